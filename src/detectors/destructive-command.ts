@@ -1,0 +1,9 @@
+import type { Detector } from './detector.ts';
+
+// Not built yet.
+export const destructiveCommand: Detector<object> = {
+  name: 'destructive-command',
+  scope: 'session',
+  start: () => ({}),
+  observe: () => undefined,
+};

@@ -1,0 +1,139 @@
+import type { Finding } from './finding.ts';
+import type { Loss } from './loss.ts';
+import type { Outcome } from './outcome.ts';
+import type { Response } from './response.ts';
+import type { ShellTraits } from './shell.ts';
+import type { MessageTone, PromptTone } from './tone.ts';
+import type { Tool } from './tool.ts';
+import type { Weakening } from './weakening.ts';
+
+/**
+ * Everything that happens in a session, live or saved. An adapter fills in the plain fields; probes add the ones
+ * marked "fact", so that replaying a journal needs no I/O. Events may come twice, out of order or with a half missing.
+ */
+export type Event =
+  | PromptEvent
+  | CallEvent
+  | ResultEvent
+  | MessageEvent
+  | TurnEndEvent
+  | UsageEvent
+  | CompactionEvent
+  | OpinionEvent
+  | ResponseEvent
+  | AllowEvent;
+
+type Base = {
+  /** Milliseconds since 1970. */
+  at?: number;
+  /** The subagent's id. The main agent has none. */
+  lane?: string;
+};
+
+/** Words that a person typed. Machine-made prompts are never events. */
+export type PromptEvent = Base & {
+  type: 'prompt';
+  id: string;
+  text: string;
+  /** Fact. */
+  tone?: PromptTone;
+};
+
+export type CallEvent = Base & {
+  type: 'call';
+  id: string;
+  /** The tool's name in the agent's own dialect, for display only. */
+  name: string;
+  tool: Tool;
+  /** Fact: the work tree just before the call. */
+  checkpoint?: Checkpoint;
+  /** Fact. */
+  shell?: ShellTraits;
+  /** Fact: what the call would destroy. */
+  losses?: Loss[];
+  /** Fact: the checks that the call would weaken. */
+  weakenings?: Weakening[];
+};
+
+/**
+ * `failed`: it ran and reported an error. `rejected`: the tool would not take it (text not found, malformed reply).
+ * `refused`: a person, hook or sandbox said no. `running`: it went on in the background.
+ */
+export type ResultStatus = 'ok' | 'failed' | 'rejected' | 'refused' | 'interrupted' | 'running';
+
+export type ResultEvent = Base & {
+  type: 'result';
+  /** The call's id. */
+  id: string;
+  status: ResultStatus;
+  exitCode?: number;
+  output: string;
+  durationMs?: number;
+  /** Whole files around an edit, where the agent supplies them; null is "no such file". Never journalled. */
+  contents?: { path: string; before?: string | null; after?: string | null }[];
+  /** Fact: the work tree just after the call. */
+  checkpoint?: Checkpoint;
+  /** Fact: whose the differences between the call's two checkpoints are. */
+  attribution?: Attribution;
+  /** Fact: the changes that are this session's. Capped; the checkpoints hold them all. */
+  changes?: FileChange[];
+  /** Fact. */
+  outcome?: Outcome;
+  /** Fact: the checks that the call turned out to weaken. */
+  weakenings?: Weakening[];
+};
+
+/** The agent's prose in mid-turn. */
+export type MessageEvent = Base & {
+  type: 'message';
+  text: string;
+  /** Fact. */
+  tone?: MessageTone;
+};
+
+/** The agent wants to stop. Its closing words are here, and in no `message`. */
+export type TurnEndEvent = Base & {
+  type: 'turn-end';
+  text: string;
+  /** Fact. */
+  tone?: MessageTone;
+  /** Fact: where the algorithm map and the code have parted. */
+  drift?: { symbol: string; problem: string }[];
+};
+
+/** One model request's tokens. `input` leaves out `cached`. */
+export type UsageEvent = Base & { type: 'usage'; id?: string; input: number; output: number; cached: number };
+
+export type CompactionEvent = Base & { type: 'compaction' };
+
+/** A finding that no detector made: the judge's, or the agent's own "I am blocked". */
+export type OpinionEvent = Base & {
+  type: 'opinion';
+  source: 'judge' | 'agent';
+  finding: Omit<Finding, 'id'>;
+};
+
+/** What the watchdog answered, with the findings as they then stood. */
+export type ResponseEvent = Base & { type: 'response' } & Response;
+
+/** The user said that a finding is intended. */
+export type AllowEvent = Base & { type: 'allow'; finding: string };
+
+/** A tree in the private store. `tree` is null where the checkpoint was skipped, and the file state is unknown. */
+export type Checkpoint = {
+  tree: string | null;
+  /** Files too large to save. */
+  unsaved?: string[];
+  /** Changes when an unsaved file does. */
+  unsavedStamp?: string;
+};
+
+/** Every difference is the session's, or only some paths', or all but some paths', or none. */
+export type Attribution =
+  { owner: 'session'; only?: string[]; except?: string[] } | { owner: 'nobody' } | { owner: 'uncertain' };
+
+/** A blob in the private store with its git mode. */
+export type FileVersion = { blob: string; mode: string };
+
+/** `path` is relative to the project root, with forward slashes. Null is "no such file". */
+export type FileChange = { path: string; before: FileVersion | null; after: FileVersion | null };

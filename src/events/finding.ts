@@ -1,0 +1,69 @@
+export const DETECTOR_NAMES = [
+  'repeat-loop',
+  'no-progress',
+  'oscillation',
+  'flaky-test',
+  'weakened-test',
+  'unverified-claim',
+  'destructive-command',
+  'rash-deletion',
+  'hostile-prompt',
+  'repeated-correction',
+  'apology-spiral',
+  'missing-prerequisite',
+  'dead-weight',
+  'map-drift',
+] as const;
+
+export type DetectorName = (typeof DETECTOR_NAMES)[number];
+
+export type Severity = 'note' | 'warn' | 'stop';
+
+export type Finding = {
+  id: string;
+  detector: DetectorName;
+  severity: Severity;
+  /** The measured fact, in a sentence or two. */
+  message: string;
+  /** Where it was first found. Steps count from 1, over prompts and tool calls alike. */
+  step?: number;
+  /** Where the trouble began: the step to rewind to. */
+  onset?: number;
+  /** Where it was last seen. */
+  lastStep?: number;
+  path?: string;
+  line?: number;
+  evidence: string[];
+  /** Which of the detector's patterns this is. */
+  variant?: string;
+  /** What it is about: a test, a file, a database. `allow` covers the detector and this target. */
+  target?: string;
+  /** The subagent that it concerns. */
+  lane?: string;
+  /** A question for the user, where the finding brings its own. */
+  question?: string;
+  /** `allowed`: the user said it is intended. `closed`: it was resolved, or a new instruction came. */
+  state?: 'open' | 'allowed' | 'closed';
+  /** Tool calls and tokens from the onset to the last sighting. */
+  spent?: { calls: number; tokens?: number };
+};
+
+export type Report = {
+  agent: string;
+  session: string;
+  file?: string;
+  toolCalls: number;
+  findings: Finding[];
+  project?: string;
+  /** The start of the first prompt. */
+  title?: string;
+  steps?: number;
+  tokens?: number;
+  /** ISO 8601. */
+  startedAt?: string;
+  endedAt?: string;
+};
+
+export const SEVERITY_RANK: Record<Severity, number> = { note: 0, warn: 1, stop: 2 };
+
+export const isAlarm = (finding: Pick<Finding, 'severity'>): boolean => finding.severity !== 'note';

@@ -1,0 +1,6 @@
+/** Something that a call would destroy. */
+export type Loss = {
+  family: string;
+  target: string;
+  summary: string;
+};

@@ -1,0 +1,26 @@
+/** What a shell command is like, from its text alone. */
+export type ShellTraits = {
+  /**
+   * The strongest of its parts. `reads`: certainly changes nothing. `checks`: a known test runner, build or linter
+   * that leaves the source alone. `may-write`: any other program. `writes`: plainly edits files.
+   */
+  effect: 'reads' | 'checks' | 'may-write' | 'writes';
+  /** The part whose output matters, without `cd`, redirections and filters such as `| tail`. Empty if nothing runs. */
+  core: string;
+  /** Where and how it runs: folder, variables, container, host. Runs compare only when this is equal. */
+  environment: string;
+  runsTests?: boolean;
+  /** A pipe or `|| true` hides the exit code, or part of the output. */
+  filtered?: boolean;
+  /** Installs, starts or stops a service, migrates, exports a variable, clears a cache. */
+  changesEnvironment?: boolean;
+  /** Sleeps, or asks after something that changes by itself: CI, a server, a log. */
+  waits?: boolean;
+  /** Pulls, switches branch, merges or rebases, so that what changes is nobody's. */
+  syncs?: boolean;
+  /** Files that it plainly reads, and plainly writes. */
+  reads?: string[];
+  writes?: string[];
+  /** What a rewind cannot take back, in a few words each: "git push", "a migration". */
+  irreversible?: string[];
+};

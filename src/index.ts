@@ -1,0 +1,1 @@
+export type { Finding, Report } from './events/finding.ts';

@@ -1,0 +1,75 @@
+import {
+  closeSync,
+  fstatSync,
+  mkdirSync,
+  openSync,
+  readdirSync,
+  readFileSync,
+  readSync,
+  renameSync,
+  rmSync,
+  writeFileSync,
+} from 'node:fs';
+import { dirname } from 'node:path';
+import { codeOf } from './errors.ts';
+
+const isAbsent = (error: unknown): boolean => codeOf(error) === 'ENOENT' || codeOf(error) === 'ENOTDIR';
+
+/** Undefined where there is no such file; any other fault is thrown. */
+export function readIfExists(path: string): string | undefined {
+  try {
+    return readFileSync(path, 'utf8');
+  } catch (error) {
+    if (isAbsent(error)) return undefined;
+    throw error;
+  }
+}
+
+export function listIfExists(dir: string): string[] {
+  try {
+    return readdirSync(dir);
+  } catch (error) {
+    if (isAbsent(error)) return [];
+    throw error;
+  }
+}
+
+/** The bytes from `offset` on, or the last `maxBytes` of them, and where they start. */
+export function readFrom(
+  path: string,
+  offset: number,
+  maxBytes = Number.POSITIVE_INFINITY,
+): { bytes: Buffer; start: number } {
+  let file: number;
+  try {
+    file = openSync(path, 'r');
+  } catch (error) {
+    if (isAbsent(error)) return { bytes: Buffer.alloc(0), start: 0 };
+    throw error;
+  }
+  try {
+    const { size } = fstatSync(file);
+    const start = Math.max(Math.min(offset, size), size - maxBytes);
+    const bytes = Buffer.allocUnsafe(size - start);
+    return { bytes: bytes.subarray(0, bytes.length && readSync(file, bytes, 0, bytes.length, start)), start };
+  } finally {
+    closeSync(file);
+  }
+}
+
+export function makePrivateDir(dir: string): void {
+  mkdirSync(dir, { recursive: true, mode: 0o700 });
+}
+
+/** A reader sees the old file or the new one, never half. */
+export function writeAtomically(path: string, data: string | Uint8Array, mode = 0o600): void {
+  const draft = `${path}.${process.pid}.tmp`;
+  makePrivateDir(dirname(path));
+  try {
+    writeFileSync(draft, data, { mode });
+    renameSync(draft, path);
+  } catch (error) {
+    rmSync(draft, { force: true });
+    throw error;
+  }
+}

@@ -1,0 +1,28 @@
+import { isAbsolute, join } from 'node:path';
+
+export type Env = Record<string, string | undefined>;
+
+/** The machine as a front saw it. The library reads no environment of its own. */
+export type Host = {
+  cwd: string;
+  home: string;
+  env: Env;
+  /** `$XDG_STATE_HOME/stopdigging`. */
+  stateDir: string;
+  /** `$XDG_CONFIG_HOME/stopdigging`. */
+  configDir: string;
+};
+
+export function hostFrom(env: Env, cwd: string): Host {
+  const home = env.HOME || env.USERPROFILE || process.getBuiltinModule('node:os').homedir();
+  // The XDG specification says to ignore a relative path.
+  const base = (value: string | undefined, fallback: string): string =>
+    join(value && isAbsolute(value) ? value : join(home, fallback), 'stopdigging');
+  return {
+    cwd,
+    home,
+    env,
+    stateDir: base(env.XDG_STATE_HOME, '.local/state'),
+    configDir: base(env.XDG_CONFIG_HOME, '.config'),
+  };
+}

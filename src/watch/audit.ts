@@ -1,0 +1,34 @@
+import type { Event } from '../events/event.ts';
+import type { Finding, Report } from '../events/finding.ts';
+import { Engine, type EngineOptions } from './engine.ts';
+import { examine, probesWith } from './examine.ts';
+import { Tally } from './tally.ts';
+
+/** A session that is followed in memory, with no journal and no look at the files: a saved one, or a library user's. */
+export class Audit {
+  readonly engine: Engine;
+  private readonly tally: Tally;
+  private readonly probes = probesWith();
+  private readonly options: EngineOptions;
+
+  constructor(options: EngineOptions) {
+    this.options = options;
+    this.engine = new Engine(options);
+    this.tally = new Tally(this.engine);
+  }
+
+  /** Adds facts to the event, in place, and returns the findings that it opened or added to. */
+  async observe(event: Event): Promise<Finding[]> {
+    if (this.engine.isRepeat(event)) return [];
+    const { settings, root, onFault } = this.options;
+    const call = event.type === 'result' ? this.engine.openCall(event.id)?.call : undefined;
+    await examine(event, this.probes, { settings, root, call }, onFault);
+    const early = event.type === 'call' && this.engine.state.earlyResults.find(({ id }) => id === event.id);
+    if (early) await examine(early, this.probes, { settings, root, call: event }, onFault);
+    return this.tally.fold(event);
+  }
+
+  report(about: Pick<Report, 'agent' | 'file'>): Report {
+    return this.tally.report({ ...about, session: this.options.session, project: this.options.root });
+  }
+}

@@ -1,0 +1,111 @@
+import type { FileState } from '../detectors/detector.ts';
+import type { CallEvent, Checkpoint, ResultEvent } from '../events/event.ts';
+import { editedPaths, type FileEdit } from '../events/tool.ts';
+import { fingerprint } from '../text/hash.ts';
+import { projectPath } from '../text/paths.ts';
+
+const MAX_INFERRED_FILES = 60;
+const MAX_EDITS_PER_FILE = 12;
+
+/** One version of a file, and the fingerprint of the edit that would take it back. */
+type Version = { id: string; undo?: string };
+
+export type Files = {
+  current: FileState;
+  /** Rises whenever files may have changed unseen, so that no later inferred state equals an earlier one. */
+  epoch: number;
+  edited: { path: string; versions: Version[] }[];
+};
+
+export const startFiles = (): Files => ({ current: { kind: 'inferred', id: '0:' }, epoch: 0, edited: [] });
+
+function fromCheckpoint({ tree, unsavedStamp = '' }: Checkpoint): FileState {
+  return tree ? { kind: 'checkpoint', id: tree + unsavedStamp } : { kind: 'unknown' };
+}
+
+/** For what may have changed unseen. Runs on either side no longer compare; runs after it compare with each other. */
+export function loseTrack(files: Files): void {
+  files.epoch++;
+  files.edited = [];
+  if (files.current.kind === 'inferred') files.current = inferred(files);
+}
+
+export function filesAtCall(files: Files, call: CallEvent): FileState {
+  if (call.checkpoint) files.current = fromCheckpoint(call.checkpoint);
+  return files.current;
+}
+
+export type Effect = { before: FileState; after: FileState; wrote: boolean; changed: string[] };
+
+export function filesAtResult(
+  files: Files,
+  before: FileState,
+  call: CallEvent,
+  result: ResultEvent,
+  root?: string,
+): Effect {
+  const told = toldByText(call, result, root);
+  if (result.checkpoint) {
+    const after = fromCheckpoint(result.checkpoint);
+    files.current = after;
+    if (!call.checkpoint?.tree || !result.checkpoint.tree)
+      return { ...told, before: call.checkpoint ? before : { kind: 'unknown' }, after };
+    const changed = (result.changes ?? []).map((change) => change.path);
+    // An edit to an ignored or outside file shows in no checkpoint, and still is a change.
+    const unseen = call.tool.kind === 'edit' && changed.length === 0;
+    return unseen ? { ...told, before, after } : { before, after, wrote: before.id !== after.id, changed };
+  }
+  if (call.tool.kind === 'edit' && told.wrote) {
+    for (const edit of call.tool.edits) applyEdit(files, edit, root);
+    files.current = inferred(files);
+  } else if (ran(result) && mayWriteUnseen(call)) {
+    loseTrack(files);
+    files.current = inferred(files);
+    return { ...told, before, after: { kind: 'unknown' } };
+  }
+  return { ...told, before, after: files.current };
+}
+
+const ran = ({ status }: ResultEvent): boolean => status !== 'rejected' && status !== 'refused';
+
+function mayWriteUnseen({ tool, shell }: CallEvent): boolean {
+  if (tool.kind === 'shell') return shell?.effect !== 'reads' && shell?.effect !== 'checks';
+  return tool.kind === 'delegate' || tool.kind === 'mcp';
+}
+
+function toldByText(call: CallEvent, result: ResultEvent, root?: string): Pick<Effect, 'wrote' | 'changed'> {
+  const { tool, shell } = call;
+  const wrote = tool.kind === 'edit' ? result.status === 'ok' : ran(result) && shell?.effect === 'writes';
+  if (!wrote) return { wrote, changed: [] };
+  const cwd = (tool.kind === 'shell' && tool.cwd) || root;
+  return { wrote, changed: (shell?.writes ?? editedPaths(tool)).map((path) => projectPath(path, root, cwd)) };
+}
+
+function applyEdit(files: Files, edit: FileEdit, root?: string): void {
+  if (edit.op === 'move' || edit.op === 'unknown' || files.edited.length >= MAX_INFERRED_FILES) {
+    loseTrack(files);
+    return;
+  }
+  const path = projectPath(edit.path, root);
+  let file = files.edited.find((known) => known.path === path);
+  if (!file) {
+    file = { path, versions: [] };
+    files.edited.push(file);
+  }
+  const last = file.versions.at(-1);
+  if (edit.op === 'write') file.versions = [{ id: fingerprint(edit.content) }];
+  else if (edit.op === 'delete') file.versions = [{ id: 'deleted' }];
+  else if (edit.op === 'insert') file.versions.push({ id: fingerprint(`${last?.id}${edit.line}\0${edit.text}`) });
+  else {
+    const [from, to] = [fingerprint(edit.old), fingerprint(edit.new)];
+    if (last?.undo === from + to) file.versions.pop();
+    else if (from !== to) file.versions.push({ id: fingerprint(`${last?.id}${from}${to}`), undo: to + from });
+  }
+  // The oldest version kept must not be undone, or the file would look untouched.
+  if (file.versions.length > MAX_EDITS_PER_FILE) file.versions.splice(0, 2, { id: file.versions[1]?.id ?? '' });
+}
+
+function inferred({ epoch, edited }: Files): FileState {
+  const versions = edited.flatMap(({ path, versions }) => (versions.length ? `${path}\0${versions.at(-1)?.id}` : []));
+  return { kind: 'inferred', id: `${epoch}:${versions.length ? fingerprint(versions.sort().join('\0')) : ''}` };
+}

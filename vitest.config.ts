@@ -1,0 +1,13 @@
+import { defineConfig } from 'vitest/config';
+
+export default defineConfig({
+  test: {
+    include: ['test/**/*.test.ts'],
+    exclude: ['test/agents/**', '**/node_modules/**', '**/fixtures/**'],
+    globalSetup: 'test/support/build.ts',
+    setupFiles: 'test/support/seal.ts',
+    // Generous, because no test measures time: these only end a hang.
+    testTimeout: 180_000,
+    hookTimeout: 180_000,
+  },
+});
