@@ -1,0 +1,55 @@
+/**
+ * The part that a file plays in a project's checks. `settings` covers runner settings, package scripts, Makefiles
+ * and the like, which often hold other things too. Everything else has no role: it is source, or no code at all.
+ */
+export type TestRole = 'test' | 'support' | 'snapshot' | 'settings' | 'ci';
+
+const CI =
+  /(?:^|\/)(?:\.github\/(?:workflows|actions)\/.+\.ya?ml|\.(?:circleci|buildkite|woodpecker|azure-pipelines)\/.+\.ya?ml|\.?(?:gitlab-ci|travis|appveyor|cirrus|drone|woodpecker|bitbucket-pipelines|azure-pipelines[\w.-]*)\.ya?ml|Jenkinsfile|\.?ci\/[^/]+\.(?:sh|ya?ml)|\.ci\/[\w-]+)$/;
+
+const SETTINGS_NAME =
+  /^(?:package\.json|deno\.jsonc?|bunfig\.toml|(?:jest|vitest|vite|playwright|cypress|ava|karma|wdio|nyc|web-test-runner)(?:[.-][\w-]+)?\.(?:config|conf|workspace)(?:\.[\w-]+){1,2}|\.(?:mocharc|nycrc|c8rc|taprc)(?:\.\w+)?|mocha\.opts|\.?pytest\.(?:ini|toml)|tox\.(?:ini|toml)|setup\.cfg|pyproject\.toml|noxfile\.py|\.coveragerc|\.?codecov\.ya?ml|\.testcoverage\.ya?ml|Cargo\.toml|nextest\.toml|\.?tarpaulin\.toml|pom\.xml|build\.gradle(?:\.kts)?|testng\.xml|junit-platform\.properties|(?:GNU)?[Mm]akefile|[\w-]+\.mk|\.?[Jj]ustfile|Taskfile\.ya?ml|[\w.-]*(?:tests?|coverage|cover|check|ci)(?:[_.-][\w.-]*)?\.(?:sh|bash))$/;
+
+const SNAPSHOT =
+  /\.(?:snap|snapshot|golden|ambr|approved\.\w+|verified\.\w+)$|(?:^|\/)(?:__snapshots__|__image_snapshots__|tap-snapshots|[^/]+-snapshots)\//;
+
+const TEST_NAME =
+  /[._-](?:test|spec|e2e|e2e-spec|cy|test-d)\.[cm]?[jt]sx?$|^tests?(?:[._-].*)?\.[cm]?[jt]sx?$|^(?:test_.*|.*_tests?|tests?|unittest_.*)\.py$|_test\.go$|^(?:tests?|test_.*|.*_tests?)\.rs$|(?:Tests?|TestCase|[a-z]IT|Spec)\.(?:java|kt|scala|groovy|cs|swift|php)$|^Test[A-Z]\w*\.java$|_(?:test|spec|unittest)\.(?:rb|exs|dart|lua|c|cc|cpp)$|^test_.*\.(?:rb|c|cc|cpp)$|\.bats$/;
+
+const TEST_FOLDER =
+  /(?:^|\/)(?:tests?|__tests?__|specs?|e2e|testsuite|(?:unit|integration|acceptance|functional)[_-]?[Tt]ests?|androidTest)\//;
+
+const SUPPORT_FOLDER = /(?:^|\/)(?:testdata|__mocks__|__fixtures__|test[_-]?(?:utils?|helpers?|support|[Ff]ixtures))\//;
+const SUPPORT_NAME = /^(?:conftest\.py|(?:jest|vitest)\.setup\.\w+|setupTests\.\w+|test[_-]?(?:utils?|helpers?)\.\w+)$/;
+const SUPPORT_IN_TESTS =
+  /(?:^|\/)(?:fixtures?|helpers?|support|mocks?|utils?|common|resources|data|setup|__init__)(?:\/|\.\w+$)/;
+
+/** Runners for these take any file in a test folder; the others go by the file's name. */
+const RUN_BY_FOLDER = /\.(?:[cm]?[jt]sx?|rs)$/;
+const NOT_OURS = /(?:^|\/)(?:node_modules|site-packages|\.venv|\.git)\//;
+
+/** From the path alone, which should be relative to the project: a folder above it may be called `test` too. */
+export function testRole(givenPath: string): TestRole | undefined {
+  const path = givenPath.slice(-400).replaceAll('\\', '/');
+  const name = path.slice(path.lastIndexOf('/') + 1);
+  if (NOT_OURS.test(path)) return undefined;
+  if (SNAPSHOT.test(path)) return 'snapshot';
+  if (CI.test(path)) return 'ci';
+  const folder = TEST_FOLDER.exec(path);
+  const isData = SUPPORT_FOLDER.test(path) || (folder !== null && /(?:^|\/)fixtures?\//.test(path));
+  if (SETTINGS_NAME.test(name)) return isData ? 'support' : 'settings';
+  if (SUPPORT_NAME.test(name)) return 'support';
+  if (TEST_NAME.test(name)) return 'test';
+  if (isData) return 'support';
+  if (!folder) return undefined;
+  const within = path.slice(folder.index + folder[0].length);
+  return RUN_BY_FOLDER.test(name) && !SUPPORT_IN_TESTS.test(within) ? 'test' : 'support';
+}
+
+export const isTestFile = (path: string): boolean => testRole(path) === 'test';
+
+/** Tests, their helpers, data and snapshots: changing these alone changes nothing that ships. */
+export function isTestSide(path: string): boolean {
+  const role = testRole(path);
+  return role === 'test' || role === 'support' || role === 'snapshot';
+}

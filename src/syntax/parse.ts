@@ -1,0 +1,56 @@
+import { readFileSync } from 'node:fs';
+import { Language as Grammar, type Node, Parser } from 'web-tree-sitter';
+import { distPath } from '../system/assets.ts';
+import type { Language } from './language.ts';
+
+export type { Node as SyntaxNode } from 'web-tree-sitter';
+
+/** Longer files are generated or minified, and would hold up a hook. */
+export const MAX_SOURCE_CHARACTERS = 2_000_000;
+
+/** Error recovery is quadratic on some inputs, so a parse gets a fixed allowance of progress reports. */
+const MAX_PROGRESS_REPORTS = 60_000;
+
+let runtime: Promise<void> | undefined;
+const parsers = new Map<Language, Promise<Parser>>();
+
+const wasm = (name: string): Buffer => readFileSync(distPath('grammars', `${name}.wasm`));
+
+function startRuntime(): Promise<void> {
+  // Optimising a grammar's one huge function takes longer than any parse, and the process cannot exit meanwhile.
+  process.getBuiltinModule('node:v8').setFlagsFromString('--liftoff-only');
+  return Parser.init({ wasmBinary: wasm('runtime') } as Parameters<typeof Parser.init>[0]);
+}
+
+async function newParser(language: Language): Promise<Parser> {
+  runtime ??= startRuntime();
+  await runtime;
+  return new Parser().setLanguage(await Grammar.load(wasm(language)));
+}
+
+/**
+ * Hands the syntax tree to `read` and frees it afterwards, so `read` must keep no node. Syntax errors are nodes of
+ * the tree (`root.hasError`). Undefined where the text is binary, too long or too tangled to parse.
+ */
+export async function withTree<Result>(
+  language: Language,
+  text: string,
+  read: (root: Node) => Result,
+): Promise<Result | undefined> {
+  if (text.length > MAX_SOURCE_CHARACTERS || text.includes('\0')) return undefined;
+  const loading = parsers.get(language) ?? newParser(language);
+  parsers.set(language, loading);
+  const parser = await loading;
+  let reports = 0;
+  const tree = parser.parse(text, null, { progressCallback: () => ++reports > MAX_PROGRESS_REPORTS });
+  if (!tree) {
+    // A cancelled parse would otherwise be resumed by the next one.
+    parser.reset();
+    return undefined;
+  }
+  try {
+    return read(tree.rootNode);
+  } finally {
+    tree.delete();
+  }
+}
