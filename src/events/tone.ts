@@ -3,6 +3,8 @@ export type PromptTone = {
   continues?: boolean;
   /** Tells the agent that it got something wrong. */
   corrects?: boolean;
+  /** Says that a fault is still there. */
+  persists?: boolean;
   /** Orders the agent to simplify, cut or clean up. */
   simplifies?: boolean;
   hostile?: boolean;

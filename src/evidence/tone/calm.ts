@@ -1,0 +1,4 @@
+export type Calmed = { hostile: boolean; text: string };
+
+// Not built yet.
+export const calm = (text: string): Calmed => ({ hostile: false, text });

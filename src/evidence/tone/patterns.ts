@@ -1,0 +1,22 @@
+/** Built on first use. Most hooks read no prose, and must not pay for its patterns. */
+export function lazy<Value>(make: () => Value): () => Value {
+  let value: Value | undefined;
+  return () => {
+    value ??= make();
+    return value;
+  };
+}
+
+/** A regular expression written over several lines. Line breaks and their indentation are left out; spaces count. */
+export const pattern =
+  (flags: string) =>
+  (source: TemplateStringsArray, ...parts: string[]): RegExp =>
+    new RegExp(String.raw(source, ...parts).replace(/\n */g, ''), flags);
+
+/** A group that matches any of these comma-separated alternatives. */
+export const anyOf = (source: TemplateStringsArray, ...parts: string[]): string =>
+  `(?:${String.raw(source, ...parts)
+    .trim()
+    .replace(/,\s+/g, '|')})`;
+
+export const wordSet = (words: string): Set<string> => new Set(words.trim().split(/\s+/));

@@ -1,0 +1,61 @@
+/**
+ * A text with everything that is not the writer's own prose (code, quotations, paths, pasted output) replaced by one
+ * private-use character each, so that no rule can read or alter it.
+ */
+export type Prose = { text: string; kept: string[] };
+
+const FIRST_SPAN = 0xe000;
+const FIRST_BLOCK = 0xec00;
+const MAX_KEPT = FIRST_BLOCK - FIRST_SPAN;
+/** For character classes: a name or quotation within a sentence, and whole lines that were pasted. */
+export const SPAN = '\\uE000-\\uEBFF';
+export const BLOCK = '\\uEC00-\\uF7FF';
+
+/** People type before and after what they paste, so of a long text only the ends are read. */
+const END_LENGTH = 3000;
+
+const FENCE = /^\s*(?:```|~~~)/;
+const PASTED_LINE =
+  /^(?:\t| {4}|\s*(?:[>$#|+@{}<]|\/\/|\/\*|-- |---|===|at \S+ ?[(:]|File "|Traceback|E {2}|npm (?:ERR|WARN|error)|[✓✔✗✘×●❯⎿│]|\[[\w :.-]{1,30}\]|\d{4}-\d\d-\d\d|\d\d:\d\d:\d\d|\d+ ?[|:] |(?:Uncaught )?[\w.]*(?:Error|Exception|Warning)(?::| \[)|(?:error|warning|fatal|panic)(?:\[\w+\]| TS\d+)?:|(?:ERROR|WARN|WARNING|FATAL|INFO|DEBUG|CRITICAL|FAIL|FAILED|PASS)(?::| +\S*[/.:[])|\S+:\d+:))|[{};]\s*$/;
+const SPANS =
+  /`[^`\n]+`|"[^"\n]{1,400}"|“[^”\n]{1,400}”|(?<![\w'’])['‘](?=\S)(?:[^'’\n]|['’](?=\w)){1,200}['’](?!\w)|\b(?:SELECT|INSERT INTO|UPDATE|DELETE FROM|(?:CREATE|ALTER|DROP) (?:TABLE|INDEX))\b[^\n;]{0,200}\b(?:FROM|SET|VALUES|WHERE|COLUMN|ON)\b(?: (?:[A-Z]+\b|[^\s;]*[^\s;.,?!](?= [A-Z=<>])|[\w.]*\w)){0,1}|(?<![^\s(])(?:--?[a-zA-Z][\w=-]*|[^\s(]{0,200}(?:[\w~.][/\\_=][\w.*$]|\w\.[a-z]\w|\w\.[ch]\b|::|\w\(|\/\w)(?:\S{0,300}[^\s.,;:!?])?|\.[a-z]\w+)|[\uE000-\uF8FF]/g;
+
+export function readProse(whole: string): Prose {
+  const kept: string[] = [];
+  const keep = (text: string, first: number): string =>
+    kept.length < MAX_KEPT ? String.fromCharCode(first + kept.push(text) - 1) : text;
+  const out: string[] = [];
+  let pasted: string[] = [];
+  let fenced = false;
+  const flush = (): void => {
+    if (pasted.length) out.push(keep(pasted.join('\n'), FIRST_BLOCK));
+    pasted = [];
+  };
+  for (const { line, skipped } of linesOf(whole)) {
+    const fences = skipped ? line.split('\n```').length - 1 : Number(FENCE.test(line) && !/`[^`]+```/.test(line));
+    if (skipped || fenced || fences || PASTED_LINE.test(line)) pasted.push(line);
+    else {
+      flush();
+      out.push(line.replace(SPANS, (span) => keep(span, FIRST_SPAN)));
+    }
+    if (fences % 2) fenced = !fenced;
+  }
+  flush();
+  return { text: out.join('\n'), kept };
+}
+
+function linesOf(text: string): { line: string; skipped?: boolean }[] {
+  const split = (part: string): { line: string }[] => part.split('\n').map((line) => ({ line }));
+  if (text.length <= 2 * END_LENGTH) return split(text);
+  const head = text.lastIndexOf('\n', END_LENGTH);
+  const tail = text.indexOf('\n', text.length - END_LENGTH);
+  return [
+    ...(head < 0 ? [] : split(text.slice(0, head))),
+    { line: text.slice(head + 1, tail < 0 ? undefined : tail), skipped: true },
+    ...(tail < 0 ? [] : split(text.slice(tail + 1))),
+  ];
+}
+
+/** Puts back what `readProse` took out. */
+export const restore = (text: string, { kept }: Prose): string =>
+  text.replace(/[\uE000-\uF7FF]/g, (mark) => kept[(mark.charCodeAt(0) - FIRST_SPAN) % MAX_KEPT] ?? mark);
