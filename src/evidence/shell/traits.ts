@@ -1,6 +1,119 @@
 import type { ShellTraits } from '../../events/shell.ts';
+import { shellQuote } from '../../text/plain.ts';
+import type { Command, Word } from './command.ts';
+import { filesRead, filesWritten, isDevice } from './files.ts';
+import { gitCall, readOptions } from './options.ts';
+import { CHANGES_ENVIRONMENT, CHECKS, FIXES, FORMATS, IRREVERSIBLE, RUNS_TESTS, WAITS } from './programs.ts';
+import { onlyReads } from './read-only.ts';
+import { walkShell } from './walk.ts';
 
-// Not built yet.
-export function shellTraits(command: string, cwd?: string): ShellTraits {
-  return { effect: 'may-write', core: command, environment: cwd ?? '' };
+const MAX = { line: 400, core: 600, paths: 40 };
+const EFFECTS: ShellTraits['effect'][] = ['reads', 'checks', 'may-write', 'writes'];
+/** They prepare or decorate, and their output is not what the command is run for. */
+const SETUP = /^(?:|cd|pushd|popd|export|unset|set|source|\.|echo|printf|true|:|exit|sleep|pwd|mkdir|read|\[|test)$/;
+const FILTER = /^(?:head|tail|e?grep|rg|sed|awk|cut|sort|uniq|wc|tr|tee|cat|less|more|jq|column|nl)$/;
+const SCRATCH = /^\/(?:private\/)?(?:tmp|var\/(?:tmp|folders))\/|\.(?:log|out)$/;
+
+/** One simple command, with what it does. */
+type Part = { command: Command; line: string; effect: ShellTraits['effect']; tests: boolean; writes: Word[] };
+
+export function shellTraits(text: string, cwd?: string): ShellTraits {
+  const { commands, complete } = walkShell(text, cwd);
+  const parts = commands.map(describe);
+  const main = mainParts(parts);
+  const rank = parts.reduce((most, { effect }) => Math.max(most, EFFECTS.indexOf(effect)), complete ? 0 : 2);
+  const cores = complete ? main.map(({ command }) => coreOf(command)) : [text.trim()];
+  const traits: ShellTraits = {
+    effect: EFFECTS[rank] ?? 'may-write',
+    core: [...new Set(cores)].join('; ').slice(0, MAX.core),
+    environment: environmentOf(main.at(-1)?.command, commands, cwd),
+  };
+  if (parts.some(({ tests }) => tests)) traits.runsTests = true;
+  if (main.some(({ command }) => isFiltered(command, commands))) traits.filtered = true;
+  if (parts.some(({ line }) => CHANGES_ENVIRONMENT.test(line))) traits.changesEnvironment = true;
+  if (parts.some(({ line }) => WAITS.test(line))) traits.waits = true;
+  if (commands.some(syncs)) traits.syncs = true;
+  const lists = {
+    reads: known(commands.flatMap((command) => (command.place ? [] : filesRead(command)))),
+    writes: known(parts.flatMap(({ writes }) => writes)),
+    irreversible: IRREVERSIBLE.filter(([pattern]) =>
+      parts.some(({ line, effect }) => effect !== 'reads' && pattern.test(line) && !line.includes('--dry-run')),
+    ).map(([, what]) => what),
+  };
+  for (const key of ['reads', 'writes', 'irreversible'] as const) if (lists[key].length) traits[key] = lists[key];
+  return traits;
+}
+
+function describe(command: Command): Part {
+  const line = [command.name, ...command.args].join(' ').slice(0, MAX.line);
+  const outputs = command.redirects.flatMap(({ mode, path }) => (mode === 'read' || isDevice(path.text) ? [] : path));
+  if (onlyReads(command)) {
+    const effect = outputs.length === 0 ? 'reads' : outputs.every(isScratch) ? 'may-write' : 'writes';
+    return { command, line, effect, tests: false, writes: outputs };
+  }
+  const tests = RUNS_TESTS.test(line);
+  const checks = tests || CHECKS.test(line);
+  const edited = command.place ? undefined : (filesWritten(command) ?? (edits(line, checks) ? [] : undefined));
+  const writes = [...outputs, ...(edited ?? [])];
+  // Keeping a log of a run does not make the run an edit.
+  const logs = command.name === 'tee' && writes.every(isScratch);
+  const plainly = edited?.length === 0 ? !logs : !writes.every(isScratch) || (edited !== undefined && !logs);
+  return { command, line, tests, writes, effect: plainly ? 'writes' : checks || logs ? 'checks' : 'may-write' };
+}
+
+const edits = (line: string, checks: boolean): boolean => (checks ? FIXES : FORMATS).test(line);
+const isScratch = ({ text }: Word): boolean => SCRATCH.test(text) || isDevice(text);
+
+const known = (paths: Word[]): string[] =>
+  [...new Set(paths.flatMap(({ text, unknown, glob }) => (unknown || glob ? [] : text)))].slice(0, MAX.paths);
+
+/** The test runs if there are any, or else the checks, or else whatever is neither set-up nor a filter. */
+function mainParts(parts: Part[]): Part[] {
+  const shown = parts.filter(({ command }) => !command.captured && !(command.pipedFrom && FILTER.test(command.name)));
+  const choices = [
+    shown.filter(({ tests }) => tests),
+    shown.filter(({ effect }) => effect === 'checks'),
+    shown.filter(({ command }) => !SETUP.test(command.name)),
+    shown.filter(({ command }) => command.name !== '' && command.name !== 'cd'),
+  ];
+  return choices.find((choice) => choice.length) ?? [];
+}
+
+function coreOf({ program, args, wrappers, input }: Command): string {
+  const module = wrappers.at(-1)?.startsWith('python') ? [wrappers.at(-1), '-m'] : [];
+  const words = [program.text, ...args].map((word) => shellQuote(word.slice(0, MAX.core)));
+  return [...module, ...words, ...(input ? ['<<<', shellQuote(input.slice(0, MAX.core))] : [])].join(' ');
+}
+
+function environmentOf(main: Command | undefined, commands: Command[], cwd = ''): string {
+  if (!main) return cwd;
+  const sourced = commands.flatMap(({ name, args }) => (name === 'source' || name === '.' ? args.slice(0, 1) : []));
+  return [
+    main.cwd.text === '.' ? '' : main.cwd.text,
+    ...Object.entries(main.variables)
+      .map(([name, value]) => `${name}=${value}`)
+      .sort(),
+    ...sourced,
+    ...main.wrappers.filter((name) => /^(?:sudo|uv|poetry|pipenv|conda|pdm|pixi)$/.test(name)),
+    main.place ? `@${main.place.name}` : '',
+  ]
+    .filter(Boolean)
+    .join(' ')
+    .slice(0, MAX.core);
+}
+
+/** Whatever follows, in a pipe or after it, may decide the exit code in its place. */
+function isFiltered(main: Command, commands: Command[]): boolean {
+  const redirected = main.redirects.some(({ mode }) => mode !== 'read');
+  const later = commands.slice(commands.indexOf(main) + 1);
+  return redirected || later.some(({ pipedFrom, fallback, name }) => pipedFrom === main || fallback || name === 'echo');
+}
+
+function syncs(command: Command): boolean {
+  if (command.name === 'gh') return command.args[1] === 'checkout';
+  if (command.name !== 'git' || command.place) return false;
+  const { verb, rest } = gitCall(command.args);
+  if (verb === 'checkout' || verb === 'switch')
+    return !filesWritten(command) && readOptions(rest, '-b -B -c -C').operands.length > 0;
+  return /^(?:pull|merge|rebase|cherry-pick|am|bisect)$/.test(verb) || (verb === 'submodule' && rest[0] === 'update');
 }
