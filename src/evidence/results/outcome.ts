@@ -1,19 +1,127 @@
 import type { CallEvent, ResultEvent } from '../../events/event.ts';
-import type { Outcome } from '../../events/outcome.ts';
+import type { Failure, Outcome } from '../../events/outcome.ts';
+import { fingerprint } from '../../text/hash.ts';
+import { clip, oneLine, stripEscapes } from '../../text/plain.ts';
+import { readErrors } from './errors.ts';
+import { hashOutput, normalise } from './normalise.ts';
+import { readTests } from './tests.ts';
 
-// Not built yet.
-export function readOutcome(_call: CallEvent, _result: ResultEvent): Outcome | undefined {
-  return undefined;
+type Limits = { characters: number; failures: number; names: number };
+
+/** A call's outcome is read in the hook and journalled; a command of our own can afford every name. */
+const CALL_LIMITS: Limits = { characters: 300_000, failures: 20, names: 100 };
+const RUN_LIMITS: Limits = { characters: 8_000_000, failures: 5000, names: 100_000 };
+const MAX_LINE = 600;
+const MAX_REASON = 240;
+const MAX_SIGNED_FAILURES = 100;
+const MAX_HASHED_CHARACTERS = 60_000;
+
+/** How agents say that they shortened an output. */
+const CUT = /(?:characters|lines|tokens|chars) (?:truncated|omitted|left out)|[Oo]utput (?:was )?truncated/;
+const SUCCESS =
+  /[✓✔✅]|\b(?:succe(?:ss|eded)|pass(?:ed|es|ing)?\b|ok\b|done\b|built\b|compiled|finished|complete|no (?:errors|issues))/i;
+
+/** `passed`: the exit code says so, and can be believed. `quiet`: it was 0, which for a script proves little. */
+type Exit = 'passed' | 'quiet' | 'failed' | 'unknown';
+
+/** The outcome of a whole output, with the exit code of the command that printed it. */
+export function readOutput(output: string, exitCode?: number): Outcome {
+  return read(output, exitCode === undefined ? 'unknown' : exitCode ? 'failed' : 'passed', RUN_LIMITS);
 }
 
-// Not built yet.
-export function readOutput(_output: string, exitCode?: number): Outcome {
+/** The outcome of a call. What only looks at things gets a hash alone: errors in a file that was read are not its own. */
+export function readOutcome(call: CallEvent, result: ResultEvent): Outcome | undefined {
+  const { tool, shell } = call;
+  const { status, output } = result;
+  if (status === 'refused' || status === 'running' || (tool.kind === 'edit' && status === 'ok')) return undefined;
+  if (status === 'interrupted') return glance(output);
+  const runs = tool.kind === 'poll' || (tool.kind === 'shell' && shell?.effect !== 'reads');
+  if (status === 'rejected' || (!runs && tool.kind !== 'shell' && status === 'failed')) return rejection(output);
+  if (!runs) return glance(output);
+  const outcome = read(output, exitOf(call, result), CALL_LIMITS);
+  return shell?.filtered && !outcome.counts ? { ...outcome, partial: true } : outcome;
+}
+
+function exitOf({ shell, tool }: CallEvent, { status, exitCode, output }: ResultEvent): Exit {
+  const failed = exitCode === undefined ? status === 'failed' : exitCode !== 0;
+  // Behind a pipe, a failure may be that of a grep that found nothing.
+  if (shell?.filtered) return failed && output.trim() && exitCode !== 1 && exitCode !== 141 ? 'failed' : 'unknown';
+  if (failed) return 'failed';
+  if (tool.kind === 'poll' && exitCode === undefined) return 'unknown';
+  return shell?.runsTests || shell?.effect === 'checks' ? 'passed' : 'quiet';
+}
+
+function glance(output: string): Outcome {
+  const outputHash = fingerprint(clip(output, MAX_HASHED_CHARACTERS));
+  return { verdict: 'unclear', failures: [], passed: [], skipped: [], signature: '', outputHash };
+}
+
+function rejection(output: string): Outcome {
+  const [first = ''] = output
+    .slice(0, 2000)
+    .replace(/<\/?\w+>|^ERROR:/g, '')
+    .trim()
+    .split('\n');
+  const reason = oneLine(first, MAX_REASON);
+  return { ...glance(output), verdict: 'fail', failures: [{ reason }], signature: fingerprint(normalise(reason)) };
+}
+
+function toLines(text: string): string[] {
+  return text.split('\n').map((whole) => {
+    const line = whole.trimEnd();
+    // A progress bar redraws its line; the last drawing stands.
+    const start = line.lastIndexOf('\r') + 1;
+    return line.slice(start, start + MAX_LINE);
+  });
+}
+
+function read(output: string, exit: Exit, limits: Limits): Outcome {
+  const text = stripEscapes(clip(output, limits.characters)).replace(/^\uFEFF/, '');
+  const lines = toLines(text);
+  const tests = readTests(text, lines);
+  const { counts, passed = [], skipped = [] } = tests ?? {};
+  let failures = tests?.failures ?? [];
+  let verdict: Outcome['verdict'];
+  if (failures.length > 0) verdict = 'fail';
+  else if (tests?.verdict === 'pass' && exit !== 'failed') verdict = 'pass';
+  else {
+    const errors = readErrors(lines);
+    const believed = errors.certain || (exit !== 'passed' && passed.length === 0);
+    const failed = exit === 'failed' || tests?.verdict === 'fail' || (believed && errors.failures.length > 0);
+    if (failed) failures = errors.failures.length > 0 ? errors.failures : lastWords(lines);
+    verdict = failed ? 'fail' : succeeded(exit, text) ? 'pass' : 'unclear';
+  }
+  const partial =
+    CUT.test(text) ||
+    failures.length > limits.failures ||
+    Math.max(passed.length, skipped.length) > limits.names ||
+    (counts?.failed ?? 0) > (tests?.failures.length ?? 0);
   return {
-    verdict: exitCode ? 'fail' : 'unclear',
-    failures: [],
-    passed: [],
-    skipped: [],
-    signature: '',
-    outputHash: '',
+    verdict,
+    ...(tests && { runner: tests.runner }),
+    failures: failures.slice(0, limits.failures).map((one) => ({ ...one, reason: oneLine(one.reason, MAX_REASON) })),
+    passed: passed.slice(0, limits.names),
+    skipped: skipped.slice(0, limits.names),
+    ...(counts && { counts }),
+    signature: verdict === 'fail' ? sign(failures, counts?.failed) : '',
+    outputHash: hashOutput(lines),
+    ...(partial && { partial }),
   };
+}
+
+function succeeded(exit: Exit, text: string): boolean {
+  return exit === 'passed' || (exit === 'quiet' && (text.trim() === '' || SUCCESS.test(text.slice(-400))));
+}
+
+function lastWords(lines: string[]): Failure[] {
+  const reason = lines.slice(-40).filter(Boolean).slice(-3).join(' ');
+  return reason ? [{ reason }] : [];
+}
+
+function sign(failures: Failure[], failed = failures.length): string {
+  const said = failures.slice(0, MAX_SIGNED_FAILURES).map(({ test, path, reason }) => {
+    const subject = test ?? path?.split(/[\\/]/).at(-1) ?? '';
+    return `${subject}\0${normalise(reason.slice(0, 1000))}`;
+  });
+  return fingerprint(`${failed}\0${said.sort().join('\0')}`);
 }
