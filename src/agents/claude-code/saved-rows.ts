@@ -1,0 +1,163 @@
+import type { Tool } from '../../events/tool.ts';
+import { asArray, asNumber, asObject, asString, asText, type JsonObject, textOfBlocks } from '../../text/json.ts';
+import { isUniqueId, timeOf } from '../saved.ts';
+import { between } from '../saved-chat.ts';
+import { amount, type Recorder, type Result } from '../saved-recorder.ts';
+import { isMachinePrompt, readStatus, toTool } from './tools.ts';
+
+const BOOKKEEPING =
+  'progress|file-history-[a-z]+|api-request[a-z-]*|queue-operation|last-prompt|summary|call-started|declined-call|cost-state|tools-used|mode|permission-mode|custom-title|ai-title|agent-[a-z]+|atis-latch|bridge-session|pr-link|tag|worktree-state|result|stream_event|rate_limit_event';
+const BOOKKEEPING_TYPE = new RegExp(`^(?:${BOOKKEEPING})$`);
+// Only flat members may come before the type, so that no text inside a message can be taken for it.
+const BOOKKEEPING_START = new RegExp(
+  `^\\{[^{[]*"(?:type":"(?:${BOOKKEEPING})"|attachment":\\{"type":"(?!queued_command)[a-z_]+")`,
+);
+const START_BYTES = 400;
+
+export const isBookkeeping = (line: Buffer): boolean => BOOKKEEPING_START.test(line.toString('latin1', 0, START_BYTES));
+
+const USER_SAID = /(?:the user said:|provided the following reason for the rejection:)\s*/;
+const EDITOR_CONTEXT = /^\s*<(?:ide_\w+|system-reminder)>/;
+
+/** Reads the rows of one transcript, in the order of the file, so a branch that `/rewind` left behind is kept. */
+export class RowReader {
+  private readonly recorder: Recorder;
+  private readonly seen = new Set<string>();
+  /** Each block of a reply is a row that repeats its usage, and only the last has the full count. */
+  private reply?: { id: string; usage: JsonObject };
+
+  constructor(recorder: Recorder) {
+    this.recorder = recorder;
+  }
+
+  read(row: JsonObject): void {
+    const { recorder } = this;
+    const uuid = asText(row.uuid);
+    if (isUniqueId(uuid) && this.seenBefore(uuid)) return;
+    if (row.type !== 'user' && row.type !== 'assistant' && row.type !== 'system' && row.type !== 'attachment') {
+      if (!BOOKKEEPING_TYPE.test(asText(row.type))) recorder.skip();
+      return;
+    }
+    recorder.at = timeOf(row.timestamp) ?? recorder.at;
+    recorder.enter(row.isSidechain === true ? (asString(row.agentId) ?? 'subagent') : asString(row.parent_tool_use_id));
+    if (row.type === 'assistant') this.readReply(row);
+    else if (row.type === 'user') this.readUser(row);
+    else if (row.type === 'attachment') this.readAttachment(row);
+    else if (row.subtype === 'compact_boundary') recorder.compaction();
+    else if (row.subtype === 'stop_hook_summary' || row.subtype === 'turn_duration') recorder.endTurn();
+  }
+
+  finish(): void {
+    if (!this.reply) return;
+    const { id, usage } = this.reply;
+    this.reply = undefined;
+    if (isUniqueId(id) && this.seenBefore(id)) return;
+    this.recorder.usage({
+      input: amount(usage.input_tokens) + amount(usage.cache_creation_input_tokens),
+      output: usage.output_tokens,
+      cached: usage.cache_read_input_tokens,
+    });
+  }
+
+  private seenBefore(id: string): boolean {
+    return this.seen.size === this.seen.add(id).size;
+  }
+
+  private readReply(row: JsonObject): void {
+    const { recorder } = this;
+    const message = asObject(row.message);
+    // API errors and "No response requested" are the harness's words.
+    if (message.model === '<synthetic>' || row.isApiErrorMessage === true) {
+      recorder.carryOn();
+      return;
+    }
+    const id = asText(message.id);
+    if (!id || id !== this.reply?.id) this.finish();
+    this.reply = { id, usage: asObject(message.usage) };
+    recorder.say(textOfBlocks(message.content));
+    for (const block of asArray(message.content)) {
+      const { type, id: callId, name, input } = asObject(block);
+      if (type === 'tool_use')
+        recorder.call(asString(callId), asText(name), toTool(asText(name), asObject(input), asString(row.cwd)));
+    }
+    if (message.stop_reason === 'tool_use') recorder.carryOn();
+  }
+
+  private readUser(row: JsonObject): void {
+    const { content } = asObject(row.message);
+    const results = asArray(content).filter((block) => asObject(block).type === 'tool_result');
+    for (const block of results) this.readResult(asObject(block), row);
+    if (results.length > 0 || row.isCompactSummary === true) return;
+    this.finish();
+    const origin = asObject(row.origin).kind;
+    const text = row.isMeta === true || (origin && origin !== 'human') ? '' : typedText(content);
+    if (textOfBlocks(content).startsWith('[Request interrupted')) this.recorder.carryOn();
+    this.recorder.prompt(text, asString(row.promptId), asString(row.uuid));
+  }
+
+  private readAttachment(row: JsonObject): void {
+    const { type, prompt, commandMode = 'prompt', origin, isMeta } = asObject(row.attachment);
+    const { kind = 'human' } = asObject(origin);
+    if (type !== 'queued_command' || commandMode !== 'prompt' || kind !== 'human' || isMeta === true) return;
+    this.recorder.carryOn();
+    this.recorder.prompt(typedText(prompt), asString(row.uuid));
+  }
+
+  private readResult(block: JsonObject, row: JsonObject): void {
+    const id = asString(block.tool_use_id);
+    const details = asObject(row.toolUseResult ?? row.tool_use_result);
+    const tool = this.recorder.openCall(id)?.tool;
+    const text = withoutBoilerplate(textOfBlocks(block.content), details);
+    const result: Result = readStatus(text, block.is_error === true);
+    if (row.toolCallEnded === 'stopped_during_run' || details.interrupted === true) result.status = 'interrupted';
+    else if (row.toolDenialKind) result.status = 'refused';
+    else if (details.backgroundTaskId || details.status === 'async_launched') result.status = 'running';
+    if (result.status === 'ok' && tool?.kind === 'edit') result.contents = contentsOf(tool, details);
+    result.durationMs = asNumber(details.durationMs ?? details.totalDurationMs);
+    this.recorder.result(id, result);
+    const said = result.status === 'refused' && text.startsWith('The user') && USER_SAID.exec(text);
+    if (said)
+      this.recorder.prompt(
+        text.slice(said.index + said[0].length).split('\n\nNote: The user')[0] ?? '',
+        asString(row.uuid),
+      );
+  }
+}
+
+/** What the person typed, without what the editor or the harness put around it. */
+function typedText(content: unknown): string {
+  const blocks = typeof content === 'string' ? [content] : asArray(content).map((block) => textOfBlocks([block]));
+  const text = blocks.filter((block) => block && !EDITOR_CONTEXT.test(block)).join('\n');
+  // A command of the user's own, which gives the agent a task. The built-in ones begin with their name.
+  if (text.startsWith('<command-message>')) {
+    const part = (tag: string): string => between(text, `<command-${tag}>`, `</command-${tag}>`) ?? '';
+    return `${part('name')} ${part('args')}`.trim();
+  }
+  return isMachinePrompt(text) || text.startsWith('This session is being continued from') ? '' : text;
+}
+
+function withoutBoilerplate(text: string, details: JsonObject): string {
+  // The model saw a short preview; the row keeps much more.
+  if (text.startsWith('<persisted-output>') && typeof details.stdout === 'string') return details.stdout;
+  if (text === '(Bash completed with no output)') return '';
+  let output = text;
+  while (output.slice(-40).trimEnd().endsWith('</system-reminder>') && output.includes('<system-reminder>')) {
+    output = output.slice(0, output.lastIndexOf('<system-reminder>')).trimEnd();
+  }
+  const lastLine = output.lastIndexOf('\n') + 1;
+  return output.startsWith('Shell cwd was reset to ', lastLine) ? output.slice(0, lastLine).trimEnd() : output;
+}
+
+function contentsOf({ edits }: Tool & { kind: 'edit' }, details: JsonObject): Result['contents'] {
+  const path = edits[0]?.path;
+  // `originalFile` is also null for a file that was too large to keep.
+  const before = details.type === 'create' ? null : asString(details.originalFile ?? details.originalFileContents);
+  if (!path || before === undefined || details.userModified === true) return undefined;
+  let after = before ?? '';
+  for (const edit of edits) {
+    if (edit.op === 'write') after = edit.content;
+    else if (edit.op !== 'replace' || !after.includes(edit.old)) return [{ path, before }];
+    else after = edit.all ? after.replaceAll(edit.old, () => edit.new) : after.replace(edit.old, () => edit.new);
+  }
+  return [{ path, before, after }];
+}

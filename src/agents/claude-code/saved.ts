@@ -1,0 +1,55 @@
+import { basename, dirname, join } from 'node:path';
+import type { Event } from '../../events/event.ts';
+import { listIfExists } from '../../system/files.ts';
+import { asString, isObject } from '../../text/json.ts';
+import { type Gaps, type Identity, type SavedFile, type SavedFormat, timeOf } from '../saved.ts';
+import { chunksOf, recordsOf } from '../saved-bytes.ts';
+import type { Glimpse } from '../saved-glimpse.ts';
+import { Recorder, withLanes } from '../saved-recorder.ts';
+import { isBookkeeping, RowReader } from './saved-rows.ts';
+
+function identify({ records }: Glimpse): Identity | undefined {
+  let identity: Identity | undefined;
+  for (const row of records) {
+    const id = asString(row.sessionId ?? row.session_id);
+    const speaks = (row.type === 'user' || row.type === 'assistant') && isObject(row.message);
+    const kept = row.type === 'summary' ? row.leafUuid : row.type === 'file-history-snapshot' && row.messageId;
+    if (!speaks && !kept && !(row.type && (row.sessionId || (id && row.subtype === 'init')))) continue;
+    identity = { id: id ?? identity?.id, project: identity?.project ?? asString(row.cwd) };
+    if (!speaks) continue;
+    const subagent = row.isSidechain === true && asString(row.agentId);
+    return { ...identity, startedAt: timeOf(row.timestamp), ...(subagent && { id: subagent, parent: id }) };
+  }
+  return identity;
+}
+
+function eventsOf(file: SavedFile, gaps: Gaps): Iterable<Event> {
+  const recorder = new Recorder(gaps);
+  const reader = new RowReader(recorder);
+  return recorder.play(
+    recordsOf(chunksOf(file.path), gaps, isBookkeeping),
+    (row) => reader.read(row),
+    () => reader.finish(),
+  );
+}
+
+export const claudeCodeFormat: SavedFormat = {
+  name: 'claude-code',
+  agent: 'claude-code',
+  identify,
+  sessions: (source) => [
+    { events: (gaps) => withLanes(eventsOf(source, gaps), source.lanes, (lane) => eventsOf(lane, gaps)) },
+  ],
+  stores({ env, home }) {
+    const roots = env.CLAUDE_CONFIG_DIR
+      ? [env.CLAUDE_CONFIG_DIR]
+      : [join(home, '.claude'), join(env.XDG_CONFIG_HOME || join(home, '.config'), 'claude')];
+    return roots.map((root) => join(root, 'projects'));
+  },
+  relatives({ path }) {
+    const folder = dirname(path);
+    // Before 2.1, a subagent's file lay beside its parent's.
+    const beside = listIfExists(folder).filter((name) => /^agent-.*\.jsonl$/.test(name));
+    return [join(basename(path, '.jsonl'), 'subagents'), ...beside].map((name) => join(folder, name));
+  },
+};

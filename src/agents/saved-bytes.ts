@@ -1,0 +1,135 @@
+import { closeSync, openSync, readSync } from 'node:fs';
+import { StringDecoder } from 'node:string_decoder';
+import { Decompress } from 'fzstd';
+import { isObject, type JsonObject, parseJson } from '../text/json.ts';
+import type { Gaps } from './saved.ts';
+
+const FIRST_CHUNK_BYTES = 1 << 14;
+const CHUNK_BYTES = 1 << 18;
+/** A few compressed bytes can stand for megabytes, so they are fed in small pieces. */
+const COMPRESSED_PIECE_BYTES = 1 << 9;
+const ZSTD_MAGIC = 0xfd2fb528;
+const NEWLINE = 0x0a;
+
+/** A larger record is skipped and counted. Parsing one takes about four times its size in memory. */
+export const MAX_RECORD_BYTES = 32 << 20;
+
+function* rawChunks(path: string): Generator<Buffer> {
+  const file = openSync(path, 'r');
+  try {
+    // Recognising a file mostly needs its first chunk only.
+    let buffer = Buffer.allocUnsafe(FIRST_CHUNK_BYTES);
+    for (let size = readSync(file, buffer); size > 0; size = readSync(file, buffer)) {
+      yield buffer.subarray(0, size);
+      if (size === FIRST_CHUNK_BYTES) buffer = Buffer.allocUnsafe(CHUNK_BYTES);
+    }
+  } finally {
+    closeSync(file);
+  }
+}
+
+type Decoder = (chunk: Buffer) => Iterable<Buffer>;
+
+function zstdDecoder(): Decoder {
+  const ready: Buffer[] = [];
+  const stream = new Decompress((bytes) => ready.push(Buffer.from(bytes)));
+  return function* (chunk) {
+    for (let start = 0; start < chunk.length; start += COMPRESSED_PIECE_BYTES) {
+      // The stream keeps what it is given, and the chunk's memory is used again.
+      stream.push(new Uint8Array(chunk.subarray(start, start + COMPRESSED_PIECE_BYTES)));
+      yield* ready.splice(0);
+    }
+  };
+}
+
+function decoderFor(start: Buffer): Decoder {
+  if (start.length >= 4 && start.readUInt32LE(0) === ZSTD_MAGIC) return zstdDecoder();
+  const order = utf16Order(start);
+  if (!order) return (chunk) => [chunk];
+  const units = new StringDecoder('utf16le');
+  return (chunk) => [Buffer.from(units.write(order === 'big' ? chunk.subarray(0, chunk.length & ~1).swap16() : chunk))];
+}
+
+function utf16Order([first, second]: Buffer): 'big' | 'little' | undefined {
+  if ((first === 0xfe && second === 0xff) || (first === 0 && second)) return 'big';
+  return (first === 0xff && second === 0xfe) || (first && second === 0) ? 'little' : undefined;
+}
+
+/** A file as UTF-8 with no byte order mark, however it was saved. A chunk is valid until the next is asked for. */
+export function* chunksOf(path: string): Generator<Buffer> {
+  let decode: Decoder | undefined;
+  let atStart = true;
+  for (const raw of rawChunks(path)) {
+    decode ??= decoderFor(raw);
+    for (const chunk of decode(raw)) {
+      yield atStart && chunk[0] === 0xef && chunk[1] === 0xbb && chunk[2] === 0xbf ? chunk.subarray(3) : chunk;
+      atStart &&= chunk.length === 0;
+    }
+  }
+}
+
+/** Gathers one record that spans chunks. Past the limit it only counts. */
+export class Pieces {
+  size = 0;
+  private pieces: Buffer[] = [];
+
+  add(piece: Buffer): void {
+    this.size += piece.length;
+    if (this.size > MAX_RECORD_BYTES) this.pieces = [];
+    else this.pieces.push(Buffer.from(piece));
+  }
+
+  /** The whole record, or undefined where it is too large. */
+  finish(last: Buffer): Buffer | undefined {
+    if (this.size === 0) return last;
+    const whole = this.size + last.length > MAX_RECORD_BYTES ? undefined : Buffer.concat([...this.pieces, last]);
+    this.pieces = [];
+    this.size = 0;
+    return whole;
+  }
+}
+
+/** Each line without its line feed. A line is valid until the next is asked for. */
+function* lineBytesOf(chunks: Iterable<Buffer>, gaps?: Gaps): Generator<Buffer> {
+  const carried = new Pieces();
+  for (const chunk of chunks) {
+    let start = 0;
+    for (let end = chunk.indexOf(NEWLINE); end >= 0; end = chunk.indexOf(NEWLINE, start)) {
+      const line = carried.finish(chunk.subarray(start, end));
+      start = end + 1;
+      if (line) yield line;
+      else if (gaps) gaps.skippedRecords++;
+    }
+    if (start < chunk.length) carried.add(chunk.subarray(start));
+  }
+  if (carried.size === 0) return;
+  const last = carried.finish(Buffer.alloc(0));
+  if (last) yield last;
+  else if (gaps) gaps.skippedRecords++;
+}
+
+export function* linesOf(path: string, gaps?: Gaps): Generator<string> {
+  for (const line of lineBytesOf(chunksOf(path), gaps)) {
+    yield line.toString('utf8', 0, line.at(-1) === 0x0d ? line.length - 1 : line.length);
+  }
+}
+
+/**
+ * The objects of a JSON Lines file. `unwanted` spares the parsing of lines that their bytes give away.
+ * Half a last line is no damage: the agent may be writing it.
+ */
+export function* recordsOf(
+  chunks: Iterable<Buffer>,
+  gaps?: Gaps,
+  unwanted?: (line: Buffer) => boolean,
+): Generator<JsonObject> {
+  let damaged = false;
+  for (const line of lineBytesOf(chunks, gaps)) {
+    const text = unwanted?.(line) ? undefined : line.toString().trim();
+    if (text === '') continue;
+    if (damaged && gaps) gaps.skippedRecords++;
+    const record = text?.startsWith('{') ? parseJson(text) : undefined;
+    damaged = text !== undefined && !isObject(record);
+    if (isObject(record)) yield record;
+  }
+}

@@ -1,0 +1,28 @@
+import { asArray, asObject, asString, asText, isObject, type JsonObject, parseJson } from '../text/json.ts';
+import { amount, type Recorder } from './saved-recorder.ts';
+
+/** Tool arguments, which some formats give as an object and others as JSON text. */
+export const argumentsOf = (value: unknown): JsonObject =>
+  isObject(value) ? value : asObject(parseJson(asText(value)));
+
+/** The calls of a Chat Completions message. */
+export function toolCallsOf(message: JsonObject): { id?: string; name: string; input: JsonObject }[] {
+  return asArray(message.tool_calls).map((call) => {
+    const { id, function: called } = asObject(call);
+    return { id: asString(id), name: asText(asObject(called).name), input: argumentsOf(asObject(called).arguments) };
+  });
+}
+
+/** The `usage` of a Chat Completions response, whose prompt tokens include the cached ones. */
+export function recordChatUsage(recorder: Recorder, response: unknown): void {
+  const usage = asObject(asObject(response).usage);
+  const cached = amount(asObject(usage.prompt_tokens_details).cached_tokens);
+  recorder.usage({ input: amount(usage.prompt_tokens) - cached, output: usage.completion_tokens, cached });
+}
+
+/** The text between the first `open` and the last `close` after it. */
+export function between(text: string, open: string, close: string): string | undefined {
+  const start = text.indexOf(open);
+  const end = text.lastIndexOf(close);
+  return start >= 0 && end >= start + open.length ? text.slice(start + open.length, end) : undefined;
+}

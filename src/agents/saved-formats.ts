@@ -1,0 +1,41 @@
+import { claudeCodeFormat } from './claude-code/saved.ts';
+import { codexFormat } from './codex/saved.ts';
+import { miniSweAgentFormat } from './mini-swe-agent/saved.ts';
+import { openHandsCompletionFormat, openHandsEventsFormat } from './openhands/saved.ts';
+import type { Identity, SavedFormat } from './saved.ts';
+import { Glimpse } from './saved-glimpse.ts';
+import { specStoryFormat } from './specstory/saved.ts';
+
+/** The first to recognise a file has it. Those that can tell from the first record come before those that search. */
+export const SAVED_FORMATS: readonly SavedFormat[] = [
+  specStoryFormat,
+  codexFormat,
+  claudeCodeFormat,
+  openHandsEventsFormat,
+  miniSweAgentFormat,
+  openHandsCompletionFormat,
+];
+
+export const SAVED_AGENTS: readonly string[] = [...new Set(SAVED_FORMATS.map(({ agent }) => agent))].sort();
+
+export function formatNamed(name: string): SavedFormat {
+  const format = SAVED_FORMATS.find((known) => known.name === name);
+  if (!format) throw new Error(`no saved format is named ${name}`);
+  return format;
+}
+
+export type Recognised = Identity & { format: string };
+
+/** Undefined where the file is no session. Throws where it cannot be read. */
+export function recognise(path: string): Recognised | undefined {
+  const glimpse = new Glimpse(path);
+  try {
+    for (const format of SAVED_FORMATS) {
+      const identity = format.identify(glimpse);
+      if (identity) return { ...identity, format: format.name };
+    }
+    return undefined;
+  } finally {
+    glimpse.close();
+  }
+}
