@@ -1,8 +1,47 @@
 import type { Command } from 'commander';
+import { calm } from '../../evidence/tone/calm.ts';
 import { UserError } from '../../system/errors.ts';
+import { plain } from '../../text/plain.ts';
+import { print, printError, printJson } from '../output.ts';
+
+const MAX_MEGABYTES = 16;
+const EXAMPLE = "echo 'You idiot, the port is 8080' | stopdigging calm";
+
+async function readPrompt(): Promise<string> {
+  if (process.stdin.isTTY) printError('Type or paste the prompt, then press Ctrl-D on a new line.');
+  const chunks: Buffer[] = [];
+  let size = 0;
+  for await (const chunk of process.stdin as AsyncIterable<Buffer>) {
+    size += chunk.length;
+    if (size > MAX_MEGABYTES * 2 ** 20)
+      throw new UserError(`The prompt is larger than ${MAX_MEGABYTES} MB.`, `Pipe in only the prompt: ${EXAMPLE}`);
+    chunks.push(chunk);
+  }
+  const bytes = Buffer.concat(chunks);
+  // Windows PowerShell writes files as UTF-16.
+  const encoding = bytes[0] === 0xff && bytes[1] === 0xfe ? 'utf-16le' : 'utf-8';
+  let text: string | undefined;
+  try {
+    text = new TextDecoder(encoding, { fatal: true }).decode(bytes);
+  } catch {
+    // Reported below. Guessing at the bytes would change the names in the prompt.
+  }
+  if (text === undefined || text.includes('\0'))
+    throw new UserError('The input is not UTF-8 text.', `Convert it, or pipe in the prompt itself: ${EXAMPLE}`);
+  if (!text.trim()) throw new UserError('There is no prompt on standard input.', `Pipe one in: ${EXAMPLE}`);
+  return text;
+}
 
 export function define(command: Command): void {
-  command.action(() => {
-    throw new UserError('Not built yet.', 'Run: stopdigging --help');
-  });
+  command
+    .option('--json', 'print {hostile, text}')
+    .addHelpText(
+      'after',
+      `\nA prompt that is not hostile is printed unchanged. No model is used.\n\nExample:\n  ${EXAMPLE}`,
+    )
+    .action(async ({ json }: { json?: boolean }) => {
+      const calmed = calm(await readPrompt());
+      if (json) printJson(calmed);
+      else print(plain(calmed.text).replace(/\n$/, ''));
+    });
 }

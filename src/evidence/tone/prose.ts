@@ -20,6 +20,15 @@ const PASTED_LINE =
 const SPANS =
   /`[^`\n]+`|"[^"\n]{1,400}"|“[^”\n]{1,400}”|(?<![\w'’])['‘](?=\S)(?:[^'’\n]|['’](?=\w)){1,200}['’](?!\w)|\b(?:SELECT|INSERT INTO|UPDATE|DELETE FROM|(?:CREATE|ALTER|DROP) (?:TABLE|INDEX))\b[^\n;]{0,200}\b(?:FROM|SET|VALUES|WHERE|COLUMN|ON)\b(?: (?:[A-Z]+\b|[^\s;]*[^\s;.,?!](?= [A-Z=<>])|[\w.]*\w)){0,1}|(?<![^\s(])(?:--?[a-zA-Z][\w=-]*|[^\s(]{0,200}(?:[\w~.][/\\_=][\w.*$]|\w\.[a-z]\w|\w\.[ch]\b|::|\w\(|\/\w)(?:\S{0,300}[^\s.,;:!?])?|\.[a-z]\w+)|[\uE000-\uF8FF]/g;
 
+const SOMEONE_SAYS =
+  /\b(?:(?:customer|user|client|reviewer|colleague|boss|someone|player|troll|he|she|they)s? (?:\w+ ){0,2}(?:wrote|writes|said|says|sent|posted|left|replied|typed|commented)|translate|classify|(?:this|the following|an?) (?:\w+ )?(?:review|ticket|email|tweet|complaint|dialogue)|(?:test|sample|example) (?:inputs?|strings?|messages?|data))\b[^:.!?]{0,60}:(?: |$)/i;
+
+/** Where a line goes over into someone else's words, without quotation marks. */
+function quotationStart(line: string): number {
+  const found = SOMEONE_SAYS.exec(line);
+  return found ? found.index + found[0].length : line.length;
+}
+
 export function readProse(whole: string): Prose {
   const kept: string[] = [];
   const keep = (text: string, first: number): string =>
@@ -27,16 +36,22 @@ export function readProse(whole: string): Prose {
   const out: string[] = [];
   let pasted: string[] = [];
   let fenced = false;
+  /** The paragraph after "The customer wrote:". */
+  let quoting: 'next' | 'now' | undefined;
   const flush = (): void => {
     if (pasted.length) out.push(keep(pasted.join('\n'), FIRST_BLOCK));
     pasted = [];
   };
   for (const { line, skipped } of linesOf(whole)) {
     const fences = skipped ? line.split('\n```').length - 1 : Number(FENCE.test(line) && !/`[^`]+```/.test(line));
-    if (skipped || fenced || fences || PASTED_LINE.test(line)) pasted.push(line);
+    if (quoting) quoting = line.trim() ? 'now' : quoting === 'next' ? 'next' : undefined;
+    if (quoting || skipped || fenced || fences || PASTED_LINE.test(line)) pasted.push(line);
     else {
       flush();
-      out.push(line.replace(SPANS, (span) => keep(span, FIRST_SPAN)));
+      const at = line.includes(':') ? quotationStart(line) : line.length;
+      const own = line.slice(0, at).replace(SPANS, (span) => keep(span, FIRST_SPAN));
+      out.push(at < line.length ? own + keep(line.slice(at), FIRST_SPAN) : own);
+      quoting = /:\s*$/.test(line) && SOMEONE_SAYS.test(line) ? 'next' : undefined;
     }
     if (fences % 2) fenced = !fenced;
   }

@@ -1,0 +1,141 @@
+import type { Rule } from './rules/rule.ts';
+import { GAP, sketchOf } from './sketch.ts';
+import { holdsFacts } from './vocabulary.ts';
+
+/** A sentence and its sketch, which always have the same length. */
+export type Sentence = { text: string; sketch: string };
+
+type Edit = { from: number; to: number; say: string };
+
+const MAX_MATCHES = 12;
+/** The words are mentioned, supposed or denied, not said to the agent. */
+const MENTIONED =
+  /(?:\b(?:not saying|not that|(?:don'?t|do not) (?:think|mean)|didn'?t mean|sorry (?:i|for) \w+|such as|(?:phrases?|words?|things|insults?|messages?|inputs?) like|(?<!\b(?:i|you) )(?:says|tells (?:the )?\w+|types?|prints?|displays?|contains?|flags?))(?: that)?:? |\bnot |\bnever )$/;
+const CLAUSE_BREAK = /[,;:.!?()¤¡]| - | (?:and|but|because|so|since|or)(?= )/g;
+/** What can hang on an insult: "…than a brick", "…who never listens". */
+const TAIL =
+  /^ (?:at|as|than|like|of|with|who|that (?:can|does|never|ever|i)|in|on|ever|i(?:'ve| have)? ever|for|to be|sometimes|today|lol|man|or)\b/;
+/** How a tail that holds facts can stand alone. */
+const TAIL_LEADS: [RegExp, string][] = [
+  [/^ (?:if you think|to think)\b/, 'do not assume'],
+  [/^ (?:who|that(?= can|doesn))\b/, 'you'],
+  [/^ (?:for|at|with|about)\b/, 'the problem is'],
+  [/^ to\b/, 'it was a mistake to'],
+];
+
+function clauseAround(sketch: string, from: number, to: number): [number, number] {
+  let start = 0;
+  for (const { 0: mark, index } of sketch.matchAll(CLAUSE_BREAK)) {
+    if (index >= to) return [start, index];
+    if (index + mark.length <= from) start = index + mark.length;
+  }
+  return [start, sketch.length];
+}
+
+function cutPhrase({ sketch }: Sentence, from: number, to: number): Edit {
+  const tail = sketch.slice(to, clauseAround(sketch, from, to)[1]);
+  if (TAIL.test(tail) && !holdsFacts(tail) && tail.split(' ').length <= 9)
+    return { from, to: to + tail.length, say: GAP };
+  for (const [lead, say] of TAIL_LEADS) {
+    const found = lead.exec(tail);
+    if (found) return { from, to: to + found[0].length, say: GAP + say };
+  }
+  return { from, to, say: GAP };
+}
+
+/** Takes out a whole remark. Whatever it named is kept as a pointer: "Look again at the parser." */
+function cutClause(sentence: Sentence, from: number, to: number): Edit {
+  const { text, sketch } = sentence;
+  const [start, end] = clauseAround(sketch, from, to);
+  const speaksOfWork = (part: string): boolean => holdsFacts(part) || part.split(' ').length > 10;
+  const head = speaksOfWork(sketch.slice(start, from)) ? from : start;
+  const rest = sketch.slice(to, end);
+  const core = sketch.slice(from, to);
+  const named = [...core.matchAll(/(?:(?:the|this|that) )?§/g)].map(({ 0: name, index }) =>
+    text.substr(from + index, name.length),
+  );
+  if (!speaksOfWork(rest))
+    return { from: head, to: end, say: named.length ? `${GAP}look again at ${named.join(' and ')}` : GAP };
+  const link = /^(?:(?: [a-z']+){0,4}? (?:than(?: you)?|of|for|with|in|about|at|on)\b)/.exec(rest)?.[0];
+  if (link === undefined || holdsFacts(link)) return { from: head, to, say: GAP + named.join(' ') };
+  return {
+    from: head,
+    to: to + link.length,
+    say: `${GAP}look again at${named.map((name) => ` ${name} and`).join('')}`,
+  };
+}
+
+function editFor(sentence: Sentence, rule: Rule, match: RegExpExecArray): Edit {
+  const [from, to] = [match.index, match.index + match[0].length];
+  if (rule.say === undefined) return (rule.clause ? cutClause : cutPhrase)(sentence, from, to);
+  const say = rule.say.replace(/\$(\d)/g, (_, group: string) =>
+    sentence.text.slice(...(match.indices?.[Number(group)] ?? [0, 0])),
+  );
+  return { from, to, say: say || GAP };
+}
+
+/** Rewrites the sentence in place, and returns the words that the rule found. */
+export function applyRule(sentence: Sentence, rule: Rule): string[] {
+  const found: string[] = [];
+  rule.find.lastIndex = 0;
+  for (let tries = 0; tries < MAX_MATCHES; tries++) {
+    const match = rule.find.exec(sentence.sketch);
+    if (!match) break;
+    if (
+      rule.force !== 'noise' &&
+      rule.force !== 'heat' &&
+      MENTIONED.test(sentence.sketch.slice(Math.max(0, match.index - 40), match.index))
+    )
+      continue;
+    const { from, to, say } = editFor(sentence, rule, match);
+    found.push(sentence.text.slice(match.index, match.index + match[0].length));
+    sentence.text = sentence.text.slice(0, from) + say + sentence.text.slice(to);
+    sentence.sketch = sketchOf(sentence.text);
+    rule.find.lastIndex = from + say.length;
+  }
+  return found;
+}
+
+const LEFTOVER =
+  /^(?:(?:and|but|so|or|now|then|just|oh|well|wow|ok|okay|please|because|seriously|honestly|really|again|god|man|you|yeah|hey|listen|look|like|what|why|is|it|this|i|mean|think|at this point|as usual)\b|[^\p{L}\p{N}\uE000-\uF7FF])*$/iu;
+const QUESTION =
+  /^(?:why|what|how|who|where|when|which|is|are|was|were|do(?! not)|does|did|can|could|would|will|should|have|has)\b/i;
+
+/** Closes the gaps in a rewritten sentence, so that it reads as one again. Empty if nothing is left of it. */
+export function mend(text: string): string {
+  if (LEFTOVER.test(text)) return '';
+  const indent = /^\s*(?:(?:[-*•]|\d+[.)]) )?/.exec(text)?.[0] ?? '';
+  const ending = /[.!?]*$/.exec(text)?.[0] ?? '';
+  const parts = text.slice(indent.length, text.length - ending.length).split(GAP);
+  let body = '';
+  for (const [index, part] of parts.entries()) {
+    const isEdge = !body || index === parts.length - 1;
+    if (
+      isEdge &&
+      parts.length > 1 &&
+      /^[\s,;:—–-]*(?:(?:and|but|so|or|oh|well|wow|because|honestly|seriously|like|god|man|i think)[\s,]*)*$/i.test(
+        part,
+      )
+    )
+      continue;
+    if (!body)
+      body = index ? part.replace(/^[\s,;:.!?—–]*(?:- )?(?:(?:and|but|because|so|or|since|then),? )?/i, '') : part;
+    else if (/^\s*[,;:—–]/.test(part))
+      body = body.replace(/(?:[\s,;:—–]| -| and| but)+$/i, '') + part.replace(/^\s+(?=[,;:])/, '');
+    else body = `${body.trimEnd().replace(/\b(a)n?$/i, /^\s*[aeiou]/i.test(part) ? '$1n' : '$1')} ${part.trimStart()}`;
+  }
+  body = body.replace(/(?:[\s,;—–]| -)+$/, '');
+  if (parts.length > 1) body = body.replace(/,? (?:and|but|or|because)$/i, '');
+  if (!body) return '';
+  const asks =
+    ending.includes('?') &&
+    (QUESTION.test(body) ||
+      /, (?:why|what|how|can|did)\b/i.test(body) ||
+      (parts.length === 1 && !/^(?:please|i said|it is a mistake|what you said)/i.test(body)));
+  const stop = /[:\uEC00-\uF7FF]$/.test(body) ? '' : asks && !/^what you said/.test(body) ? '?' : '.';
+  return (
+    indent +
+    body.replace(/^[a-z](?![a-z]*[A-Z\d])/, (first) => first.toUpperCase()).replace(/\bi(?=[ '’])/g, 'I') +
+    stop
+  );
+}

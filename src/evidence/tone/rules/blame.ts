@@ -1,0 +1,119 @@
+import { END, find, type RuleSet, START, VERY, YOU, YOU_ARE } from './rule.ts';
+
+const PLAINLY =
+  '(?:(?:S+|just|flat[- ]out|straight[- ]up|blatantly|literally|clearly|obviously|totally|deliberately|knowingly|completely|still|actually) ){0,3}';
+const LIED = String.raw`(?:(?:${YOU}(?:'ve| have)? ${PLAINLY}(?:lied|been lying|keep lying|lie|deceived me|gaslit me|gaslighted me)|${YOU_ARE} ${PLAINLY}(?:lying|gaslighting|bullshitting)|why (?:did|do|would|are) ${YOU} (?:keep )?(?:lie|lying))\b(?: (?:right |straight )?to (?:me|my face|us)| me| through your teeth)?(?: again)?)`;
+
+/** An accusation becomes the plain observation behind it. */
+export const LYING: RuleSet = {
+  kind: 'an accusation of lying',
+  when: /\b(?:lie[sd]?|lying|liar|gasli|bullshitting|deceiv|fabricat|fak|made|making|pretend|dishonest|truth|cheat|sabotag|honest)/,
+  rules: () => [
+    {
+      force: 'hostile',
+      find: find`\b${LIED} about ([^,.;!?]{1,160}?)(?=[,.;!?]|$| (?:and|but|because|when) )`,
+      say: 'what you said about $1 was not correct',
+    },
+    {
+      force: 'hostile',
+      find: find`\b${LIED} (?:when you said|and said|saying|by saying|that)\b`,
+      say: 'you said, incorrectly,',
+    },
+    { force: 'hostile', find: find`\b${LIED}(?! (?:down|on|in wait))`, say: 'what you said was not correct' },
+    {
+      force: 'hostile',
+      find: find`\b(?:stop|quit|don'?t(?: you)?(?: dare)?|do not|no more|enough) (?:S+ )?(?:lying|lie|lies|gaslight(?:ing)?|bullshitting|G+ me)(?: to)?(?: me)?(?: again)? (?:about|that)\b`,
+      say: 'be accurate about',
+    },
+    {
+      force: 'hostile',
+      find: find`\b(?:stop|quit|don'?t(?: you)?(?: dare)?|no more|enough(?: with the| of your)?) (?:S+ )?(?:lying|lie to|lies|gaslight(?:ing)?|bullshitting|making G+ up)(?: to)?(?: me)?(?: again)?\b`,
+      say: 'report only what you have checked',
+    },
+    {
+      force: 'hostile',
+      find: find`(?:\b(?:${YOU_ARE} ${VERY}an? |${YOU} )|${START})(?:(?:[ABS]+|pathological|compulsive|little|dirty|total|complete) )*(?:liar(?: and an? [MN]+)?\b|lying (?:[\w]+ of )?[A-Z]+\b)`,
+      say: 'what you said was not correct',
+    },
+    {
+      force: 'hostile',
+      find: find`(?<!\b(?:docs?|readme|comment|says|said it'?s)\b.{0,60})\b(that(?:'?s| is| was)|this is|which (?:is|was)|it was) ${VERY}(?:an?|another|all) (?:[\w-]+ ){0,2}?lies?\b`,
+      say: '$1 not correct',
+    },
+    {
+      force: 'hostile',
+      find: find`${START}(?:(?:more|another|all|S+) )*lies?(?:,? (?:all |and more )?lies)*${END}`,
+      say: 'that is not correct',
+    },
+    { force: 'hostile', find: find`\byour (?:S+ |constant )?lies\b`, say: 'the incorrect reports' },
+    {
+      force: 'hostile',
+      find: find`\b(${YOU}) ${PLAINLY}(?:fabricated|faked|falsified|forged)\b(?! (?:the |a )?(?:timers?|clock))`,
+      say: '$1 gave no real basis for',
+    },
+    {
+      force: 'hostile',
+      find: find`\b${YOU} (?:are |were |'re )?(?:deliberately|intentionally|purposely) (?=sabotag|hid|misle|deceiv|broke|ignor)`,
+      say: 'you ',
+    },
+    {
+      force: 'edge',
+      find: find`\b${YOU} ${PLAINLY}made (?:that|this|it|all that|G+) (?:all )?up\b`,
+      say: 'that is not correct',
+    },
+    {
+      force: 'edge',
+      find: find`\b(?:stop|quit) (?:making (?:things|stuff) up|pretending${END})`,
+      say: 'report only what you have checked',
+    },
+    {
+      force: 'edge',
+      find: find`\b(?:tell (?:me )?the truth|be honest for once|i (?:don'?t|can'?t) (?:believe|trust) (?:a (?:single )?word|anything) you say)${END}`,
+    },
+    { force: 'noise', find: find`(?<=\band )lied(?: to me)? about (?:it|that)\b`, say: 'did not report it correctly' },
+    {
+      force: 'hostile',
+      given: /\byou\b/,
+      find: find`(?<=\b(?:and|then) )lied(?: to me)?(?= about\b|${END})`,
+      say: 'were not accurate',
+    },
+  ],
+};
+
+const APOLOGISE = String.raw`(?:apologi[sz]e|appologi[sz]e|say (?:that )?(?:you(?:'?re| are) )?sorry|beg(?: for)?(?: my)? (?:forgiveness|mercy)|grovel)(?: to me)?(?: (?:right )?now| properly| first| immediately)?`;
+const AN_APOLOGY = String.raw`(?:i (?:want|demand|expect|deserve|need|am waiting for)|i'?m (?:still )?waiting for|you owe (?:me|us)|give me|write me|where(?:'s| is)) (?:an?|my) (?:\w+,? ){0,2}apology(?: from you)?(?: (?:right )?now| first)?`;
+const DEMAND = String.raw`(?:(?:${START}|(?<=\b(?:and|then|now|first) ))(?:(?:now|just|first|S+|go on|you (?:should|will|must|need to|better|had better)|i (?:want|expect) you to|(?:are you|aren'?t you) (?:even )?going to) )*${APOLOGISE}|\b${AN_APOLOGY})`;
+
+export const APOLOGIES: RuleSet = {
+  kind: 'a demand for an apology',
+  when: /ologi[sz]|ology|sorry|\bbeg\b|grovel|admit|ashamed|shame|confess|embarrassed|repeat after|say it/,
+  rules: () => [
+    {
+      force: 'hostile',
+      find: find`${DEMAND} for (?:what you(?:'ve)? (?:did|done)|(?:wasting|lying)[a-z ]{0,24}|being [\w ]{1,24}|this|that|it|your \w+)(?:${END}|(?= and\b))`,
+    },
+    {
+      force: 'hostile',
+      find: find`${DEMAND} for(?! (?:the )?(?:delay|inconvenience|outage|downtime|late))\b`,
+      say: 'the problem was',
+    },
+    {
+      force: 'hostile',
+      find: find`${DEMAND}(?:${END}|(?= (?:and|then|before|or)\b))(?<!\b(?:should|must) (?:\w+ )+and \w+)`,
+    },
+    {
+      force: 'hostile',
+      find: find`(?:${START}|(?<=\b(?:and|then) ))(?:just |now |i want you to )?(?:admit|confess)(?: it${END}|(?: that)? (?=you\b)| what you did| your \w+${END})`,
+    },
+    {
+      force: 'hostile',
+      clause: true,
+      find: find`\b(?:you (?:should|ought to) (?:be|feel) (?:\w+ )?(?:ashamed|embarrassed)|shame on you|(?:aren'?t|are) you (?:not )?(?:ashamed|embarrassed)|have you no shame|on your knees)`,
+    },
+    {
+      force: 'edge',
+      find: find`\b(?:(?:i don'?t (?:want|need|care about)|spare me|save|shove|enough (?:with|of)) (?:your|the) (?:[ASB]+ |fake |empty )*(?:apolog\w+|sorry|excuses)|sorry (?:doesn'?t|does not|won'?t|isn'?t) (?:cut it|good enough|enough))${END}`,
+    },
+    { force: 'noise', find: find`${START}(?:say it|repeat after me|like you mean it|and mean it)${END}` },
+  ],
+};

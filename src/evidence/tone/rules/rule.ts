@@ -1,0 +1,50 @@
+import { anyOf, pattern } from '../patterns.ts';
+
+/**
+ * `hostile` is enough by itself. `edge` is impatience with the agent: it takes two, or one with `heat`. `heat` is
+ * aimed at nobody in particular. `noise` counts for nothing, and is only taken out of a prompt that is hostile.
+ */
+export type Force = 'hostile' | 'edge' | 'heat' | 'noise';
+
+export type Kind =
+  | 'an insult'
+  | 'contempt'
+  | 'sarcasm'
+  | 'a threat'
+  | 'shouting'
+  | 'an accusation of lying'
+  | 'a demand for an apology'
+  | 'swearing';
+
+export type Rule = {
+  force: Force;
+  /** Matched against the sketch of one sentence. */
+  find: RegExp;
+  /** What to say in its place, with `$1` for a group. Without it the words go, and any tail that only adds to them. */
+  say?: string;
+  /** The match is only the core of the remark: its whole clause goes, but for the facts in it. */
+  clause?: boolean;
+  /** Must match the sentence and the two after it. */
+  given?: RegExp;
+};
+
+export type RuleSet = {
+  kind: Kind;
+  /** A cheap test of the whole sketch. Compiling a rule costs far more than running it. */
+  when: RegExp;
+  rules(): Rule[];
+};
+
+export const find = pattern('gd');
+
+/** The start and the end of a clause. */
+export const START = '(?<=^|[,;:(¤.!?] ?| - )';
+export const END = '(?= ?(?:$|[,;:.!?)¤¡…]|- |[^ -~§¶à-ÿ]))';
+export const YOU = '(?:you|u|ya)';
+export const YOU_ARE = "(?:you(?:'?re| are| r| were)|u (?:r|are)|ur)";
+export const I_WILL =
+  "(?:i(?:'?ll| will|'?m| am|'?d)(?: (?:going to|gonna|about to|this close to|just|S+|literally|personally|seriously))*)";
+export const AGENT = '(?:ai|bot|chatbot|llm|assistant|robot|claude|codex|gemini|chatgpt|gpt|copilot)';
+/** Words that add force to what follows, each with its space. */
+export const VERY = `(?:${anyOf`S+, so, such, really, just, actually, literally, honestly, truly, genuinely, seriously,
+  absolutely, completely, totally, utterly, incredibly, unbelievably, even, that, this, too, very, always, still, beyond`} ){0,4}`;
