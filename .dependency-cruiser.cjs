@@ -1,4 +1,4 @@
-const FRONTS = 'cli|hook|web|mcp';
+const FRONTS = 'cli|hook|background|web|mcp';
 
 /** What each folder of src/ may import, besides itself and the two pure bases, events/ and text/. */
 const MAY_USE = {
@@ -13,7 +13,7 @@ const MAY_USE = {
   agents: ['system'],
   journal: ['system'],
   checkpoints: ['system'],
-  probes: ['evidence', 'syntax', 'checkpoints', 'settings', 'system', 'map'],
+  probes: ['evidence', 'syntax', 'checkpoints', 'journal', 'settings', 'system', 'map'],
 };
 
 module.exports = {

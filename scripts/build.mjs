@@ -11,7 +11,7 @@ rmSync('dist', { recursive: true, force: true });
 
 await build({
   ...COMMON,
-  entryPoints: { cli: 'src/cli/main.ts', index: 'src/index.ts' },
+  entryPoints: { cli: 'src/cli/main.ts', index: 'src/index.ts', background: 'src/background/main.ts' },
   outdir: 'dist',
   format: 'esm',
   splitting: true,

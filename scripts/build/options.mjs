@@ -1,8 +1,25 @@
+import { createHash } from 'node:crypto';
+import { readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+
+function buildId() {
+  const root = fileURLToPath(new URL('../..', import.meta.url));
+  const files = ['src', 'scripts']
+    .flatMap((folder) => readdirSync(join(root, folder), { recursive: true, withFileTypes: true }))
+    .filter((entry) => entry.isFile())
+    .map((entry) => join(entry.parentPath, entry.name));
+  const hash = createHash('sha256');
+  for (const file of [...files.sort(), join(root, 'package.json')]) hash.update(readFileSync(file));
+  return hash.digest('hex').slice(0, 12);
+}
+
 export const COMMON = {
   bundle: true,
   platform: 'node',
   target: 'node20.19',
   // The module builds can be tree-shaken, and jsonc-parser's other build cannot be bundled at all.
   mainFields: ['module', 'main'],
+  define: { STOPDIGGING_BUILD: JSON.stringify(buildId()) },
   logLevel: 'warning',
 };

@@ -69,6 +69,8 @@ export type ResultEvent = Base & {
   exitCode?: number;
   output: string;
   durationMs?: number;
+  /** The agent never reported it, and it was filled in afterwards. */
+  late?: boolean;
   /** Whole files around an edit, where the agent supplies them; null is "no such file". Never journalled. */
   contents?: { path: string; before?: string | null; after?: string | null }[];
   /** Fact: the work tree just after the call. */
@@ -122,7 +124,9 @@ export type AllowEvent = Base & { type: 'allow'; finding: string };
 /** A tree in the private store. `tree` is null where the checkpoint was skipped, and the file state is unknown. */
 export type Checkpoint = {
   tree: string | null;
-  /** Files too large to save. */
+  /** Names the table of permissions that git does not keep. */
+  modes?: string;
+  /** Files too large to save, or unreadable. */
   unsaved?: string[];
   /** Changes when an unsaved file does. */
   unsavedStamp?: string;
@@ -132,7 +136,7 @@ export type Checkpoint = {
 export type Attribution =
   { owner: 'session'; only?: string[]; except?: string[] } | { owner: 'nobody' } | { owner: 'uncertain' };
 
-/** A blob in the private store with its git mode. */
+/** A blob in the private store, and the file's type and permissions in octal: 100644, 100600, 120000. */
 export type FileVersion = { blob: string; mode: string };
 
 /** `path` is relative to the project root, with forward slashes. Null is "no such file". */

@@ -13,8 +13,6 @@ export type Case = {
   held?: number;
   /** It has stopped the agent, and has not been seen since. */
   stopped?: boolean;
-  /** Seen in the agent's closing words. */
-  atTurnEnd?: boolean;
 };
 
 /** The state that the policy decides from. Folding the journal rebuilds it. */
@@ -26,6 +24,8 @@ export type Cases = {
   stop?: { finding: string; phase: 'report' | 'question'; refusals: number };
   /** The agent has been sent back once since the user last spoke. */
   sentBack?: boolean;
+  /** The step of the latest prompt that was held. */
+  heldPromptAt?: number;
 };
 
 export const startCases = (): Cases => ({ list: [], allowed: [] });

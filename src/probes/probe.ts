@@ -27,6 +27,7 @@ export type LiveScene = {
   /**
    * Files that only this session has changed since it first touched them, by path from the root: the blob id before
    * its first change and after its last (SHA-1 of the exact bytes, as git makes it; null is "no such file").
+   * `versions` are the latest states in between, `base` included: the session may have committed one of them.
    */
-  ownEdits: ReadonlyMap<string, { base: string | null; current: string | null }>;
+  ownEdits: ReadonlyMap<string, { base: string | null; current: string | null; versions?: (string | null)[] }>;
 };

@@ -2,6 +2,7 @@ import type { Context, Detector, FileState, Moment } from '../detectors/detector
 import { DETECTORS } from '../detectors/index.ts';
 import type { CallEvent, Event, OpinionEvent, PromptEvent, ResultEvent } from '../events/event.ts';
 import type { Finding } from '../events/finding.ts';
+import { isMistake } from '../policy/advice.ts';
 import { type Cases, startCases } from '../policy/cases.ts';
 import type { Settings } from '../settings/settings.ts';
 import { clip } from '../text/plain.ts';
@@ -15,6 +16,7 @@ const LIMITS = {
   earlyResults: 16,
   instructions: 12,
   instructionLength: 2000,
+  mistakes: 100,
   lanes: 24,
 };
 
@@ -30,6 +32,8 @@ export type EngineState = {
   earlyResults: ResultEvent[];
   instructions: string[];
   files: Files;
+  /** The latest steps that left a visible mistake in the agent's context. */
+  mistakes: number[];
   /** Detector states by name: one set for the session, and one per lane for the streaks. */
   session: Record<string, unknown>;
   lanes: { lane: string; states: Record<string, unknown> }[];
@@ -56,6 +60,7 @@ export const startState = (): EngineState => ({
   earlyResults: [],
   instructions: [],
   files: startFiles(),
+  mistakes: [],
   session: {},
   lanes: [],
   cases: startCases(),
@@ -180,12 +185,13 @@ export class Engine {
 
   private witness(detector: Witness['detector'], step: number, lane?: string): Witness {
     const { session, settings, saved = false } = this.options;
-    return { session, settings, saved, detector, step, lane, atTurnEnd: false };
+    return { session, settings, saved, detector, step, lane };
   }
 
   private show(moment: Moment, pending?: string): Finding[] {
     const { state, options } = this;
     options.onMoment?.(moment);
+    if (isMistake(moment.event)) pushBounded(state.mistakes, moment.step, LIMITS.mistakes);
     const { lane } = moment.type === 'result' ? moment.call : moment.event;
     const streaks =
       state.lanes.find((known) => known.lane === (lane ?? '')) ??
@@ -207,7 +213,6 @@ export class Engine {
           const witness = {
             ...this.witness(detector.name, moment.step, lane),
             pending,
-            atTurnEnd: moment.type === 'turn-end',
           };
           const finding = record(state.cases, seen, witness);
           if (finding) found.push(finding);

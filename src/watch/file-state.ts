@@ -14,13 +14,15 @@ export type Files = {
   current: FileState;
   /** Rises whenever files may have changed unseen, so that no later inferred state equals an earlier one. */
   epoch: number;
+  /** Counts the changes that no checkpoint shows: to ignored files, or outside the project. */
+  unseen: number;
   edited: { path: string; versions: Version[] }[];
 };
 
-export const startFiles = (): Files => ({ current: { kind: 'inferred', id: '0:' }, epoch: 0, edited: [] });
+export const startFiles = (): Files => ({ current: { kind: 'inferred', id: '0:' }, epoch: 0, unseen: 0, edited: [] });
 
-function fromCheckpoint({ tree, unsavedStamp = '' }: Checkpoint): FileState {
-  return tree ? { kind: 'checkpoint', id: tree + unsavedStamp } : { kind: 'unknown' };
+function fromCheckpoint({ tree, modes = '', unsavedStamp = '' }: Checkpoint, { unseen }: Files): FileState {
+  return tree ? { kind: 'checkpoint', id: `${tree}${modes}${unsavedStamp}:${unseen}` } : { kind: 'unknown' };
 }
 
 /** For what may have changed unseen. Runs on either side no longer compare; runs after it compare with each other. */
@@ -31,7 +33,7 @@ export function loseTrack(files: Files): void {
 }
 
 export function filesAtCall(files: Files, call: CallEvent): FileState {
-  if (call.checkpoint) files.current = fromCheckpoint(call.checkpoint);
+  if (call.checkpoint) files.current = fromCheckpoint(call.checkpoint, files);
   return files.current;
 }
 
@@ -46,14 +48,19 @@ export function filesAtResult(
 ): Effect {
   const told = toldByText(call, result, root);
   if (result.checkpoint) {
-    const after = fromCheckpoint(result.checkpoint);
+    const sameTree = call.checkpoint?.tree === result.checkpoint.tree;
+    if (sameTree && told.wrote && (call.tool.kind === 'edit' || !call.shell?.runsTests)) files.unseen++;
+    const after = fromCheckpoint(result.checkpoint, files);
     files.current = after;
     if (!call.checkpoint?.tree || !result.checkpoint.tree)
       return { ...told, before: call.checkpoint ? before : { kind: 'unknown' }, after };
     const changed = (result.changes ?? []).map((change) => change.path);
-    // An edit to an ignored or outside file shows in no checkpoint, and still is a change.
-    const unseen = call.tool.kind === 'edit' && changed.length === 0;
-    return unseen ? { ...told, before, after } : { before, after, wrote: before.id !== after.id, changed };
+    return {
+      before,
+      after,
+      wrote: before.id !== after.id,
+      changed: changed.length || before.id === after.id ? changed : told.changed,
+    };
   }
   if (call.tool.kind === 'edit' && told.wrote) {
     for (const edit of call.tool.edits) applyEdit(files, edit, root);

@@ -17,7 +17,6 @@ export type Witness = {
   step: number;
   lane?: string;
   pending?: string;
-  atTurnEnd: boolean;
   /** Nobody answers a saved session, so its findings escalate as if the nudge had been delivered at once. */
   saved: boolean;
 };
@@ -62,7 +61,6 @@ export function record(cases: Cases, seen: Sighting | Resolution, witness: Witne
     finding,
     pending: quiet ? undefined : witness.pending,
     stopped: quiet && known.stopped,
-    atTurnEnd: witness.atTurnEnd,
   });
   if (witness.saved && finding.severity !== 'note') known.toldAt ??= known.sightings;
   return finding;
@@ -88,8 +86,9 @@ export function noteResponse(cases: Cases, response: ResponseEvent): void {
     if (response.held || response.stop || response.action === 'inform' || response.action === 'send-back')
       known.stopped = true;
   }
-  if (response.action === 'send-back') cases.sentBack = true;
   const [first] = response.findings;
+  if (response.action === 'send-back') cases.sentBack = true;
+  if (response.action === 'hold-prompt') cases.heldPromptAt = first?.lastStep;
   if (response.stop && first) {
     const refusals = (cases.stop?.refusals ?? 0) + (response.action === 'deny' ? 1 : 0);
     cases.stop = { finding: first.id, phase: response.stop, refusals };

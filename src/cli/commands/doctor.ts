@@ -1,8 +1,29 @@
 import type { Command } from 'commander';
+import { diagnose } from '../../install/doctor.ts';
+import { loadSettings } from '../../settings/load.ts';
 import { UserError } from '../../system/errors.ts';
+import { findProject } from '../../system/project.ts';
+import { oneLine } from '../../text/plain.ts';
+import { currentHost } from '../context.ts';
+import { colors, print } from '../output.ts';
+
+const MARKS = { ok: colors.green('ok  '), warn: colors.yellow('warn'), fail: colors.red('fail') };
 
 export function define(command: Command): void {
-  command.action(() => {
-    throw new UserError('Not built yet.', 'Run: stopdigging --help');
-  });
+  command.addHelpText('after', '\nExits 2 where a check fails.\n\nExample:\n  stopdigging doctor').action(doctor);
+}
+
+async function doctor(): Promise<void> {
+  const host = currentHost();
+  const project = findProject(host);
+  const sections = await diagnose(host, project, await loadSettings(host, project));
+  for (const { title, checks } of sections) {
+    print(colors.bold(title));
+    for (const { level, text, next } of checks) {
+      print(`  ${MARKS[level]}  ${oneLine(text, 600)}`);
+      if (next) print(colors.dim(`        ${oneLine(next, 600)}`));
+    }
+  }
+  const failed = sections.flatMap(({ checks }) => checks).find(({ level }) => level === 'fail');
+  if (failed) throw new UserError(failed.text, failed.next ?? 'Mend that, then run: stopdigging doctor');
 }

@@ -1,8 +1,57 @@
-import type { Command } from 'commander';
+import { type Command, InvalidArgumentError } from 'commander';
+import { INSTALLERS } from '../../agents/installers.ts';
+import { applyInstall, isPresent, planInstall, targetOf } from '../../install/install.ts';
+import { readManifest } from '../../install/manifest.ts';
 import { UserError } from '../../system/errors.ts';
+import { findProject } from '../../system/project.ts';
+import { listed, plain } from '../../text/plain.ts';
+import { confirmed } from '../confirm.ts';
+import { currentHost } from '../context.ts';
+import { colors, print, wrap } from '../output.ts';
+import { printEdits } from '../plan-view.ts';
+
+type Options = { agent?: string[]; project?: boolean; yes?: boolean };
+
+const NAMES = INSTALLERS.map(({ name }) => name);
+
+function addAgent(name: string, earlier: string[] = []): string[] {
+  if (!NAMES.includes(name)) throw new InvalidArgumentError(`The agents are ${listed(NAMES, 9)}.`);
+  return [...earlier, name];
+}
 
 export function define(command: Command): void {
-  command.action(() => {
-    throw new UserError('Not built yet.', 'Run: stopdigging --help');
-  });
+  command
+    .option('--agent <name>', `one of ${NAMES.join(', ')}; may be repeated (default: those that are installed)`, addAgent)
+    .option('--project', 'for this project only, in its own settings')
+    .option('-y, --yes', 'do not ask')
+    .addHelpText('after', '\nExamples:\n  stopdigging init\n  stopdigging init --agent claude-code --project --yes')
+    .action(init);
+}
+
+async function init(options: Options): Promise<void> {
+  const host = currentHost();
+  const chosen = INSTALLERS.filter((installer) => options.agent?.includes(installer.name) ?? isPresent(installer, host));
+  if (chosen.length === 0) {
+    throw new UserError('No coding agent was found on this machine.', `Name the one that you will use (${NAMES.join(', ')}): stopdigging init --agent ${NAMES[0]}`);
+  }
+  const root = options.project ? findProject(host).root : undefined;
+  const recorded = readManifest(host).installs;
+  const installs = chosen.map(({ name: agent }) => ({ ...recorded.find((old) => old.agent === agent && old.root === root), agent, root }));
+  const plan = planInstall(host, installs);
+  const titles = listed(chosen.map(({ title }) => title), 9);
+
+  if (!printEdits(plan.edits, 'add')) {
+    applyInstall(host, plan);
+    print(`stopdigging already watches ${titles}; nothing to change. To prove it, run: stopdigging doctor`);
+    return;
+  }
+  for (const install of installs) print(colors.dim(`  hooks run: ${plain(targetOf(host, install).hookArgv.join(' '))}`));
+  for (const label of plan.edits.flatMap(({ kept }) => kept)) print(`  Your own ${label} stays.`);
+  print();
+  const again = ['stopdigging init', ...(options.agent ?? []).map((name) => `--agent ${name}`), ...(root ? ['--project'] : [])].join(' ');
+  if (!(await confirmed('Make these changes?', options.yes, again))) return print('Nothing was changed.');
+  applyInstall(host, plan);
+  print(`${colors.green('Done.')} stopdigging now watches ${titles}${root ? ' in this project' : ''}.`);
+  for (const { title, afterInit } of chosen) if (afterInit) print(wrap(`${title}: ${afterInit}`, '  '));
+  print('Work as usual. To prove that the hooks fire, run: stopdigging doctor');
 }

@@ -1,8 +1,6 @@
 import type { Command } from 'commander';
-import { UserError } from '../../system/errors.ts';
+import { switchWatching } from '../watching.ts';
 
 export function define(command: Command): void {
-  command.action(() => {
-    throw new UserError('Not built yet.', 'Run: stopdigging --help');
-  });
+  command.addHelpText('after', '\nExample:\n  stopdigging resume').action(() => switchWatching('resume'));
 }

@@ -1,0 +1,72 @@
+import { join } from 'node:path';
+import { readIfExists } from '../../system/files.ts';
+import type { Host } from '../../system/host.ts';
+import { asObject, type JsonObject, parseJson } from '../../text/json.ts';
+import type { Check, Installer, Placement, Target } from '../installer.ts';
+
+const TIMEOUT_SECONDS = 30;
+/** Only these can change anything. Reads and searches cost one hook, after their batch. */
+const WRITING_TOOLS = '^(Bash|PowerShell|Edit|MultiEdit|Write|NotebookEdit|mcp__.*)$';
+
+const MATCHERS: Record<string, string | undefined> = {
+  SessionStart: undefined,
+  UserPromptSubmit: undefined,
+  PreToolUse: WRITING_TOOLS,
+  PostToolUse: WRITING_TOOLS,
+  PostToolUseFailure: WRITING_TOOLS,
+  PostToolBatch: undefined,
+  Stop: undefined,
+  SubagentStop: undefined,
+  Interrupt: undefined,
+  SessionEnd: undefined,
+};
+
+const homeDir = ({ env, home }: Host): string => env.CLAUDE_CONFIG_DIR || join(home, '.claude');
+
+function placements({ host, root, hookCommand }: Target): Placement[] {
+  const path = join(root ? join(root, '.claude') : homeDir(host), 'settings.json');
+  const hooks = [{ type: 'command', command: hookCommand, timeout: TIMEOUT_SECONDS }];
+  return Object.entries(MATCHERS).map(([event, matcher]) => ({
+    kind: 'item',
+    path,
+    at: ['hooks', event],
+    value: { ...(matcher && { matcher }), hooks },
+    label: `${event} hook`,
+  }));
+}
+
+function rehearsal(session: string, cwd: string, command: string): JsonObject[] {
+  const call = { tool_name: 'Bash', tool_input: { command }, tool_use_id: 'rehearsal' };
+  return [
+    { hook_event_name: 'UserPromptSubmit', prompt_id: 'prompt', prompt: 'Run the check.' },
+    { hook_event_name: 'PreToolUse', ...call },
+    { hook_event_name: 'PostToolUse', ...call, tool_response: { stdout: 'done' } },
+  ].map((payload) => ({ session_id: session, cwd, ...payload }));
+}
+
+function checks(host: Host, root: string): Check[] {
+  const managed = process.platform === 'darwin' ? '/Library/Application Support/ClaudeCode' : '/etc/claude-code';
+  const files = [
+    join(managed, 'managed-settings.json'),
+    join(root, '.claude/settings.local.json'),
+    join(root, '.claude/settings.json'),
+    join(homeDir(host), 'settings.json'),
+  ].map((path) => ({ path, settings: asObject(parseJson(readIfExists(path) ?? '')) }));
+  // The first file that sets a key decides it, for the user's hooks too.
+  return ['disableAllHooks', 'allowManagedHooksOnly'].flatMap((key): Check[] => {
+    const decider = files.find(({ settings }) => key in settings);
+    if (decider?.settings[key] !== true) return [];
+    return [{ level: 'fail', text: `${decider.path} sets ${key}, so no hook of ours runs here.`, next: `Remove ${key} from that file.` }];
+  });
+}
+
+export const claudeCodeInstaller: Installer = {
+  name: 'claude-code',
+  title: 'Claude Code',
+  program: 'claude',
+  homeDir,
+  placements,
+  afterInit: 'Sessions that are open now may need a restart.',
+  rehearsal,
+  checks,
+};

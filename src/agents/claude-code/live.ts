@@ -1,0 +1,187 @@
+import type { CallEvent, Event, ResultEvent } from '../../events/event.ts';
+import type { Action, Opening, Response } from '../../events/response.ts';
+import { readFrom } from '../../system/files.ts';
+import type { Env } from '../../system/host.ts';
+import { readLines } from '../../system/lines.ts';
+import { shortId } from '../../text/hash.ts';
+import { asArray, asNumber, asObject, asString, asText, type JsonObject, textOfBlocks } from '../../text/json.ts';
+import type { HookCall, LiveAgent } from '../live.ts';
+import { isMachinePrompt, readStatus, toTool } from './tools.ts';
+
+const SPILLED_TAIL_BYTES = 100_000;
+const MAX_CATCH_UP_BYTES = 2 * 1024 * 1024;
+
+type Reading = Pick<HookCall, 'events' | 'signal' | 'catchUp'> & { point?: Opening['point']; can?: Action[] };
+
+/** A prompt typed in mid-turn arrives under the running prompt's id, so the text is part of ours. */
+export const promptStepId = (promptId: string, text: string): string => `${promptId}#${shortId(text)}`;
+
+function readHook(payload: JsonObject, env: Env): HookCall | undefined {
+  const [session, cwd] = [asString(payload.session_id), asString(payload.cwd)];
+  const reading = session && cwd ? readEvent(payload, cwd) : undefined;
+  if (!session || !cwd || !reading) return undefined;
+  const { point = 'other', can = [], events, ...rest } = reading;
+  const lane = asString(payload.agent_id);
+  return {
+    ...rest,
+    session,
+    cwd,
+    startDir: env.CLAUDE_PROJECT_DIR,
+    transcript: asString(payload.transcript_path),
+    events: lane ? events.map((event) => ({ ...event, lane })) : events,
+    opening: { point, can, lane, headless: env.CLAUDE_CODE_ENTRYPOINT?.startsWith('sdk-') },
+  };
+}
+
+function readEvent(payload: JsonObject, cwd: string): Reading | undefined {
+  switch (payload.hook_event_name) {
+    case 'SessionStart':
+      return payload.source === 'compact' ? { events: [{ type: 'compaction' }] } : { events: [], signal: 'start' };
+    case 'UserPromptSubmit': {
+      const text = asText(payload.prompt);
+      if (!text || isMachinePrompt(text)) return undefined;
+      const id = promptStepId(asString(payload.prompt_id) ?? String(Date.now()), text);
+      return {
+        events: [{ type: 'prompt', id, text }],
+        point: 'prompt',
+        can: ['hold-prompt', 'nudge', 'inform'],
+        catchUp: true,
+      };
+    }
+    case 'PreToolUse':
+      return { events: halves(payload, cwd), point: 'before-call', can: ['ask', 'deny', 'halt'] };
+    // These two only record. PostToolBatch answers: a halt is ignored on a failure, and only after the whole batch
+    // is it certain that the model reads a nudge before its next call.
+    case 'PostToolUse':
+      return { events: halves(payload, cwd, (call) => success(call, payload.tool_response)) };
+    case 'PostToolUseFailure': {
+      const result = readStatus(asText(payload.error), true);
+      return {
+        events: halves(payload, cwd, () =>
+          payload.is_interrupt === true ? { ...result, status: 'interrupted' } : result,
+        ),
+      };
+    }
+    case 'PostToolBatch': {
+      const calls = asArray(payload.tool_calls).map(asObject);
+      const events = calls.flatMap((entry) => halves(entry, cwd, () => readStatus(textOfBlocks(entry.tool_response))));
+      return { events, point: 'after-call', can: ['nudge', 'halt', 'inform'], catchUp: true };
+    }
+    case 'Stop':
+    case 'SubagentStop': {
+      // Compaction also ends as a subagent, of no type.
+      if (payload.hook_event_name === 'SubagentStop' && !payload.agent_type) return undefined;
+      const can: Action[] = payload.stop_hook_active === true ? ['inform'] : ['send-back', 'inform'];
+      return {
+        events: [{ type: 'turn-end', text: asText(payload.last_assistant_message) }],
+        point: 'turn-end',
+        can,
+        catchUp: true,
+      };
+    }
+    case 'Interrupt':
+      return { events: [], signal: 'interrupt' };
+    case 'SessionEnd':
+      return { events: [], signal: 'end' };
+  }
+  return undefined;
+}
+
+type Half = Omit<ResultEvent, 'type' | 'id'>;
+
+function halves(entry: JsonObject, cwd: string, readResult?: (call: CallEvent) => Half): Event[] {
+  const [id, name] = [asString(entry.tool_use_id), asString(entry.tool_name)];
+  if (!id || !name) return [];
+  const call: CallEvent = { type: 'call', id, name, tool: toTool(name, asObject(entry.tool_input), cwd) };
+  return readResult
+    ? [call, { type: 'result', id, durationMs: asNumber(entry.duration_ms), ...readResult(call) }]
+    : [call];
+}
+
+function success({ tool }: CallEvent, value: unknown): Half {
+  const response = asObject(value);
+  if (tool.kind === 'edit') {
+    const [path, before] = [
+      asString(response.filePath),
+      response.type === 'create' ? null : asString(response.originalFile),
+    ];
+    return { status: 'ok', output: '', contents: path ? [{ path, before }] : undefined };
+  }
+  if (tool.kind !== 'shell')
+    return {
+      status: 'ok',
+      output: asString(asObject(response.file).content) ?? textOfBlocks(response.content ?? value),
+    };
+  const output = [asString(value), asString(response.stdout), asString(response.stderr), spilledTail(response)]
+    .filter(Boolean)
+    .join('\n');
+  return {
+    status: response.backgroundTaskId ? 'running' : response.interrupted === true ? 'interrupted' : 'ok',
+    output,
+  };
+}
+
+/** A long output reaches the hook without its end, which is where a runner sums up. */
+function spilledTail({ persistedOutputPath, stdout }: JsonObject): string | undefined {
+  try {
+    if (typeof persistedOutputPath !== 'string') return undefined;
+    return readFrom(persistedOutputPath, Buffer.byteLength(asText(stdout)), SPILLED_TAIL_BYTES).bytes.toString();
+  } catch {
+    return undefined;
+  }
+}
+
+function answer({ action, toAgent, toUser }: Response, payload: JsonObject, { opening }: HookCall): JsonObject {
+  const specific = (fields: JsonObject): JsonObject => ({
+    hookSpecificOutput: { hookEventName: payload.hook_event_name, ...fields },
+  });
+  const denied = specific({ permissionDecision: 'deny', permissionDecisionReason: toAgent });
+  switch (action) {
+    case 'nudge':
+      return { systemMessage: toUser, ...specific({ additionalContext: toAgent }) };
+    case 'ask':
+      return specific({ permissionDecision: 'ask', permissionDecisionReason: toUser, additionalContext: toAgent });
+    case 'deny':
+      return { systemMessage: toUser, ...denied };
+    case 'halt':
+      return {
+        continue: false,
+        stopReason: toUser,
+        // A headless run prints no stopReason, and a halted call still runs unless it is also denied.
+        ...(opening.headless && { systemMessage: toUser }),
+        ...(opening.point === 'before-call' && denied),
+      };
+    case 'send-back':
+      return { decision: 'block', reason: toAgent };
+    case 'hold-prompt':
+      return { decision: 'block', reason: toUser };
+    default:
+      return { systemMessage: toUser };
+  }
+}
+
+function readTranscript(path: string, offset: number): { events: Event[]; offset: number } {
+  const { records, end } = readLines(path, { offset, maxBytes: MAX_CATCH_UP_BYTES, wanted: '"type":"assistant"' });
+  const events = records.flatMap((row): Event[] => {
+    if (row.type !== 'assistant') return [];
+    const { id, usage, content, stop_reason } = asObject(row.message);
+    const at = Date.parse(asText(row.timestamp)) || undefined;
+    const tokens = (name: string): number => asNumber(asObject(usage)[name]) ?? 0;
+    const text = stop_reason === 'end_turn' ? '' : textOfBlocks(content);
+    const input = tokens('input_tokens') + tokens('cache_creation_input_tokens');
+    return [
+      {
+        type: 'usage',
+        id: asString(id),
+        at,
+        input,
+        output: tokens('output_tokens'),
+        cached: tokens('cache_read_input_tokens'),
+      },
+      ...(text ? [{ type: 'message', at, text } as const] : []),
+    ];
+  });
+  return { events, offset: end };
+}
+
+export const claudeCodeLive: LiveAgent = { readHook, answer, readTranscript };

@@ -1,0 +1,45 @@
+import type { Host } from '../system/host.ts';
+import type { JsonObject } from '../text/json.ts';
+
+/** One thing that `init` puts in place. Whatever it holds names stopdigging, which is how `uninstall` knows it. */
+export type Placement =
+  /** An item of the list at `at` in a JSON file. */
+  | { kind: 'item'; path: string; at: string[]; value: unknown; label: string }
+  /** A key of a JSON file. A value of the user's own is left as it is. */
+  | { kind: 'key'; path: string; at: string[]; value: unknown; label: string }
+  /** Lines at the end of a TOML file, between marker comments. */
+  | { kind: 'block'; path: string; text: string; label: string }
+  /** A whole file of ours. */
+  | { kind: 'file'; path: string; text: string; label: string };
+
+export type Target = {
+  host: Host;
+  /** The project's root for `--project`; otherwise it is the user's own settings. */
+  root?: string;
+  /** A shell command that runs the hook for this agent, and exits 0 in silence even when stopdigging is gone. */
+  hookCommand: string;
+  /** The same as argv, and the argv that runs the command line. */
+  hookArgv: string[];
+  cliArgv: string[];
+  /** Also register the MCP server. */
+  mcp?: boolean;
+};
+
+export type Check = { level: 'ok' | 'warn' | 'fail'; text: string; next?: string };
+
+/** The part of an agent's adapter behind `init`, `doctor` and `uninstall`. */
+export type Installer = {
+  name: string;
+  title: string;
+  /** The agent's executable. */
+  program: string;
+  /** Its folder in the user's home, honouring its environment overrides. */
+  homeDir(host: Host): string;
+  placements(target: Target): Placement[];
+  /** What the user must still do or know after `init`. */
+  afterInit?: string;
+  /** Payloads for a prompt and one shell call, in the agent's dialect, by which `doctor` proves the hook. */
+  rehearsal(session: string, cwd: string, command: string): JsonObject[];
+  /** Whatever in this agent would keep installed hooks from running. */
+  checks?(host: Host, root: string): Check[] | Promise<Check[]>;
+};

@@ -1,0 +1,6 @@
+import type { LiveAgent } from './live.ts';
+
+/** By the name that an installed hook passes. Only the one in use is loaded. */
+export const LIVE_AGENTS = new Map<string, () => Promise<LiveAgent>>([
+  ['claude-code', async () => (await import('./claude-code/live.ts')).claudeCodeLive],
+]);

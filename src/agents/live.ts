@@ -1,0 +1,31 @@
+import type { Event } from '../events/event.ts';
+import type { Opening, Response } from '../events/response.ts';
+import type { Env } from '../system/host.ts';
+import type { JsonObject } from '../text/json.ts';
+
+/** One firing of a hook, in no agent's dialect. */
+export type HookCall = {
+  session: string;
+  /** The agent's working folder now, and the one that it was started in. */
+  cwd: string;
+  startDir?: string;
+  transcript?: string;
+  /** A hook after a call repeats the call before its result, in case the first hook was missed. */
+  events: Event[];
+  /** What an answer can do here. The policy falls back from this, and names no agent. */
+  opening: Opening;
+  /** `start` and `end` of the agent's process; `interrupt`: the user broke off the calls that are open. */
+  signal?: 'start' | 'interrupt' | 'end';
+  /** A good time to read what the transcript has gained. */
+  catchUp?: boolean;
+};
+
+/** The part of an agent's adapter that runs in the hook, so it must load quickly. */
+export type LiveAgent = {
+  /** Nothing where the payload is of no use: an unknown event, or one with no session. */
+  readHook(payload: JsonObject, env: Env): HookCall | undefined;
+  /** The JSON that the agent expects on stdout. */
+  answer(response: Response, payload: JsonObject, call: HookCall): JsonObject;
+  /** Prose and token counts that no hook carries, from `offset` on, with the offset to go on from. */
+  readTranscript?(path: string, offset: number): { events: Event[]; offset: number };
+};

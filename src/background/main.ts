@@ -1,0 +1,22 @@
+// Work that a hook must not wait for. Run as: background.js JOB PROJECT_ROOT [ARGUMENT...]
+import { catchUp } from '../checkpoints/checkpoint.ts';
+import { Store } from '../checkpoints/store.ts';
+import { loadSettings } from '../settings/load.ts';
+import { logFault } from '../system/faults.ts';
+import { hostFrom } from '../system/host.ts';
+import { projectAt } from '../system/project.ts';
+import type { Job } from './job.ts';
+
+const JOBS: Record<string, Job> = {
+  'catch-up': ({ host, project, settings }) => catchUp(new Store(host, project), settings.checkpoints),
+};
+
+const [name = '', root = '.', ...args] = process.argv.slice(2);
+const host = hostFrom(process.env, root);
+try {
+  const project = projectAt(host, root);
+  const { settings } = await loadSettings(host, project);
+  await JOBS[name]?.({ host, project, settings, args });
+} catch (error) {
+  logFault(host, name, error);
+}

@@ -1,0 +1,59 @@
+import { statSync } from 'node:fs';
+import { dirname } from 'node:path';
+import type { Checkpoint } from '../events/event.ts';
+import { startInBackground } from '../system/background.ts';
+import { writeAtomically } from '../system/files.ts';
+import { isLocked, takeLock } from '../system/lock.ts';
+import { realPath } from '../system/project.ts';
+import { snapshot, TooMuchWork } from './snapshot.ts';
+import type { Store } from './store.ts';
+
+const MEGABYTE = 1024 * 1024;
+/** What a hook takes on itself, and what the background job does. Past the second, the folder is no project. */
+const HOOK_BUDGET = { files: 3000, bytes: 40 * MEGABYTE };
+const BACKGROUND_BUDGET = { files: 500_000, bytes: 4096 * MEGABYTE };
+const CATCH_UP_MS = 15 * 60_000;
+const GIVE_UP_MS = 24 * 3600_000;
+
+export type Limits = { enabled: boolean; maxFileMegabytes: number; deadlineMs: number };
+
+/** Why this folder gets no checkpoints at all, if it does not. */
+export function whyNoCheckpoints(store: Store, { enabled }: Limits): string | undefined {
+  if (!enabled) return 'they are switched off in the settings';
+  const { root, host } = store;
+  if (root === dirname(root) || `${realPath(host.home)}/`.startsWith(`${root}/`))
+    return 'this folder holds the whole home folder';
+  const gaveUpAt = statSync(store.path('too-large'), { throwIfNoEntry: false })?.mtimeMs ?? 0;
+  return Date.now() - gaveUpAt < GIVE_UP_MS ? 'this folder is too large; a .gitignore can narrow it' : undefined;
+}
+
+/** A checkpoint within the hook's deadline. Larger work goes to the background, and the file state is unknown. */
+export function checkpointInHook(store: Store, limits: Limits, paths?: string[]): Checkpoint {
+  if (isLocked(store.path('catching-up'), CATCH_UP_MS)) return { tree: null };
+  try {
+    return snapshot(store, {
+      maxFileBytes: limits.maxFileMegabytes * MEGABYTE,
+      paths,
+      budget: { ...HOOK_BUDGET, ms: limits.deadlineMs },
+    });
+  } catch (error) {
+    if (!(error instanceof TooMuchWork)) throw error;
+    startInBackground(store.host, 'catch-up', store.root);
+    return { tree: null };
+  }
+}
+
+/** The background job: a checkpoint with no deadline, after which the hooks' own are small again. */
+export function catchUp(store: Store, limits: Limits): void {
+  store.open();
+  const release = takeLock(store.path('catching-up'), { waitMs: 0, staleMs: CATCH_UP_MS });
+  if (!release) return;
+  try {
+    snapshot(store, { maxFileBytes: limits.maxFileMegabytes * MEGABYTE, budget: BACKGROUND_BUDGET });
+  } catch (error) {
+    if (error instanceof TooMuchWork) writeAtomically(store.path('too-large'), error.message);
+    throw error;
+  } finally {
+    release();
+  }
+}

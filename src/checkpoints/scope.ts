@@ -1,0 +1,104 @@
+import { existsSync, readdirSync, statSync } from 'node:fs';
+import { join, relative, resolve } from 'node:path';
+import { readIfExists, writeAtomically } from '../system/files.ts';
+import { entriesOf, runGit } from '../system/git.ts';
+import { realPath } from '../system/project.ts';
+import { asArray, asObject, asText, parseJson } from '../text/json.ts';
+import { isInProject } from '../text/paths.ts';
+import type { Store } from './store.ts';
+
+/** Never saved unless the user's repository tracks them, whatever its .gitignore says. */
+const SECRETS = [
+  ...['.env*', '*.env', '.netrc', '.npmrc', '.pypirc', '.pgpass', '.git-credentials', '.ssh/', '.aws/', '.gnupg/'],
+  ...['*.pem', '*.key', '*.p12', '*.pfx', '*.jks', '*.keystore', '*.ppk', 'id_rsa', 'id_dsa', 'id_ecdsa', 'id_ed25519'],
+  ...['credentials.json', 'service-account*.json', '*.tfstate', '*.tfstate.backup'],
+];
+
+/** Rebuilt by tools as they run, and often not ignored: a folder that is no repository has no .gitignore. */
+const CACHES = [
+  ...['node_modules/', '__pycache__/', '*.pyc', '.venv/', '.tox/', '.pytest_cache/', '.mypy_cache/', '.ruff_cache/'],
+  ...[
+    '.hypothesis/',
+    '.gradle/',
+    '.terraform/',
+    '.DS_Store',
+    '.*.sw[op]',
+    '.jj/',
+    '.hg/',
+    '.svn/',
+    '**/.claude/worktrees/',
+  ],
+];
+
+const MAX_TRACKED_EXCEPTIONS = 20_000;
+
+/** Arguments that make `git ls-files` leave out what no checkpoint holds. */
+export const excludeArguments = (store: Store): string[] => [
+  '--exclude-per-directory=.gitignore',
+  `--exclude-from=${store.path('info/exclude')}`,
+  ...SECRETS.map((pattern) => `--exclude=${pattern}`),
+];
+
+function gitDirOf(root: string): string | undefined {
+  const dotGit = join(root, '.git');
+  const stats = statSync(dotGit, { throwIfNoEntry: false });
+  if (!stats || stats.isDirectory()) return stats && dotGit;
+  const target = /^gitdir: (.*)$/m.exec(readIfExists(dotGit) ?? '')?.[1];
+  return target && resolve(root, target.trim());
+}
+
+/**
+ * Brings the user's own excludes into the store, and returns the files that are excluded and yet tracked, which
+ * checkpoints must hold. Their repository is asked again only when its index or its excludes have changed.
+ */
+export function importScope(store: Store): string[] {
+  const gitDir = gitDirOf(store.root);
+  const commonDir = gitDir && resolve(gitDir, readIfExists(join(gitDir, 'commondir'))?.trim() ?? '.');
+  const ownExcludes = (commonDir && readIfExists(join(commonDir, 'info/exclude'))) ?? '';
+  const sizeOf = (path: string): number | undefined => statSync(path, { throwIfNoEntry: false })?.size;
+  const stamp = [gitDir && sizeOf(join(gitDir, 'index')), sizeOf(join(store.root, '.gitignore')), ownExcludes].join();
+  const cached = asObject(parseJson(readIfExists(store.path('scope.json')) ?? ''));
+  if (cached.stamp === stamp && existsSync(store.path('info/exclude'))) return asArray(cached.tracked).map(asText);
+
+  const { host, root } = store;
+  const ask = (...args: string[]): string =>
+    runGit(args, {
+      cwd: root,
+      env: { ...host.env, GIT_DIR: undefined, GIT_INDEX_FILE: undefined },
+      timeoutMs: 10_000,
+    }).stdout.toString();
+  const globalExcludes = ask('config', '--path', 'core.excludesFile').trim() || join(host.configDir, '../git/ignore');
+  const ownState = relative(root, realPath(host.stateDir)).replaceAll('\\', '/');
+  const patterns = [
+    ...CACHES,
+    readIfExists(resolve(root, globalExcludes)) ?? '',
+    ownExcludes,
+    ...(isInProject(ownState) ? [`/${ownState.replace(/[*?[\\]/g, '\\$&')}/`] : []),
+  ];
+  writeAtomically(store.path('info/exclude'), `${patterns.join('\n')}\n`);
+  const tracked = gitDir
+    ? entriesOf(ask('ls-files', '-z', '--cached', '--ignored', ...excludeArguments(store))).slice(
+        0,
+        MAX_TRACKED_EXCEPTIONS,
+      )
+    : [];
+  writeAtomically(store.path('scope.json'), JSON.stringify({ stamp, tracked }));
+  return tracked;
+}
+
+/** Not saved, but a test can depend on them, so a change to one must change the file state. */
+export const envFilesIn = (root: string): string[] => readdirSync(root).filter((name) => name.startsWith('.env'));
+
+/**
+ * Git would record a submodule or nested repository as a pointer. Once the index holds a file of it, git walks it
+ * like any other folder, so its files are listed once, by its own repository.
+ */
+export function filesOfNested(store: Store, folder: string, timeoutMs?: number): string[] {
+  const { env } = store.options();
+  const options = { cwd: join(store.root, folder), env: { PATH: env.PATH, SystemRoot: env.SystemRoot }, timeoutMs };
+  const list = (...args: string[]): string[] =>
+    entriesOf(runGit(['ls-files', '-z', ...args], options).stdout.toString());
+  return list('--cached', '--others', ...excludeArguments(store)).flatMap((path) =>
+    path.endsWith('/') ? filesOfNested(store, folder + path, timeoutMs) : folder + path,
+  );
+}

@@ -1,0 +1,207 @@
+import { existsSync } from 'node:fs';
+import type { HookCall, LiveAgent } from '../agents/live.ts';
+import { checkpointInHook, whyNoCheckpoints } from '../checkpoints/checkpoint.ts';
+import { Store } from '../checkpoints/store.ts';
+import type { CallEvent, Event } from '../events/event.ts';
+import type { Response } from '../events/response.ts';
+import { logActivity } from '../journal/activity.ts';
+import { appendToJournal, type Header, JOURNAL_VERSION, type JournalRecord, journalPath } from '../journal/journal.ts';
+import { scrub } from '../journal/scrub.ts';
+import { decide } from '../policy/decide.ts';
+import { checkpointProbe } from '../probes/checkpoints.ts';
+import type { LiveScene } from '../probes/probe.ts';
+import type { Settings } from '../settings/settings.ts';
+import { logFault } from '../system/faults.ts';
+import type { Host } from '../system/host.ts';
+import { takeLock } from '../system/lock.ts';
+import { type Project, realPath } from '../system/project.ts';
+import { examine, probesWith } from './examine.ts';
+import { Follower } from './follower.ts';
+
+const LOCK = { waitMs: 2000, staleMs: 10_000 };
+
+export type LiveOptions = {
+  host: Host;
+  project: Project;
+  settings: Settings;
+  agentName: string;
+  agent: LiveAgent;
+  call: HookCall;
+};
+
+/** One hook's view of a live session: it gathers the facts, journals the events, and decides on an answer. */
+export class LiveSession {
+  readonly journal: string;
+  readonly follower: Follower;
+  private readonly options: LiveOptions;
+  private readonly onFault: (error: unknown) => void;
+
+  constructor(options: LiveOptions) {
+    const { host, project, settings, agentName, call } = options;
+    this.options = options;
+    this.onFault = (error) => logFault(host, `${agentName} hook`, error);
+    this.journal = journalPath(project, agentName, call.session);
+    this.follower = new Follower(this.journal, {
+      session: call.session,
+      settings,
+      root: project.root,
+      onFault: this.onFault,
+    });
+  }
+
+  async handle(): Promise<Response | undefined> {
+    const { call, project, host, settings } = this.options;
+    if (call.signal === 'start') {
+      const store = new Store(host, project);
+      // Before the agent's first call, so that a large first checkpoint is in the background by then.
+      if (!existsSync(store.path('index')) && !whyNoCheckpoints(store, settings.checkpoints))
+        checkpointInHook(store, settings.checkpoints);
+      return undefined;
+    }
+    if (call.signal && !this.follower.folded.header) return undefined;
+
+    const caughtUp = this.readTranscript();
+    const events = await this.examineAll([...caughtUp.events, ...this.unfinishedCalls(), ...call.events]);
+    const records: JournalRecord[] = [...this.newHeader(), ...events, ...caughtUp.cursor];
+    if (call.signal === 'end') {
+      records.push({ type: 'closed', at: Date.now() });
+      logActivity(project, { session: call.session });
+    }
+    appendToJournal(this.journal, records);
+
+    // The lock only keeps two hooks from saying the same thing. Without it, the next hook speaks; a hold cannot wait.
+    const release = call.opening.can.length ? takeLock(`${this.journal}.lock`, LOCK) : undefined;
+    try {
+      this.follower.catchUp();
+      const response = release || call.opening.point === 'before-call' ? this.respond() : undefined;
+      try {
+        this.follower.save();
+      } catch (error) {
+        this.onFault(error);
+      }
+      return response;
+    } finally {
+      release?.();
+    }
+  }
+
+  private respond(): Response | undefined {
+    const { call, settings } = this.options;
+    const { cases, steps, mistakes } = this.follower.engine.state;
+    const response = decide({
+      session: call.session,
+      cases,
+      steps,
+      mistakes,
+      settings,
+      opening: call.opening,
+      waiting: call.events.at(-1),
+    });
+    if (!response) return undefined;
+    const at = Date.now();
+    const records: Event[] = [scrub({ type: 'response', at, lane: call.opening.lane, ...response })];
+    const waiting = call.events.at(-1);
+    // Several agents fire no hook for a call that was refused.
+    if (waiting?.type === 'call' && (response.action === 'deny' || response.action === 'halt')) {
+      records.push({ type: 'result', at, lane: waiting.lane, id: waiting.id, status: 'refused', output: '' });
+      if (waiting.checkpoint) logActivity(this.options.project, { session: call.session, call: waiting.id });
+    }
+    appendToJournal(this.journal, records);
+    this.follower.catchUp();
+    return response;
+  }
+
+  private newHeader(): Header[] {
+    const { agentName: agent, call, project } = this.options;
+    const { header } = this.follower.folded;
+    const transcript = (!call.opening.lane && call.transcript) || header?.transcript;
+    if (header && header.transcript === transcript) return [];
+    const cwd = realPath(call.startDir ?? call.cwd);
+    const first = { version: JOURNAL_VERSION, agent, session: call.session, root: project.root, startedAt: Date.now() };
+    return [{ type: 'journal', ...first, ...(cwd !== project.root && { cwd }), ...header, transcript }];
+  }
+
+  private readTranscript(): { events: Event[]; cursor: JournalRecord[] } {
+    const { agent, call } = this.options;
+    const { header, transcriptOffset, lastWords } = this.follower.folded;
+    try {
+      if (!call.catchUp || call.opening.lane || !call.transcript || !agent.readTranscript)
+        return { events: [], cursor: [] };
+      const { events, offset } = agent.readTranscript(
+        call.transcript,
+        header?.transcript === call.transcript ? transcriptOffset : 0,
+      );
+      const closingWords = [
+        lastWords,
+        ...call.events.map((event) => (event.type === 'turn-end' ? event.text.slice(0, 80) : undefined)),
+      ];
+      const isNew = (event: Event): boolean =>
+        // A resumed or forked transcript starts with a past that is not this journal's.
+        header !== undefined &&
+        (event.at ?? header.startedAt) >= header.startedAt &&
+        !(event.type === 'message' && closingWords.includes(event.text.slice(0, 80)));
+      return { events: events.filter(isNew), cursor: offset === transcriptOffset ? [] : [{ type: 'cursor', offset }] };
+    } catch (error) {
+      this.onFault(error);
+      return { events: [], cursor: [] };
+    }
+  }
+
+  /** Results for calls that the agent broke off without a word. Their changes are the session's only if that is news. */
+  private unfinishedCalls(): Event[] {
+    const { signal, opening } = this.options.call;
+    if (signal !== 'interrupt' && signal !== 'end' && opening.point !== 'turn-end') return [];
+    return this.follower.engine.state.open
+      .filter(({ call }) => signal === 'end' || call.lane === opening.lane)
+      .map(({ call: { id, lane }, asked }) => ({
+        type: 'result',
+        id,
+        lane,
+        status: 'interrupted',
+        output: '',
+        late: signal !== 'interrupt' || asked,
+      }));
+  }
+
+  private async examineAll(events: Event[]): Promise<Event[]> {
+    const { project, settings, call: hook } = this.options;
+    const { engine } = this.follower;
+    const probes = probesWith(checkpointProbe(project, hook.session));
+    const live = this.scene();
+    const calls = new Map<string, CallEvent>();
+    const seen = new Set<string>();
+    const examined: Event[] = [];
+    for (const event of events) {
+      // The hook's own copy of a call has its whole text; the engine's has the facts from before it ran.
+      if (event.type === 'call')
+        calls.set(
+          event.id,
+          engine.isRepeat(event) ? { ...(engine.openCall(event.id)?.call ?? event), tool: event.tool } : event,
+        );
+      const key = 'id' in event && event.id ? `${event.type} ${event.id}` : undefined;
+      if (engine.isRepeat(event) || (key && seen.has(key))) continue;
+      if (key) seen.add(key);
+      event.at ??= Date.now();
+      const call = event.type === 'result' ? (calls.get(event.id) ?? engine.openCall(event.id)?.call) : undefined;
+      await examine(event, probes, { settings, root: project.root, call, live }, this.onFault);
+      examined.push(scrub(event, call));
+    }
+    return examined;
+  }
+
+  private scene(): LiveScene {
+    const { host, project, call } = this.options;
+    const ownEdits = this.follower.folded.ownEdits.map(
+      ({ path, versions }) =>
+        [path, { base: versions[0] ?? null, current: versions.at(-1) ?? null, versions }] as const,
+    );
+    return {
+      host,
+      root: project.root,
+      cwd: call.cwd,
+      beforeCall: call.opening.point === 'before-call',
+      readBlob: (blob) => new Store(host, project).readBlobs([blob]).get(blob),
+      ownEdits: new Map(ownEdits),
+    };
+  }
+}

@@ -1,0 +1,17 @@
+import { statSync } from 'node:fs';
+import { join } from 'node:path';
+import { startInBackground } from '../system/background.ts';
+import { writeAtomically } from '../system/files.ts';
+import type { Host } from '../system/host.ts';
+import type { Project } from '../system/project.ts';
+
+const EVERY_MS = 3600_000;
+
+/** Starts the clean-up of old journals and checkpoints, at most once an hour. */
+export function scheduleTidying(host: Host, project: Project): void {
+  const stamp = join(host.stateDir, 'tidied');
+  const last = statSync(stamp, { throwIfNoEntry: false })?.mtimeMs;
+  if (last && Date.now() - last < EVERY_MS) return;
+  writeAtomically(stamp, '');
+  if (last) startInBackground(host, 'tidy', project.root);
+}
