@@ -4,7 +4,12 @@ import { toJsonSchema } from '@valibot/to-json-schema';
 import { build } from 'esbuild';
 import { COMMON } from './build/options.mjs';
 
-const { outputFiles } = await build({ ...COMMON, entryPoints: ['src/settings/schema.ts'], format: 'esm', write: false });
+const { outputFiles } = await build({
+  ...COMMON,
+  entryPoints: ['src/settings/schema.ts'],
+  format: 'esm',
+  write: false,
+});
 const { settingsSchema } = await import(`data:text/javascript,${encodeURIComponent(outputFiles[0].text)}`);
 const schema = { title: 'stopdigging settings', ...toJsonSchema(settingsSchema, { errorMode: 'ignore' }) };
 writeFileSync(process.argv[2] ?? 'settings.schema.json', `${JSON.stringify(schema, null, 2)}\n`);

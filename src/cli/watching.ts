@@ -8,5 +8,9 @@ export function switchWatching(to: 'pause' | 'resume'): void {
   const project = findProject(currentHost());
   setPaused(project, to === 'pause');
   const root = oneLine(project.root, 300);
-  print(to === 'pause' ? `Paused for ${root}: no findings and no checkpoints. To go on, run: stopdigging resume` : `Watching ${root}.`);
+  print(
+    to === 'pause'
+      ? `Paused for ${root}: no findings and no checkpoints. To go on, run: stopdigging resume`
+      : `Watching ${root}.`,
+  );
 }

@@ -24,10 +24,17 @@ function readCache(path: string): Cache {
 
 async function launch(): Promise<void> {
   const filename = join(__dirname, 'hook.cjs');
-  const cachePath = join(hostFrom(process.env, '.').stateDir, 'cache', `hook-${BUILD_ID}-${process.version}-${process.arch}.bin`);
+  const cachePath = join(
+    hostFrom(process.env, '.').stateDir,
+    'cache',
+    `hook-${BUILD_ID}-${process.version}-${process.arch}.bin`,
+  );
   const cache = readCache(cachePath);
   // The build keeps the bundle to ASCII, which is the quickest to read.
-  const script = new Script(`(function (module, require, __filename) {${readFileSync(filename, 'latin1')}\n})`, { filename, cachedData: cache.code });
+  const script = new Script(`(function (module, require, __filename) {${readFileSync(filename, 'latin1')}\n})`, {
+    filename,
+    cachedData: cache.code,
+  });
   const bundle = { exports: {} as { runHook: typeof runHook } };
   script.runInThisContext()(bundle, require, filename);
 

@@ -28,7 +28,10 @@ export async function runHook(agentName: string): Promise<string> {
     const agent = await LIVE_AGENTS.get(agentName)?.();
     if (!agent) throw new Error(`no agent is called "${agentName}"`);
     const payload = parseJson(text.charCodeAt(0) === 0xfeff ? text.slice(1) : text);
-    if (!isObject(payload)) throw new Error(text.trim() ? `the payload is not whole JSON (${text.length} characters)` : 'the payload is empty');
+    if (!isObject(payload))
+      throw new Error(
+        text.trim() ? `the payload is not whole JSON (${text.length} characters)` : 'the payload is empty',
+      );
     const call = agent.readHook(payload, host.env);
     if (!call) return 'ignored';
     const project = projectOf(host, call);
@@ -36,7 +39,14 @@ export async function runHook(agentName: string): Promise<string> {
 
     const { settings, problems } = await loadSettings(host, project);
     if (problems.length && call.opening.point === 'prompt') logFault(host, 'settings', problems.join('; '));
-    const response = await new LiveSession({ host: { ...host, cwd: call.cwd }, project, settings, agentName, agent, call }).handle();
+    const response = await new LiveSession({
+      host: { ...host, cwd: call.cwd },
+      project,
+      settings,
+      agentName,
+      agent,
+      call,
+    }).handle();
     if (response) writeStdout(JSON.stringify(agent.answer(response, payload, call)));
     if (call.signal === 'start' || call.opening.point === 'turn-end') scheduleTidying(host, project);
     const last = call.events.findLast((event) => event.type === 'call');
@@ -53,7 +63,8 @@ function projectOf(host: Host, { cwd, startDir = cwd }: HookCall): Project {
   const current = findProject(host, cwd);
   if (startDir === cwd) return current;
   const dotGit = join(current.root, '.git');
-  const isWorktree = statSync(dotGit, { throwIfNoEntry: false })?.isFile() && /[\\/]worktrees[\\/]/.test(readIfExists(dotGit) ?? '');
+  const isWorktree =
+    statSync(dotGit, { throwIfNoEntry: false })?.isFile() && /[\\/]worktrees[\\/]/.test(readIfExists(dotGit) ?? '');
   return isWorktree ? current : findProject(host, startDir);
 }
 

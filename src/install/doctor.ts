@@ -31,10 +31,18 @@ export async function diagnose(host: Host, project: Project, loaded: LoadedSetti
   for (const installer of INSTALLERS) {
     const checks = await checkAgent(installer, host, project);
     if (checks) watched++;
-    const unwatched: Check = { level: 'warn', text: 'Found, but not watched.', next: `Run: stopdigging init --agent ${installer.name}` };
+    const unwatched: Check = {
+      level: 'warn',
+      text: 'Found, but not watched.',
+      next: `Run: stopdigging init --agent ${installer.name}`,
+    };
     if (checks || isPresent(installer, host)) agents.push({ title: installer.title, checks: checks ?? [unwatched] });
   }
-  if (watched === 0) agents.push({ title: 'Agents', checks: [{ level: 'fail', text: 'No hooks are installed.', next: 'Run: stopdigging init' }] });
+  if (watched === 0)
+    agents.push({
+      title: 'Agents',
+      checks: [{ level: 'fail', text: 'No hooks are installed.', next: 'Run: stopdigging init' }],
+    });
   return [
     { title: 'This machine', checks: checkMachine(host) },
     { title: 'This project', checks: checkProject(host, project, loaded) },
@@ -52,18 +60,24 @@ function attempt(work: () => string, next: string): Check {
 }
 
 function checkMachine(host: Host): Check[] {
-  const tools = (): string => `Node ${process.versions.node}, ${git(['--version'], host).trim().replace(' version', '')}.`;
+  const tools = (): string =>
+    `Node ${process.versions.node}, ${git(['--version'], host).trim().replace(' version', '')}.`;
   const state = (): string => {
     const probe = join(host.stateDir, 'doctor');
     writeAtomically(probe, Buffer.alloc(4096));
     rmSync(probe);
     return `State is kept in ${host.stateDir}.`;
   };
-  return [attempt(tools, 'Install git: without it there are no checkpoints.'), attempt(state, `Make ${host.stateDir} writable, or set XDG_STATE_HOME.`)];
+  return [
+    attempt(tools, 'Install git: without it there are no checkpoints.'),
+    attempt(state, `Make ${host.stateDir} writable, or set XDG_STATE_HOME.`),
+  ];
 }
 
 function checkProject(host: Host, project: Project, { settings, problems, unapproved }: LoadedSettings): Check[] {
-  const checks = problems.map((text): Check => ({ level: 'fail', text, next: 'Correct the file. Until then, hooks use the default.' }));
+  const checks = problems.map(
+    (text): Check => ({ level: 'fail', text, next: 'Correct the file. Until then, hooks use the default.' }),
+  );
   checks.push({ level: 'ok', text: `${project.root}, in ${settings.mode} mode.` });
   if (isPaused(project)) checks.push({ level: 'warn', text: 'Watching is paused.', next: 'Run: stopdigging resume' });
   const why = whyNoCheckpoints(new Store(host, project), settings.checkpoints);
@@ -87,7 +101,9 @@ async function checkAgent(installer: Installer, host: Host, project: Project): P
   if (checks.length === 0) return undefined;
   checks.push(...((await installer.checks?.(host, project.root)) ?? []));
   const latest = listJournals(project).find((journal) => journal.agent === agent);
-  const text = latest ? `The agent last called the hooks here ${ago(latest.modifiedAt)}.` : 'No session has been recorded in this project yet.';
+  const text = latest
+    ? `The agent last called the hooks here ${ago(latest.modifiedAt)}.`
+    : 'No session has been recorded in this project yet.';
   return [...checks, { level: 'ok', text }];
 }
 
@@ -105,11 +121,13 @@ function checkInstall(installer: Installer, host: Host, install: Install, record
     }
   }
   const where = placements[0]?.path;
-  const having = (wanted: string): string[] => placements.filter((placement) => found.get(placement) === wanted).map(({ label }) => label);
+  const having = (wanted: string): string[] =>
+    placements.filter((placement) => found.get(placement) === wanted).map(({ label }) => label);
   const [absent, outdated] = [having('absent'), having('outdated')];
   if (!recorded && having('present').length + outdated.length === 0) return [];
   if (absent.length) return [{ level: 'fail', text: `Missing from ${where}: ${absent.join(', ')}.`, next }];
-  if (outdated.length) return [{ level: 'fail', text: `${where} runs another copy of stopdigging or of Node, or was edited.`, next }];
+  if (outdated.length)
+    return [{ level: 'fail', text: `${where} runs another copy of stopdigging or of Node, or was edited.`, next }];
   return [attempt(() => `The hooks in ${where} ${rehearse(installer, host, install)}.`, next)];
 }
 
@@ -123,7 +141,12 @@ function rehearse(installer: Installer, host: Host, install: Install): string {
     const env = { PATH: host.env.PATH, HOME: join(dir, 'home') };
     const { hookCommand } = targetOf(host, install);
     for (const payload of installer.rehearsal('doctor', cwd, './check')) {
-      const { error } = spawnSync('sh', ['-c', hookCommand], { cwd, env, input: JSON.stringify(payload), timeout: 60_000 });
+      const { error } = spawnSync('sh', ['-c', hookCommand], {
+        cwd,
+        env,
+        input: JSON.stringify(payload),
+        timeout: 60_000,
+      });
       if (error) throw error;
     }
     const scratch = hostFrom(env, cwd);

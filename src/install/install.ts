@@ -15,7 +15,14 @@ import { type Draft, place, standing, unplace } from './placing.ts';
 export type Install = Manifest['installs'][number];
 
 /** One file as it is and as it will be, with what goes in or out. */
-export type FileEdit = { path: string; before: string | null; after: string | null; labels: string[]; kept: string[]; created: string[] };
+export type FileEdit = {
+  path: string;
+  before: string | null;
+  after: string | null;
+  labels: string[];
+  kept: string[];
+  created: string[];
+};
 
 export type Plan = { installs: Install[]; edits: FileEdit[] };
 
@@ -26,8 +33,17 @@ export function targetOf(host: Host, { agent, root, mcp }: Install): Target {
   const forward = (path: string): string => (process.platform === 'win32' ? path.replaceAll('\\', '/') : path);
   const [node, hook] = [forward(process.execPath), forward(distPath('stopdigging-hook.cjs'))];
   // The second try outlives an upgrade that moves Node; the `true`, the removal of stopdigging itself.
-  const hookCommand = [node, 'node'].map((program) => `${shellQuote(program)} ${shellQuote(hook)} ${agent} 2>/dev/null || `).join('');
-  return { host, root, mcp, hookCommand: `${hookCommand}true`, hookArgv: [node, hook, agent], cliArgv: [node, forward(distPath('cli.js'))] };
+  const hookCommand = [node, 'node']
+    .map((program) => `${shellQuote(program)} ${shellQuote(hook)} ${agent} 2>/dev/null || `)
+    .join('');
+  return {
+    host,
+    root,
+    mcp,
+    hookCommand: `${hookCommand}true`,
+    hookArgv: [node, hook, agent],
+    cliArgv: [node, forward(distPath('cli.js'))],
+  };
 }
 
 export function placementsOf(host: Host, install: Install): Placement[] {
@@ -37,7 +53,12 @@ export function placementsOf(host: Host, install: Install): Placement[] {
 /** A byte order mark is no part of the JSON, and is put back on writing. */
 export const readSettingsFile = (path: string): string | null => readIfExists(path)?.replace(/^\uFEFF/, '') ?? null;
 
-function planEdits(host: Host, placements: Placement[], command: string, apply: (draft: Draft, placement: Placement, recorded: boolean) => void): FileEdit[] {
+function planEdits(
+  host: Host,
+  placements: Placement[],
+  command: string,
+  apply: (draft: Draft, placement: Placement, recorded: boolean) => void,
+): FileEdit[] {
   const { created } = readManifest(host);
   return [...new Set(placements.map(({ path }) => path))].map((path) => {
     try {
@@ -52,13 +73,24 @@ function planEdits(host: Host, placements: Placement[], command: string, apply: 
       }
       return { path, before, after: draft.text, labels, kept, created: [...draft.created] };
     } catch (error) {
-      throw new UserError(`${path}: ${messageOf(error)}. Nothing was changed.`, `Correct that file, then run: stopdigging ${command}`);
+      throw new UserError(
+        `${path}: ${messageOf(error)}. Nothing was changed.`,
+        `Correct that file, then run: stopdigging ${command}`,
+      );
     }
   });
 }
 
 export function planInstall(host: Host, installs: Install[]): Plan {
-  return { installs, edits: planEdits(host, installs.flatMap((install) => placementsOf(host, install)), 'init', place) };
+  return {
+    installs,
+    edits: planEdits(
+      host,
+      installs.flatMap((install) => placementsOf(host, install)),
+      'init',
+      place,
+    ),
+  };
 }
 
 /** Wherever `init` is recorded to have been, and wherever it might have been unrecorded: the user's settings and here. */
@@ -80,10 +112,14 @@ const sameInstall = (a: Install, b: Install): boolean => a.agent === b.agent && 
 
 export function applyInstall(host: Host, { installs, edits }: Plan): void {
   const manifest = readManifest(host);
-  manifest.installs = [...manifest.installs.filter((old) => !installs.some((install) => sameInstall(old, install))), ...installs];
+  manifest.installs = [
+    ...manifest.installs.filter((old) => !installs.some((install) => sameInstall(old, install))),
+    ...installs,
+  ];
   for (const { path, created, before, after } of edits) {
     if (before !== after) manifest.created[path] = created;
-    for (let folder = dirname(path); after !== null && !existsSync(folder); folder = dirname(folder)) manifest.folders.push(folder);
+    for (let folder = dirname(path); after !== null && !existsSync(folder); folder = dirname(folder))
+      manifest.folders.push(folder);
   }
   manifest.folders = [...new Set(manifest.folders)];
   // First, so that an install that is cut short can still be taken out.
@@ -121,7 +157,8 @@ function placeOf(path: string): string {
 
 function writeEdit({ path, before, after }: FileEdit): void {
   if (before === after) return;
-  if (readSettingsFile(path) !== before) throw new UserError(`${path} changed in the meantime, and was left alone.`, 'Run the command again.');
+  if (readSettingsFile(path) !== before)
+    throw new UserError(`${path} changed in the meantime, and was left alone.`, 'Run the command again.');
   const file = placeOf(path);
   if (after === null) {
     rmSync(file);

@@ -15,7 +15,12 @@ export function valueAt(text: string, at: JsonPath): unknown {
 
 const endOf = (node: Node): number => node.offset + node.length;
 
-function render(text: string, depth: number, value: unknown, key?: string): { line: (depth: number) => string; entry: string } {
+function render(
+  text: string,
+  depth: number,
+  value: unknown,
+  key?: string,
+): { line: (depth: number) => string; entry: string } {
   const unit = /^[ \t]+(?=")/m.exec(text)?.[0] ?? '  ';
   const line = (level: number): string => (text.includes('\r\n') ? '\r\n' : '\n') + unit.repeat(level);
   const body = JSON.stringify(value, null, unit).replaceAll('\n', line(depth));
@@ -56,7 +61,8 @@ export function removeEntry(text: string, at: JsonPath): string {
   const head = text.slice(0, node.offset);
   // A line comment before the entry still needs the line break that ends it.
   const start = /\/\/[^\n"]*\r?\n[ \t]*$/.test(head) ? node.offset : head.replace(/\r?\n[ \t]*$/, '').length;
-  if (previous && comma !== undefined) return text.slice(0, comma) + text.slice(comma + 1, Math.max(start, comma + 1)) + text.slice(endOf(node));
+  if (previous && comma !== undefined)
+    return text.slice(0, comma) + text.slice(comma + 1, Math.max(start, comma + 1)) + text.slice(endOf(node));
   const rest = comma === undefined ? text.slice(endOf(node)) : text.slice(endOf(node), comma) + text.slice(comma + 1);
   const closing = siblings.length === 1 ? new RegExp(`^${render(text, 0, null).line(at.length - 1)}`) : /^/;
   return text.slice(0, start) + rest.replace(closing, '');

@@ -16,7 +16,11 @@ const manifestPath = (host: Host): string => join(host.stateDir, 'installs.json'
 
 export function readManifest(host: Host): Manifest {
   const { installs, created, folders } = asObject(parseJson(readIfExists(manifestPath(host)) ?? ''));
-  return { installs: asArray(installs).filter(isObject), created: asObject(created), folders: asArray(folders) } as Manifest;
+  return {
+    installs: asArray(installs).filter(isObject),
+    created: asObject(created),
+    folders: asArray(folders),
+  } as Manifest;
 }
 
 export function writeManifest(host: Host, manifest: Manifest): void {

@@ -14,12 +14,14 @@ export type Draft = { text: string | null; created: Set<string> };
 const isOurs = (value: unknown, at: string[]): boolean =>
   OURS.test(JSON.stringify(value) ?? '') || (value !== undefined && Boolean(at.at(-1)?.startsWith('stopdigging')));
 
-const same = (a: unknown, b: unknown): boolean => isDeepStrictEqual(JSON.parse(JSON.stringify(a ?? null)), JSON.parse(JSON.stringify(b ?? null)));
+const same = (a: unknown, b: unknown): boolean =>
+  isDeepStrictEqual(JSON.parse(JSON.stringify(a ?? null)), JSON.parse(JSON.stringify(b ?? null)));
 
 /** `taken`: the user has a value of their own there, which stays. */
 export function standing(text: string | null, placement: Placement): 'present' | 'outdated' | 'absent' | 'taken' {
   if (text === null) return 'absent';
-  if (placement.kind === 'file') return text === placement.text ? 'present' : text.includes('stopdigging') ? 'outdated' : 'taken';
+  if (placement.kind === 'file')
+    return text === placement.text ? 'present' : text.includes('stopdigging') ? 'outdated' : 'taken';
   if (placement.kind === 'block') {
     const block = BLOCK.exec(text)?.[0].replaceAll('\r\n', '\n');
     if (block) return block.includes(placement.text) ? 'present' : 'outdated';
@@ -27,7 +29,10 @@ export function standing(text: string | null, placement: Placement): 'present' |
   }
   parseJsonFile(text);
   const found = valueAt(text, placement.at);
-  const ours = placement.kind === 'item' ? asArray(found).filter((item) => isOurs(item, [])) : [found].filter((value) => isOurs(value, placement.at));
+  const ours =
+    placement.kind === 'item'
+      ? asArray(found).filter((item) => isOurs(item, []))
+      : [found].filter((value) => isOurs(value, placement.at));
   if (ours.length) return ours.length === 1 && same(ours[0], placement.value) ? 'present' : 'outdated';
   return placement.kind === 'key' && found !== undefined ? 'taken' : 'absent';
 }
@@ -49,7 +54,8 @@ export function place(draft: Draft, placement: Placement): void {
       text = addEntry(text, at.slice(0, depth), depth === at.length - 1 ? [] : {}, key);
       draft.created.add(at.slice(0, depth + 1).join('/'));
     }
-    if (kind === 'key') draft.text = now === 'absent' ? addEntry(text, containers, value, at.at(-1)) : replaceValue(text, at, value);
+    if (kind === 'key')
+      draft.text = now === 'absent' ? addEntry(text, containers, value, at.at(-1)) : replaceValue(text, at, value);
     else {
       // In place where possible: an agent may remember hooks by their position.
       const [only, ...others] = ourEntries(text, at);
@@ -83,7 +89,8 @@ export function unplace(draft: Draft, placement: Placement, recorded: boolean): 
     for (let depth = at.length; depth > 0; depth--) {
       const container = valueAt(text, at.slice(0, depth));
       const isEmpty = (Array.isArray(container) || isObject(container)) && Object.keys(container).length === 0;
-      if (isEmpty && (!recorded || draft.created.has(at.slice(0, depth).join('/')))) text = removeEntry(text, at.slice(0, depth));
+      if (isEmpty && (!recorded || draft.created.has(at.slice(0, depth).join('/'))))
+        text = removeEntry(text, at.slice(0, depth));
     }
     draft.text = text;
   }

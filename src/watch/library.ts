@@ -70,7 +70,15 @@ export function createWatch({ session = 'session', root, settings: given = {} }:
     const event: Event = { ...input };
     const findings = structuredClone(await audit.observe(event));
     const { cases, steps, mistakes } = audit.engine.state;
-    const response = decide({ session, cases, steps, mistakes, settings, opening: { ...OPENINGS[input.type], lane: input.lane }, waiting: event });
+    const response = decide({
+      session,
+      cases,
+      steps,
+      mistakes,
+      settings,
+      opening: { ...OPENINGS[input.type], lane: input.lane },
+      waiting: event,
+    });
     if (!response) return { action: 'continue', findings };
     audit.engine.fold({ type: 'response', ...response });
     // The usual words to the user name commands that work on a journal, and this session has none.

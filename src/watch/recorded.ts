@@ -1,6 +1,13 @@
 import type { ResponseEvent } from '../events/event.ts';
 import type { Finding, Report } from '../events/finding.ts';
-import { appendToJournal, type Header, type JournalFile, type JournalRecord, listJournals, readJournal } from '../journal/journal.ts';
+import {
+  appendToJournal,
+  type Header,
+  type JournalFile,
+  type JournalRecord,
+  listJournals,
+  readJournal,
+} from '../journal/journal.ts';
 import { type Advice, advise } from '../policy/advice.ts';
 import type { Settings } from '../settings/settings.ts';
 import { UserError } from '../system/errors.ts';
@@ -29,26 +36,50 @@ export type Recorded = {
 export function findJournal(project: Project, session?: string): JournalFile {
   const journals = listJournals(project);
   if (journals.length === 0) {
-    throw new UserError(`No live session has been recorded in ${project.root}.`, 'To watch the next one, run: stopdigging init. For past ones, run: stopdigging scan');
+    throw new UserError(
+      `No live session has been recorded in ${project.root}.`,
+      'To watch the next one, run: stopdigging init. For past ones, run: stopdigging scan',
+    );
   }
   if (session === undefined) return journals[0] as JournalFile;
-  const exact = journals.filter(({ name, path }) => name === session || (!/^[\w-]{1,80}$/.test(session) && headerOf(readJournal(path).records)?.session === session));
-  const matches = exact.length ? exact.slice(0, 1) : journals.filter(({ name }) => session && (name.startsWith(session) || name.endsWith(session)));
+  const exact = journals.filter(
+    ({ name, path }) =>
+      name === session || (!/^[\w-]{1,80}$/.test(session) && headerOf(readJournal(path).records)?.session === session),
+  );
+  const matches = exact.length
+    ? exact.slice(0, 1)
+    : journals.filter(({ name }) => session && (name.startsWith(session) || name.endsWith(session)));
   if (matches.length === 1) return matches[0] as JournalFile;
-  const known = (matches.length ? matches : journals).slice(0, 5).map(({ name }) => `  stopdigging status --session ${name}`);
+  const known = (matches.length ? matches : journals)
+    .slice(0, 5)
+    .map(({ name }) => `  stopdigging status --session ${name}`);
   const problem = matches.length ? `${count(matches.length, 'session')} match` : 'No session here is called';
   throw new UserError(`${problem} "${oneLine(session)}".`, `The latest are:\n${known.join('\n')}`);
 }
 
-const headerOf = (records: JournalRecord[]): Header | undefined => records.findLast((record) => record.type === 'journal');
+const headerOf = (records: JournalRecord[]): Header | undefined =>
+  records.findLast((record) => record.type === 'journal');
 
 export function replay(project: Project, { path, agent, name, modifiedAt }: JournalFile, settings: Settings): Recorded {
   const { records, damaged } = readJournal(path);
   // A journal whose header is damaged is still worth reading.
-  const header = headerOf(records) ?? { type: 'journal', version: 1, agent, session: name, root: project.root, startedAt: modifiedAt };
+  const header = headerOf(records) ?? {
+    type: 'journal',
+    version: 1,
+    agent,
+    session: name,
+    root: project.root,
+    startedAt: modifiedAt,
+  };
   const timeline = new Timeline();
   let faults = 0;
-  const engine = new Engine({ session: header.session, settings, root: header.root, onMoment: timeline.add, onFault: () => faults++ });
+  const engine = new Engine({
+    session: header.session,
+    settings,
+    root: header.root,
+    onMoment: timeline.add,
+    onFault: () => faults++,
+  });
   const tally = new Tally(engine);
   const responses: Recorded['responses'] = [];
   for (const record of records) {
@@ -61,9 +92,29 @@ export function replay(project: Project, { path, agent, name, modifiedAt }: Jour
     }
   }
   const { state } = engine;
-  const report = tally.report({ agent: header.agent, session: header.session, file: header.transcript, project: header.root });
-  const advice = advise({ session: header.session, steps: state.steps, mistakes: state.mistakes, findings: report.findings });
-  return { journal: path, header, records, steps: timeline.steps, state, report, responses, advice, damaged: damaged + faults };
+  const report = tally.report({
+    agent: header.agent,
+    session: header.session,
+    file: header.transcript,
+    project: header.root,
+  });
+  const advice = advise({
+    session: header.session,
+    steps: state.steps,
+    mistakes: state.mistakes,
+    findings: report.findings,
+  });
+  return {
+    journal: path,
+    header,
+    records,
+    steps: timeline.steps,
+    state,
+    report,
+    responses,
+    advice,
+    damaged: damaged + faults,
+  };
 }
 
 const MAX_SESSIONS_SEARCHED = 30;
@@ -73,10 +124,17 @@ export function allowFinding(project: Project, settings: Settings, wanted: strin
   const first = findJournal(project, session);
   for (const file of session ? [first] : listJournals(project).slice(0, MAX_SESSIONS_SEARCHED)) {
     const { findings } = replay(project, file, settings).report;
-    const byName = ({ detector, state, severity }: Finding): boolean => detector === wanted && state === 'open' && severity !== 'note' && file.path === first.path;
+    const byName = ({ detector, state, severity }: Finding): boolean =>
+      detector === wanted && state === 'open' && severity !== 'note' && file.path === first.path;
     const matches = findings.filter((finding) => finding.id === wanted || byName(finding));
-    appendToJournal(file.path, matches.map(({ id }) => ({ type: 'allow', at: Date.now(), finding: id })));
+    appendToJournal(
+      file.path,
+      matches.map(({ id }) => ({ type: 'allow', at: Date.now(), finding: id })),
+    );
     if (matches.length) return matches;
   }
-  throw new UserError(`No finding in this project is called "${oneLine(wanted)}".`, 'For the ids, run: stopdigging status');
+  throw new UserError(
+    `No finding in this project is called "${oneLine(wanted)}".`,
+    'For the ids, run: stopdigging status',
+  );
 }

@@ -17,7 +17,8 @@ export class Timeline {
     const { step } = moment;
     if (moment.type === 'prompt') this.steps[step - 1] = { step, prompt: moment.event };
     else if (moment.type === 'call') this.steps[step - 1] = { step, call: moment.event };
-    else if (moment.type === 'result') this.steps[step - 1] = { step, call: moment.call, result: moment.event, changed: moment.changed };
+    else if (moment.type === 'result')
+      this.steps[step - 1] = { step, call: moment.call, result: moment.event, changed: moment.changed };
   };
 }
 
@@ -35,7 +36,15 @@ export type StepSummary = {
 export function summarise({ step, prompt, call, result, changed }: Step, root?: string): StepSummary {
   if (prompt) return { step, kind: 'prompt', summary: oneLine(prompt.text, 200), at: prompt.at };
   const summary = oneLine(subjectOf(call, root), 200);
-  return { step, kind: call.tool.kind, summary, result: result && resultOf(result), changed: changed?.length ? changed : undefined, lane: call.lane, at: call.at };
+  return {
+    step,
+    kind: call.tool.kind,
+    summary,
+    result: result && resultOf(result),
+    changed: changed?.length ? changed : undefined,
+    lane: call.lane,
+    at: call.at,
+  };
 }
 
 function subjectOf({ tool, name }: CallEvent, root?: string): string {
@@ -48,7 +57,9 @@ function subjectOf({ tool, name }: CallEvent, root?: string): string {
 
 function resultOf({ status, outcome, exitCode }: ResultEvent): string | undefined {
   if (status !== 'ok' && status !== 'failed') return status;
-  if (outcome?.verdict === 'fail') return outcome.counts?.failed ? `${count(outcome.counts.failed, 'test')} failed` : 'failed';
-  if (outcome?.verdict === 'pass') return outcome.counts?.passed ? `${count(outcome.counts.passed, 'test')} passed` : 'passed';
+  if (outcome?.verdict === 'fail')
+    return outcome.counts?.failed ? `${count(outcome.counts.failed, 'test')} failed` : 'failed';
+  if (outcome?.verdict === 'pass')
+    return outcome.counts?.passed ? `${count(outcome.counts.passed, 'test')} passed` : 'passed';
   return status === 'failed' ? (exitCode ? `exit ${exitCode}` : 'failed') : undefined;
 }

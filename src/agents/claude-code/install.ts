@@ -56,7 +56,13 @@ function checks(host: Host, root: string): Check[] {
   return ['disableAllHooks', 'allowManagedHooksOnly'].flatMap((key): Check[] => {
     const decider = files.find(({ settings }) => key in settings);
     if (decider?.settings[key] !== true) return [];
-    return [{ level: 'fail', text: `${decider.path} sets ${key}, so no hook of ours runs here.`, next: `Remove ${key} from that file.` }];
+    return [
+      {
+        level: 'fail',
+        text: `${decider.path} sets ${key}, so no hook of ours runs here.`,
+        next: `Remove ${key} from that file.`,
+      },
+    ];
   });
 }
 

@@ -21,7 +21,11 @@ function addAgent(name: string, earlier: string[] = []): string[] {
 
 export function define(command: Command): void {
   command
-    .option('--agent <name>', `one of ${NAMES.join(', ')}; may be repeated (default: those that are installed)`, addAgent)
+    .option(
+      '--agent <name>',
+      `one of ${NAMES.join(', ')}; may be repeated (default: those that are installed)`,
+      addAgent,
+    )
     .option('--project', 'for this project only, in its own settings')
     .option('-y, --yes', 'do not ask')
     .addHelpText('after', '\nExamples:\n  stopdigging init\n  stopdigging init --agent claude-code --project --yes')
@@ -30,25 +34,42 @@ export function define(command: Command): void {
 
 async function init(options: Options): Promise<void> {
   const host = currentHost();
-  const chosen = INSTALLERS.filter((installer) => options.agent?.includes(installer.name) ?? isPresent(installer, host));
+  const chosen = INSTALLERS.filter(
+    (installer) => options.agent?.includes(installer.name) ?? isPresent(installer, host),
+  );
   if (chosen.length === 0) {
-    throw new UserError('No coding agent was found on this machine.', `Name the one that you will use (${NAMES.join(', ')}): stopdigging init --agent ${NAMES[0]}`);
+    throw new UserError(
+      'No coding agent was found on this machine.',
+      `Name the one that you will use (${NAMES.join(', ')}): stopdigging init --agent ${NAMES[0]}`,
+    );
   }
   const root = options.project ? findProject(host).root : undefined;
   const recorded = readManifest(host).installs;
-  const installs = chosen.map(({ name: agent }) => ({ ...recorded.find((old) => old.agent === agent && old.root === root), agent, root }));
+  const installs = chosen.map(({ name: agent }) => ({
+    ...recorded.find((old) => old.agent === agent && old.root === root),
+    agent,
+    root,
+  }));
   const plan = planInstall(host, installs);
-  const titles = listed(chosen.map(({ title }) => title), 9);
+  const titles = listed(
+    chosen.map(({ title }) => title),
+    9,
+  );
 
   if (!printEdits(plan.edits, 'add')) {
     applyInstall(host, plan);
     print(`stopdigging already watches ${titles}; nothing to change. To prove it, run: stopdigging doctor`);
     return;
   }
-  for (const install of installs) print(colors.dim(`  hooks run: ${plain(targetOf(host, install).hookArgv.join(' '))}`));
+  for (const install of installs)
+    print(colors.dim(`  hooks run: ${plain(targetOf(host, install).hookArgv.join(' '))}`));
   for (const label of plan.edits.flatMap(({ kept }) => kept)) print(`  Your own ${label} stays.`);
   print();
-  const again = ['stopdigging init', ...(options.agent ?? []).map((name) => `--agent ${name}`), ...(root ? ['--project'] : [])].join(' ');
+  const again = [
+    'stopdigging init',
+    ...(options.agent ?? []).map((name) => `--agent ${name}`),
+    ...(root ? ['--project'] : []),
+  ].join(' ');
   if (!(await confirmed('Make these changes?', options.yes, again))) return print('Nothing was changed.');
   applyInstall(host, plan);
   print(`${colors.green('Done.')} stopdigging now watches ${titles}${root ? ' in this project' : ''}.`);

@@ -47,15 +47,27 @@ async function status({ session, json, all }: Options): Promise<void> {
       stopped: Boolean(state.cases.stop),
       advice,
       timeline: steps.map((step) => summarise(step, project.root)),
-      responses: responses.map(({ step, action, stop, findings }) => ({ step, action, stop, findings: findings.map(({ id }) => id) })),
+      responses: responses.map(({ step, action, stop, findings }) => ({
+        step,
+        action,
+        stop,
+        findings: findings.map(({ id }) => id),
+      })),
     });
     return;
   }
-  const facts = [count(steps.length, 'step'), report.tokens && count(report.tokens, 'token'), report.endedAt && `last active ${ago(Date.parse(report.endedAt))}`];
-  print(`${colors.bold(`${oneLine(report.agent)} ${oneLine(report.session)}`)}  ${colors.dim(facts.filter(Boolean).join(', '))}`);
+  const facts = [
+    count(steps.length, 'step'),
+    report.tokens && count(report.tokens, 'token'),
+    report.endedAt && `last active ${ago(Date.parse(report.endedAt))}`,
+  ];
+  print(
+    `${colors.bold(`${oneLine(report.agent)} ${oneLine(report.session)}`)}  ${colors.dim(facts.filter(Boolean).join(', '))}`,
+  );
   if (paused) print(colors.yellow('Watching is paused. To go on, run: stopdigging resume'));
   if (settings.mode === 'observe') print(colors.dim('In observe mode: nothing is said to the agent.'));
-  if (damaged) print(colors.yellow(`${count(damaged, 'record')} of the journal could not be read, and the rest is shown.`));
+  if (damaged)
+    print(colors.yellow(`${count(damaged, 'record')} of the journal could not be read, and the rest is shown.`));
   print();
   printTimeline(recorded, all);
   print();
@@ -74,7 +86,9 @@ function printTimeline({ steps, responses, report, header }: Recorded, all?: boo
     print(formatStep(summarise(step, header.root)));
     for (const { action, stop, findings } of responses.filter((response) => response.step === step.step)) {
       const done = stop === 'report' ? 'stopped the agent and asked for a report' : DONE[action];
-      print((stop ? colors.red : colors.yellow)(`       ◆ stopdigging ${done} (${oneLine(findings[0]?.detector ?? '')})`));
+      print(
+        (stop ? colors.red : colors.yellow)(`       ◆ stopdigging ${done} (${oneLine(findings[0]?.detector ?? '')})`),
+      );
     }
   }
 }
@@ -89,11 +103,21 @@ function printFindings({ report, advice, state }: Recorded, all?: boolean): void
   if (shown.length === 0) print('No findings.');
   if (notes) print(colors.dim(`${count(notes, 'note')}; to see them, run: stopdigging status --all`));
   const stop = report.findings.find(({ id }) => id === state.cases.stop?.finding);
-  if (stop) print(colors.bold(wrap(`The agent is stopped until you reply. ${oneLine(wordingFor(stop).question, 600)}`, '')));
+  if (stop)
+    print(colors.bold(wrap(`The agent is stopped until you reply. ${oneLine(wordingFor(stop).question, 600)}`, '')));
   if (advice) print(adviceLine(advice));
 }
 
 function standingOf({ id, state, spent }: Finding): string {
-  const cost = spent?.calls ? `${count(spent.calls, 'call')}${spent.tokens ? ` and ${count(spent.tokens, 'token')}` : ''} since the onset. ` : '';
-  return cost + (state === 'open' ? `If this is intended: stopdigging allow ${oneLine(id)}` : state === 'allowed' ? 'Allowed.' : 'Over.');
+  const cost = spent?.calls
+    ? `${count(spent.calls, 'call')}${spent.tokens ? ` and ${count(spent.tokens, 'token')}` : ''} since the onset. `
+    : '';
+  return (
+    cost +
+    (state === 'open'
+      ? `If this is intended: stopdigging allow ${oneLine(id)}`
+      : state === 'allowed'
+        ? 'Allowed.'
+        : 'Over.')
+  );
 }

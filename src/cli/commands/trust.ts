@@ -13,7 +13,11 @@ async function trust({ yes }: { yes?: boolean }): Promise<void> {
   const { host, project } = await here();
   const { unapproved } = await loadSettings(host, project);
   if (!unapproved) return print('Nothing in this project is waiting for your approval.');
-  print(plain(`${projectSettingsPath(project)} would have stopdigging run or contact:\n${JSON.stringify(unapproved, null, 2)}`));
+  print(
+    plain(
+      `${projectSettingsPath(project)} would have stopdigging run or contact:\n${JSON.stringify(unapproved, null, 2)}`,
+    ),
+  );
   if (!(await confirmed('Approve these settings?', yes, 'stopdigging trust'))) return print('Nothing was approved.');
   approveSettings(project, unapproved);
   print('Approved. If these settings change, they are ignored until you approve them again.');

@@ -24,7 +24,10 @@ async function uninstall({ purge, yes }: { purge?: boolean; yes?: boolean }): Pr
   print(found ? 'The hooks are removed.' : 'No hooks were installed.');
   if (!existsSync(host.stateDir)) return;
   const state = plain(host.stateDir);
-  if (purge && (await confirmed(`Delete ${state}, with every checkpoint?`, yes || !onTerminal(), 'stopdigging uninstall --purge'))) {
+  if (
+    purge &&
+    (await confirmed(`Delete ${state}, with every checkpoint?`, yes || !onTerminal(), 'stopdigging uninstall --purge'))
+  ) {
     rmSync(host.stateDir, { recursive: true, force: true, maxRetries: 5 });
     print(`Deleted ${state}.`);
   } else print(`Journals and checkpoints stay in ${state}. To delete them, run: stopdigging uninstall --purge`);
