@@ -1,0 +1,119 @@
+import type { Import } from './imports.ts';
+import { type Definition, type Outline, outlineOf, wordsOf } from './outline.ts';
+import { resolverFor, type Sources } from './resolve.ts';
+
+const MAX_REEXPORTS = 6;
+/** Members that run without being named. */
+const IMPLICIT = /^(?:constructor|__\w+__|default|drop|fmt|next|String)$/;
+
+/** A definition that is reached, and the one that it was first reached from. */
+export type Reached = { definition: Definition; from?: Reached };
+
+/** Who uses what, by name. Files are parsed when first needed. Calls through values and reflection are not seen. */
+export type CodeGraph = {
+  sources: Sources;
+  outline(path: string): Promise<Outline | undefined>;
+  neighbours(path: string): string[];
+  /** Everything that these definitions use, nearest first. A method counts once its type and its name are both used. */
+  reach(starts: readonly Definition[], limit?: number): Promise<Reached[]>;
+};
+
+function memoised<Value>(make: (key: string) => Value): (key: string) => Value {
+  const known = new Map<string, Value>();
+  return (key) => {
+    if (!known.has(key)) known.set(key, make(key));
+    return known.get(key) as Value;
+  };
+}
+
+/** Top-level statements also list what a file exports, so there only calls count. */
+const usesOf = ({ kind, code }: Definition): Set<string> =>
+  kind === 'file' ? new Set(code.match(/\b\w{1,100}(?=[(.])/g)) : wordsOf(code);
+
+export function codeGraph(sources: Sources): CodeGraph {
+  const resolver = resolverFor(sources);
+  const outline = memoised((path) => outlineOf(path, sources.read(path) ?? '\0'));
+  const neighbours = memoised(resolver.neighbours);
+  const modulesFrom = memoised((path) => memoised((module) => resolver.resolve(path, module)));
+  const definitionsIn = async (paths: readonly string[]): Promise<Definition[]> =>
+    (await Promise.all(paths.map(outline))).flatMap((found) => found?.definitions ?? []);
+
+  /** The definitions behind an import, given the words around its use. */
+  async function through(file: Outline, entry: Import, words: Set<string>, seen: string[]): Promise<Definition[]> {
+    const { from, name } = entry;
+    const resolve = modulesFrom(file.path);
+    const lookUpAll = async (paths: string[], wanted: Set<string>): Promise<Definition[]> =>
+      (await Promise.all(paths.map((path) => lookUp(path, wanted, words, seen)))).flat();
+    if (name === '*' || name === 'default') return lookUpAll(resolve(from), new Set([...words, 'default']));
+    const found = await lookUpAll(resolve(from), new Set([name]));
+    if (found.length || !/python|rust/.test(file.language)) return found;
+    // The name may be a module itself.
+    const separator = file.language === 'rust' ? '::' : from.endsWith('.') ? '' : '.';
+    return lookUpAll(resolve(from + separator + name), words);
+  }
+
+  /** What these names mean in a file: its own definitions, or what it imports under them. */
+  async function lookUp(path: string, names: Set<string>, words: Set<string>, seen: string[]): Promise<Definition[]> {
+    const file = await outline(path);
+    if (!file || seen.includes(path) || seen.length > MAX_REEXPORTS) return [];
+    const isWanted = ({ name, kind, code, owner }: Definition): boolean =>
+      kind !== 'test' &&
+      kind !== 'group' &&
+      (!owner || file.language === 'java') &&
+      (names.has(name) || (names.has('default') && code.startsWith('export default')));
+    const found = file.definitions.filter(isWanted);
+    // A module's own imports are its exports only in an index file, or when asked for by name.
+    if (seen.length && names.size > 1 && !/(?:index\.\w+|__init__\.py|(?:lib|mod)\.rs)$/.test(path)) return found;
+    for (const entry of file.imports.filter(({ as }) => as === undefined || names.has(as))) {
+      found.push(...(await through(file, entry, entry.as ? words : names, [...seen, path])));
+    }
+    return found;
+  }
+
+  async function usedBy(definition: Definition, words: Set<string>): Promise<Definition[]> {
+    const { path, parent, owner } = definition;
+    const nearby = await definitionsIn([path, ...neighbours(path)]);
+    const isNamed = (other: Definition): boolean =>
+      other.owner
+        ? false
+        : other.kind === 'type'
+          ? words.has(other.name) || other.name === owner
+          : words.has(other.name);
+    return [
+      ...(await lookUp(path, words, words, [])),
+      ...nearby.filter((other) => other.kind !== 'test' && other.kind !== 'group' && isNamed(other)),
+      ...(parent ? [parent] : []),
+    ];
+  }
+
+  async function reach(starts: readonly Definition[], limit = Number.POSITIVE_INFINITY): Promise<Reached[]> {
+    const reached = new Map<Definition, Reached>(starts.map((definition) => [definition, { definition }]));
+    const firstUser = new Map<string, Reached>();
+    const waiting = new Map<string, Definition[]>();
+    const add = (definition: Definition, from: Reached): void => {
+      if (!reached.has(definition) && reached.size < limit) reached.set(definition, { definition, from });
+    };
+    // Iteration also visits the entries that it adds.
+    for (const current of reached.values()) {
+      const { definition } = current;
+      const words = usesOf(definition);
+      for (const word of words) {
+        if (!firstUser.has(word)) firstUser.set(word, current);
+        for (const member of waiting.get(word) ?? []) add(member, current);
+        waiting.delete(word);
+      }
+      for (const used of await usedBy(definition, words)) add(used, current);
+      if (definition.kind !== 'type') continue;
+      const isGo = definition.path.endsWith('.go');
+      const nearby = await definitionsIn(isGo ? neighbours(definition.path) : [definition.path]);
+      for (const member of nearby.filter(({ owner, kind }) => owner === definition.name && kind !== 'test')) {
+        const user = IMPLICIT.test(member.name) ? current : firstUser.get(member.name);
+        if (user) add(member, user);
+        else waiting.set(member.name, [...(waiting.get(member.name) ?? []), member]);
+      }
+    }
+    return [...reached.values()];
+  }
+
+  return { sources, outline, neighbours, reach };
+}
