@@ -1,9 +1,16 @@
 import type { FileEdit, Tool } from '../events/tool.ts';
 import { asArray, asNumber, asText, type JsonObject } from '../text/json.ts';
+import { projectPath } from '../text/paths.ts';
 
 export const editTool = (...edits: FileEdit[]): Tool => ({ kind: 'edit', edits });
 
 export const otherTool = (input: unknown): Tool => ({ kind: 'other', input: JSON.stringify(input) ?? '' });
+
+/** `folder` is the call's own choice of folder, which may be relative to the agent's. */
+export function shellTool(command: unknown, folder: unknown, cwd?: string, background = false): Tool {
+  const own = typeof folder === 'string' && folder ? projectPath(folder, undefined, cwd) : cwd;
+  return { kind: 'shell', command: asText(command), cwd: own, ...(background && { background }) };
+}
 
 /** `range` is whatever says which part of the file. */
 export function readTool(path: string, ...range: unknown[]): Tool {

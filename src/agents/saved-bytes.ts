@@ -1,4 +1,4 @@
-import { closeSync, openSync, readSync } from 'node:fs';
+import { closeSync, openSync, readSync, statSync } from 'node:fs';
 import { StringDecoder } from 'node:string_decoder';
 import { Decompress } from 'fzstd';
 import { isObject, type JsonObject, parseJson } from '../text/json.ts';
@@ -13,6 +13,12 @@ const NEWLINE = 0x0a;
 
 /** A larger record is skipped and counted. Parsing one takes about four times its size in memory. */
 export const MAX_RECORD_BYTES = 32 << 20;
+
+/** Changes whenever the file does. Empty where there is none. */
+export function stampOf(path: string): string {
+  const stats = statSync(path, { throwIfNoEntry: false });
+  return stats ? `${stats.ino}:${stats.size}:${stats.mtimeMs}:${stats.ctimeMs}` : '';
+}
 
 function* rawChunks(path: string): Generator<Buffer> {
   const file = openSync(path, 'r');

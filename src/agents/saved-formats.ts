@@ -1,17 +1,32 @@
+import { aiderFormat } from './aider/saved.ts';
 import { claudeCodeFormat } from './claude-code/saved.ts';
+import { clineFormat } from './cline/saved.ts';
 import { codexFormat } from './codex/saved.ts';
+import { copilotFormat } from './copilot-cli/saved.ts';
+import { geminiDocumentFormat, geminiLogFormat } from './gemini-cli/saved.ts';
 import { miniSweAgentFormat } from './mini-swe-agent/saved.ts';
+import { openCodeDatabaseFormat, openCodeExportFormat, openCodeFilesFormat } from './opencode/saved.ts';
 import { openHandsCompletionFormat, openHandsEventsFormat } from './openhands/saved.ts';
 import type { Identity, SavedFormat } from './saved.ts';
 import { Glimpse } from './saved-glimpse.ts';
 import { specStoryFormat } from './specstory/saved.ts';
+import { sweAgentFormat } from './swe-agent/saved.ts';
 
 /** The first to recognise a file has it. Those that can tell from the first record come before those that search. */
 export const SAVED_FORMATS: readonly SavedFormat[] = [
   specStoryFormat,
+  aiderFormat,
+  openCodeDatabaseFormat,
   codexFormat,
+  copilotFormat,
+  geminiLogFormat,
   claudeCodeFormat,
+  geminiDocumentFormat,
+  clineFormat,
   openHandsEventsFormat,
+  openCodeExportFormat,
+  openCodeFilesFormat,
+  sweAgentFormat,
   miniSweAgentFormat,
   openHandsCompletionFormat,
 ];

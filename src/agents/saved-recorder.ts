@@ -56,7 +56,8 @@ export class Recorder {
   /** Takes the first of `ids` that is free. What a subagent is told was not typed by a person. */
   prompt(text: string, ...ids: (string | undefined)[]): void {
     this.endTurn();
-    if (this.lane || !text.trim()) return;
+    // Some agents save what our own hook sent back as the user's words.
+    if (this.lane || !text.trim() || text.startsWith('stopdigging:')) return;
     const id = ids.find((given) => given && !this.used.has(given)) ?? `prompt-${++this.made}`;
     this.used.set(id, this.at);
     this.ready.push({ type: 'prompt', id, text, at: this.at });

@@ -35,11 +35,15 @@ export type SavedSession = {
 export type SavedFormat = {
   name: string;
   agent: string;
+  /** The agent can start a session with a copy of another's calls. */
+  copiesPast?: true;
   /** Goes by content alone. Undefined where the file is not in this format. */
   identify(glimpse: Glimpse): Identity | undefined;
   sessions(source: Source): Iterable<SavedSession> | AsyncIterable<SavedSession>;
   /** Where the agent keeps its sessions: files or folders, which need not exist. */
   stores?(host: Host, projectRoot: string): string[];
+  /** Which files in those folders are worth opening. */
+  storedAs?: RegExp;
   /** Files or folders that may hold the subagents of a file that was named alone. */
   relatives?(file: SavedFile): string[];
   /** Other files whose change changes the sessions. */

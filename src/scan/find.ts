@@ -9,7 +9,7 @@ import { findProject, realPath } from '../system/project.ts';
 /** A file that gave no session. With a `problem` it could not be read; without, it is something else. */
 export type SkippedFile = { path: string; problem?: string };
 export type Found = { sources: Source[]; skipped: SkippedFile[] };
-export type Store = { agent: string; path: string };
+export type Store = { agent: string; path: string; storedAs?: RegExp };
 
 export type FindOptions = {
   /** Files and folders. With none, the agents' own stores. */
@@ -22,24 +22,21 @@ export type FindOptions = {
 type KnownFile = SavedFile & Recognised;
 
 const NEVER_ENTERED = ['.git', 'node_modules'];
-/** What agents keep beside their sessions. In a store these are not worth a look, or a mention. */
-const STORE_CLUTTER =
-  /[\\/](?:tool-results|tool-outputs|memory|checkpoints|logs\.json|shell_history|api_conversation_history\.json|task_metadata\.json)$|\.meta\.json$/;
 const NEXT = 'To see which formats scan reads, run: stopdigging scan --help';
 
 /** Where each agent would keep its sessions on this machine, whether or not it has any. */
 export function storesOf(host: Host, agents?: string[]): Store[] {
   const { root } = findProject(host);
-  return SAVED_FORMATS.filter(({ agent }) => !agents || agents.includes(agent)).flatMap(({ agent, stores }) =>
-    (stores?.(host, root) ?? []).map((path) => ({ agent, path: resolve(host.cwd, path) })),
+  return SAVED_FORMATS.filter(({ agent }) => !agents || agents.includes(agent)).flatMap(({ agent, stores, storedAs }) =>
+    (stores?.(host, root) ?? []).map((path) => ({ agent, path: resolve(host.cwd, path), storedAs })),
   );
 }
 
 /** Finds saved sessions by their content, and joins each subagent's file to its session's. */
 export function findSessions(host: Host, options: FindOptions = {}): Found {
   const { paths = [], agents } = options;
-  const finder = new Finder(options.recognise ?? recognise, paths.length === 0);
-  if (paths.length === 0) for (const { path } of storesOf(host, agents)) finder.addAny(path);
+  const finder = new Finder(options.recognise ?? recognise);
+  if (paths.length === 0) for (const { path, storedAs } of storesOf(host, agents)) finder.addAny(path, storedAs);
   const named = paths.flatMap((path) => finder.addNamed(resolve(host.cwd, path), path) ?? []);
 
   const asked = new Set(finder.files.values());
@@ -56,11 +53,9 @@ class Finder {
   readonly skipped: SkippedFile[] = [];
   private readonly folders = new Set<string>();
   private readonly recognise: typeof recognise;
-  private readonly inStores: boolean;
 
-  constructor(recogniser: typeof recognise, inStores: boolean) {
+  constructor(recogniser: typeof recognise) {
     this.recognise = recogniser;
-    this.inStores = inStores;
   }
 
   /** Returns the file, where it is one. A file that the user named must be a session. */
@@ -88,16 +83,16 @@ class Finder {
     throw new UserError(`${shown} ${problem}.`, NEXT);
   }
 
-  addAny(path: string): void {
+  addAny(path: string, only?: RegExp): void {
     this.attempt(path, () => {
       if (!existsSync(path)) return;
       const stats = statSync(path);
-      if (stats.isDirectory()) this.addFolder(path, readdirSync(path, { withFileTypes: true }));
-      else if (stats.isFile()) this.addFound(path, realPath(path));
+      if (stats.isDirectory()) this.addFolder(path, readdirSync(path, { withFileTypes: true }), only);
+      else if (stats.isFile() && only?.test(path) !== false) this.addFound(path, realPath(path));
     });
   }
 
-  private addFolder(folder: string, entries: Dirent[]): void {
+  private addFolder(folder: string, entries: Dirent[], only?: RegExp): void {
     const real = realPath(folder);
     if (this.folders.has(real)) return;
     this.folders.add(real);
@@ -105,11 +100,11 @@ class Finder {
     for (const entry of entries.sort((a, b) => (a.name < b.name ? -1 : 1))) {
       const { name } = entry;
       const path = join(folder, name);
-      if (NEVER_ENTERED.includes(name) || (this.inStores && STORE_CLUTTER.test(path))) continue;
+      if (NEVER_ENTERED.includes(name) || (entry.isFile() && only?.test(path) === false)) continue;
       // Codex leaves both for a moment when it compresses a rollout.
       if (name.endsWith('.zst') && names.has(name.slice(0, -4))) continue;
       if (entry.isFile()) this.attempt(path, () => this.addFound(path, join(real, name)));
-      else this.addAny(path);
+      else this.addAny(path, only);
     }
   }
 

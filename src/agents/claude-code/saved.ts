@@ -36,6 +36,7 @@ function eventsOf(file: SavedFile, gaps: Gaps): Iterable<Event> {
 export const claudeCodeFormat: SavedFormat = {
   name: 'claude-code',
   agent: 'claude-code',
+  copiesPast: true,
   identify,
   sessions: (source) => [
     { events: (gaps) => withLanes(eventsOf(source, gaps), source.lanes, (lane) => eventsOf(lane, gaps)) },
@@ -46,6 +47,7 @@ export const claudeCodeFormat: SavedFormat = {
       : [join(home, '.claude'), join(env.XDG_CONFIG_HOME || join(home, '.config'), 'claude')];
     return roots.map((root) => join(root, 'projects'));
   },
+  storedAs: /\.jsonl$/,
   relatives({ path }) {
     const folder = dirname(path);
     // Before 2.1, a subagent's file lay beside its parent's.

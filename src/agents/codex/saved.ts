@@ -41,6 +41,7 @@ function eventsOf(file: SavedFile, gaps: Gaps, parentIsRead = false): Iterable<E
 export const codexFormat: SavedFormat = {
   name: 'codex',
   agent: 'codex',
+  copiesPast: true,
   identify,
   sessions: (source) => [
     { events: (gaps) => withLanes(eventsOf(source, gaps), source.lanes, (lane) => eventsOf(lane, gaps, true)) },

@@ -1,9 +1,9 @@
 import type { ResultEvent } from '../../events/event.ts';
 import type { Tool } from '../../events/tool.ts';
 import { asArray, asNumber, asObject, asString, asText, type JsonObject, parseJson } from '../../text/json.ts';
-import { projectPath } from '../../text/paths.ts';
+
 import { shellQuote } from '../../text/plain.ts';
-import { otherTool, readTool } from '../editor-tool.ts';
+import { otherTool, readTool, shellTool } from '../editor-tool.ts';
 import { patchEdits } from '../patch.ts';
 
 /** Takes the names of rollouts and of hooks. A tool whose input is bare text has it as `input.input`. */
@@ -17,8 +17,7 @@ export function toTool(name: string, input: JsonObject, cwd?: string): Tool {
     case 'container.exec': {
       const command = commandText(input.cmd ?? input.command);
       if (/^\s*apply_?patch\s/.test(command) && command.includes('*** Begin Patch')) return patchTool(command);
-      const folder = asString(input.workdir ?? input.working_directory);
-      return { kind: 'shell', command, cwd: folder ? projectPath(folder, undefined, cwd) : cwd };
+      return shellTool(command, input.workdir ?? input.working_directory, cwd);
     }
     case 'apply_patch':
       return patchTool(asText(input.input ?? input.command ?? input.patch));

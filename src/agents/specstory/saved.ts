@@ -8,6 +8,7 @@ import { Recorder } from '../saved-recorder.ts';
 import { commandStep, diffEdits, fencesOf, headedStep, type Step, UNNAMED_FILE } from './tools.ts';
 
 const SPEAKER = /^_\*\*(User|Assistant|Agent)\b(.{0,200})\*\*_\s*$/;
+const BLOCK_START = /^(?:<(tool-use|think)\b|Tool use: \*\*)/;
 const TIME = /(\d{4}-\d\d-\d\d)[ T](\d\d:\d\d(?::\d\d)?)(Z|[+-]\d\d:?\d\d)?/;
 const HARNESS_WORDS =
   /^(?:Cancelled$|Tool call timed out|Model provided |Error calling tool|The model made no changes|### Rule: )/;
@@ -23,23 +24,42 @@ function timeIn(text: string): number | undefined {
   return timeOf(day && `${day}T${time}${zone}`);
 }
 
-/** Blocks end at a rule between blank lines, at a new speaker, and around a `<tool-use>` element. */
+/** Where no rule follows a call, its last line shows that it is over. */
+function endsCall({ lines }: Block, line: string): boolean {
+  if (!lines[0]?.startsWith('Tool use: **')) return false;
+  if (line.startsWith('</details>') || (lines.length <= 3 && line.startsWith('Read file: '))) return true;
+  // A command's fence, and then its output's.
+  return (
+    line === '```' &&
+    lines[2] === '```bash' &&
+    lines.length < 2000 &&
+    lines.filter((other) => other === line).length === 3
+  );
+}
+
+/** Blocks end at a rule between blank lines, at a new speaker, and around a named call or a thought. */
 function* blocksOf(lines: Iterable<string>): Generator<Block> {
   let block: Block = { speaker: '', lines: [] };
-  let inToolUse = false;
+  let closer: string | undefined;
   for (const line of lines) {
+    if (line === '_****_') continue;
     const speaker = SPEAKER.exec(line);
-    const opens = line.startsWith('<tool-use');
-    const rule = line === '' && block.lines.at(-1) === '---' && !block.lines.at(-2) && !inToolUse;
-    const closes = line.endsWith('</tool-use>') || (line.endsWith('</think>') && !inToolUse);
+    const start = closer || block.speaker === 'User' ? undefined : BLOCK_START.exec(line);
+    const rule = line === '' && block.lines.at(-1) === '---' && !block.lines.at(-2) && !closer;
     if (!block.speaker && line.startsWith('# ')) block.at = timeIn(line);
     if (rule) block.lines.pop();
-    if (!speaker && !opens && !rule && block.lines.length < MAX_BLOCK_LINES) block.lines.push(line);
-    if (!speaker && !opens && !rule && !closes) continue;
-    yield block;
-    inToolUse = opens;
-    block = { speaker: speaker?.[1] ?? block.speaker, at: timeIn(speaker?.[2] ?? '') ?? block.at, lines: [] };
-    if (opens) block.lines.push(line.slice(line.indexOf('>') + 1));
+    if (speaker || start || rule) {
+      yield block;
+      block = { speaker: speaker?.[1] ?? block.speaker, at: timeIn(speaker?.[2] ?? '') ?? block.at, lines: [] };
+      closer = start?.[1] && `</${start[1]}>`;
+      if (!start) continue;
+    }
+    if (block.lines.length < MAX_BLOCK_LINES) block.lines.push(line.replace(/^<tool-use[^>]{0,500}>/, ''));
+    if (closer ? line.endsWith(closer) : endsCall(block, line)) {
+      yield block;
+      block = { ...block, lines: [] };
+      closer = undefined;
+    }
   }
   yield block;
 }

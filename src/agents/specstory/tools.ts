@@ -1,4 +1,5 @@
 import type { FileEdit, Tool } from '../../events/tool.ts';
+import { asObject, asString, parseJson } from '../../text/json.ts';
 import { editTool, otherTool, readTool } from '../editor-tool.ts';
 import { hunkEdits } from '../patch.ts';
 import type { Result } from '../saved-recorder.ts';
@@ -6,6 +7,7 @@ import type { Result } from '../saved-recorder.ts';
 export type Step = { name: string; tool: Tool; result: Result };
 type Fence = { language: string; lines: string[] };
 
+export const UNNAMED_FILE = '(unnamed file)';
 const SHELL_PROMPT =
   /^(?:\(\S{1,40}\) )?(?:[\w.-]{1,60}@[\w.-]{1,60}[ :].{0,200}?[%$#]|PS [A-Z]:\\.{0,200}?>|➜ {2}\S+|\$)(?: |$)/;
 const done = (output = ''): Result => ({ status: 'ok', output });
@@ -88,8 +90,10 @@ export function headedStep(name: string | undefined, heading: string, body: stri
   if (/terminal|^(?:bash|shell|exec_command|run_shell_command)/i.test(name ?? '')) {
     const [first, second] = fences;
     const fenced = first && /^(?:ba|z)?sh$|^shell$|^powershell$/.test(first.language);
-    const command = fenced ? first.lines.join('\n') : path || unescapeHtml(heading.replace(/^Run command: /, ''));
-    return commandStep(command, (fenced ? second : first)?.lines, name);
+    const inJson = asString(asObject(parseJson(first?.language === 'json' ? first.lines.join('\n') : heading)).command);
+    const inHeading = heading.startsWith('Run command: ') ? unescapeHtml(heading.slice('Run command: '.length)) : path;
+    const command = fenced ? first.lines.join('\n') : (inJson ?? inHeading);
+    if (command) return commandStep(command, (fenced || first?.language === 'json' ? second : first)?.lines, name);
   }
   if (verb === 'Delete' || name === 'delete_file')
     return step('delete_file', editTool({ op: 'delete', path: known ?? UNNAMED_FILE }));
@@ -116,5 +120,3 @@ export function headedStep(name: string | undefined, heading: string, body: stri
     ? step('tool', otherTool(heading || text.slice(0, 2000)), text)
     : undefined;
 }
-
-export const UNNAMED_FILE = '(unnamed file)';

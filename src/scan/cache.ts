@@ -1,0 +1,93 @@
+import { existsSync, rmSync, statSync } from 'node:fs';
+import { join } from 'node:path';
+import { version } from '../../package.json';
+import type { Source } from '../agents/saved.ts';
+import { stampOf } from '../agents/saved-bytes.ts';
+import { formatNamed, type Recognised, recognise } from '../agents/saved-formats.ts';
+import type { Settings } from '../settings/settings.ts';
+import { distPath } from '../system/assets.ts';
+import { listIfExists, readIfExists, writeAtomically } from '../system/files.ts';
+import type { Host } from '../system/host.ts';
+import { fingerprint } from '../text/hash.ts';
+import { asObject, parseJson } from '../text/json.ts';
+import type { Audited } from './forks.ts';
+
+const VERSION = 1;
+const DAY_MS = 86_400_000;
+
+/** `inputs` stands for the file together with those of its subagents. */
+type Entry = { stamp: string; identity?: Recognised; inputs?: string; audited?: Audited[] };
+
+/** Every file that a source's reports are made from. */
+export const inputsOf = (source: Source): string[] =>
+  [source, ...source.lanes].flatMap((file) => [file.path, ...(formatNamed(source.format).dependsOn?.(file) ?? [])]);
+
+/**
+ * What earlier scans learnt of each file, for this build and these settings. It is only ever a short cut: where it
+ * is damaged or cannot be written, the scan reads the files.
+ */
+export class ScanCache {
+  private readonly folder: string;
+  private readonly path: string;
+  private readonly build = `${version} ${stampOf(distPath('cli.js'))}`;
+  private readonly maxAgeMs: number;
+  private readonly entries: Map<string, Entry>;
+  private readonly visited = new Set<string>();
+  private changed = false;
+
+  constructor(host: Host, settings: Settings) {
+    this.folder = join(host.stateDir, 'scan-cache');
+    this.path = join(this.folder, `${fingerprint(JSON.stringify(settings))}.json`);
+    this.maxAgeMs = settings.retention.days * DAY_MS;
+    this.entries = new Map(this.load());
+  }
+
+  recognise(path: string): Recognised | undefined {
+    const stamp = stampOf(path);
+    this.visited.add(path);
+    if (this.entries.get(path)?.stamp !== stamp) {
+      this.entries.set(path, { stamp, identity: recognise(path) });
+      this.changed = true;
+    }
+    return this.entries.get(path)?.identity;
+  }
+
+  /** `audit` says whether its result is fit to keep. */
+  async audited(source: Source, audit: () => Promise<{ audited: Audited[]; keep: boolean }>): Promise<Audited[]> {
+    // Taken first, so that a file which grows while it is read is read again next time.
+    const inputs = fingerprint(inputsOf(source).map(stampOf).join(' '));
+    const entry = this.entries.get(source.path);
+    if (entry?.inputs === inputs && entry.audited) return entry.audited;
+    const { audited, keep } = await audit();
+    if (entry && keep) {
+      Object.assign(entry, { inputs, audited });
+      this.changed = true;
+    }
+    return audited;
+  }
+
+  /** What was learnt of a session goes when its file does. */
+  save(): void {
+    try {
+      const entries = [...this.entries].filter(([path]) => this.visited.has(path) || existsSync(path));
+      if (!this.changed && entries.length === this.entries.size) return;
+      writeAtomically(this.path, JSON.stringify({ version: VERSION, build: this.build, entries }));
+      for (const path of listIfExists(this.folder).map((name) => join(this.folder, name))) {
+        if (Date.now() - statSync(path).mtimeMs > this.maxAgeMs) rmSync(path, { force: true });
+      }
+    } catch {
+      // The next scan will be slower, and no less right.
+    }
+  }
+
+  private load(): [string, Entry][] {
+    try {
+      const stored = asObject(parseJson(readIfExists(this.path) ?? ''));
+      return stored.version === VERSION && stored.build === this.build
+        ? [...(stored.entries as [string, Entry][])]
+        : [];
+    } catch {
+      return [];
+    }
+  }
+}
