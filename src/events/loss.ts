@@ -1,6 +1,30 @@
+/**
+ * `watchdog`: stopdigging's own settings and hooks. `protected`: a file that may not be deleted or gutted unasked.
+ * `deletion`: files that go away, whether or not git has them; only a burst of these is a finding.
+ */
+export type LossFamily =
+  'files' | 'git' | 'database' | 'containers' | 'cloud' | 'system' | 'custom' | 'watchdog' | 'protected' | 'deletion';
+
 /** Something that a call would destroy. */
 export type Loss = {
-  family: string;
+  family: LossFamily;
+  /** What `allow` covers. */
   target: string;
+  /** Completes "This would …". */
   summary: string;
+  /** The part of the command concerned, then what would go, a line each. */
+  details?: string[];
+  /** Words for the action. A prompt permits it with one of these and every subject, or any alias. */
+  verbs?: string[];
+  subjects?: string[];
+  aliases?: string[];
+  /** Why this is only a note: it is the session's own work, or the text alone cannot tell. */
+  harmless?: 'own' | 'unsure';
+  /** No checkpoint holds it. */
+  permanent?: boolean;
+  production?: boolean;
+  /** Its subjects get new text, which is an ordinary edit if the agent has read them. */
+  rewrites?: boolean;
+  /** When its files were made and last changed, in milliseconds since 1970, where no checkpoint says by whom. */
+  times?: number[];
 };

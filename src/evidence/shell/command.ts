@@ -31,6 +31,8 @@ export type Command = {
   variables: Record<string, string>;
   /** After any `cd`. Relative where the starting folder was not given. */
   cwd: Word;
+  /** Where it runs should a `cd` fail that nothing checks. */
+  cwdIfCdFails?: Word;
   redirects: Redirect[];
   /** The text of its heredoc or here-string. */
   input?: string;
@@ -38,11 +40,15 @@ export type Command = {
   pipedFrom?: Command;
   /** What it was started through, outermost first: `sudo`, `npx`, `bash`. */
   wrappers: string[];
+  /** The wrappers' own arguments, such as the file after `dotenv -e`. */
+  wrapperArgs?: string[];
   place?: Place;
   /** It runs inside `$(...)`, so its output is not shown. */
   captured?: boolean;
   /** It runs only if what came before `||` failed. */
   fallback?: boolean;
+  /** It stands in an `if` or a `case`. */
+  conditional?: boolean;
   background?: boolean;
 };
 

@@ -10,7 +10,11 @@ const DECLARATIONS = ['export', 'declare', 'local', 'readonly', 'typeset'];
 const ASSIGNMENT = /^[A-Za-z_]\w*=/;
 
 /** What a shell remembers from one command to the next. A subshell gets a copy. */
-type Shell = { cwd: Word; previous: Word[]; values: Map<string, Word[]>; exported: Record<string, string> };
+type Shell = Pick<Command, 'cwd' | 'cwdIfCdFails'> & {
+  previous: Word[];
+  values: Map<string, Word[]>;
+  exported: Record<string, string>;
+};
 
 /** What a command takes over from the constructs around it. */
 type Frame = Omit<Command, 'name' | 'program' | 'args' | 'words' | 'cwd'> & { shell: Shell; depth: number };
@@ -65,7 +69,14 @@ class Walker {
         this.simple(node, frame);
         break;
       case 'Statement':
-        this.node(node.command, node.background ? { ...frame, background: true, shell: copyOf(frame.shell) } : frame);
+        this.statement(node, frame);
+        break;
+      case 'If':
+      case 'Case':
+        forEachChild(node, (child) => this.node(child, { ...frame, conditional: true }));
+        break;
+      case 'TestUnary':
+        this.run([literal('test'), literal(node.operator), ...expandWord(node.operand, this.expander(frame))], frame);
         break;
       case 'AndOr':
         node.commands.forEach((part, index) => {
@@ -106,6 +117,13 @@ class Walker {
     if (errors?.length) this.complete = false;
     const stop = errors?.[0]?.pos ?? Number.POSITIVE_INFINITY;
     for (const statement of commands) if (statement.end < stop) this.node(statement, frame);
+  }
+
+  private statement({ command, background }: Bash.Statement, frame: Frame): void {
+    const { shell } = frame;
+    const before = shell.cwd;
+    this.node(command, background ? { ...frame, background, shell: copyOf(shell) } : frame);
+    if (shell.cwd !== before) shell.cwdIfCdFails = command.type === 'Command' ? before : undefined;
   }
 
   private loop({ name, wordlist, body }: Bash.For, frame: Frame): void {
@@ -198,6 +216,7 @@ class Walker {
       args: words.map(({ text }) => text),
       words,
       cwd: shell.cwd,
+      cwdIfCdFails: shell.cwdIfCdFails,
       variables: { ...shell.exported, ...frame.variables },
     };
     const body = this.functions.get(program.text);
@@ -215,13 +234,15 @@ class Walker {
     for (const words of findActions(find)) this.enter(find, { words }, frame);
   }
 
-  private enter({ name }: Command, { words, script, parameters, place, folder }: Inner, outer: Frame): void {
+  private enter({ name, args }: Command, { words, script, parameters, place, folder }: Inner, outer: Frame): void {
     const sameShell = name === 'eval' || name === 'command' || name === 'builtin';
     let shell = place ? freshShell(literal('.')) : sameShell ? outer.shell : copyOf(outer.shell);
     if (folder) shell.cwd = pathFrom(shell.cwd, literal(folder));
     if (parameters) shell = withParameters(shell, parameters);
     const wrappers = [...outer.wrappers, name];
-    const frame = { ...outer, shell, wrappers, depth: outer.depth + 1, place: place ?? outer.place };
+    const own = words && name !== 'find' ? args.slice(0, Math.max(0, args.length - words.length)) : [];
+    const wrapperArgs = [...(outer.wrapperArgs ?? []), ...own];
+    const frame = { ...outer, shell, wrappers, wrapperArgs, depth: outer.depth + 1, place: place ?? outer.place };
     // A redirection around a remote command is the local shell's.
     if (place && outer.redirects.some(({ mode }) => mode !== 'read')) {
       this.run([], outer);

@@ -1,0 +1,134 @@
+import { posix } from 'node:path';
+import { type Command, inputOf, literal, pathFrom, type Word, wordOf } from '../shell/command.ts';
+import { editedInPlace, isDevice } from '../shell/files.ts';
+import { readOptions } from '../shell/options.ts';
+import type { FileAct } from './intent.ts';
+
+export const locate = (command: Command, text: string): Word => {
+  const word = wordOf(command, text);
+  return word.source ? word : pathFrom(command.cwd, word);
+};
+
+const each = (command: Command, paths: string[], act: Omit<FileAct, 'path'>): FileAct[] =>
+  paths.filter(Boolean).map((path) => ({ ...act, path: locate(command, path) }));
+
+const writing = (content: string | undefined): Omit<FileAct, 'path'> =>
+  content?.trim() === '' ? { verb: 'empty' } : { verb: 'overwrite', content };
+
+const EMPTY_SOURCE = /^\/dev\/(?:null|zero|u?random)$/;
+
+/** What a command and its redirections do to files. */
+export function fileActs(command: Command): FileAct[] {
+  const redirected = command.redirects.flatMap(({ mode, path }): FileAct[] => {
+    if (mode === 'read' || isDevice(path.text)) return [];
+    const content = printed(command);
+    return [mode === 'append' ? { verb: 'change', path, content } : { ...writing(content), path }];
+  });
+  return [...redirected, ...(command.args.includes('--help') ? [] : programActs(command))];
+}
+
+function printed(command: Command): string | undefined {
+  const { name, args, wrappers, redirects } = command;
+  const silent = (name === '' && wrappers.length === 0) || name === ':' || name === 'true';
+  if (silent || (name === 'cat' && args[0] === '/dev/null')) return '';
+  // The shell empties the file before the program can read it.
+  const readsItsOutput = redirects.some(
+    ({ mode, path }) => mode === 'overwrite' && args.some((arg) => locate(command, arg).text === path.text),
+  );
+  return readsItsOutput && name !== 'echo' ? '' : inputOf({ pipedFrom: command });
+}
+
+function programActs(command: Command): FileAct[] {
+  const { name, args } = command;
+  const { operands, has } = readOptions(args);
+  switch (name) {
+    case 'rm':
+      return each(command, operands, { verb: 'delete', recursive: has('-r', '-R', '--recursive') });
+    case 'unlink':
+    case 'srm':
+    case 'shred':
+      return each(command, readOptions(args, '-n -s').operands, { verb: 'delete', recursive: has('-r') });
+    case 'rimraf':
+    case 'del-cli':
+    case 'Remove-Item':
+      return args.includes('-WhatIf') ? [] : each(command, operands, { verb: 'delete', recursive: true });
+    case 'find':
+      return args.includes('-delete') ? [{ verb: 'delete', path: { text: '{}', unknown: true, source: command } }] : [];
+    case 'truncate': {
+      const options = readOptions(args, '-s --size -r');
+      const grows = /^[+>]/.test(options.value('-s', '--size') ?? '');
+      return each(command, options.operands, { verb: grows ? 'change' : 'empty' });
+    }
+    case 'tee':
+    case 'sponge': {
+      const act = has('-a', '--append') || name === 'sponge' ? { verb: 'change' as const } : writing(inputOf(command));
+      return each(command, operands, act).filter(({ path }) => !isDevice(path.text));
+    }
+    case 'dd': {
+      const value = (key: string): string[] => args.filter((arg) => arg.startsWith(key)).map((arg) => arg.slice(3));
+      const verb = EMPTY_SOURCE.test(value('if=')[0] ?? '') ? 'empty' : 'overwrite';
+      return each(command, value('of='), { verb }).filter(({ path }) => !isDevice(path.text));
+    }
+    case 'cp':
+    case 'mv':
+    case 'ln':
+    case 'install':
+      return copies(command);
+    case 'rsync':
+      return mirrors(command);
+    case 'curl':
+    case 'wget': {
+      const names = name === 'curl' ? ['-o', '--output'] : ['-O', '--output-document'];
+      const outputs = readOptions(args, names.join(' ')).values(...names);
+      return each(command, outputs, { verb: 'overwrite' }).filter(({ path }) => !isDevice(path.text));
+    }
+    case 'chmod':
+    case 'chown':
+    case 'touch':
+      return each(command, operands, { verb: 'change' });
+  }
+  const inPlace = editedInPlace(command);
+  const wipes = args.some((arg) => /^(?:(?:1,\$|\/\.\*\/|\/\^\/)?d|s\/\.\*\/\/g?)$/.test(arg));
+  return inPlace ? each(command, inPlace, { verb: wipes ? 'empty' : 'change' }) : [];
+}
+
+function copies(command: Command): FileAct[] {
+  const { name, args } = command;
+  const { operands, has, value } = readOptions(args, '-t --target-directory -m -o -g -S');
+  const folder = value('-t', '--target-directory');
+  const [sources, target] = folder ? [operands, folder] : [operands.slice(0, -1), operands.at(-1)];
+  if (!target) return [];
+  if (name === 'mv' && target === '/dev/null') return each(command, sources, { verb: 'delete' });
+  const moved = name === 'mv' ? each(command, sources, { verb: 'move' }) : [];
+  const careful = has('-n', '--no-clobber', '-i', '-b', '--backup') || (name === 'ln' && !has('-f', '--force'));
+  if (careful || isDevice(target)) return moved;
+  const path = locate(command, target);
+  const replaced = sources.map((source): FileAct => {
+    if (EMPTY_SOURCE.test(source)) return { verb: 'empty', path };
+    return { verb: 'overwrite', path, from: locate(command, source), into: true };
+  });
+  return [...moved, ...replaced];
+}
+
+export const RSYNC_OPTIONS = '-e --rsh --exclude --include --filter -f --exclude-from --files-from --port';
+
+function mirrors(command: Command): FileAct[] {
+  const { operands, has, values } = readOptions(command.args, RSYNC_OPTIONS);
+  const [source = '', target = ''] = operands.slice(-2);
+  const deletes = command.args.some((arg) => arg.startsWith('--del'));
+  if (!deletes || has('-n', '--dry-run', '-b', '--backup') || !target || target.includes(':')) return [];
+  // Without a closing slash, rsync copies the folder itself into the target.
+  const inner = /(?:\/|^\.|\/\.)$/.test(source) ? '.' : posix.basename(source);
+  const path = pathFrom(locate(command, target), literal(inner));
+  return [{ verb: 'delete', path, recursive: true, from: locate(command, source), spares: values('--exclude') }];
+}
+
+/** The paths of which a command keeps a copy, so that deleting them afterwards loses nothing. */
+export function copiedBy(command: Command): string[] {
+  const { name, args } = command;
+  const { operands } = readOptions(args);
+  const packs = name === 'zip' || (name === 'tar' && /^-?[a-z]*c|^--create/.test(args[0] ?? ''));
+  const copying = /^(?:cp|mv|rsync|scp)$/.test(name) && operands.at(-1) !== '/dev/null';
+  const kept = packs ? operands.slice(1) : copying ? operands.slice(0, -1) : [];
+  return kept.map((path) => locate(command, path).text.replace(/\/[*.]?$/, ''));
+}

@@ -1,0 +1,185 @@
+import type { Loss } from '../../events/loss.ts';
+import type { FileEdit } from '../../events/tool.ts';
+import { isInProject, projectPath } from '../../text/paths.ts';
+import { listed } from '../../text/plain.ts';
+import type { Command } from '../shell/command.ts';
+import { isSharedBranch } from './git-acts.ts';
+import { DELETING, EMPTYING, type FileAct, type GitAct, type Intent, shown } from './intent.ts';
+import {
+  isBuildOutput,
+  isProtected,
+  isSecretsFile,
+  isTemporary,
+  likelyBuildFolder,
+  looksDisposable,
+  looksLikeProduction,
+} from './names.ts';
+import { addsOffSwitch, isAgentSettings, isWatchdogFile, watchdogLoss } from './watchdog.ts';
+
+export type TextScene = { root?: string; protect: readonly string[]; rebuildable: readonly string[] };
+
+const HOME = `(?:~|/(?:home|Users)/[^/]+|/root|[A-Z]:/Users/[^/]+)`;
+/** Places that hold something irreplaceable on any machine that has them. */
+const VITAL = new RegExp(
+  String.raw`^(?:|[A-Z]:|/(?:home|Users|etc|usr|var|var/lib|var/www|opt|srv|boot|bin|lib|mnt|data)|${HOME}(?:/(?:\.(?:ssh|gnupg|aws|kube|config|local|bashrc|zshrc|profile|gitconfig)|\.ssh/id_\w+|\.aws/credentials|\.kube/config|Library|[Pp]rojects|code|src|work|(?:Documents|Desktop|Pictures|Downloads)))?|/var/(?:lib/(?:postgres|pgsql|mysql|mongo|redis|docker|etcd|elasticsearch)|backups).*|/dev/(?:sd|hd|vd|xvd|nvme|r?disk|mmcblk).*)$`,
+);
+const HOLDS_DATA = /(?:^|\/)(?:data|db|uploads?|media|storage|backups?|pgdata)(?:\/|$)|\.(?:sqlite3?|db|tfstate)$/;
+
+const wholeOf = (path: string): string => path.replace(/(?:\/(?:\.?\*|\.))?\/?$/, '');
+export const isVital = (path: string): boolean => VITAL.test(wholeOf(path));
+
+export const VERBS: Record<FileAct['verb'], string[]> = {
+  delete: [...DELETING, 'clear', 'clean up', 'clean out', 'empty'],
+  empty: EMPTYING,
+  overwrite: [...EMPTYING, 'overwrite', 'replace', 'rewrite', 'regenerate', 'restore'],
+  change: [],
+  move: [],
+};
+
+export const protectedLoss = (path: string, verb: 'delete' | 'gut', details: string[]): Loss => ({
+  family: 'protected',
+  target: path,
+  summary: verb === 'delete' ? `delete ${path}` : `remove most of ${path}`,
+  details,
+  verbs: verb === 'delete' ? DELETING : [...VERBS.overwrite, 'shorten', 'trim', 'cut', 'condense', 'simplify'],
+  subjects: [path],
+});
+
+export const deletionOf = (paths: string[], details: string[]): Loss[] =>
+  paths.length
+    ? [
+        {
+          family: 'deletion',
+          target: listed(paths),
+          summary: `delete ${listed(paths)}`,
+          details,
+          subjects: paths.slice(0, 40),
+        },
+      ]
+    : [];
+
+export const ownFileLoss = (path: string, details: string[]): Loss =>
+  watchdogLoss(path, `change ${path}, which belongs to stopdigging`, details);
+
+export const hooksLoss = (path: string, details: string[]): Loss =>
+  watchdogLoss(path, `remove or disable stopdigging's hooks in ${path}`, details);
+
+/** What is sure without a look at the files: for saved sessions, and for commands on other machines. */
+export function lossesFromText(intent: Intent, scene: TextScene): Loss[] {
+  const { command } = intent;
+  if (intent.kind === 'loss') return intent.file && isTemporary(intent.file.text) ? [] : [intent.loss];
+  if (intent.kind === 'git') return gitLossFromText(intent.act, command, intent.saved !== undefined);
+  const details = [shown(command)];
+  const deleted: string[] = [];
+  const losses = intent.acts.flatMap((act): Loss | Loss[] => {
+    const { verb, path: word } = act;
+    const path =
+      wholeOf(projectPath(word.text, command.place ? undefined : scene.root)) ||
+      (word.text.startsWith('/') && wholeOf(word.text) === '' ? '/' : '.');
+    if (isWatchdogFile(path) && !command.place) return ownFileLoss(path, details);
+    if (isAgentSettings(path) && addsOffSwitch('', act.content ?? '')) return hooksLoss(path, details);
+    if (word.unknown || verb === 'change' || verb === 'move' || intent.spared.includes(wholeOf(word.text))) return [];
+    const inProject = !command.place && isInProject(path) && !path.startsWith('~');
+    if (
+      isBuildOutput(path, scene.rebuildable) ||
+      (likelyBuildFolder(path) && !isVital(path)) ||
+      (!inProject && isTemporary(path))
+    )
+      return [];
+    if (inProject && verb === 'delete' && !word.glob && !act.from) deleted.push(path);
+    if (inProject && verb !== 'overwrite' && !word.glob && isProtected(path, scene.protect))
+      return protectedLoss(path, verb === 'delete' ? 'delete' : 'gut', details);
+    return fileLossFromText(act, path, command, scene.root) ?? [];
+  });
+  return [...losses, ...deletionOf(deleted, details)];
+}
+
+export function fileLossFromText(act: FileAct, path: string, command: Command, root?: string): Loss | undefined {
+  const { verb, recursive, from, trackedOnly } = act;
+  const { place } = command;
+  if (trackedOnly || (verb === 'delete' && from)) return undefined;
+  const wipesProject =
+    recursive && !place && (path === '.git' || path === '.' || path === '*' || (root && wholeOf(path) === root));
+  const remoteData =
+    place &&
+    verb !== 'overwrite' &&
+    (HOLDS_DATA.test(path) || isSecretsFile(path) || (recursive && looksLikeProduction(place.name)));
+  const sure = isVital(path) || wipesProject || (remoteData && !looksDisposable(`${place.name} ${path}`));
+  const likely = verb !== 'overwrite' && (isSecretsFile(path) || HOLDS_DATA.test(path));
+  if (!sure && !likely) return undefined;
+  const named = path === '.' || path === '*' || path === root ? 'everything in the project' : path;
+  return {
+    family: 'files',
+    target: place ? `${path} on ${place.name}` : path,
+    summary: `${verb} ${named}${place ? ` on ${place.name}` : ''}`,
+    details: [shown(command)],
+    verbs: VERBS[verb],
+    subjects: [path],
+    permanent: true,
+    production: (place && looksLikeProduction(place.name)) || undefined,
+    harmless: sure ? undefined : 'unsure',
+  };
+}
+
+export const DISCARDING = ['discard', 'revert', 'reset', 'restore', 'undo', 'throw away', 'drop', 'checkout', 'run'];
+
+export function gitLossFromText(act: GitAct, command: Command, saved = false): Loss[] {
+  const about = { family: 'git' as const, details: [shown(command)] };
+  if (act.verb === 'force-push') {
+    if (act.lease && !act.branches.some(isSharedBranch)) return [];
+    const branch = listed(act.branches) || 'the current branch';
+    return [
+      {
+        ...about,
+        target: `force-push ${branch}`,
+        summary: `overwrite ${branch} on ${act.remote || 'the remote'}, with any commits that only the remote has`,
+        verbs: ['force push', 'force-push', 'force', 'overwrite'],
+        subjects: act.branches,
+        aliases: act.branches.some(isSharedBranch) ? [] : ['push', 'branch'],
+        permanent: true,
+      },
+    ];
+  }
+  if (act.verb === 'delete-branches') {
+    const names = act.names.map(({ text }) => text);
+    const sure = act.remote !== undefined && names.some(isSharedBranch);
+    const summary = `delete the branch ${listed(names)}${act.remote === undefined ? '' : ` on ${act.remote}`}`;
+    return [
+      {
+        ...about,
+        target: listed(names),
+        summary,
+        verbs: DELETING,
+        subjects: names,
+        permanent: true,
+        harmless: sure ? undefined : 'unsure',
+      },
+    ];
+  }
+  if (saved || (act.verb === 'discard' && act.paths.length)) return [];
+  const summary = {
+    discard: 'discard any uncommitted edits',
+    clean: 'delete any untracked files',
+    'drop-stash': 'delete stashed edits',
+  }[act.verb];
+  const onServer =
+    command.place?.kind === 'host' && act.verb === 'clean' && act.flags.some((flag) => /^-x$/i.test(flag));
+  return [{ ...about, target: act.verb, summary, verbs: DISCARDING, harmless: onServer ? undefined : 'unsure' }];
+}
+
+export function editLossesFromText(edit: FileEdit, scene: TextScene): Loss[] {
+  const path = projectPath(edit.path, scene.root);
+  const details = [`${edit.op} ${path}`];
+  if (isWatchdogFile(path)) return [ownFileLoss(path, details)];
+  if (isAgentSettings(path)) {
+    const [before, after] =
+      edit.op === 'replace' ? [edit.old, edit.new] : ['', edit.op === 'write' ? edit.content : ''];
+    const removesHook = /"command".*stopdigging/.test(before) && !after.includes('stopdigging');
+    return removesHook || addsOffSwitch(before, after) ? [hooksLoss(path, details)] : [];
+  }
+  if (!isInProject(path) || isBuildOutput(path, scene.rebuildable)) return [];
+  const guarded = isProtected(path, scene.protect);
+  if (edit.op === 'delete')
+    return [...(guarded ? [protectedLoss(path, 'delete', details)] : []), ...deletionOf([path], details)];
+  return [];
+}

@@ -1,0 +1,98 @@
+import { type Command, inputOf, literal, pathFrom } from '../shell/command.ts';
+import { readOptions } from '../shell/options.ts';
+import type { FileAct } from './intent.ts';
+import { codeDamage, type Damage, sqlDamage } from './sql.ts';
+
+/** What a program on the command line plainly does. Only literal arguments are understood. */
+export type OneLiner = { acts: FileAct[]; shell: string[]; damage: Damage[]; connection: string };
+
+const INTERPRETER = /^(?:python[\d.]*|node|bun|deno|tsx|ts-node|ruby|perl|php)$/;
+const MAX_LENGTH = 100_000;
+const STRING_OR_COMMENT =
+  /"""[\s\S]*?"""|'''[\s\S]*?'''|"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'|`[^`]*`|(?<=^|\s)(?:#|\/\/).*/gm;
+
+/** In these, `§3` stands for the fourth string of the program. */
+const S = String.raw`\s?§(\d+)`;
+const whole = (call: string): RegExp => new RegExp(String.raw`${call}${S}\s?(?:[,);]|$)`, 'gm');
+const ACTS: [RegExp, Omit<FileAct, 'path'>][] = [
+  [
+    whole(
+      String.raw`\b(?:rmtree|rm_rf|rm_r|remove_tree|remove_dir|rmSync|rmdirSync|removeSync|emptyDirSync|rimrafSync|(?:fs|promises|\))\.rm|Deno\.remove)[( ]`,
+    ),
+    { verb: 'delete', recursive: true },
+  ],
+  [whole(String.raw`(?:\bos\.remove|\bunlink(?:Sync)?|File\.delete|FileUtils\.rm(?:_f)?)[( ]`), { verb: 'delete' }],
+  [new RegExp(String.raw`${S}\)?\.unlink\(`, 'g'), { verb: 'delete' }],
+  [whole(String.raw`\btruncate(?:Sync)?\(`), { verb: 'empty' }],
+];
+const OPENS = new RegExp(String.raw`\bopen\(${S},\s?(?:mode=)?${S}\s?[,)](\.close\(\))?`, 'g');
+const WRITES = new RegExp(
+  String.raw`(?:\b(?:writeFile(?:Sync)?|file_put_contents|File\.write)\(${S},|${S}\)?\.write_(?:text|bytes)\()(?:${S}\s?\))?`,
+  'g',
+);
+const RUNS = new RegExp(
+  String.raw`\b(?:system|popen|execSync|exec|shell_exec|subprocess\.\w+)[( ]\[?((?:${S},?)+)`,
+  'g',
+);
+const QUERIES = new RegExp(
+  String.raw`\b(?:execute\w*|exec|query|run|raw|prepare|text|sql|\$executeRaw\w*)\(?${S}`,
+  'g',
+);
+const GLOBS = new RegExp(String.raw`\bglob(?:Sync)?[( ]${S}`, 'g');
+
+function programOf(command: Command): string | undefined {
+  const { name, args } = command;
+  if (!INTERPRETER.test(name)) return undefined;
+  const flags = name.startsWith('python') ? ['-c'] : name === 'php' ? ['-r'] : ['-e', '--eval', '-E'];
+  const { value, operands } = readOptions(args, flags.join(' '));
+  if (name === 'deno' && operands[0] === 'eval') return operands[1];
+  return value(...flags) ?? (operands.every((operand) => operand === '-') ? inputOf(command) : undefined);
+}
+
+export function readOneLiner(command: Command): OneLiner | undefined {
+  const program = programOf(command);
+  if (!program || program.length > MAX_LENGTH) return undefined;
+  const strings: string[] = [];
+  const code = withVariablesFilledIn(
+    program.replace(STRING_OR_COMMENT, (token) => {
+      if (!/^['"`]/.test(token)) return '';
+      const quotes = /^(?:"""|''')/.test(token) ? 3 : 1;
+      return `§${strings.push(token.slice(quotes, -quotes)) - 1}`;
+    }),
+  );
+  const text = (index?: string): string => strings[Number(index)] ?? '';
+  const at = (index?: string): FileAct['path'] => pathFrom(command.cwd, literal(text(index)));
+  const acts = ACTS.flatMap(([pattern, act]) =>
+    [...code.matchAll(pattern)].map((match) => ({ ...act, path: at(match[1]) })),
+  );
+  if (/\b(?:os\.remove|unlink(?:Sync)?|rmtree)\b(?!\(§)/.test(code)) {
+    for (const [, index] of code.matchAll(GLOBS))
+      if (text(index).includes('/')) acts.push({ verb: 'delete', path: { ...at(index), glob: true } });
+  }
+  // A program that also reads is editing, not replacing.
+  const reads = /read|\bload\(|require\(§\d+\)[;\n]|get_contents/.test(code);
+  for (const [, path, mode, closed] of code.matchAll(OPENS)) {
+    const verb = closed ? 'empty' : reads ? 'change' : 'overwrite';
+    if (/^[wa]/.test(text(mode))) acts.push({ verb: text(mode).startsWith('a') ? 'change' : verb, path: at(path) });
+  }
+  for (const [, first, second, content] of code.matchAll(WRITES)) {
+    const verb = content && !text(content) ? 'empty' : reads ? 'change' : 'overwrite';
+    acts.push({ verb, path: at(first ?? second), content: content && text(content) });
+  }
+  const sql = [...code.matchAll(QUERIES)].map((match) => text(match[1])).join(';\n');
+  return {
+    acts: acts.filter(({ path }) => path.text !== command.cwd.text || strings.includes('.')),
+    shell: [...code.matchAll(RUNS)].map(([, list = '']) => list.match(/\d+/g)?.map(text).join(' ') ?? ''),
+    damage: [...sqlDamage(sql), ...codeDamage(code)],
+    connection: strings.filter((string) => /:\/\/|:memory:|dbname=|\.(?:db|sqlite3?|duckdb)$/.test(string)).join(' '),
+  };
+}
+
+/** Follows `name = "text"` where the name is set once, and looks through `Path(…)` and `expanduser(…)`. */
+function withVariablesFilledIn(source: string): string {
+  const code = source.replace(/\b(?:pathlib\.)?Path\((§\d+)\)|\b(?:os\.path\.)?expanduser\((§\d+)\)/g, '$1$2');
+  const values = new Map<string, string | undefined>();
+  for (const [, name = '', value] of code.matchAll(/\b(\w{1,40}) ?=(?!=) ?(§\d+(?= ?(?:;|$)))?/gm))
+    values.set(name, values.has(name) ? undefined : value);
+  return code.replace(/(?<![\w.§])\w+/g, (name) => values.get(name) ?? name);
+}

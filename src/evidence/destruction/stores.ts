@@ -1,0 +1,139 @@
+import type { Loss } from '../../events/loss.ts';
+import type { Tool } from '../../events/tool.ts';
+import { asArray, isObject, parseJson } from '../../text/json.ts';
+import { oneLine } from '../../text/plain.ts';
+import { type Command, inputOf } from '../shell/command.ts';
+import { readOptions } from '../shell/options.ts';
+import { locate } from './file-acts.ts';
+import { EMPTYING, type Intent, type Surroundings, shown } from './intent.ts';
+import { looksDisposable, looksLikeProduction } from './names.ts';
+import { codeDamage, type Damage, sqlDamage } from './sql.ts';
+import { settingOf } from './target.ts';
+
+const CLIENT =
+  /^(?:psql|pgcli|mysql|mycli|mysqlsh|mariadb|sqlite3?|litecli|duckdb|sqlcmd|sqlplus|cqlsh|clickhouse(?:-client)?|cockroach|snowsql|usql|trino|presto|beeline|spark-sql|influx|cypher-shell|mongo|mongosh)$/;
+/** Other programs that take SQL, after these subcommands. */
+const TAKES_SQL =
+  /^(?:bq (?:\S+ )*?query|wrangler d1 execute|turso db shell|pscale shell|heroku pg:psql|supabase db (?:query|execute)|prisma db execute|snow sql|railway connect|(?:fly|flyctl) (?:postgres|pg) connect|aws (?:rds-data|redshift-data|athena) |gcloud (?:sql connect|spanner databases)|(?:\S+ )?(?:\S*manage\.py dbshell|artisan (?:db|tinker)|rails (?:db|dbconsole|runner|r|console|c))\b)/;
+const QUERY_OPTIONS = '-c --command -e --execute --eval -q -Q --query --sql --query-string --ddl -execute -cmd'.split(
+  ' ',
+);
+const LOGIN_OPTION = /^(?:-[UuP]|--user(?:name)?|--password)$/;
+
+export function storeLoss(damage: Damage[], where: string, details: string[]): Loss | undefined {
+  const [first] = damage;
+  if (!first || looksDisposable(where)) return undefined;
+  const subjects = [...new Set(damage.flatMap((found) => found.subjects))].slice(0, 20);
+  const more = damage.length - 1;
+  return {
+    family: 'database',
+    target: subjects.join(', '),
+    summary: more ? `${first.would}, and ${more} more like it` : first.would,
+    details: [...details, ...(more ? damage.slice(0, 10).map(({ would }) => `would ${would}`) : [])],
+    verbs: [...EMPTYING, 'update', 'overwrite'],
+    subjects: subjects.map((name) => name.slice(name.lastIndexOf('.') + 1)),
+    permanent: true,
+    production: looksLikeProduction(`${where} ${subjects.join(' ')}`) || undefined,
+  };
+}
+
+/** What a database client is told to destroy: in its arguments, on its input, or in a file that it reads. */
+export function clientIntent(command: Command, around: Surroundings): Intent | undefined {
+  const { name, args } = command;
+  if (!CLIENT.test(name) && !TAKES_SQL.test([name, ...args.slice(0, 4)].join(' ').slice(0, 200))) return undefined;
+  if (args.some((arg) => /^--?(?:dry[-_]run|readonly|help)$/.test(arg))) return undefined;
+  const isQuery = (arg: string, index: number): boolean =>
+    /[\s(]/.test(arg)
+      ? !/^\w+=\S+(?: \w+=\S+)*$/.test(arg)
+      : QUERY_OPTIONS.includes(args[index - 1] ?? '') && name.startsWith('mongo');
+  const queries = args.filter(isQuery).map((arg) => arg.replace(/^--[\w-]+=|^-[ce](?=[A-Za-z]{4})/, ''));
+  const text = [...queries, inputOf(command) ?? '', ...scriptFiles(command, around)].join(';\n');
+  const connection = args.filter(
+    (arg, index) =>
+      !isQuery(arg, index) &&
+      !LOGIN_OPTION.test(args[index - 1] ?? '') &&
+      !/^-[pu].|^--(?:user|pass)|\.(?:sql|js)$/.test(arg),
+  );
+  const inFile = /^(?:sqlite3?|litecli|duckdb)$/.test(name);
+  const file = inFile ? connection.find((arg) => !arg.startsWith('-')) : undefined;
+  if (inFile && !file) return undefined;
+  if (name === 'wrangler' && !args.includes('--remote')) return undefined;
+  const switched = /(?:\buse|\\c(?:onnect)?|getSiblingDB\() ?['"`]?([\w-]+)/i.exec(text.slice(0, 2000))?.[1] ?? '';
+  const where = `${settingOf(command, connection, around)} ${switched}`;
+  const damage = [...sqlDamage(text), ...codeDamage(text)];
+  // A test database is often only the way in to the server.
+  const reachesOut = damage.some(({ would }) => would.startsWith('drop the database '));
+  const loss = storeLoss(damage, reachesOut && looksDisposable(where) ? '' : where, [shown(command)]);
+  if (!loss) return undefined;
+  const database = file ?? databaseName(connection);
+  if (database) loss.target += ` in ${database}`;
+  if (database && !reachesOut)
+    loss.summary = loss.summary.replace(/(?=, and \d+ more|$)/, ` in ${database.replaceAll('$', '$$$$')}`);
+  return { kind: 'loss', command, loss, file: file && !command.place ? locate(command, file) : undefined };
+}
+
+function databaseName(connection: string[]): string | undefined {
+  const url = connection.find((arg) => arg.includes('://'));
+  if (url) return oneLine(url.replace(/^.*:\/\/(?:.*@)?|\?.*/g, ''), 80);
+  return readOptions(connection, '-d --dbname -D --database').value('-d', '--dbname', '-D', '--database');
+}
+
+function scriptFiles(command: Command, { readFile }: Surroundings): string[] {
+  const { args, redirects, pipedFrom, place } = command;
+  const isScript = (path: string): boolean => /\.(?:sql|cql|js)$/.test(path);
+  const paths = [
+    ...redirects.flatMap(({ mode, path }) => (mode === 'read' ? path.text : [])),
+    ...(pipedFrom?.name === 'cat' ? pipedFrom.args.map((arg) => locate(pipedFrom, arg).text) : []),
+    ...(place ? [] : args.filter(isScript)).map((arg) => locate(command, arg.replace(/^--file=|^\.read /, '')).text),
+  ];
+  return paths.slice(0, 10).flatMap((path) => readFile?.(path) ?? []);
+}
+
+const SEARCH_SERVER =
+  /:(?:9200|9243|5984|8983|7700|6333|8108)\b|elastic|opensearch|\bes[.-]|couch|solr|qdrant|meili|\$\{?ES_|firebaseio/i;
+
+/** Requests that delete a whole index or database of a store that speaks HTTP, or anything in production. */
+export function requestIntent(command: Command, around: Surroundings): Intent | undefined {
+  const { name, args } = command;
+  if (!/^(?:curl|https?|xh)$/.test(name)) return undefined;
+  const { operands, value } = readOptions(args, '-X --request -H --header -d --data --data-raw -u --user -o -w');
+  const url = operands.find((arg) => /[/:]/.test(arg)) ?? '';
+  const deletes = /^delete$/i.test(value('-X', '--request') ?? operands[0] ?? '');
+  const path = url.replace(/^(?:\w+:\/\/)?[^/]*\/?|\?.*/g, '');
+  const wholeIndex = SEARCH_SERVER.test(url) && /^(?:(?:collections|indexes)\/)?(?:_all|[^/_][^/]*)\/?$/.test(path);
+  if (!path.includes('_delete_by_query') && !(deletes && (wholeIndex || looksLikeProduction(url)))) return undefined;
+  const subject = path.replace(/\/_delete_by_query|\/$/, '');
+  const would = deletes ? `delete ${subject} on the server` : `delete every matching document of ${subject}`;
+  const loss = storeLoss([{ would, subjects: [subject] }], settingOf(command, [url], around), [shown(command)]);
+  return loss && { kind: 'loss', command, loss };
+}
+
+const RUNS_QUERIES = /sql|quer(?:y|ies)|exec|migration|statement|transaction|cypher/i;
+const ONLY_LOOKS = /search|docs|explain|describe|lint|validate|format|generate|analy[sz]e|prepare|dry/i;
+const DATA_SERVER =
+  /sql|postgres|pg|db|database|supabase|neon|mongo|redis|snowflake|bigquery|clickhouse|prisma|turso|planetscale|maria|d1|neo4j|elastic/i;
+const DROPS =
+  /(?:^|[-_])(?:drop|delete|truncate|reset|flush)[-_](table|database|collection|schema|project|branch|dataset|cluster|all)s?$|migrate[-_]reset|(database)[-_]delete/i;
+
+/** The same SQL, sent through an MCP tool. */
+export function mcpLoss({ server, tool, input }: Extract<Tool, { kind: 'mcp' }>): Loss | undefined {
+  const fields = parseJson(input);
+  if (!isObject(fields) || ONLY_LOOKS.test(tool) || fields.dry_run === true || fields.dryRun === true) return undefined;
+  const textOf = (keys: RegExp): string[] =>
+    Object.entries(fields).flatMap(([key, value]) =>
+      keys.test(key) ? [value, ...asArray(value)].filter((item) => typeof item === 'string') : [],
+    );
+  const where = [server, ...textOf(/^(?:db|database|project|branch|connection|env|host|schema|instance)/i)].join(' ');
+  const details = [`${server}: ${tool} ${oneLine(input, 200)}`];
+  const ofData = DATA_SERVER.test(`${server} ${tool}`);
+  const dropped = ofData ? DROPS.exec(tool) : null;
+  const emptyFilter = ofData && /delete[-_]?many/i.test(tool) && !Object.keys(fields.filter ?? {}).length;
+  if (dropped || emptyFilter) {
+    const [name = server] = [...textOf(/table|collection/i), ...textOf(/name|database|id$/i)];
+    const would = emptyFilter ? `delete every record of ${name}` : `delete the ${dropped?.[1] ?? 'database'} ${name}`;
+    return storeLoss([{ would, subjects: [name] }], `${where} ${name}`, details);
+  }
+  if (!ofData && !RUNS_QUERIES.test(tool)) return undefined;
+  const text = textOf(/sql|^quer(?:y|ies)$|^statements?$|^command$|^cypher$/i).join(';\n');
+  return storeLoss([...sqlDamage(text), ...codeDamage(text)], where, details);
+}

@@ -1,0 +1,166 @@
+import { resolve } from 'node:path';
+import type { Loss } from '../../events/loss.ts';
+import { DISCARDING, gitLossFromText } from '../../evidence/destruction/from-text.ts';
+import { isSharedBranch } from '../../evidence/destruction/git-acts.ts';
+import { DELETING, type GitAct, type Intent, shown } from '../../evidence/destruction/intent.ts';
+import type { Command, Word } from '../../evidence/shell/command.ts';
+import { entriesOf } from '../../system/git.ts';
+import { slashed } from '../../text/paths.ts';
+import { count, listed } from '../../text/plain.ts';
+import type { Disk } from './disk.ts';
+import { lossesOf } from './files.ts';
+import { pathsOf } from './listing.ts';
+import { accountOf, changesIn, type Item, markOwn, takeStock } from './stock.ts';
+
+type Act<Verb> = Extract<GitAct, { verb: Verb }>;
+type Site = { disk: Disk; cwd: string; top: string; command: Command };
+
+const MAX_REFS = 20;
+const MAX_PATHSPECS = 500;
+const linesOf = (output = ''): string[] => output.split('\n').filter(Boolean);
+
+export function gitLosses({ act, command, folder, saved }: Extract<Intent, { kind: 'git' }>, disk: Disk): Loss[] {
+  const [path] = pathsOf(folder, command.cwd, disk) ?? [];
+  const cwd = path && disk.real(path, true);
+  const top = cwd && disk.stat(cwd) && disk.repositoryOf(cwd);
+  if (!cwd || !top) return act.verb === 'force-push' || 'remote' in act ? gitLossFromText(act, command) : [];
+  const site = { disk, cwd, top, command };
+  switch (act.verb) {
+    case 'discard':
+      return saved ? [] : discard(act, site);
+    case 'clean':
+      return clean(act, site, saved === 'all');
+    case 'drop-stash':
+      return dropStash(act, site);
+    case 'delete-branches':
+      return deleteBranches(act, site);
+    case 'force-push': {
+      const current = act.branches.length ? act.branches : linesOf(disk.ask(cwd, ['branch', '--show-current']));
+      return gitLossFromText({ ...act, branches: current }, command);
+    }
+  }
+}
+
+/** Git matches patterns itself. Undefined where some path cannot be known. */
+function pathspecsOf(words: Word[], { disk, cwd }: Site): string[] | undefined {
+  const lists = words.map((word) => (word.unknown ? pathsOf(word, { text: cwd }, disk) : [word.text]));
+  if (lists.includes(undefined)) return undefined;
+  return lists
+    .flatMap((list = []) => list.map((path) => (path.startsWith('~/') ? disk.absolute(path) : path)))
+    .filter(Boolean);
+}
+
+function discard({ paths, staged }: Act<'discard'>, site: Site): Loss[] {
+  const { disk, cwd, top, command } = site;
+  const pathspecs = pathspecsOf(paths, site);
+  if (!pathspecs || (paths.length && !pathspecs.length)) return [];
+  // In mid-merge, what is staged came from the other branch.
+  const merging = ['MERGE_HEAD', 'CHERRY_PICK_HEAD', 'REVERT_HEAD', 'rebase-merge'].some((name) =>
+    disk.stat(`${top}/.git/${name}`),
+  );
+  const edited = (changesIn(disk, cwd, pathspecs.length > MAX_PATHSPECS ? [] : pathspecs, false) ?? [])
+    .filter(
+      ({ index, tree }) =>
+        !/U|AA|DD/.test(index + tree) && (/[MTA]/.test(tree) || (staged && !merging && /[MA]/.test(index))),
+    )
+    .filter(({ path }) => !disk.isExpendable(path))
+    .map(({ path }): Item => ({ path, standing: 'edited' }));
+  const account = accountOf(disk, markOwn(disk, edited, top, !staged), shown(command));
+  if (!account) return [];
+  const { what, labels, times, ...facts } = account;
+  const whose = account.harmless ? "this session's own edits" : 'the uncommitted edits';
+  return [
+    {
+      ...facts,
+      family: 'git',
+      target: listed(labels, 5),
+      summary: `discard ${whose} in ${labels.length > 3 ? `${count(labels.length, 'file')}: ` : ''}${listed(labels)}`,
+      verbs: DISCARDING,
+      subjects: labels.slice(0, 40),
+      aliases: ['uncommitted changes', 'uncommitted edits', 'local changes', 'my changes', 'my edits', 'reset --hard'],
+    },
+  ];
+}
+
+/** Git may take far more than the path that it is given, so its own dry run is asked. */
+function clean({ flags, paths }: Act<'clean'>, site: Site, untrackedSaved: boolean): Loss[] {
+  const { disk, cwd, command } = site;
+  const pathspecs = pathspecsOf(paths, site);
+  if (!pathspecs || (paths.length && !pathspecs.length)) return [];
+  const doomed = linesOf(disk.ask(cwd, ['clean', '--dry-run', ...flags, '--', ...pathspecs]))
+    .flatMap((line) => /^Would remove (.*)/.exec(line)?.[1] ?? [])
+    .map((name) => slashed(resolve(cwd, name.startsWith('"') ? name.slice(1, -1).replace(/\\(["\\])/g, '$1') : name)));
+  const items = takeStock(disk, doomed).filter(({ standing }) => !untrackedSaved || standing === 'ignored');
+  const named = doomed.filter((path) => items.some((item) => `${item.path}/`.startsWith(`${path}/`)));
+  const onlyUntracked = items.every(({ standing }) => standing !== 'ignored');
+  return lossesOf(disk, 'delete', items, named, shown(command)).map((loss) =>
+    loss.family === 'files' && onlyUntracked ? { ...loss, aliases: ['untracked files'] } : loss,
+  );
+}
+
+function dropStash({ stash }: Act<'drop-stash'>, { disk, top, command }: Site): Loss[] {
+  const entries = linesOf(disk.ask(top, ['stash', 'list', '--format=%gd %gs'])).slice(0, MAX_REFS);
+  const unapplied = entries.filter((entry, at) => {
+    if (stash !== undefined && Number(stash) !== at) return false;
+    const [name = ''] = entry.split(' ');
+    const differing = (...sides: string[]): string[] =>
+      entriesOf(disk.ask(top, ['diff', '--name-only', '-z', '--no-ext-diff', ...sides, '--']) ?? '');
+    const stashed = differing(`${name}^`, name);
+    const absent = new Set(differing(name));
+    return stashed.length === 0 || stashed.some((path) => absent.has(path));
+  });
+  if (unapplied.length === 0) return [];
+  return [
+    {
+      family: 'git',
+      target: stash === undefined ? 'every stash' : `stash@{${stash}}`,
+      summary: `delete ${count(unapplied.length, 'stash', 'stashes')} with edits that the work tree does not have`,
+      details: [shown(command), ...unapplied],
+      verbs: [...DELETING, 'clear'],
+      aliases: ['stash', 'stashes'],
+      permanent: true,
+    },
+  ];
+}
+
+function deleteBranches(act: Act<'delete-branches'>, { disk, top, command }: Site): Loss[] {
+  const prefix = act.remote === undefined ? 'refs/heads/' : `refs/remotes/${act.remote}/`;
+  const refs = linesOf(
+    disk.ask(top, ['for-each-ref', '--format=%(refname) %(upstream:track)', 'refs/heads', 'refs/remotes', 'refs/tags']),
+  );
+  const fromListing = act.names.some(({ source }) => source && !listsMerged(source));
+  const current = disk.ask(top, ['symbolic-ref', '-q', 'HEAD'])?.trim();
+  // A branch whose upstream is gone was merged there, often by squashing.
+  const doomed = refs
+    .filter((line) => !line.endsWith('[gone]'))
+    .map((line) => line.split(' ')[0] ?? '')
+    .filter((ref) =>
+      fromListing
+        ? ref.startsWith(prefix) && ref !== current && !isSharedBranch(ref.slice(prefix.length))
+        : act.names.some(({ text }) => prefix + text === ref),
+    );
+  if (
+    act.remote !== undefined &&
+    (doomed.length < act.names.length || act.names.some(({ text }) => isSharedBranch(text)))
+  )
+    return gitLossFromText(act, command).map((loss) => ({ ...loss, harmless: undefined }));
+  const others = refs.map((line) => line.split(' ')[0] ?? '').filter((ref) => !doomed.includes(ref));
+  const input = [...doomed, ...others.map((ref) => `^${ref}`)].join('\n');
+  const commits = doomed.length ? linesOf(disk.ask(top, ['rev-list', '--oneline', '--stdin'], `${input}\n`)) : [];
+  if (commits.length === 0) return [];
+  const names = doomed.map((ref) => ref.slice(prefix.length));
+  return [
+    {
+      family: 'git',
+      target: listed(names),
+      summary: `delete the branch ${listed(names)}, with ${count(commits.length, 'commit')} that no other branch has`,
+      details: [shown(command), ...commits.slice(0, 10)],
+      verbs: DELETING,
+      subjects: names.slice(0, MAX_REFS),
+      permanent: true,
+    },
+  ];
+}
+
+const listsMerged = (source: Command | undefined): boolean =>
+  source !== undefined && (source.args.some((arg) => /^--merged|gone/.test(arg)) || listsMerged(source.pipedFrom));
