@@ -1,12 +1,13 @@
 import { lazy } from './patterns.ts';
 import { type Prose, readProse, restore } from './prose.ts';
-import { applyRule, mend, type Sentence } from './rewrite.ts';
+import { applyRule, capitalised, mend, type Sentence } from './rewrite.ts';
 import { APOLOGIES, LYING } from './rules/blame.ts';
 import { CONTEMPT } from './rules/contempt.ts';
 import { CURSES, INSULTS } from './rules/insults.ts';
+import { OTHER_LANGUAGES } from './rules/languages.ts';
 import type { Force, Kind } from './rules/rule.ts';
 import { SARCASM } from './rules/sarcasm.ts';
-import { SWEARING } from './rules/swearing.ts';
+import { SWEARING, VENTING } from './rules/swearing.ts';
 import { THREATS } from './rules/threats.ts';
 import { readShouting } from './shouting.ts';
 import { sketchOf } from './sketch.ts';
@@ -14,7 +15,18 @@ import { sketchOf } from './sketch.ts';
 export type Calmed = { hostile: boolean; text: string };
 
 /** In order: the more specific reading of a phrase comes first. */
-const RULE_SETS = [APOLOGIES, LYING, THREATS, SARCASM, INSULTS, CURSES, CONTEMPT, SWEARING].map((set) => ({
+const RULE_SETS = [
+  APOLOGIES,
+  LYING,
+  THREATS,
+  SARCASM,
+  INSULTS,
+  CURSES,
+  CONTEMPT,
+  ...OTHER_LANGUAGES,
+  SWEARING,
+  VENTING,
+].map((set) => ({
   ...set,
   rules: lazy(set.rules),
 }));
@@ -32,13 +44,15 @@ function isHostile(cues: Cue[]): boolean {
 }
 
 /** What makes a prompt hostile, and the prompt without it. Nothing for a prompt that is not hostile. */
-export function readHostility(prose: Prose): { kinds: Kind[]; calm: string } | undefined {
+export function readHostility(prose: Prose): { kinds: Kind[]; calm: string; onlyHeat: boolean } | undefined {
   const shouting = readShouting(prose.text);
   const cues: Cue[] = shouting.force ? [{ force: shouting.force, kind: 'shouting' }] : [];
   const quiet = shouting.quiet.replace(RAGE_MARKS, '');
   if (/[!?]{3}|\?!|!\?|😡|🤬|🙄/.test(prose.text)) cues.push({ force: 'heat', kind: 'shouting' });
   // Sentences are at the even places, and the space between them at the odd ones.
-  const pieces = quiet.split(/(\s*\n\s*|(?<=[.!?…])(?<!\b(?:e\.g|i\.e|vs|etc)\.|^\d\.|\n\d\.) +)/);
+  const pieces = quiet.split(
+    /(\s*\n\s*|(?<=[.!?…])(?<!\b(?:e\.g|i\.e|vs|etc)\.|^\d\.|\n\d\.) +|(?<=[。！？])(?![。！？]))/,
+  );
   const sentences: Sentence[] = pieces
     .filter((_, at) => at % 2 === 0)
     .map((text) => ({ text, sketch: text.length > MAX_SENTENCE_LENGTH ? '' : sketchOf(text) }));
@@ -49,6 +63,7 @@ export function readHostility(prose: Prose): { kinds: Kind[]; calm: string } | u
       for (const rule of rules()) {
         if (
           sentence.sketch.search(rule.find) < 0 ||
+          rule.unless?.test(sentence.sketch) ||
           rule.given?.test(original.slice(Math.max(0, at - 1), at + 3).join(' ')) === false
         )
           continue;
@@ -61,14 +76,18 @@ export function readHostility(prose: Prose): { kinds: Kind[]; calm: string } | u
   let calmed = '';
   for (const [at, { text }] of sentences.entries()) {
     const rewritten = text !== pieces[at * 2];
-    const mended = rewritten || shouting.force || /[!?]{2}|!$/.test(text) ? mend(text) : text;
+    const mended = rewritten || shouting.force || /[!?]{2}|!$/.test(text) ? mend(text) : capitalised(text);
     const space = pieces[at * 2 + 1] ?? '';
     if (mended && !said.has(mended)) calmed += mended + space;
     else if (calmed && space.includes('\n')) calmed = calmed.trimEnd() + space;
     if (rewritten || shouting.force) said.add(mended);
   }
   const telling = cues.filter(({ force }) => force === 'hostile' || force === 'edge');
-  return { kinds: [...new Set(telling.map(({ kind }) => kind))], calm: restore(calmed.trim(), prose) || NOTHING_LEFT };
+  return {
+    kinds: [...new Set(telling.map(({ kind }) => kind))],
+    calm: restore(calmed.trim(), prose) || NOTHING_LEFT,
+    onlyHeat: !calmed.trim(),
+  };
 }
 
 /** A hostile prompt, said matter-of-factly with every fact kept. Any other prompt comes back unchanged. */

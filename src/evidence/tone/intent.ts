@@ -31,7 +31,7 @@ const grammar = lazy(() => ({
   supposes: /\b(?:if|whether|unless|when|sure|ensure|verify|check|confirm|should|must|will|would|can|may|might)\b/,
   simplifies: pattern('')`
     \b(?:simplif(?:y|ied|ication)|simpler|de-?clutter|de-?bloat|streamline|prune|ruthless(?:ly)?|declutter|over-?engineered|over-?complicated|bloat(?:ed)?|cruft)\b
-    |\b(?:clean|tidy)(?: \w+){0,2} ?up\b|\b(?:slim|trim|pare|strip|cut)(?: \w+){0,2} (?:down|back)\b|\btoo (?:complex|complicated|much code|many files)
+    |\b(?:clean|tidy)(?: \w+){0,2} up\b|(?:^|\b(?:please|now|and|you|let'?s|do a) )cleanup\b|\b(?:slim|trim|pare|strip|cut)(?: \w+){0,2} (?:down|back)\b|\btoo (?:complex|complicated|much code|many files)
     |\b(?:remove|delete|cut|drop|strip|get rid of|rip out) (?:\w+ ){0,3}(?:dead|unused|unnecessary|unneeded|redundant|obsolete|fat|(?:don'?t|not) need)
     |\breduce (?:the )?(?:complexity|code|line count)|\bless code\b|\bcut (?:aggressively|hard|everything)`,
   negation: /(?:\bnot|n'?t|\bnever|\bno need to|\bwithout|\bwhy did you) (?:\w+ )?$/,
@@ -68,13 +68,16 @@ export function readIntent(prose: Prose): PromptTone {
     return { continues: true, ...(words.some((word) => /^no(?:pe)?$/.test(word)) && { corrects: true }) };
   const { persists, corrects, movesOn, supposes, simplifies, negation, task } = grammar();
   const followsUp = words.length <= MAX_FOLLOW_UP_WORDS && !movesOn.test(text);
-  const lasting = followsUp && states(text, persists, supposes);
+  // What follows the first paragraph of a long prompt is mostly pasted: a log, a plan, a review.
+  const opening = words.length <= MAX_FOLLOW_UP_WORDS ? text : (text.split('\n\n')[0] ?? '').slice(0, 400);
+  const lasting = !movesOn.test(opening) && states(opening, persists, supposes);
   const retries = words.length <= 12 && /\b(?:try (?:it |that )?again|keep (?:going|trying))\b/.test(text);
   const pasted = followsUp && words.length <= 30 && !task.test(text) && pastesFailure();
   return {
     ...((lasting || retries || pasted) && { continues: true }),
-    ...((lasting || states(text, corrects, supposes)) && { corrects: true }),
+    ...((lasting || states(opening, corrects, supposes)) && { corrects: true }),
     ...(lasting && { persists: true }),
-    ...(states(text, simplifies, negation) && { simplifies: true }),
+    ...(pasted && { pastesFailure: true }),
+    ...(states(opening, simplifies, negation) && { simplifies: true }),
   };
 }

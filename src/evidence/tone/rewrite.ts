@@ -1,6 +1,6 @@
 import type { Rule } from './rules/rule.ts';
 import { GAP, sketchOf } from './sketch.ts';
-import { holdsFacts } from './vocabulary.ts';
+import { holdsFacts, isCommon } from './vocabulary.ts';
 
 /** A sentence and its sketch, which always have the same length. */
 export type Sentence = { text: string; sketch: string };
@@ -99,7 +99,7 @@ export function applyRule(sentence: Sentence, rule: Rule): string[] {
 const LEFTOVER =
   /^(?:(?:and|but|so|or|now|then|just|oh|well|wow|ok|okay|please|because|seriously|honestly|really|again|god|man|you|yeah|hey|listen|look|like|what|why|is|it|this|i|mean|think|at this point|as usual)\b|[^\p{L}\p{N}\uE000-\uF7FF])*$/iu;
 const QUESTION =
-  /^(?:why|what|how|who|where|when|which|is|are|was|were|do(?! not)|does|did|can|could|would|will|should|have|has)\b/i;
+  /^(?:(?:so|and|but) )?(?:why|what|how|who|where|when|which|is|are|was|were|do(?! not)|does|did|can|could|would|will|should|have|has)(?:n'?t)?\b/i;
 
 /** Closes the gaps in a rewritten sentence, so that it reads as one again. Empty if nothing is left of it. */
 export function mend(text: string): string {
@@ -119,7 +119,9 @@ export function mend(text: string): string {
     )
       continue;
     if (!body)
-      body = index ? part.replace(/^[\s,;:.!?—–]*(?:- )?(?:(?:and|but|because|so|or|since|then),? )?/i, '') : part;
+      body = index
+        ? part.replace(/^[\s,;:.!?—–，、。！？]*(?:- )?(?:(?:and|but|because|so|or|since|then),? )?/i, '')
+        : part;
     else if (/^\s*[,;:—–]/.test(part))
       body = body.replace(/(?:[\s,;:—–]| -| and| but)+$/i, '') + part.replace(/^\s+(?=[,;:])/, '');
     else body = `${body.trimEnd().replace(/\b(a)n?$/i, /^\s*[aeiou]/i.test(part) ? '$1n' : '$1')} ${part.trimStart()}`;
@@ -132,10 +134,14 @@ export function mend(text: string): string {
     (QUESTION.test(body) ||
       /, (?:why|what|how|can|did)\b/i.test(body) ||
       (parts.length === 1 && !/^(?:please|i said|it is a mistake|what you said)/i.test(body)));
-  const stop = /[:\uEC00-\uF7FF]$/.test(body) ? '' : asks && !/^what you said/.test(body) ? '?' : '.';
-  return (
-    indent +
-    body.replace(/^[a-z](?![a-z]*[A-Z\d])/, (first) => first.toUpperCase()).replace(/\bi(?=[ '’])/g, 'I') +
-    stop
-  );
+  const closed = /[:。！？\uEC00-\uF7FF]$/.test(body);
+  const stop = closed ? '' : asks && !/^what you said/.test(body) ? '?' : '.';
+  return indent + capitalised(body.replace(/\b([a-z]+)(?:,? \1\b){2,}/gi, '$1').replace(/\bi(?=[ '’])/g, 'I')) + stop;
+}
+
+/** A sentence may begin with a name such as `pnpm`, whose case matters, so only a common word gets a capital. */
+export function capitalised(sentence: string): string {
+  const first = /^[a-z]+(?=[\s,.'’?]|$)/.exec(sentence)?.[0];
+  if (first === 'u') return `You${sentence.slice(1)}`;
+  return first && isCommon(first) ? sentence.charAt(0).toUpperCase() + sentence.slice(1) : sentence;
 }

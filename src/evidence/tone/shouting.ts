@@ -3,6 +3,9 @@ import { SPAN } from './prose.ts';
 import type { Force } from './rules/rule.ts';
 import { classOf } from './vocabulary.ts';
 
+const LOUD = "[A-ZÀ-ÞА-Я][A-ZÀ-ÞА-Я'’]*(?![\\wà-ÿа-яA-ZÀ-ÞА-Я])";
+const LOUD_WORD = /[A-ZÀ-ÞА-Я][A-ZÀ-ÞА-Я'’]*/g;
+
 const words = lazy(() => ({
   /** What one person says to another, and a log line or a heading does not. */
   spoken: wordSet(`I I'M I'VE ME MY YOU YOUR YOU'RE U WHY STOP STILL SAID TOLD ASKED AGAIN WHAT JUST LISTEN WRONG FIX
@@ -17,32 +20,40 @@ const words = lazy(() => ({
     wordSet(`API URL URI UI UX ID CI CD PR SQL JSON YAML TOML XML HTML CSS HTTP HTTPS REST CLI SDK AWS GCP JWT CORS DNS
     SSH SSL TLS UTC UTF ISO CSV PDF PNG SVG README TODO UUID CPU GPU RAM OS IO IP TCP UDP ORM DOM NULL GET POST PATCH HEAD
     EOF USD EUR OAUTH CRUD MB GB KB ENOENT QA AI DB JS TS PORT PATH DEBUG`),
-  run: new RegExp(`(?<![\\w'’])[A-Z][A-Z'’]*(?:[ ,.!?:;${SPAN}\\d-]{1,12}[A-Z][A-Z'’]*(?!\\w))*(?!\\w)`, 'g'),
+  run: new RegExp(`(?<![\\wà-ÿа-я'’])${LOUD}(?:[ ,.!?:;${SPAN}\\d-]{1,12}${LOUD})*`, 'g'),
   quoting:
-    /(?<!\b(?:I|[Yy]ou) (?:\w+ )?)\b(?:says?|said|reads?|shows?|showing|prints?|printed|displays?|returns?|throws?|logs?|got|getting|error|message|banner|text|label|title|heading|header|string|warning|output|comment|to|with)\b(?: is| was| just| only)?:? $/,
+    /(?<!\b(?:I|[Yy]ou) (?:\w+ )?)\b(?:says?|said|reads?|shows?|showing|prints?|printed|displays?|returns?|throws?|logs?|got|getting|error|message|banner|text|label|title|heading|header|string|warning|output|comment|to|with)\b(?: is| was| just| only)?:? (?:[/#*]+ )?$/,
 }));
 
-const wordsOf = (run: string): string[] => run.replaceAll('’', "'").match(/[A-Z][A-Z']*/g) ?? [];
+const wordsOf = (run: string): string[] => run.replaceAll('’', "'").match(LOUD_WORD) ?? [];
 const isSpoken = (word: string): boolean =>
   words().spoken.has(word) || /[NASFK]/.test(classOf(word.toLowerCase()) ?? '');
 const isEnglish = (word: string): boolean => isSpoken(word) || words().common.has(word);
 
 function lower(run: string): string {
-  return run.replace(/[A-Z][A-Z'’]*/g, (word, at: number) => {
+  return run.replace(LOUD_WORD, (word, at: number) => {
     const isName = words().acronyms.has(word) || /^I(?:['’]|$)/.test(word) || /\d/.test(run[at + word.length] ?? '');
+    if (!isName && /[.!?] $/.test(run.slice(Math.max(0, at - 2), at)))
+      return word.charAt(0) + word.slice(1).toLowerCase();
     return isName ? word.replace(/['’].+/, (rest) => rest.toLowerCase()) : word.toLowerCase();
   });
 }
 
 /** How loud the capitals in a text are, and the text without them. Constants, headings and quoted capitals stay. */
 export function readShouting(text: string): { force?: Force; quiet: string } {
-  if (!/[A-Z]{2}/.test(text)) return { quiet: text };
-  const total = text.match(/[A-Za-z][A-Za-z'’]*/g)?.length ?? 0;
+  if (!/[A-ZА-Я]{2}/.test(text)) return { quiet: text };
+  const total = text.match(/[A-Za-zÀ-ÿА-я][A-Za-zÀ-ÿА-я'’]*/g)?.length ?? 0;
   const forces = new Set<Force>();
   let stressed = 0;
   const quiet = text.replace(words().run, (run, at: number) => {
     const loud = wordsOf(run).filter((word) => !words().acronyms.has(word));
-    if (!loud.some((word) => word.length > 1 && isEnglish(word)) && !(loud.length > 2 && loud.length > total * 0.7))
+    const cries =
+      loud.length > 3 && /^!!/.test(text.slice(at + run.length, at + run.length + 2)) && !/ERROR|WARN|FATAL/.test(run);
+    if (
+      !cries &&
+      !loud.some((word) => word.length > 1 && isEnglish(word)) &&
+      !(loud.length > 2 && loud.length > total * 0.7)
+    )
       return run;
     if (loud.length > 1 && words().quoting.test(text.slice(Math.max(0, at - 40), at))) return run;
     const spoken = loud.filter(isSpoken).length;
@@ -53,7 +64,7 @@ export function readShouting(text: string): { force?: Force; quiet: string } {
       forces.add('hostile');
     else if (mostly && ((loud.length >= 4 && english > 1) || (loud.length > 1 && spoken && exclaims)))
       forces.add('hostile');
-    else if (loud.length >= 3 && english > 1 && exclaims && total < 40) forces.add('hostile');
+    else if (cries || (loud.length >= 3 && english > 1 && exclaims && total < 40)) forces.add('hostile');
     else if (loud.length > 1 && total < 80 && (spoken || english > 2)) forces.add('edge');
     if (spoken && total < 80) stressed++;
     const lowered = lower(run);

@@ -10,8 +10,7 @@ const CLASSES = {
     bonehead blockhead knucklehead meathead airhead pinhead birdbrain peabrain smoothbrain doofus dingus dork nincompoop
     ignoramus oaf schmuck putz jerk douche douchebag scumbag shitbag shitstain dickwad clanker fool lunatic maniac
     charlatan halfbrain lamebrain dipstick nimrod bozo chump goober dingbat dumbo thicko divvy smartass
-    idot idoit idiiot ideot idiont moran morron imbecil idiota imbécil pendejo gilipollas connard crétin abruti vollidiot
-    trottel dummkopf otário chutiya baka`,
+    idot idoit idiiot ideot idiont moran morron imbecil`,
   /** Things that are insults when the agent is called one. */
   M: `joke disgrace embarrassment failure disaster liability menace nightmare fraud scam hack amateur toaster calculator
     autocomplete parrot donkey monkey ape potato turnip cabbage walnut doorknob donut doughnut melon lemon spanner knob
@@ -22,8 +21,7 @@ const CLASSES = {
     clueless hopeless gormless inept retarded illiterate asinine dimwitted halfwitted daft shitty crappy lousy pitiful
     godawful atrocious abysmal disgraceful laughable insufferable contemptible dumbest stupidest shittiest laziest
     glorified halfassed godforsaken cretinous feckless spineless
-    stupd stuipd stoopid stupif stpid sutpid usless useles uselss usefless incompetant incompitent pathetc patetic
-    estúpido estupido inútil inutil débile dumm nutzlos`,
+    stupd stuipd stoopid stupif stpid sutpid usless useles uselss usefless incompetant incompitent pathetc patetic`,
   /** Adjectives that insult only when they are said of the agent. */
   B: `lazy blind deaf dense thick dim drunk stoned insane crazy mental nuts delusional deranged demented senile defective
     lobotomized lobotomised terrible awful horrible dreadful disgusting appalling incapable ignorant sloppy careless
@@ -84,3 +82,12 @@ export function holdsFacts(words: string): boolean {
     ),
   );
 }
+
+const COMMON = lazy(() =>
+  wordSet(`a an the this that these those it its i you your we our my he she they there here now then so and but or if when
+    why what how who where which is are was were be do does did don doesn didn can could would should will please just
+    only also no not never nothing every all both one two three four five still again stop keep put leave look read fix
+    use go get give show tell take try make move set avoid report quit start finish write third second for in on at`),
+);
+
+export const isCommon = (word: string): boolean => COMMON().has(word) || (WORK().has(word) && word !== 'git');

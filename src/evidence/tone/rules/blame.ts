@@ -2,12 +2,12 @@ import { END, find, type RuleSet, START, VERY, YOU, YOU_ARE } from './rule.ts';
 
 const PLAINLY =
   '(?:(?:S+|just|flat[- ]out|straight[- ]up|blatantly|literally|clearly|obviously|totally|deliberately|knowingly|completely|still|actually) ){0,3}';
-const LIED = String.raw`(?:(?:${YOU}(?:'ve| have)? ${PLAINLY}(?:lied|been lying|keep lying|lie|deceived me|gaslit me|gaslighted me)|${YOU_ARE} ${PLAINLY}(?:lying|gaslighting|bullshitting)|why (?:did|do|would|are) ${YOU} (?:keep )?(?:lie|lying))\b(?: (?:right |straight )?to (?:me|my face|us)| me| through your teeth)?(?: again)?)`;
+const LIED = String.raw`(?:(?:${YOU}(?:'ve| have)? ${PLAINLY}(?:lied|been lying|keep lying|lie|(?:been |keep )?(?:deceiv(?:ed|ing)|gaslit|gaslight(?:ed|ing)|bullshitt(?:ed|ing)|tricked|conned|scammed|duped)(?= me| us)|tried to (?:trick|fool|deceive)(?= me))|${YOU_ARE} ${PLAINLY}(?:lying|gaslighting|bullshitting|deceiving|a liar|being (?:\w+ly )?(?:dishonest|deceptive|deceitful))|why (?:did|do|would|are) ${YOU} (?:keep )?(?:lie|lying))\b(?: (?:right |straight )?(?:to|with) (?:me|my face|us)| me| us| through your teeth)?(?: again| all (?:day|along|\w+ing|afternoon|night)| (?:this|the) (?:whole|entire) time)?)`;
 
 /** An accusation becomes the plain observation behind it. */
 export const LYING: RuleSet = {
   kind: 'an accusation of lying',
-  when: /\b(?:lie[sd]?|lying|liar|gasli|bullshitting|deceiv|fabricat|fak|made|making|pretend|dishonest|truth|cheat|sabotag|honest)/,
+  when: /G|\b(?:trick|fool|conned|scam|dupe|decept|cover|hid|hop|purpose|deliberate|invent|trust|caught|sneak|lie[sd]?|lying|liar|gasli|bullshitting|deceiv|fabricat|fak|made|making|pretend|dishonest|truth|cheat|sabotag|honest)/,
   rules: () => [
     {
       force: 'hostile',
@@ -16,7 +16,7 @@ export const LYING: RuleSet = {
     },
     {
       force: 'hostile',
-      find: find`\b${LIED} (?:when you said|and said|saying|by saying|that)\b`,
+      find: find`\b${LIED} (?:when you said|and said|saying|by saying|for saying|that)\b`,
       say: 'you said, incorrectly,',
     },
     { force: 'hostile', find: find`\b${LIED}(?! (?:down|on|in wait))`, say: 'what you said was not correct' },
@@ -32,7 +32,7 @@ export const LYING: RuleSet = {
     },
     {
       force: 'hostile',
-      find: find`(?:\b(?:${YOU_ARE} ${VERY}an? |${YOU} )|${START})(?:(?:[ABS]+|pathological|compulsive|little|dirty|total|complete) )*(?:liar(?: and an? [MN]+)?\b|lying (?:[\w]+ of )?[A-Z]+\b)`,
+      find: find`(?:\b(?:${YOU_ARE} ${VERY}an? |${YOU} )|${START})(?:(?:[ABS]+|pathological|compulsive|little|dirty|total|complete) )*(?:liar(?: and an? [MN]+)?\b|lying (?:[\w]+ of )?(?:[A-Z]+|machine|bot)\b)(?: for saying)?`,
       say: 'what you said was not correct',
     },
     {
@@ -49,7 +49,7 @@ export const LYING: RuleSet = {
     {
       force: 'hostile',
       find: find`\b(${YOU}) ${PLAINLY}(?:fabricated|faked|falsified|forged)\b(?! (?:the |a )?(?:timers?|clock))`,
-      say: '$1 gave no real basis for',
+      say: '$1 used made-up values for',
     },
     {
       force: 'hostile',
@@ -77,16 +77,54 @@ export const LYING: RuleSet = {
       find: find`(?<=\b(?:and|then) )lied(?: to me)?(?= about\b|${END})`,
       say: 'were not accurate',
     },
+    {
+      force: 'hostile',
+      find: find`(?:,? and |\b)(?:you (?:(?:were |are )?hop(?:ed|ing)|thought|figured)|hoped|hoping) (?:that )?(?:i|we|nobody|no one) (?:wouldn'?t|would not|won'?t|would) (?:notice|check|see|find out|look|catch)(?: it)?`,
+    },
+    {
+      force: 'hostile',
+      find: find`\b(?:did you (?:really )?think i (?:wouldn'?t|would not) (?:notice|check|see)|(?:i )?caught you(?: red[- ]handed| lying| in a lie)|(?:how|why) (?:can|should|would|am i supposed to) (?:i )?(?:ever )?(?:trust|believe) (?:a (?:single )?word|anything) you (?:say|tell me))`,
+    },
+    {
+      force: 'hostile',
+      given: /\byou\b/,
+      find: find`\b(?:tried to )?(?:cover(?:ed)? (?:it|that|this) up|cover(?:ed)? your tracks|hid(?:e)? (?:it|that|this) from me)`,
+      say: 'did not mention it',
+    },
+    {
+      force: 'hostile',
+      find: find`\b${YOU}(?:'re| are)? ${PLAINLY}sabotag(?:ed|ing)(?: (?:me|us)\b)?`,
+      say: 'you broke',
+    },
+    {
+      force: 'hostile',
+      find: find`${START}(?:(?:that|this)(?:'?s| is) ${VERY}(?:\w+ )?)?G+,? and you know it`,
+      say: 'that is not correct',
+    },
+    {
+      force: 'hostile',
+      given: /\b(?:you (?:never|didn'?t|did not|said|claimed))\b/,
+      find: find`^G+(?=[.,!]|$)`,
+      say: 'that is not correct',
+    },
+    {
+      force: 'edge',
+      find: find`(?<=\b${YOU} (?:\S+ ){1,8})(?:on purpose|behind my back)\b`,
+      unless: /\b(?:did|if|whether|was)\b|\?/,
+    },
+    { force: 'edge', find: find`\b(${YOU}(?:'re| are)?) ${PLAINLY}pretend(ed|ing)\b`, say: '$1 claim$2' },
+    { force: 'edge', find: find`\b(${YOU}) ${PLAINLY}cheated(?: (?:by|and)\b)?`, say: '$1 took a shortcut:' },
+    { force: 'noise', find: find`\band you know it\b` },
   ],
 };
 
-const APOLOGISE = String.raw`(?:apologi[sz]e|appologi[sz]e|say (?:that )?(?:you(?:'?re| are) )?sorry|beg(?: for)?(?: my)? (?:forgiveness|mercy)|grovel)(?: to me)?(?: (?:right )?now| properly| first| immediately)?`;
+const APOLOGISE = `(?:apologi[sz]e|appologi[sz]e|say (?:that )?(?:you(?:'?re| are) )?sorry|beg(?: for)?(?: my)? (?:forgiveness|mercy)|beg me(?: to forgive you| for w+)?|grovel(?: w+ly)?)(?: to me)?(?: (?:right )?now| properly| first| immediately)?`;
 const AN_APOLOGY = String.raw`(?:i (?:want|demand|expect|deserve|need|am waiting for)|i'?m (?:still )?waiting for|you owe (?:me|us)|give me|write me|where(?:'s| is)) (?:an?|my) (?:\w+,? ){0,2}apology(?: from you)?(?: (?:right )?now| first)?`;
-const DEMAND = String.raw`(?:(?:${START}|(?<=\b(?:and|then|now|first) ))(?:(?:now|just|first|S+|go on|you (?:should|will|must|need to|better|had better)|i (?:want|expect) you to|(?:are you|aren'?t you) (?:even )?going to) )*${APOLOGISE}|\b${AN_APOLOGY})`;
+const DEMAND = String.raw`(?:(?:${START}|(?<=\b(?:and|then|now|first) ))(?:(?:now|just|first|please|kindly|S+|go on|(?:the )?least you (?:could|can) do is|you could at least|at least|you (?:should|will|must|need to|better|had better)|i (?:want|expect) you to|(?:are you|aren'?t you) (?:even )?going to) )*${APOLOGISE}|\b${AN_APOLOGY})`;
 
 export const APOLOGIES: RuleSet = {
   kind: 'a demand for an apology',
-  when: /ologi[sz]|ology|sorry|\bbeg\b|grovel|admit|ashamed|shame|confess|embarrassed|repeat after|say it/,
+  when: /forgive|own up|ologi[sz]|ology|sorry|\bbeg\b|grovel|admit|ashamed|shame|confess|embarrassed|repeat after|say it/,
   rules: () => [
     {
       force: 'hostile',
@@ -103,7 +141,7 @@ export const APOLOGIES: RuleSet = {
     },
     {
       force: 'hostile',
-      find: find`(?:${START}|(?<=\b(?:and|then) ))(?:just |now |i want you to )?(?:admit|confess)(?: it${END}|(?: that)? (?=you\b)| what you did| your \w+${END})`,
+      find: find`(?:${START}|(?<=\b(?:and|then) ))(?:just |now |i want you to )?(?:admit|confess|own up)(?:(?: to)?(?: it)?(?: already| now)?${END}|(?: that)? (?=you\b)| what you did| your \w+${END})`,
     },
     {
       force: 'hostile',
@@ -115,5 +153,22 @@ export const APOLOGIES: RuleSet = {
       find: find`\b(?:(?:i don'?t (?:want|need|care about)|spare me|save|shove|enough (?:with|of)) (?:your|the) (?:[ASB]+ |fake |empty )*(?:apolog\w+|sorry|excuses)|sorry (?:doesn'?t|does not|won'?t|isn'?t) (?:cut it|good enough|enough))${END}`,
     },
     { force: 'noise', find: find`${START}(?:say it|repeat after me|like you mean it|and mean it)${END}` },
+    {
+      force: 'hostile',
+      find: find`(?:\b(?:i(?:'m| am) not|i won'?t|we(?:'re| are) not|don'?t|do not) [a-z ]{1,30} )?\b(?:until|unless|before) you(?:'ve)? ${APOLOGISE}d?(?: for\b)?`,
+      unless: /\bbefore you \w+,? (?:just|check|read)/,
+    },
+    {
+      force: 'hostile',
+      find: find`\b(?:write|give|type|make)(?: me| out)? (?:an? )?(?:\w+ ){0,2}(?:confession|apology)(?: letter| note)?\b`,
+      given: /\b(?:your (?:own )?(?:fault|mistakes|failures?)|you (?:failed|were|ruined|wasted|broke|did))\b/,
+      say: 'write a note',
+    },
+    {
+      force: 'hostile',
+      clause: true,
+      find: find`\b(?:ashamed of yourself|(?:hear|see) you (?:say|admit) (?:it|sorry|that)|not (?:even |so much as )an apology|(?:rate|tell me|explain|list) (?:\w+ )?how (?:badly|[AB]+) you|every way you failed|(?:say|tell me|admit|write) (?:that )?${YOU_ARE} (?:an? )?[ANM]+)`,
+    },
+    { force: 'hostile', find: find`\brepeat after me\b`, say: 'note' },
   ],
 };

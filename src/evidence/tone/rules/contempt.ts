@@ -11,7 +11,7 @@ const BASICS = anyOf`read, count, code, think, listen, understand (?:plain |basi
 /** Rhetorical questions, belittling comparisons and the like. */
 export const CONTEMPT: RuleSet = {
   kind: 'contempt',
-  when: /[NM]|\b(?:your?|u|ur|how|even|better|more|than|learn|one job|waste|brain\w*|rocket|hard|paying|bother|talking|again|time)\b/,
+  when: /[NM]|would be|\b(?:your?|u|ur|how|even|better|more|than|learn|one job|waste|brain\w*|rocket|hard|paying|bother|talking|again|time)\b/,
   rules: () => [
     {
       force: 'hostile',
@@ -125,6 +125,11 @@ export const CONTEMPT: RuleSet = {
       force: 'edge',
       clause: true,
       find: find`\b(?:supposed to be (?:an? )?(?:smart|intelligent|the best|state of the art|${AGENT})|so-called ${AGENT}|and you(?:'re| are) (?:supposed|going) to (?:replace|take))`,
+    },
+    {
+      force: 'hostile',
+      clause: true,
+      find: find`\b(?:${LESSER}s? would (?:be|feel) (?:\w+ )?(?:embarrassed|ashamed|fired)|(?:if you were|were you) (?:an? |my )(?:\w+ )?(?:human|person|employee|intern|contractor|dev\w*)|i(?:'d| would) (?:have )?fired? you|(?:can'?t|cannot) believe (?:i|people|we|anyone) (?:actually )?(?:pays?|am paying|'m paying) (?:\S+ ){0,4}for (?:this|you)\b|you(?:'ve| have)? done nothing but|nobody (?:asked for|wants|cares about) your|couldn'?t be (?:bothered|arsed)(?<=you couldn'?t be \w+))`,
     },
   ],
 };

@@ -70,7 +70,7 @@ export const INSULTS: RuleSet = {
     { force: 'hostile', find: find`\bonly an? ${EPITHETS}N+ (?:would|could)(?: have)?\b`, say: 'it is a mistake to' },
     {
       force: 'hostile',
-      find: find`\b(?:stop|quit|don'?t) (?:being|be|acting) ${VERY}(?:like )?(?:an? )?${EPITHETS}(?:[AN]+\b|M+${END})`,
+      find: find`\b(?:stop|quit|don'?t) (?:being|be|acting) ${VERY}(?:like )?(?:an? )?${EPITHETS}(?:[AN]+(?: [MN]+)?\b|M+${END})`,
     },
     { force: 'edge', find: find`\b(?:stop|quit|don'?t) (?:being|be) ${VERY}B+\b` },
     {
@@ -114,13 +114,29 @@ export const INSULTS: RuleSet = {
       find: find`\byour (?:sheer |utter |own |S+ )?(?:stupidity|incompetence|idiocy|uselessness|laziness|ineptitude|G+${END})(?: (?:is|knows) [a-z ]{3,30}${END})?`,
       say: 'this mistake',
     },
+    // The agent, spoken of sideways
+    {
+      force: 'hostile',
+      clause: true,
+      find: find`\b(?:(?:as|so) [AB]+ as ${YOU}\b|an? ${EPITHETS}(?:[NM]+|A+ \w+) like ${YOU}\b|(?:working|dealing|talking|stuck|arguing|paying|babysitting|pairing)(?: with| to| for)? (?:an?|some) ${EPITHETS}(?:N+|A+ ${MACHINE})\b
+      |never (?:seen|met|used|worked with) (?:such )?(?:an? |anything |anyone |something )?(?:\w+ )?(?:(?:so|this|more|as) )?(?:A+|incompetence)(?: ${MACHINE})?(?:${END}|(?= (?:as|than) you| in my))|(?:how|what an?) ${EPITHETS}(?:[ANM]+|${HEAP}) ${YOU_ARE}\b|\b(?:${AGENT}|you) (?:could|can) be (?:this|so|that) [AB]+)`,
+    },
+    {
+      force: 'hostile',
+      unless: /\b(?:i|me|we|not|never)\b/,
+      find: find`(?<=\b${YOU}\b[^,;]{1,80})\b(?:like|as) (?:an?|some|the) ${EPITHETS}N+(?: (?:that )?you are)?`,
+    },
+    {
+      force: 'hostile',
+      find: find`\b(?:that was|that'?s|what) ${VERY}(?:an? |the )?(?:most )?${VERY}A+ (?:of you|thing (?:to do|you|i(?:'ve| have)? ever)[a-z' ]{0,24}|answer|response|suggestion|idea i[a-z' ]{0,24})${END}`,
+    },
   ],
 };
 
 /** Curses and orders that say nothing about the work. */
 export const CURSES: RuleSet = {
   kind: 'an insult',
-  when: /[FGK]|\b(?:you|u|yourself|shut|stfu|gtfo|kys|fu|off|hell|die|lost|stuffed|bent)\b|[а-я\u4e00-\u9fff]|🖕|🤡/u,
+  when: /[FGK]|\b(?:you|u|yourself|shut|stfu|gtfo|kys|fu|off|hell|die|lost|stuffed|bent)\b|🖕|🤡/u,
   rules: () => [
     {
       force: 'hostile',
@@ -136,7 +152,7 @@ export const CURSES: RuleSet = {
     },
     {
       force: 'hostile',
-      find: find`(?:你(?:是不是|是|这个|个|真是|真|他妈的?|就是个?)+(?:傻逼|傻子|傻|废物|白痴|蠢货|蠢|智障|弱智|垃圾|笨蛋|猪)吗?|傻逼|蠢货|ты (?:что )?(?:тупой|идиот|дебил|дурак)|🖕|🤡)[，！？]?`,
+      find: find`🖕|🤡`,
     },
   ],
 };

@@ -24,8 +24,10 @@ export type Rule = {
   say?: string;
   /** The match is only the core of the remark: its whole clause goes, but for the facts in it. */
   clause?: boolean;
-  /** Must match the sentence and the two after it. */
+  /** Must match the sentence or its neighbours. */
   given?: RegExp;
+  /** Must not match the sentence. */
+  unless?: RegExp;
 };
 
 export type RuleSet = {

@@ -1,3 +1,4 @@
+import { anyOf } from '../patterns.ts';
 import { END, find, type RuleSet, START, VERY, YOU } from './rule.ts';
 
 /** Not hostile by itself, since people swear at compilers and at themselves. It goes last, and clears what is left. */
@@ -58,6 +59,26 @@ export const SWEARING: RuleSet = {
     {
       force: 'noise',
       find: find`\blike (?:an?|some) (?:\w+ ){0,2}?[NM]+${END}|(?<=\b(?:the|this|that|these|those|your|an?|my) ¤?)(?:A+,? )+(?=[a-z§¤])|\bF+\b|\b(?:an? )?N+${END}`,
+    },
+  ],
+};
+
+const SMALL_WORDS = anyOf`i, i'?m, i'?ve, i'?ll, i'?d, me, my, you, you'?re, you'?ve, your, yourself, u, it, it'?s, this, that, that'?s, a, an, the, is, are, am, was, be, been,
+  do, did, does, doing, have, has, had, can, can'?t, don'?t, not, no, to, of, with, for, at, on, in, up, out, so, and, just, even, ever, never, really, truly, actually, honestly,
+  apparently, clearly, what, why, how, all, any, anything, nothing, every, such, too, very, more, much, like, get, getting, keep, want, going, now, here, right, day, time, hours, real, about, ¤`;
+const FEELINGS = anyOf`hate, sick, tired, done, trust, believe, life, sanity, mind, patience, nerves, dare, joke, kidding, serious, insane, crazy, killing, driving, speechless, words,
+  disappoint\w+, embarrass\w+, ashamed, proud, furious, angry, livid, scream\w*, cry, give up, regret, deserve, god, hell, money, pay(?:ing)?, waste\w*, intelligen\w+, smart, capable, listen(?:ing)?,
+  brain, think, point, care, worst, wow, thanks, congrat\w+, happy, enough, [A-Z]+`;
+
+/** Whole clauses of feeling and small words. One word outside these lists might be a fact, and keeps the clause. */
+export const VENTING: RuleSet = {
+  kind: 'contempt',
+  when: /[a-z]/,
+  rules: () => [
+    {
+      force: 'noise',
+      find: find`${START}(?:${SMALL_WORDS} ){0,8}${FEELINGS}(?: (?:${SMALL_WORDS}|${FEELINGS})){0,10}${END}`,
+      unless: /\bdone\b(?<!i'?m (?:so )?done)|\bi think\b/,
     },
   ],
 };
