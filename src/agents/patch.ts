@@ -61,7 +61,8 @@ export function searchReplaceEdits(path: string, lines: string[]): FileEdit[] {
     else if (sides.length === 1 && /^={3,9}\s*$/.test(line)) sides.push([]);
     else if (sides.length === 2 && /^[>+]{3,9} REPLACE>?\s*$/.test(line)) {
       const [old = '', text = ''] = sides.map((side) => side.join('\n'));
-      edits.push({ op: 'replace', path, old, new: text });
+      // Searching for nothing adds to the file, or creates it.
+      edits.push(old ? { op: 'replace', path, old, new: text } : { op: 'insert', path, line: 0, text });
       sides = [];
     } else sides.at(-1)?.push(line);
   }

@@ -26,3 +26,12 @@ export function between(text: string, open: string, close: string): string | und
   const end = text.lastIndexOf(close);
   return start >= 0 && end >= start + open.length ? text.slice(start + open.length, end) : undefined;
 }
+
+/** The task inside a benchmark's template, whose own words are not the user's. */
+export function taskIn(prompt: string): string {
+  const task =
+    between(prompt, '<pr_description>', '</pr_description>') ??
+    between(prompt, '<issue_description>', '</issue_description>') ??
+    between(prompt, 'ISSUE:\n', '\nINSTRUCTIONS:');
+  return task?.trim().replace(/^Consider the following PR description:\s*/, '') ?? prompt;
+}

@@ -127,7 +127,9 @@ export class Recorder {
     if (event.input + event.output + event.cached > 0) this.ready.push(event);
   }
 
-  compaction(): void {
+  /** Some agents save the summary as if it had been said to the user. */
+  compaction(summary = ''): void {
+    if (this.words && summary.includes(this.words.text)) this.words = undefined;
     this.carryOn();
     this.ready.push({ type: 'compaction', at: this.at, lane: this.lane });
   }

@@ -165,7 +165,9 @@ export function nothingFoundLines(stores: Store[], host: Host): string[] {
     stores.length > 0
       ? 'Found no saved sessions. Looked in:'
       : 'Found no saved sessions: that agent has no fixed place for them.',
-    ...first.map(({ agent, path }) => `  ${agent.padEnd(12)} ${shownPath(path, host)}`),
+    ...first
+      .sort((a, b) => (a.agent < b.agent ? -1 : 1))
+      .map(({ agent, path }) => `  ${agent.padEnd(12)} ${shownPath(path, host)}`),
     '',
     'To scan files from elsewhere, run: stopdigging scan PATH',
     'To see what a report looks like, run: stopdigging scan --examples',

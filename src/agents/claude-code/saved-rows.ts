@@ -17,6 +17,7 @@ const START_BYTES = 400;
 export const isBookkeeping = (line: Buffer): boolean => BOOKKEEPING_START.test(line.toString('latin1', 0, START_BYTES));
 
 const USER_SAID = /(?:the user said:|provided the following reason for the rejection:)\s*/;
+const SHELL_NOTE = /^(?:Shell cwd was reset to |\[This command modified )/;
 const EDITOR_CONTEXT = /^\s*<(?:ide_\w+|system-reminder)>/;
 
 /** Reads the rows of one transcript, in the order of the file, so a branch that `/rewind` left behind is kept. */
@@ -145,7 +146,7 @@ function withoutBoilerplate(text: string, details: JsonObject): string {
     output = output.slice(0, output.lastIndexOf('<system-reminder>')).trimEnd();
   }
   const lastLine = output.lastIndexOf('\n') + 1;
-  return output.startsWith('Shell cwd was reset to ', lastLine) ? output.slice(0, lastLine).trimEnd() : output;
+  return SHELL_NOTE.test(output.slice(lastLine, lastLine + 40)) ? output.slice(0, lastLine).trimEnd() : output;
 }
 
 function contentsOf({ edits }: Tool & { kind: 'edit' }, details: JsonObject): Result['contents'] {

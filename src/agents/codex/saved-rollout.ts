@@ -60,7 +60,7 @@ export class RolloutReader {
     } else if (this.inCopiedPast && this.parentIsRead) return;
     else if (type === 'response_item') this.readItem(payload);
     else if (type === 'event_msg') this.readEvent(payload);
-    else if (type === 'compacted') recorder.compaction();
+    else if (type === 'compacted') recorder.compaction(asText(payload.message));
     else if (type === 'token_usage_record') {
       this.usageIsRecorded = true;
       this.usage(asObject(payload.usage));

@@ -73,7 +73,10 @@ export const exited = (exitCode: number, output: string): Status => ({
 
 /** The status of a result from the text that the model saw, and that text without Codex's header. */
 export function readStatus(text: string): Status {
-  const header = HEADER.exec(text)?.[0] ?? '';
+  const outer = HEADER.exec(text)?.[0] ?? '';
+  // A script, or the shell running a patch, puts its own header ahead of the tool's.
+  const wraps = /^(?:Script completed|Wall time)/.test(outer);
+  const header = outer + ((wraps && HEADER.exec(text.slice(outer.length))?.[0]) || '');
   const output = text.slice(header.length);
   const facts = header.slice(Math.max(0, header.lastIndexOf('Chunk ID: ')));
   const exit = /^(?:Exit code:|Process exited with code) (-?\d+)/m.exec(facts);

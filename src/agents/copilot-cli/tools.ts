@@ -4,6 +4,9 @@ import { asString, asText, type JsonObject } from '../../text/json.ts';
 import { editorTool, otherTool, shellTool } from '../editor-tool.ts';
 import { patchEdits } from '../patch.ts';
 
+const SHELL_NOTE =
+  /^<(?:(?:shellId: .{1,80} completed|exited) with exit code (\d+)>|command .{0,100}(?:still running|started in))/gm;
+
 export function toTool(name: string, input: JsonObject, cwd?: string): Tool {
   switch (name) {
     case 'bash':
@@ -31,14 +34,13 @@ export function toTool(name: string, input: JsonObject, cwd?: string): Tool {
   }
 }
 
-/** A command that failed still counts as a success: only the last line tells. */
+/** A command that failed still counts as a success: only the note after its output tells. */
 export function readStatus(text: string): Pick<ResultEvent, 'status' | 'exitCode' | 'output'> {
-  const start = text.trimEnd().lastIndexOf('\n') + 1;
-  const note = text.slice(start, start + 300);
-  const output = text.slice(0, start).trimEnd();
-  const code = /^<.{0,100}(?:completed|exited) with exit code (\d+)>/.exec(note)?.[1];
-  if (code) return { status: code === '0' ? 'ok' : 'failed', exitCode: Number(code), output };
-  return /^<command .{0,100}(?:still running|started in)/.test(note)
-    ? { status: 'running', output }
-    : { status: 'ok', output: text };
+  const note = [...text.matchAll(SHELL_NOTE)].at(-1);
+  if (!note) return { status: 'ok', output: text };
+  const output = text.slice(0, note.index).trimEnd();
+  const [, code] = note;
+  return code
+    ? { status: code === '0' ? 'ok' : 'failed', exitCode: Number(code), output }
+    : { status: 'running', output };
 }

@@ -2,7 +2,7 @@ import type { Event } from '../../events/event.ts';
 import { asNumber, asObject, asString, asText, type JsonObject, textOfBlocks } from '../../text/json.ts';
 import { type Gaps, type SavedFormat, type Source, timeOf } from '../saved.ts';
 import { chunksOf } from '../saved-bytes.ts';
-import { between, recordChatUsage, toolCallsOf } from '../saved-chat.ts';
+import { recordChatUsage, taskIn, toolCallsOf } from '../saved-chat.ts';
 import { membersOf } from '../saved-json.ts';
 import { Recorder } from '../saved-recorder.ts';
 import { isFormatError, readStatus, splitReply } from './tools.ts';
@@ -49,14 +49,7 @@ function eventsOf({ path, project: cwd }: Source, gaps: Gaps): Iterable<Event> {
       const answers = reply?.command !== undefined || isFormatError(text);
       reply ??= answers ? { words: '' } : undefined;
       settle(text);
-      // The template around the task is not the user's words.
-      if (!answers)
-        recorder.prompt(
-          between(text, '<pr_description>', '</pr_description>')?.replace(
-            /^\s*Consider the following PR description:\s*/,
-            '',
-          ) ?? text,
-        );
+      if (!answers) recorder.prompt(taskIn(text));
     } else if (message.role !== 'system' && message.role !== 'exit') recorder.skip();
   }
 

@@ -3,7 +3,7 @@ import { asArray, asNumber, asObject, asString, asText, type JsonObject, textOfB
 import { otherTool } from '../editor-tool.ts';
 import { type Gaps, type SavedFormat, type Source, timeOf } from '../saved.ts';
 import { chunksOf } from '../saved-bytes.ts';
-import { between, recordChatUsage, toolCallsOf } from '../saved-chat.ts';
+import { between, recordChatUsage, taskIn, toolCallsOf } from '../saved-chat.ts';
 import { membersOf } from '../saved-json.ts';
 import { Recorder } from '../saved-recorder.ts';
 import { readStatus, toTool } from './tools.ts';
@@ -23,7 +23,7 @@ class Conversation {
   }
 
   user(text: string, id?: string): void {
-    this.recorder.prompt(STAND_IN_USER.test(text) ? '' : text, id);
+    this.recorder.prompt(STAND_IN_USER.test(text) ? '' : taskIn(text), id);
   }
 
   call(id: string | undefined, name: string, input: JsonObject): void {

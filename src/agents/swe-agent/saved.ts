@@ -2,7 +2,7 @@ import type { Event } from '../../events/event.ts';
 import { asObject, asString, asText, isObject, type JsonObject, textOfBlocks } from '../../text/json.ts';
 import type { Gaps, SavedFormat } from '../saved.ts';
 import { chunksOf } from '../saved-bytes.ts';
-import { argumentsOf, between } from '../saved-chat.ts';
+import { argumentsOf, taskIn } from '../saved-chat.ts';
 import { membersOf } from '../saved-json.ts';
 import { Recorder } from '../saved-recorder.ts';
 import { readStatus, toTool } from './tools.ts';
@@ -21,14 +21,7 @@ function recordOpening(recorder: Recorder, path: string): void {
     // Ahead of the first step, as no step can be charged with it.
     recorder.usage({ input: tokens_sent, output: tokens_received, cached: 0 });
   }
-  if (task)
-    recorder.prompt(
-      (
-        between(task, '<pr_description>', '</pr_description>') ??
-        between(task, 'ISSUE:\n', '\nINSTRUCTIONS:') ??
-        task
-      ).trim(),
-    );
+  if (task) recorder.prompt(taskIn(task));
 }
 
 function* eventsOf(path: string, gaps: Gaps): Generator<Event> {

@@ -8,9 +8,7 @@ import { editorTool, editTool, otherTool, readTool } from '../editor-tool.ts';
 function wordsOf(action: string): string[] {
   try {
     const command = parse(action).commands[0]?.command;
-    return command?.type === 'Command'
-      ? command.suffix.flatMap((word) => ('value' in word ? asText(word.value) : []))
-      : [];
+    return command?.type === 'Command' ? command.args.map(({ value }) => asText(value)) : [];
   } catch {
     return [];
   }
