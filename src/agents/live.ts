@@ -10,6 +10,8 @@ export type HookCall = {
   cwd: string;
   startDir?: string;
   transcript?: string;
+  /** The agent's own process, by which `rewind` tells a session at work from one that was killed. */
+  pid?: number;
   /** A hook after a call repeats the call before its result, in case the first hook was missed. */
   events: Event[];
   /** What an answer can do here. The policy falls back from this, and names no agent. */

@@ -9,6 +9,7 @@ import type { Job } from './job.ts';
 
 const JOBS: Record<string, Job> = {
   'catch-up': ({ host, project, settings }) => catchUp(new Store(host, project), settings.checkpoints),
+  tidy: async ({ host }) => (await import('../watch/tidy.ts')).tidy(host),
 };
 
 const [name = '', root = '.', ...args] = process.argv.slice(2);

@@ -22,6 +22,8 @@ export type Header = {
   transcript?: string;
   /** Where the agent was started, if not at the root. */
   cwd?: string;
+  /** The agent's process, where it says. */
+  pid?: number;
   /** The rewind that made this session. */
   parent?: { session: string; step: number };
 };
@@ -29,10 +31,10 @@ export type Header = {
 /** How far the agent's transcript has been read. */
 export type Cursor = { type: 'cursor'; offset: number };
 
-/** The agent's process has ended. */
-export type Closed = { type: 'closed'; at: number };
+/** The agent has stopped without ending its turn: the user broke in, or its process ended. */
+export type Idle = { type: 'idle'; at: number; reason: 'interrupt' | 'end' };
 
-export type JournalRecord = Header | Cursor | Closed | Event;
+export type JournalRecord = Header | Cursor | Idle | Event;
 
 export const sessionsDir = (project: Project): string => join(project.stateDir, 'sessions');
 
@@ -42,6 +44,9 @@ export function journalPath(project: Project, agent: string, session: string): s
     : `${session.replace(/[^\w-]/g, '_').slice(0, 40)}-${fingerprint(session)}`;
   return join(sessionsDir(project), `${agent}.${name}.jsonl`);
 }
+
+/** A rewind leaves the kept steps here. They become the new session's journal when that session really starts. */
+export const seedPathOf = (journal: string): string => journal.replace(/\.jsonl$/, '.seed');
 
 export const appendToJournal = (path: string, records: readonly JournalRecord[]): void => appendLines(path, records);
 

@@ -15,7 +15,7 @@ const isFinding = (value: unknown): boolean =>
 const REQUIRED = new Map<unknown, (record: JsonObject) => boolean>([
   ['journal', ({ version, agent, session, root }) => isNumber(version) && [agent, session, root].every(isText)],
   ['cursor', ({ offset }) => isNumber(offset)],
-  ['closed', ({ at }) => isNumber(at)],
+  ['idle', ({ at }) => isNumber(at)],
   ['prompt', ({ id, text }) => isText(id) && isText(text)],
   [
     'call',

@@ -13,6 +13,8 @@ import type { LiveScene, Probe } from './probe.ts';
 const MAX_CHANGES_JOURNALLED = 200;
 /** Allows for the time between a command's end and its hook's start on a busy machine. */
 const START_SLACK_MS = 3000;
+/** File times lag the clock by up to a tick. */
+const CLOCK_TICK_MS = 20;
 
 const canWrite = ({ tool, shell }: CallEvent): boolean =>
   tool.kind === 'edit' || tool.kind === 'mcp' || (tool.kind === 'shell' && shell?.effect !== 'reads');
@@ -78,15 +80,28 @@ function attribute(
     const only = result.late ? [] : named.filter((path) => !others.paths.includes(path));
     return only.length ? { owner: 'session', only } : { owner: 'uncertain' };
   }
-  // A call can wait minutes for permission, and what the user saves meanwhile is older than the command.
-  const startedAt = result.durationMs === undefined ? 0 : (result.at ?? 0) - result.durationMs - START_SLACK_MS;
-  const isOlder = ({ path, before, after }: FileChange): boolean => {
-    // A folder that the command moved keeps its files' times, so only a file that stayed in place can tell.
-    if (startedAt < (call.at ?? 0) || !before || !after) return false;
-    return (lstatSync(join(project.root, path), { throwIfNoEntry: false })?.ctimeMs ?? startedAt) < startedAt;
-  };
   const except = changes
-    .filter((change) => others.paths.includes(change.path) || isOlder(change))
+    .filter((change) => others.paths.includes(change.path) || predates(project, change, changes, call, result))
     .map(({ path }) => path);
   return { owner: 'session', ...(except.length > 0 && { except }) };
+}
+
+/** Whether a file was as it is before the command began, though the earlier checkpoint does not show it. */
+function predates(
+  { root }: Project,
+  { path, before, after }: FileChange,
+  all: FileChange[],
+  call: CallEvent,
+  result: ResultEvent,
+): boolean {
+  const calledAt = (call.at ?? 0) - CLOCK_TICK_MS;
+  // A call can wait minutes for permission, and what the user saves meanwhile is not the command's doing.
+  const startedAt = result.durationMs === undefined ? 0 : (result.at ?? 0) - result.durationMs - START_SLACK_MS;
+  if (!after || (before && startedAt < calledAt)) return false;
+  const stats = lstatSync(join(root, path), { throwIfNoEntry: false });
+  if (!stats) return false;
+  if (before) return stats.ctimeMs < startedAt;
+  // New to the checkpoints and yet old: it was ignored, or lay elsewhere. A rewind would delete the only copy.
+  const isOld = (stats.birthtimeMs || stats.ctimeMs) < Math.max(calledAt, startedAt);
+  return isOld && !all.some((other) => other.before?.blob === after.blob);
 }

@@ -66,7 +66,7 @@ export class Follower {
     const { folded } = this;
     if (record.type === 'journal') folded.header = record;
     else if (record.type === 'cursor') folded.transcriptOffset = record.offset;
-    else if (record.type !== 'closed') {
+    else if (record.type !== 'idle') {
       if (record.type === 'turn-end' && !record.lane) folded.lastWords = record.text.slice(0, 80);
       if (record.type === 'result' && !this.engine.isRepeat(record))
         for (const change of record.changes ?? []) this.noteOwn(change);

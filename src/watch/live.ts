@@ -1,11 +1,19 @@
-import { existsSync } from 'node:fs';
+import { existsSync, renameSync } from 'node:fs';
 import type { HookCall, LiveAgent } from '../agents/live.ts';
 import { checkpointInHook, whyNoCheckpoints } from '../checkpoints/checkpoint.ts';
 import { Store } from '../checkpoints/store.ts';
 import type { CallEvent, Event } from '../events/event.ts';
 import type { Response } from '../events/response.ts';
 import { logActivity } from '../journal/activity.ts';
-import { appendToJournal, type Header, JOURNAL_VERSION, type JournalRecord, journalPath } from '../journal/journal.ts';
+import {
+  appendToJournal,
+  type Header,
+  JOURNAL_VERSION,
+  type JournalRecord,
+  journalPath,
+  seedPathOf,
+} from '../journal/journal.ts';
+import { registerProject } from '../journal/projects.ts';
 import { scrub } from '../journal/scrub.ts';
 import { decide } from '../policy/decide.ts';
 import { checkpointProbe } from '../probes/checkpoints.ts';
@@ -29,6 +37,10 @@ export type LiveOptions = {
   call: HookCall;
 };
 
+function adoptSeed(journal: string): void {
+  if (!existsSync(journal) && existsSync(seedPathOf(journal))) renameSync(seedPathOf(journal), journal);
+}
+
 /** One hook's view of a live session: it gathers the facts, journals the events, and decides on an answer. */
 export class LiveSession {
   readonly journal: string;
@@ -41,6 +53,7 @@ export class LiveSession {
     this.options = options;
     this.onFault = (error) => logFault(host, `${agentName} hook`, error);
     this.journal = journalPath(project, agentName, call.session);
+    if (call.events.length) adoptSeed(this.journal);
     this.follower = new Follower(this.journal, {
       session: call.session,
       settings,
@@ -51,6 +64,7 @@ export class LiveSession {
 
   async handle(): Promise<Response | undefined> {
     const { call, project, host, settings } = this.options;
+    if (!this.follower.folded.header) registerProject(project);
     if (call.signal === 'start') {
       const store = new Store(host, project);
       // Before the agent's first call, so that a large first checkpoint is in the background by then.
@@ -63,8 +77,8 @@ export class LiveSession {
     const caughtUp = this.readTranscript();
     const events = await this.examineAll([...caughtUp.events, ...this.unfinishedCalls(), ...call.events]);
     const records: JournalRecord[] = [...this.newHeader(), ...events, ...caughtUp.cursor];
-    if (call.signal === 'end') {
-      records.push({ type: 'closed', at: Date.now() });
+    if (call.signal) {
+      records.push({ type: 'idle', at: Date.now(), reason: call.signal });
       logActivity(project, { session: call.session });
     }
     appendToJournal(this.journal, records);
@@ -115,10 +129,11 @@ export class LiveSession {
     const { agentName: agent, call, project } = this.options;
     const { header } = this.follower.folded;
     const transcript = (!call.opening.lane && call.transcript) || header?.transcript;
-    if (header && header.transcript === transcript) return [];
+    const pid = call.pid ?? header?.pid;
+    if (header && header.transcript === transcript && header.pid === pid) return [];
     const cwd = realPath(call.startDir ?? call.cwd);
     const first = { version: JOURNAL_VERSION, agent, session: call.session, root: project.root, startedAt: Date.now() };
-    return [{ type: 'journal', ...first, ...(cwd !== project.root && { cwd }), ...header, transcript }];
+    return [{ type: 'journal', ...first, ...(cwd !== project.root && { cwd }), ...header, transcript, pid }];
   }
 
   private readTranscript(): { events: Event[]; cursor: JournalRecord[] } {

@@ -83,7 +83,7 @@ export function replay(project: Project, { path, agent, name, modifiedAt }: Jour
   const tally = new Tally(engine);
   const responses: Recorded['responses'] = [];
   for (const record of records) {
-    if (record.type === 'journal' || record.type === 'cursor' || record.type === 'closed') continue;
+    if (record.type === 'journal' || record.type === 'cursor' || record.type === 'idle') continue;
     if (record.type === 'response') responses.push({ ...record, step: engine.state.steps });
     try {
       tally.fold(record);

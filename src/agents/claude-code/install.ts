@@ -6,14 +6,15 @@ import type { Check, Installer, Placement, Target } from '../installer.ts';
 
 const TIMEOUT_SECONDS = 30;
 /** Only these can change anything. Reads and searches cost one hook, after their batch. */
-const WRITING_TOOLS = '^(Bash|PowerShell|Edit|MultiEdit|Write|NotebookEdit|mcp__.*)$';
+const WRITING_TOOLS = 'Bash|PowerShell|Edit|MultiEdit|Write|NotebookEdit|mcp__.*';
 
 const MATCHERS: Record<string, string | undefined> = {
   SessionStart: undefined,
   UserPromptSubmit: undefined,
-  PreToolUse: WRITING_TOOLS,
-  PostToolUse: WRITING_TOOLS,
-  PostToolUseFailure: WRITING_TOOLS,
+  // A subagent's call must get its step before the subagent's own calls get theirs.
+  PreToolUse: `^(${WRITING_TOOLS}|Agent|Task)$`,
+  PostToolUse: `^(${WRITING_TOOLS})$`,
+  PostToolUseFailure: `^(${WRITING_TOOLS})$`,
   PostToolBatch: undefined,
   Stop: undefined,
   SubagentStop: undefined,

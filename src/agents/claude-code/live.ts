@@ -26,6 +26,7 @@ function readHook(payload: JsonObject, env: Env): HookCall | undefined {
     ...rest,
     session,
     cwd,
+    pid: Number(env.CLAUDE_PID) || undefined,
     startDir: env.CLAUDE_PROJECT_DIR,
     transcript: asString(payload.transcript_path),
     events: lane ? events.map((event) => ({ ...event, lane })) : events,

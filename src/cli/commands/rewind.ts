@@ -1,8 +1,133 @@
-import type { Command } from 'commander';
+import { spawnSync } from 'node:child_process';
+import { type Command, Option } from 'commander';
+import { assertIdle, planRewind, type RewindPlan, type RewindRequest, type RewindResult } from '../../rewind/rewind.ts';
 import { UserError } from '../../system/errors.ts';
+import { count, oneLine, plain, shellQuote } from '../../text/plain.ts';
+import { findJournal, type Recorded, replay } from '../../watch/recorded.ts';
+import { summarise } from '../../watch/timeline.ts';
+import { onTerminal } from '../confirm.ts';
+import { here } from '../context.ts';
+import { printList, printTakeBack } from '../files-view.ts';
+import { colors, positiveInteger, print, printJson } from '../output.ts';
+import { formatStep } from '../timeline-view.ts';
+
+type Options = Omit<RewindRequest, 'only'> & {
+  session?: string;
+  filesOnly?: boolean;
+  conversationOnly?: boolean;
+  yes?: boolean;
+  json?: boolean;
+  dryRun?: boolean;
+};
 
 export function define(command: Command): void {
-  command.action(() => {
-    throw new UserError('Not built yet.', 'Run: stopdigging --help');
-  });
+  command
+    .option('--session <id>', 'this session, by its id or the start of it (default: the latest here)')
+    .option(
+      '--to <step>',
+      'go back to just before this step (default: the onset of the first open finding)',
+      positiveInteger,
+    )
+    .option('-m, --message <text>', 'your correction, for the amended prompt')
+    .option('--fresh', 'start over from one brief of every instruction so far')
+    .addOption(new Option('--files-only', 'leave the conversation as it is').conflicts(['fresh', 'conversationOnly']))
+    .option('--conversation-only', 'leave the files as they are')
+    .option('--dry-run', 'show what would happen, and change nothing')
+    .option('--force', 'go ahead although the agent seems to be at work')
+    .option('-y, --yes', 'do not ask')
+    .option('--json', 'print the result as JSON; asks nothing and starts no agent')
+    .addHelpText(
+      'after',
+      '\nExamples:\n  stopdigging rewind\n  stopdigging rewind --to 12 -m "Seed the generator; leave the tolerance alone."',
+    )
+    .action(rewind);
+}
+
+async function rewind(options: Options): Promise<void> {
+  const where = await here();
+  const recorded = replay(where.project, findJournal(where.project, options.session), where.settings);
+  const request: RewindRequest = {
+    ...options,
+    only: options.filesOnly ? 'files' : options.conversationOnly ? 'conversation' : undefined,
+  };
+  const dialog =
+    onTerminal() && !options.yes && !options.json && !options.dryRun ? await import('../rewind-dialog.ts') : undefined;
+  const cancelled = (): void => print('Nothing was changed.');
+
+  if (dialog && recorded.steps.length) {
+    if (!request.force) assertIdle(recorded);
+    request.to ??= request.fresh ? 1 : await dialog.askForStep(recorded);
+    if (request.to === undefined) return cancelled();
+    request.message ??= options.filesOnly ? '' : await dialog.askForCorrection();
+    if (request.message === undefined) return cancelled();
+  }
+  const plan = await planRewind(where, recorded, request);
+  if (options.json) return printJson(options.dryRun ? previewOf(plan) : await plan.apply(plan.prompt));
+
+  printPlan(plan, recorded, request, !options.yes);
+  if (!dialog && (options.dryRun || !options.yes)) {
+    print(`\n${colors.bold('The amended prompt')}\n${plain(plan.prompt)}`);
+    if (options.dryRun) return;
+    throw new UserError(
+      'Nothing was changed: there is no terminal to ask on.',
+      'To go ahead, run the same stopdigging rewind with --yes',
+    );
+  }
+  const choice = dialog
+    ? await dialog.askToGoAhead(plan.prompt, !options.filesOnly)
+    : { prompt: plan.prompt, start: onTerminal() };
+  if (!choice) return cancelled();
+  // The dialog may have been open for minutes, and the user may have set the agent going again.
+  if (dialog && !request.force)
+    assertIdle(replay(where.project, findJournal(where.project, recorded.header.session), where.settings));
+  finish(await plan.apply(choice.prompt), choice.start);
+}
+
+function previewOf({ step, prompt, files, widened, cannotUndo }: RewindPlan): Partial<RewindResult> {
+  const paths = (items: { path: string }[]): string[] => items.map(({ path }) => path);
+  return {
+    step,
+    prompt,
+    restored: paths(files.writes),
+    kept: files.kept,
+    conflicts: paths(files.conflicts),
+    widened,
+    cannotUndo,
+    unprotected: files.unprotected,
+  };
+}
+
+function printPlan(
+  plan: RewindPlan,
+  { steps, header }: Recorded,
+  { only, fresh }: RewindRequest,
+  withDiff: boolean,
+): void {
+  const step = steps[plan.step - 1];
+  print(colors.bold(fresh && plan.step === 1 ? 'Starting over, from before' : 'Going back to just before'));
+  if (step) print(formatStep(summarise(step, header.root)));
+  if (plan.widened) print(colors.yellow(plan.widened));
+  print();
+  if (only === 'conversation') print('The files stay as they are.');
+  else printTakeBack(plan.files, withDiff);
+  printList('What this cannot undo', plan.cannotUndo, colors.yellow);
+  printList(
+    'Your later prompts, which the agent will not see',
+    plan.droppedPrompts.map((text) => oneLine(text)),
+  );
+}
+
+function finish({ restored, resume, cwd, diff, proposals, prompt }: RewindResult, start: boolean): void {
+  print(
+    `\n${colors.green('Done.')} ${count(restored.length, 'file')} went back.${restored.length ? ' To take that back, run: stopdigging undo' : ''}`,
+  );
+  if (diff) print(colors.dim(`The abandoned changes are in ${plain(diff)}`));
+  if (proposals) print(`A version of each conflict, with markers where it is text, is in ${plain(proposals)}`);
+  const [program, ...args] = resume;
+  if (!program) return print(`The conversation still holds those changes, so tell the agent:\n\n${plain(prompt)}`);
+  if (start && !spawnSync(program, args, { cwd, stdio: 'inherit' }).error) return;
+  const move = cwd === process.cwd() ? '' : `cd ${shellQuote(cwd)} && `;
+  print(
+    `${start ? `${program} could not be started. ` : ''}To go on, run:\n\n${plain(move + resume.map(shellQuote).join(' '))}`,
+  );
 }

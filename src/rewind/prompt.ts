@@ -1,0 +1,83 @@
+import { type Finding, isAlarm } from '../events/finding.ts';
+import { calm } from '../evidence/tone/calm.ts';
+import { clip, listed } from '../text/plain.ts';
+
+/** The prompt travels as one argument of a command, and systems cap those. */
+const MAX_PROMPT_BYTES = 100_000;
+/** Their messages are about the conversation's tone, which is exactly what should stay behind. */
+const ABOUT_TONE = ['hostile-prompt', 'apology-spiral'];
+const BARE_GO_ON =
+  /^\W*(?:yes|yep|ok(?:ay)?|sure|go(?: on| ahead)?|continue|carry on|proceed|try again|do it|thanks?(?: you)?)(?:,? please)?\W*$/i;
+
+export type PromptParts = {
+  /** The user's requests that were cut, oldest first. */
+  requests: string[];
+  correction?: string;
+  /** The findings of the part that was cut. */
+  findings: Finding[];
+  /** Files that went back, and files that still hold some of the attempt. */
+  restored: string[];
+  untouched: string[];
+  diffPath?: string;
+  /** The conversation went back and the files did not, or the reverse. */
+  only?: 'files' | 'conversation';
+};
+
+function requestPart(requests: string[]): string[] {
+  const calmed = [...new Set(requests.map((text) => calm(text).text.trim()))].filter(
+    (text, index) => text && (index === 0 || !BARE_GO_ON.test(text)),
+  );
+  if (calmed.length < 2) return calmed;
+  const items = calmed.map((text, index) => `${index + 1}. ${text.replaceAll('\n', '\n   ')}`);
+  return [
+    `This is everything asked for so far, in order. Where two points differ, the later one holds.\n\n${items.join('\n')}`,
+  ];
+}
+
+/** Describes the attempt and quotes none of it: a model repeats what it is shown. */
+function notePart({ findings, restored, untouched, diffPath, only }: PromptParts): string[] {
+  const facts = [
+    ...new Set(
+      findings
+        .filter((finding) => isAlarm(finding) && !ABOUT_TONE.includes(finding.detector))
+        .map(({ message }) => message),
+    ),
+  ];
+  if (facts.length + restored.length + untouched.length === 0) return [];
+  const sentences = [
+    'For reference: an earlier attempt was set aside.',
+    ...(facts.length ? [`What it showed: ${facts.slice(0, 3).join(' ')}`] : []),
+    ...(restored.length
+      ? [
+          `Its changes to ${listed(restored, 6)} were taken back${facts.length ? ' and can be treated as ruled out' : ''}.`,
+        ]
+      : []),
+    ...(untouched.length
+      ? [
+          `Its changes to ${listed(untouched, 6)} are still in place${only === 'conversation' ? '' : ', mixed with later edits'}.`,
+        ]
+      : []),
+    ...(diffPath ? [`Its diff is kept at ${diffPath}`] : []),
+  ];
+  return [sentences.join(' ')];
+}
+
+/** The request that was cut, the correction, and a neutral note of what was ruled out. */
+export function amendedPrompt(parts: PromptParts): string {
+  const requests = requestPart(parts.requests);
+  const correction = parts.correction && calm(parts.correction).text.trim();
+  const opening =
+    requests.length || correction ? [] : ['Please carry on with the task from here, by a different approach.'];
+  return [...opening, ...requests, ...(correction ? [correction] : []), ...notePart(parts)].join('\n\n');
+}
+
+/** Fit to be the last argument of an agent's command line. */
+export function asArgument(prompt: string): string {
+  const text = prompt.replaceAll('\0', '');
+  const fitted =
+    Buffer.byteLength(text) > MAX_PROMPT_BYTES
+      ? clip(text, Math.floor((text.length * MAX_PROMPT_BYTES) / Buffer.byteLength(text)))
+      : text;
+  // A leading dash would be an option, and a single word could be a subcommand.
+  return /^-|^\S*$/.test(fitted) ? ` ${fitted}` : fitted;
+}

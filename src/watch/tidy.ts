@@ -1,0 +1,60 @@
+import { lstatSync, renameSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { expireCheckpoints } from '../checkpoints/expire.ts';
+import { Store } from '../checkpoints/store.ts';
+import { activityPath } from '../journal/activity.ts';
+import { listJournals, sessionsDir } from '../journal/journal.ts';
+import { listProjects } from '../journal/projects.ts';
+import { changesDir } from '../rewind/undo.ts';
+import { loadSettings } from '../settings/load.ts';
+import { logFault } from '../system/faults.ts';
+import { listIfExists } from '../system/files.ts';
+import type { Host } from '../system/host.ts';
+import { takeLock } from '../system/lock.ts';
+import type { Project } from '../system/project.ts';
+
+const DAY_MS = 24 * 3600_000;
+const GRACE_MS = 30 * 60_000;
+const CACHE_DAYS = 30;
+
+const modifiedAt = (path: string): number => lstatSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0;
+
+function removeOlder(dir: string, since: number, wanted: (name: string) => boolean = () => true): void {
+  for (const name of listIfExists(dir)) {
+    if (wanted(name) && modifiedAt(join(dir, name)) < since) rmSync(join(dir, name), { recursive: true, force: true });
+  }
+}
+
+/** Applies each project's retention settings. Ledgers and approvals never expire. */
+export async function tidy(host: Host, graceMs = GRACE_MS): Promise<void> {
+  const release = takeLock(join(host.stateDir, 'tidying'), { waitMs: 0, staleMs: 3600_000 });
+  if (!release) return;
+  try {
+    removeOlder(join(host.stateDir, 'cache'), Date.now() - CACHE_DAYS * DAY_MS, (name) => name.startsWith('hook-'));
+    for (const project of listProjects(host)) {
+      // One damaged project must not keep the others from being cleaned.
+      await tidyProject(host, project, graceMs).catch((error) => logFault(host, 'tidy', error));
+    }
+  } finally {
+    release();
+  }
+}
+
+async function tidyProject(host: Host, project: Project, graceMs: number): Promise<void> {
+  const { settings, problems } = await loadSettings(host, project);
+  // The settings that could not be read may be the ones that ask to keep more.
+  if (problems.length) return;
+  const since = Date.now() - settings.retention.days * DAY_MS;
+  removeOlder(sessionsDir(project), since);
+  removeOlder(changesDir(project), since);
+  const activity = activityPath(project);
+  if (modifiedAt(activity) < Date.now() - graceMs) rmSync(activity, { force: true });
+
+  const store = new Store(host, project);
+  if (store.exists && listJournals(project).length === 0 && modifiedAt(store.dir) < since) {
+    // Renamed first, so that a hook starting now finds no store rather than half of one.
+    rmSync(`${store.dir}.old`, { recursive: true, force: true });
+    renameSync(store.dir, `${store.dir}.old`);
+    rmSync(`${store.dir}.old`, { recursive: true, force: true });
+  } else expireCheckpoints(store, { since, bytes: settings.retention.megabytes * 1024 * 1024, graceMs });
+}
