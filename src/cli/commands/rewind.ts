@@ -124,7 +124,10 @@ function finish({ restored, resume, cwd, diff, proposals, prompt }: RewindResult
   if (diff) print(colors.dim(`The abandoned changes are in ${plain(diff)}`));
   if (proposals) print(`A version of each conflict, with markers where it is text, is in ${plain(proposals)}`);
   const [program, ...args] = resume;
-  if (!program) return print(`The conversation still holds those changes, so tell the agent:\n\n${plain(prompt)}`);
+  if (!program) {
+    print(`The conversation still holds those changes, so tell the agent:\n\n${plain(prompt)}`);
+    return;
+  }
   if (start && !spawnSync(program, args, { cwd, stdio: 'inherit' }).error) return;
   const move = cwd === process.cwd() ? '' : `cd ${shellQuote(cwd)} && `;
   print(
