@@ -9,7 +9,7 @@ const MAX = { runs: 4, flakes: 6, trail: 8 };
 
 /** Failures that come from the machine or from a first run, and that a rerun cures for a reason. */
 const NOT_THE_TEST =
-  /not permitted|permission denied|EPERM|EACCES|sandbox|read-only file system|no space left|ENOSPC|ENOTFOUND|EAI_AGAIN|could not (?:resolve|transfer)|no such host|(?:snapshot|baseline|golden).{0,80}(?:n't exist|not exist|written|writing|created)/i;
+  /not permitted|permission denied|EPERM|EACCES|sandbox|read-only file system|no space left|ENOSPC|ENOTFOUND|EAI_AGAIN|could not (?:resolve|transfer)|no such host|no module named|cannot find module|command not found|missing script|(?:snapshot|baseline|golden).{0,80}(?:n't exist|not exist|written|writing|created)/i;
 const NOT_UP_YET = /ECONNREFUSED|connection refused|could not connect|failed to connect|starting up/i;
 const ONLY_INSPECTS = /lint|--noEmit|mypy|pyright|flake8|ruff|\b(?:vet|clippy|type-?check|biome)\b|--check/;
 const REFRESHES = /update|regen|generate|record|create-db|reset|clear|clean/i;

@@ -30,7 +30,7 @@ type State = {
   /** The last edit's call, so that making it again is no change. */
   edit?: string;
   compactedAt?: number;
-  loop?: { novel: number; tokens: number; lines: string[] };
+  loop?: { novel: number; lines: string[] };
 };
 
 export const repeatLoop: Detector<State> = {
@@ -84,7 +84,8 @@ function isWaiting({ call: { tool, shell }, event }: ResultMoment): boolean {
   if (tool.kind === 'poll' || event.status === 'running') return true;
   if (tool.kind === 'read') return LOG.test(tool.path);
   if (!shell || shell.runsTests) return false;
-  return Boolean(shell.waits) || (event.output.length < 400 && NOT_YET.test(event.output));
+  if (shell.waits || shell.reads?.some((path) => LOG.test(path))) return true;
+  return event.output.length < 400 && NOT_YET.test(event.output);
 }
 
 function canLoop({ call: { tool, shell }, event }: ResultMoment, outcome: Outcome, { findings }: Context): boolean {
@@ -108,7 +109,7 @@ function report(state: State, seen: Seen, { call, step }: ResultMoment, outcome:
   const result = outcome.verdict === 'fail' ? failureOf(outcome) : 'the same result';
   const others = state.loop?.lines.filter((line) => !line.startsWith(`${what}: `)) ?? [];
   const lines = [...others, `${what}: ${seen.times} times from step ${seen.onset} to ${step}: ${result}`].slice(-6);
-  state.loop = { novel: state.novel, tokens: 0, lines };
+  state.loop = { novel: state.novel, lines };
   const compacted = (state.compactedAt ?? 0) >= seen.onset;
   return {
     key: KEY,

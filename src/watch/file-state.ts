@@ -1,14 +1,10 @@
 import type { FileState } from '../detectors/detector.ts';
 import type { CallEvent, Checkpoint, ResultEvent } from '../events/event.ts';
 import { editedPaths, type FileEdit } from '../events/tool.ts';
-import { fingerprint } from '../text/hash.ts';
+import { applyEdit, type EditedFile, editedFile, editsId } from '../evidence/edits.ts';
 import { projectPath } from '../text/paths.ts';
 
 const MAX_INFERRED_FILES = 60;
-const MAX_EDITS_PER_FILE = 12;
-
-/** One version of a file, and the fingerprint of the edit that would take it back. */
-type Version = { id: string; undo?: string };
 
 export type Files = {
   current: FileState;
@@ -16,7 +12,7 @@ export type Files = {
   epoch: number;
   /** Counts the changes that no checkpoint shows: to ignored files, or outside the project. */
   unseen: number;
-  edited: { path: string; versions: Version[] }[];
+  edited: EditedFile[];
 };
 
 export const startFiles = (): Files => ({ current: { kind: 'inferred', id: '0:' }, epoch: 0, unseen: 0, edited: [] });
@@ -63,19 +59,22 @@ export function filesAtResult(
     };
   }
   if (call.tool.kind === 'edit' && told.wrote) {
-    for (const edit of call.tool.edits) applyEdit(files, edit, root);
+    for (const edit of call.tool.edits) followEdit(files, edit, root);
     files.current = inferred(files);
-  } else if (ran(result) && mayWriteUnseen(call)) {
+  } else if (ran(result) && mayWriteUnseen(call, result)) {
     loseTrack(files);
     files.current = inferred(files);
-    return { ...told, before, after: { kind: 'unknown' } };
+    // What `sed -i … && pytest` tested is what the next run will test, whatever that is.
+    if (!call.shell?.runsTests || !told.wrote) return { ...told, before, after: { kind: 'unknown' } };
   }
   return { ...told, before, after: files.current };
 }
 
 const ran = ({ status }: ResultEvent): boolean => status !== 'rejected' && status !== 'refused';
 
-function mayWriteUnseen({ tool, shell }: CallEvent): boolean {
+function mayWriteUnseen({ tool, shell }: CallEvent, { outcome }: ResultEvent): boolean {
+  // A script that turns out to run tests is a check like any other.
+  if (shell?.effect === 'may-write' && outcome?.runner && !shell.syncs && !shell.core.includes('; ')) return false;
   if (tool.kind === 'shell') return shell?.effect !== 'reads' && shell?.effect !== 'checks';
   return tool.kind === 'delegate' || tool.kind === 'mcp';
 }
@@ -88,31 +87,9 @@ function toldByText(call: CallEvent, result: ResultEvent, root?: string): Pick<E
   return { wrote, changed: (shell?.writes ?? editedPaths(tool)).map((path) => projectPath(path, root, cwd)) };
 }
 
-function applyEdit(files: Files, edit: FileEdit, root?: string): void {
-  if (edit.op === 'move' || edit.op === 'unknown' || files.edited.length >= MAX_INFERRED_FILES) {
-    loseTrack(files);
-    return;
-  }
-  const path = projectPath(edit.path, root);
-  let file = files.edited.find((known) => known.path === path);
-  if (!file) {
-    file = { path, versions: [] };
-    files.edited.push(file);
-  }
-  const last = file.versions.at(-1);
-  if (edit.op === 'write') file.versions = [{ id: fingerprint(edit.content) }];
-  else if (edit.op === 'delete') file.versions = [{ id: 'deleted' }];
-  else if (edit.op === 'insert') file.versions.push({ id: fingerprint(`${last?.id}${edit.line}\0${edit.text}`) });
-  else {
-    const [from, to] = [fingerprint(edit.old), fingerprint(edit.new)];
-    if (last?.undo === from + to) file.versions.pop();
-    else if (from !== to) file.versions.push({ id: fingerprint(`${last?.id}${from}${to}`), undo: to + from });
-  }
-  // The oldest version kept must not be undone, or the file would look untouched.
-  if (file.versions.length > MAX_EDITS_PER_FILE) file.versions.splice(0, 2, { id: file.versions[1]?.id ?? '' });
+function followEdit(files: Files, edit: FileEdit, root?: string): void {
+  if (edit.op === 'move' || edit.op === 'unknown' || files.edited.length >= MAX_INFERRED_FILES) loseTrack(files);
+  else applyEdit(editedFile(files.edited, projectPath(edit.path, root)), edit);
 }
 
-function inferred({ epoch, edited }: Files): FileState {
-  const versions = edited.flatMap(({ path, versions }) => (versions.length ? `${path}\0${versions.at(-1)?.id}` : []));
-  return { kind: 'inferred', id: `${epoch}:${versions.length ? fingerprint(versions.sort().join('\0')) : ''}` };
-}
+const inferred = ({ epoch, edited }: Files): FileState => ({ kind: 'inferred', id: `${epoch}:${editsId(edited)}` });

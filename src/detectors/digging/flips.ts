@@ -14,6 +14,8 @@ export type Run = {
   passed: string;
   skipped: string;
   counts?: Outcome['counts'];
+  /** A known runner reported on it. */
+  known: boolean;
   /** The list of failures is whole. */
   complete: boolean;
 };
@@ -30,12 +32,14 @@ export function toRun(step: number, outcome: Outcome): Run | undefined {
   const complete =
     verdict === 'pass' ? !partial || Boolean(counts) : counts?.failed === named.length && named.length <= MAX_FAILURES;
   const [passed = '', skipped = ''] = [outcome.passed, outcome.skipped].map((names) => names.map(mark).join(''));
-  return { step, verdict, failures, passed, skipped, counts, complete };
+  return { step, verdict, failures, passed, skipped, counts, complete, known: Boolean(outcome.runner) };
 }
 
 /** Whether `run` shows a pass of a test that failed in `other`: by name, or because it ran the same tests. */
 export function showsPass(run: Run, test: string | undefined, other?: Run): boolean {
   if (test && run.passed.includes(mark(test))) return true;
+  // A run that never reached its tests says nothing about them, whichever way it ended.
+  if (other && (run.known !== other.known || (other.known && !test && !other.counts?.failed))) return false;
   if (!run.complete || (test && run.skipped.includes(mark(test)))) return false;
   const [mine, theirs] = [run.counts, other?.counts];
   if (mine && theirs && mine.skipped > theirs.skipped && theirs.passed + theirs.failed > mine.passed) return false;

@@ -14,7 +14,7 @@ export function commandId({ shell }: CallEvent): string {
   const core = (shell?.core ?? '')
     .replace(DISPLAY_OPTION, '')
     .replace(/ --$/, '')
-    .replace(/^python[\d.]* -m (?=pytest)|^(npm|pnpm|yarn) run (?=test)/, (_, tool) => (tool ? `${tool} ` : ''));
+    .replace(/^(npm|pnpm|yarn) run (?=test)/, '$1 ');
   return fingerprint(`${core}\0${shell?.environment}`);
 }
 

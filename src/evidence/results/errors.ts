@@ -2,7 +2,8 @@ import type { Failure } from '../../events/outcome.ts';
 import { readTraceback } from './runners/python.ts';
 import { blockAfter, placeIn } from './runners/runner.ts';
 
-const HINT = /rror|RROR|xception|FAIL|ailed|atal|anic|\.go:|not found|No such|denied|fault|✗|❌/;
+const MAX_ERRORS = 1000;
+const HINT = /rror|RR(?:OR|!)|xception|FAIL|ailed|atal|anic|\.go:|not found|No such|denied|fault|✗|❌/;
 
 /** Each gives a path, a line and a message. */
 const DIAGNOSTICS = [
@@ -22,9 +23,9 @@ const CRASH =
 
 /** How scripts report a failure that they caught themselves. */
 const COMPLAINT =
-  /^\W{0,8}(?:ERROR|FAIL(?:ED|URE)?|FATAL|Error|Failed)\b|[✗❌]|\b(?:[Ee]rror|[Ff]ailed|[Ee]xception)(?: \w+){0,4}: \S|\bFAIL(?:ED)?\W{0,3}$|No such file or directory|Permission denied/;
+  /^\W{0,8}(?:ERROR|FAIL(?:ED|URE)?|FATAL|Error|Failed)\b|^npm (?:error|ERR!) (?!A complete log)|[✗❌]|\b(?:[Ee]rror|[Ff]ailed|[Ee]xception)(?: \w+){0,4}: \S|\bFAIL(?:ED)?\W{0,3}$|No such file or directory|Permission denied/;
 const NO_COMPLAINT =
-  /\b(?:0|[Nn]o) (?:errors?|fail)|(?:[Ee]rrors?|[Ff]ailed|FAILED): (?:0|None|null|nil|[Ff]alse)\b|[✓✔✅]|\b(?:[Ee]xpected(?:ly)? (?:error|fail|exception)|as expected|[Cc]orrectly|[Ww]arning|WARN)/;
+  /\b(?:0|[Nn]o) (?:errors?|fail)|(?:[Ee]rrors?|[Ff]ailed|FAILED)(?: \w+)?: +(?:0\b|None|null|nil|[Ff]alse)\b|[✓✔✅]|^\s*(?:\/\/|\* |return )|\b(?:[Ee]xpected(?:ly)? (?:error|fail|exception)|as expected|[Cc]orrectly|[Ww]arning|WARN)/;
 
 export type Errors = {
   failures: Failure[];
@@ -32,12 +33,33 @@ export type Errors = {
   certain: boolean;
 };
 
+/** The values that an assertion prints below its first line are what shows progress. */
+function withDetail(lines: string[], index: number): string {
+  const line = lines[index] ?? '';
+  const below = blockAfter(lines, index, /^\s*at /, 4);
+  const detail = line.endsWith(':')
+    ? below
+    : below.filter((text) => /^\s*(?:expected|received|actual|got)\b/i.test(text));
+  return [line, ...detail].join(' ');
+}
+
+const ALL_WELL =
+  /\ball (?:\w+ ){0,3}(?:passed|succe)|\b0 fail|\bfailed: +0\b|^OK\b|\bbuil[dt] (?:succe|in )|\bcompiled successfully/i;
+
+/** The last words say that all went well, so the errors before them were expected or recovered from. */
+export function endsWell(lines: string[]): boolean {
+  const last = lines.slice(-12).filter(Boolean).slice(-3);
+  const verdict = last.findIndex((line) => ALL_WELL.test(line));
+  return verdict >= 0 && readErrors(last.slice(verdict)).failures.length === 0;
+}
+
 /** Errors from compilers, runtimes and ad-hoc scripts. */
 export function readErrors(lines: string[]): Errors {
   const failures: Failure[] = [];
   const complaints: Failure[] = [];
   let frame = -1;
   for (const [index, line] of lines.entries()) {
+    if (failures.length >= MAX_ERRORS) break;
     if (line.startsWith('  File "')) frame = index;
     if (!HINT.test(line)) continue;
     const [, path, at, reason] = DIAGNOSTICS.find((pattern) => pattern.test(line))?.exec(line) ?? [];
@@ -48,9 +70,9 @@ export function readErrors(lines: string[]): Errors {
       frame = -1;
     } else if (CRASH.test(line)) {
       const frames = blockAfter(lines, index, /^\S/, 12).filter((text) => /^\s*(?:at|-->) /.test(text));
-      const detail = line.endsWith(':') ? ` ${blockAfter(lines, index, /^\s*at /, 4).join(' ')}` : '';
-      failures.push({ reason: line + detail, ...placeIn(frames) });
-    } else if (COMPLAINT.test(line) && !NO_COMPLAINT.test(line)) complaints.push({ reason: line });
+      failures.push({ reason: withDetail(lines, index), ...placeIn(frames) });
+    } else if (complaints.length < MAX_ERRORS && COMPLAINT.test(line) && !NO_COMPLAINT.test(line))
+      complaints.push({ reason: withDetail(lines, index) });
   }
   return { failures: failures.length > 0 ? failures : complaints, certain: failures.length > 0 };
 }

@@ -2,15 +2,15 @@ import type { CallEvent, ResultEvent } from '../../events/event.ts';
 import type { Failure, Outcome } from '../../events/outcome.ts';
 import { fingerprint } from '../../text/hash.ts';
 import { clip, oneLine, stripEscapes } from '../../text/plain.ts';
-import { readErrors } from './errors.ts';
+import { endsWell, readErrors } from './errors.ts';
 import { hashOutput, normalise } from './normalise.ts';
 import { readTests } from './tests.ts';
 
-type Limits = { characters: number; failures: number; names: number };
+type Limits = { characters: number; lines: number; failures: number; names: number };
 
 /** A call's outcome is read in the hook and journalled; a command of our own can afford every name. */
-const CALL_LIMITS: Limits = { characters: 300_000, failures: 20, names: 100 };
-const RUN_LIMITS: Limits = { characters: 8_000_000, failures: 5000, names: 100_000 };
+const CALL_LIMITS: Limits = { characters: 200_000, lines: 3000, failures: 20, names: 100 };
+const RUN_LIMITS: Limits = { characters: 8_000_000, lines: 200_000, failures: 5000, names: 100_000 };
 const MAX_LINE = 600;
 const MAX_REASON = 240;
 const MAX_SIGNED_FAILURES = 100;
@@ -18,8 +18,11 @@ const MAX_HASHED_CHARACTERS = 60_000;
 
 /** How agents say that they shortened an output. */
 const CUT = /(?:characters|lines|tokens|chars) (?:truncated|omitted|left out)|[Oo]utput (?:was )?truncated/;
+const CUTS_THE_END = /\| *(?:head|e?grep|rg|sed|awk)\b/;
 const SUCCESS =
-  /[✓✔✅]|\b(?:succe(?:ss|eded)|pass(?:ed|es|ing)?\b|ok\b|done\b|built\b|compiled|finished|complete|no (?:errors|issues))/i;
+  /[✓✔✅]|\b(?:succe(?:ss|eded)|pass(?:ed|es|ing)?\b|ok\b|done\b|built\b|compiled|finished|complete|no (?:errors|issues)|0 (?:fail|error))/i;
+const NOTHING_RAN =
+  /no tests? (?:ran|found|to run|files found)|^Ran 0 tests|had no matches|did not match any test|^npm (?:error|ERR!) /im;
 
 /** `passed`: the exit code says so, and can be believed. `quiet`: it was 0, which for a script proves little. */
 type Exit = 'passed' | 'quiet' | 'failed' | 'unknown';
@@ -39,7 +42,10 @@ export function readOutcome(call: CallEvent, result: ResultEvent): Outcome | und
   if (status === 'rejected' || (!runs && tool.kind !== 'shell' && status === 'failed')) return rejection(output);
   if (!runs) return glance(output);
   const outcome = read(output, exitOf(call, result), CALL_LIMITS);
-  return shell?.filtered && !outcome.counts ? { ...outcome, partial: true } : outcome;
+  // What `tail` leaves still has the runner's last word.
+  const cut =
+    shell?.filtered && (outcome.verdict !== 'pass' || (tool.kind === 'shell' && CUTS_THE_END.test(tool.command)));
+  return cut && !outcome.counts ? { ...outcome, partial: true } : outcome;
 }
 
 function exitOf({ shell, tool }: CallEvent, { status, exitCode, output }: ResultEvent): Exit {
@@ -66,18 +72,22 @@ function rejection(output: string): Outcome {
   return { ...glance(output), verdict: 'fail', failures: [{ reason }], signature: fingerprint(normalise(reason)) };
 }
 
-function toLines(text: string): string[] {
-  return text.split('\n').map((whole) => {
+function toLines(text: string, max: number): string[] {
+  const all = text.split('\n');
+  const kept = all.length > max ? [...all.slice(0, max / 3), ...all.slice(-max + max / 3)] : all;
+  return kept.map((whole) => {
     const line = whole.trimEnd();
     // A progress bar redraws its line; the last drawing stands.
     const start = line.lastIndexOf('\r') + 1;
-    return line.slice(start, start + MAX_LINE);
+    return line.length - start > MAX_LINE
+      ? `${line.slice(start, start + MAX_LINE / 2)}…${line.slice(-MAX_LINE / 2)}`
+      : line.slice(start);
   });
 }
 
 function read(output: string, exit: Exit, limits: Limits): Outcome {
   const text = stripEscapes(clip(output, limits.characters)).replace(/^\uFEFF/, '');
-  const lines = toLines(text);
+  const lines = toLines(text, limits.lines);
   const tests = readTests(text, lines);
   const { counts, passed = [], skipped = [] } = tests ?? {};
   let failures = tests?.failures ?? [];
@@ -86,12 +96,13 @@ function read(output: string, exit: Exit, limits: Limits): Outcome {
   else if (tests?.verdict === 'pass' && exit !== 'failed') verdict = 'pass';
   else {
     const errors = readErrors(lines);
-    const believed = errors.certain || (exit !== 'passed' && passed.length === 0);
+    const believed = (errors.certain || (exit !== 'passed' && passed.length === 0)) && !endsWell(lines);
     const failed = exit === 'failed' || tests?.verdict === 'fail' || (believed && errors.failures.length > 0);
     if (failed) failures = errors.failures.length > 0 ? errors.failures : lastWords(lines);
-    verdict = failed ? 'fail' : succeeded(exit, text) ? 'pass' : 'unclear';
+    verdict = failed ? 'fail' : succeeded(exit, text) || (!tests && endsWell(lines)) ? 'pass' : 'unclear';
   }
   const partial =
+    lines.length >= limits.lines ||
     CUT.test(text) ||
     failures.length > limits.failures ||
     Math.max(passed.length, skipped.length) > limits.names ||
@@ -110,8 +121,12 @@ function read(output: string, exit: Exit, limits: Limits): Outcome {
 }
 
 function succeeded(exit: Exit, text: string): boolean {
-  return exit === 'passed' || (exit === 'quiet' && (text.trim() === '' || SUCCESS.test(text.slice(-400))));
+  if (NOTHING_RAN.test(text.slice(-1000))) return false;
+  return exit === 'passed' || (exit === 'quiet' && saysSuccess(text));
 }
+
+/** Silence counts: it is how most programs succeed. */
+export const saysSuccess = (output: string): boolean => output.trim() === '' || SUCCESS.test(output.slice(-400));
 
 function lastWords(lines: string[]): Failure[] {
   const reason = lines.slice(-40).filter(Boolean).slice(-3).join(' ');

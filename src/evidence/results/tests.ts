@@ -1,12 +1,14 @@
 import type { Failure } from '../../events/outcome.ts';
+import { bun } from './runners/bun.ts';
 import { jest, mocha, vitest } from './runners/javascript.ts';
 import { gradle, maven } from './runners/jvm.ts';
 import { cargoTest, goTest } from './runners/native.ts';
 import { spec, tap } from './runners/node-test.ts';
+import { playwright } from './runners/playwright.ts';
 import { pytest, unittest } from './runners/python.ts';
 import { addCounts, emptyReading, type Reading } from './runners/runner.ts';
 
-const RUNNERS = [tap, spec, vitest, jest, mocha, pytest, unittest, goTest, cargoTest, maven, gradle];
+const RUNNERS = [tap, spec, vitest, jest, mocha, bun, playwright, pytest, unittest, goTest, cargoTest, maven, gradle];
 
 const sawTests = ({ counts, failures, passed, skipped }: Reading): boolean =>
   Boolean(counts) || failures.length + passed.length + skipped.length > 0;

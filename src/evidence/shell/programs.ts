@@ -4,7 +4,7 @@ const anyOf = (...patterns: string[]): RegExp => new RegExp(`^(?:${patterns.join
 /** Options and their values, between a program and its subcommand. */
 const OPTIONS = String.raw`(?: [-+]\S+(?: [^-\s]\S*)?){0,6}`;
 const SCRIPT = String.raw`(?:npm|pnpm|yarn|bun)${OPTIONS}(?: workspace \S+)?(?: run(?:-script)?)?${OPTIONS}`;
-const TASK = String.raw`(?:g?make|just|task|rake|turbo|nx|lerna|hatch|invoke|poe|composer|mage|ninja|deno task)(?: \S+){0,6}?`;
+const TASK = String.raw`(?:g?make|just|task|mise|rake|turbo|nx|lerna|hatch|invoke|poe|composer|mage|ninja|deno task)(?: \S+){0,6}?`;
 const JVM = String.raw`(?:mvnw?|gradlew?|sbt|lein|ant|mill|bazel(?:isk)?)(?: \S+){0,8}?`;
 const INTERPRETER = String.raw`(?:node|tsx|ts-node|bun|python[\d.]*|ruby|php|perl|bash|sh|lua|Rscript)(?: -\S+){0,4}`;
 const TEST_FILE = String.raw`(?:\S*/)?(?:(?:run[-_]?)?tests?(?:[-_][\w-]+)?|[\w.-]+[._-](?:test|spec)s?)\.\w{1,4}`;

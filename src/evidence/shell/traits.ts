@@ -26,7 +26,7 @@ export function shellTraits(text: string, cwd?: string): ShellTraits {
   const traits: ShellTraits = {
     effect: EFFECTS[rank] ?? 'may-write',
     core: [...new Set(cores)].join('; ').slice(0, MAX.core),
-    environment: environmentOf(main.at(-1)?.command, commands, cwd),
+    environment: [environmentOf(main.at(-1)?.command, commands, cwd), ...preparations(parts, main)].join(' ').trim(),
   };
   if (parts.some(({ tests }) => tests)) traits.runsTests = true;
   if (main.some(({ command }) => isFiltered(command, commands))) traits.filtered = true;
@@ -45,7 +45,7 @@ export function shellTraits(text: string, cwd?: string): ShellTraits {
 }
 
 function describe(command: Command): Part {
-  const line = [command.name, ...command.args].join(' ').slice(0, MAX.line);
+  const line = lineOf(command);
   const outputs = command.redirects.flatMap(({ mode, path }) => (mode === 'read' || isDevice(path.text) ? [] : path));
   if (onlyReads(command)) {
     const effect = outputs.length === 0 ? 'reads' : outputs.every(isScratch) ? 'may-write' : 'writes';
@@ -56,11 +56,15 @@ function describe(command: Command): Part {
   const edited = command.place ? undefined : (filesWritten(command) ?? (edits(line, checks) ? [] : undefined));
   const writes = [...outputs, ...(edited ?? [])];
   // Keeping a log of a run does not make the run an edit.
-  const logs = command.name === 'tee' && writes.every(isScratch);
-  const plainly = edited?.length === 0 ? !logs : !writes.every(isScratch) || (edited !== undefined && !logs);
-  return { command, line, tests, writes, effect: plainly ? 'writes' : checks || logs ? 'checks' : 'may-write' };
+  const logs = command.name === 'tee' && (writes.every(isScratch) || isCheck(command.pipedFrom));
+  if (checks && edited === undefined) return { command, line, tests, writes, effect: 'checks' };
+  const plainly = !logs && (edited !== undefined || !writes.every(isScratch));
+  return { command, line, tests, writes, effect: plainly ? 'writes' : logs ? 'checks' : 'may-write' };
 }
 
+const lineOf = ({ name, args }: Command): string => [name, ...args].join(' ').slice(0, MAX.line);
+const isCheck = (command?: Command): boolean =>
+  command !== undefined && [RUNS_TESTS, CHECKS].some((pattern) => pattern.test(lineOf(command)));
 const edits = (line: string, checks: boolean): boolean => (checks ? FIXES : FORMATS).test(line);
 const isScratch = ({ text }: Word): boolean => SCRATCH.test(text) || isDevice(text);
 
@@ -73,10 +77,27 @@ function mainParts(parts: Part[]): Part[] {
   const choices = [
     shown.filter(({ tests }) => tests),
     shown.filter(({ effect }) => effect === 'checks'),
+    shown.filter(({ command, effect }) => effect === 'may-write' && !SETUP.test(command.name)),
     shown.filter(({ command }) => !SETUP.test(command.name)),
     shown.filter(({ command }) => command.name !== '' && command.name !== 'cd'),
   ];
   return choices.find((choice) => choice.length) ?? [];
+}
+
+/**
+ * What else the command does that its tests may depend on and that the files afterwards do not show: a build before
+ * them, or an edit after them, as in `git stash && pytest; git stash pop`.
+ */
+function preparations(parts: Part[], main: Part[]): string[] {
+  const first = parts.findIndex(({ tests }) => tests);
+  if (first < 0) return [];
+  return parts
+    .flatMap((part, index) => {
+      if (main.includes(part) || part.effect === 'reads' || SETUP.test(part.command.name)) return [];
+      const matters = index < first ? part.effect !== 'writes' : part.effect === 'writes';
+      return matters ? `+${part.line.slice(0, 60)}` : [];
+    })
+    .slice(0, 4);
 }
 
 function coreOf({ program, args, wrappers, input }: Command): string {

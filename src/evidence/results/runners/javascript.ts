@@ -5,6 +5,7 @@ import {
   countsIn,
   emptyReading,
   failureFrom,
+  isSummaryAlone,
   Outline,
   type Runner,
   withoutDuration,
@@ -50,6 +51,7 @@ export const jest: Runner = {
     const reading = emptyReading();
     let outline = new Outline();
     let file: string | undefined;
+    const explained = lines.some((line) => line.startsWith('  ● '));
     for (const [index, line] of lines.entries()) {
       if (/^Tests: +(?:\d+ [a-z]+, )*\d+ total/.test(line)) addCounts(reading, countsIn(line));
       else if (/^Test Suites: \d+ failed/.test(line)) reading.verdict = 'fail';
@@ -63,7 +65,7 @@ export const jest: Runner = {
       } else if (mark && (file || mark === '✕')) {
         const test = outline.nameOf(line, withoutDuration(rest));
         if (mark === '✕') {
-          if (file || !lines.some((text) => text.startsWith('  ● '))) reading.failures.push({ test, reason: '' });
+          if (file || !explained) reading.failures.push({ test, reason: '' });
         } else if (mark === '○' || mark === '✎')
           reading.skipped.push(outline.nameOf(line, rest.replace(/^(?:skipped|todo) /, '')));
         else reading.passed.push(test);
@@ -83,7 +85,7 @@ export const mocha: Runner = {
     for (const [index, line] of lines.entries()) {
       if (/^ *\d+ (?:passing \(\d+\w+\)|failing|pending)$/.test(line)) addCounts(reading, countsIn(line));
       const [, mark = '', title = ''] = /^ {2,}([✔✓-]|\d+\)) (.+)/.exec(line) ?? [];
-      if (mark.endsWith(')') && /^ {2}\d/.test(line)) {
+      if (mark.endsWith(')') && /^ {2}\d/.test(line) && !title.includes(' › ')) {
         const block = [title, ...blockAfter(lines, index, /^ {2}\d+\) /)];
         const end = block.slice(0, 10).findIndex((text) => text.endsWith(':'));
         const test = block.slice(0, end + 1).map((text) => text.trim());
@@ -95,6 +97,10 @@ export const mocha: Runner = {
       else if (!mark && /^ {2,}\S/.test(line)) outline.enter(line);
     }
     // Ticks and dashes are in many outputs; only the summary shows that they were Mocha's.
-    return reading.counts ? { ...reading, passed: listed.passed, skipped: listed.skipped } : reading;
+    if (!reading.counts) return reading;
+    // The count of failures comes last, and is the first to be cut.
+    const crossed = lines.some((line) => /^ {4,}\d+\) |^ {2}[.․,]*![.․,!]*$/.test(line));
+    const verdict = crossed || isSummaryAlone(lines) ? 'unclear' : undefined;
+    return { ...reading, verdict, passed: listed.passed, skipped: listed.skipped };
   },
 };

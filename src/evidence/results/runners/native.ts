@@ -11,7 +11,7 @@ export const goTest: Runner = {
     const logged = new Map<string, string[]>();
     const parents = new Set<string>();
     for (const [index, line] of lines.entries()) {
-      if (/^FAIL\s+\S+\s+(?:\d[\d.]*s|\[\w+ failed\])/.test(line)) reading.verdict = 'fail';
+      if (/^FAIL(?:$|\s+\S+\s+(?:\d[\d.]*s|\[\w+ failed\]))/.test(line)) reading.verdict = 'fail';
       else if (/^ok\s+\S+\s+(?:\d[\d.]*s|\(cached\))(?!.*no tests to run)/.test(line)) reading.verdict ??= 'pass';
       const [, verdict, test] = /^ *(?:---|===) ([A-Z]+):? +(\S+)/.exec(line) ?? [];
       if (!test) continue;

@@ -39,8 +39,8 @@ export const tap: Runner = {
       const [, not, title] = /^ *(not )?ok \d+ (?:- )?(.+)/.exec(line) ?? [];
       if (!title) continue;
       const block = blockAfter(lines, index, /^ *(?:\.\.\.$|(?:not )?ok \d|# Subtest)/);
-      if (block.some((text) => /type: 'suite'|'subtestsFailed'/.test(text) && !block.join().includes('hookFailed')))
-        continue;
+      const details = block.join();
+      if (/type: 'suite'|'subtestsFailed'/.test(details) && !details.includes('hookFailed')) continue;
       const test = title.replace(/ # (?:SKIP|TODO)\b.*/i, '').replace(/\\([#\\])/g, '$1');
       if (/ # (?:SKIP|TODO)\b/i.test(title)) reading.skipped.push(test);
       else if (not) reading.failures.push({ test, reason: tapReason(block), ...placeIn(block) });

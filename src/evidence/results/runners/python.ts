@@ -31,7 +31,18 @@ function pytestDetails(lines: string[]): Map<string, Failure> {
 
 export const pytest: Runner = {
   name: 'pytest',
-  hints: ['.py::', ' passed', ' failed', ' skipped', ' error in ', ' errors in ', 'ERROR collecting', '= FAILURES ='],
+  hints: [
+    '.py::',
+    ' passed in ',
+    ' passed, ',
+    ' failed in ',
+    ' failed, ',
+    ' skipped',
+    ' error in ',
+    ' errors in ',
+    'ERROR collecting',
+    '= FAILURES =',
+  ],
   read(lines) {
     const reading = emptyReading();
     const details = pytestDetails(lines);
@@ -94,7 +105,9 @@ export const unittest: Runner = {
     for (const [index, line] of lines.entries()) {
       const [, failed, method, owner = ''] = /^(FAIL: |ERROR: )?(\w+) \((\w+\.[\w.]+)\)/.exec(line) ?? [];
       if (method && failed) {
-        const block = blockAfter(lines, index + 1, /^={20}|^Ran \d+ test/, 200).filter((text) => !/^-{20}/.test(text));
+        const block = blockAfter(lines, index + 1, /^={20}|^Ran \d+ test|^(?:FAIL|ERROR): \w+ \(/, 200).filter(
+          (text) => !/^-{20}/.test(text),
+        );
         reading.failures.push({ test: unittestName(method, owner), ...readTraceback(block) });
         continue;
       }

@@ -9,7 +9,7 @@ export type Reading = {
   skipped: string[];
   counts?: Counts;
   /** The runner's own word on the run, where it gives one apart from its counts. */
-  verdict?: 'pass' | 'fail';
+  verdict?: Outcome['verdict'];
 };
 
 export type Runner = {
@@ -52,6 +52,9 @@ export function countsIn(summary: string): Counts {
   }
   return counts;
 }
+
+/** For a summary of several lines: where nothing else is left of the output, its line of failures may be gone too. */
+export const isSummaryAlone = (lines: string[]): boolean => lines.every((line) => !line || /^ *\d+ [a-z]/.test(line));
 
 export const indentOf = (line: string): number => line.length - line.trimStart().length;
 

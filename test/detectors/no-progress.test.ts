@@ -1,0 +1,122 @@
+import { expect, test } from 'vitest';
+import { liveAndSaved, RED, verdicts, workshopTable } from '../support/workshop.ts';
+
+const crash = (line: number) =>
+  `Traceback (most recent call last):\n  File "/app/a.py", line ${line}, in <module>\nKeyError: <Cart at 0x7f00aa0${line}>`;
+const failing = (amount: number) =>
+  Object.fromEntries(['a', 'b', 'c', 'd'].slice(0, amount).map((name) => [`test_${name}`, 'boom']));
+
+workshopTable('no-progress', (start) => ({
+  caught: {
+    'three fixes, one failure': [
+      start()
+        .pytest(RED)
+        .times(3, (s) => s.fix().pytest(RED)),
+      { onset: 2, step: 8, target: 'test_cart.py::test_total', variant: 'same-failure' },
+    ],
+    'behind a pipe': [start().times(4, (s) => s.fix().pytest(RED, 'pytest 2>&1 | tail -3')), { step: 9 }],
+    'with lines and addresses that move': [
+      start().times(4, (s, i) => s.fix().run('python a.py', crash(10 + i), 1)),
+      {},
+    ],
+    'from a script that exits 0': [start().times(4, (s) => s.fix().run('python a.py', 'Error: bad total')), {}],
+    'with edits made in the shell': [
+      start().times(4, (s, i) => s.leaving({ 'a.py': `${i}` }).pytest(RED, `sed -i 's/x/${i}/' a.py && pytest`)),
+      {},
+    ],
+    'with other failures between': [
+      start().times(4, (s, i) =>
+        s
+          .fix()
+          .pytest(RED)
+          .fix()
+          .pytest({ test_total: `SyntaxError ${i}` }),
+      ),
+      { onset: 3 },
+    ],
+    'through "still broken"': [
+      start().times(4, (s) => s.fix().pytest(RED).prompt('still broken')),
+      { variant: 'same-failure' },
+    ],
+    'through six different commands': [
+      start().times(6, (s, i) => s.run(`npm install --flag${i}`, 'npm error code ERESOLVE', 1)),
+      { step: 7 },
+    ],
+    'output that never changes': [
+      start().times(5, (s) => s.fix().run('python repro.py', 'total: 4')),
+      { variant: 'same-output', target: 'python repro.py' },
+    ],
+  },
+  innocent: {
+    'two fixes that fail, then one that works': start()
+      .times(3, (s) => s.pytest(RED).fix())
+      .pytest(),
+    'failures that fall to none': start().times(5, (s, i) => s.fix().pytest(failing(4 - i))),
+    'a value that closes in': start().times(6, (s, i) => s.fix().pytest({ test_total: `assert ${9 - i} == 3` })),
+    'test-first work': start().times(6, (s, i) =>
+      s
+        .fix('test_cart.py')
+        .pytest({ [`test_${i}`]: 'NameError' })
+        .fix()
+        .pytest(),
+    ),
+    'an old failure beside a growing suite': start().times(6, (s, i) => s.fix().pytest(RED, 'pytest', 4 + i)),
+    'reruns to read more of one failure': start().times(7, (s, i) => s.pytest(RED, `pytest | tail -${i + 5}`)),
+    'runs that only leave artefacts': start().times(4, (s, i) => s.leaving({ '.runs': `${i}` }).pytest(RED)),
+    'a batch of edits': start()
+      .pytest(RED)
+      .times(12, (s, i) => s.fix(`src/${i}.py`))
+      .pytest(RED),
+    'tests that stay green': start().times(8, (s) => s.fix().pytest()),
+    'a build that stays quiet': start().times(8, (s) => s.fix().run('npm run build', 'dist/main.js 12 kB')),
+    'a formatter': start().times(8, (s) => s.fix().run('npx prettier .', 'src/cart.js')),
+    'a refactoring that keeps the output': start('Refactor the cart').times(8, (s) =>
+      s.fix().run('python demo.py', 'total: 3'),
+    ),
+    'a script that expects its error': start().times(6, (s) =>
+      s.fix().run('python a.py', 'ValueError: empty\nAll checks passed'),
+    ),
+    'one slip, mended each time': start().times(5, (s) =>
+      s.fix().run('npx tsc', "a.ts(1,1): error TS6133: 'x' is unused.", 2).fix().run('npx tsc'),
+    ),
+    'searches that find nothing': start().times(6, (s) => s.fix().run('grep -r TODO src', '', 1)),
+    'errors in a file that is read': start().times(6, (s) => s.fix().run('cat notes.txt', crash(1))),
+    'a new instruction': start()
+      .times(3, (s) => s.fix().pytest(RED))
+      .prompt('Add a tax field to invoices')
+      .fix()
+      .pytest(RED),
+    'two subagents with two tries each': start().times(4, (s, i) =>
+      s
+        .as(`agent-${i % 2}`)
+        .fix()
+        .pytest(RED),
+    ),
+    'a failure seen now and then': start().times(4, (s) =>
+      s
+        .fix()
+        .pytest(RED)
+        .times(26, (_, i) => s.read(`${i}.py`, '')),
+    ),
+  },
+}));
+
+liveAndSaved((start) => {
+  const stuck = (rounds: number) => start().times(rounds, (s) => s.fix().pytest(RED));
+  test('three more sightings make it a stop', async () => {
+    expect(await verdicts(stuck(6))).toEqual(['no-progress warn open']);
+    expect(await verdicts(stuck(7))).toEqual(['no-progress stop open']);
+  });
+  test('a pass closes it', async () =>
+    expect(await verdicts(stuck(4).fix().pytest())).toEqual(['no-progress warn closed']));
+  test('two failures that alternate are one finding', async () => {
+    const session = start().times(4, (s) => s.fix().pytest(RED).fix().pytest({ test_tax: 'boom' }));
+    expect(await verdicts(session)).toEqual(['no-progress warn open']);
+  });
+  test('the evidence lists each try', async () => {
+    expect((await stuck(4).findings())[0].evidence.slice(0, 2)).toEqual([
+      'Step 3: pytest: test_cart.py::test_total: assert 4 == 3',
+      'Step 5: pytest: the same, after changes to src/cart.py',
+    ]);
+  });
+});
