@@ -78,10 +78,9 @@ function changesConditions(state: State, { shell }: CallEvent): boolean {
 }
 
 /** Whether a call can change a result in a way that the files do not show. */
-function mayExplain({ call: { tool, shell }, event, before, after, wrote }: ResultMoment): boolean {
+function mayExplain({ call: { tool, shell }, event }: ResultMoment): boolean {
   if (event.status === 'refused' || event.status === 'rejected') return false;
-  // An edit that no checkpoint shows was to an ignored file, such as .env.
-  if (tool.kind === 'edit') return wrote && before.id === after.id;
+
   if (!shell) return tool.kind === 'mcp' || tool.kind === 'delegate' || tool.kind === 'poll';
   if (shell.changesEnvironment) return true;
   return shell.effect !== 'reads' && !(shell.effect === 'checks' && ONLY_INSPECTS.test(shell.core));
