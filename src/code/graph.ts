@@ -1,6 +1,6 @@
 import type { Import } from './imports.ts';
 import { type Definition, type Outline, outlineOf, wordsOf } from './outline.ts';
-import { resolverFor, type Sources } from './resolve.ts';
+import { type Resolver, resolverFor, type Sources } from './resolve.ts';
 
 const MAX_REEXPORTS = 6;
 /** Members that run without being named. */
@@ -10,10 +10,9 @@ const IMPLICIT = /^(?:constructor|__\w+__|default|drop|fmt|next|String)$/;
 export type Reached = { definition: Definition; from?: Reached };
 
 /** Who uses what, by name. Files are parsed when first needed. Calls through values and reflection are not seen. */
-export type CodeGraph = {
+export type CodeGraph = Resolver & {
   sources: Sources;
   outline(path: string): Promise<Outline | undefined>;
-  neighbours(path: string): string[];
   /** Everything that these definitions use, nearest first. A method counts once its type and its name are both used. */
   reach(starts: readonly Definition[], limit?: number): Promise<Reached[]>;
 };
@@ -115,5 +114,5 @@ export function codeGraph(sources: Sources): CodeGraph {
     return [...reached.values()];
   }
 
-  return { sources, outline, neighbours, reach };
+  return { sources, outline, neighbours, resolve: resolver.resolve, reach };
 }

@@ -6,7 +6,14 @@ import type { Failure } from '../events/outcome.ts';
 import { isTestFile } from '../evidence/tests/paths.ts';
 import { type CommandLine, commandText } from '../scratch/process.ts';
 import { type Scratch, withScratch } from '../scratch/scratch.ts';
-import { asTestRun, cannotRunError, sourcesOf, type TestRun, timedOutError } from '../scratch/test-run.ts';
+import {
+  asTestRun,
+  cannotRunError,
+  neverStarted,
+  sourcesOf,
+  type TestRun,
+  timedOutError,
+} from '../scratch/test-run.ts';
 import type { Host } from '../system/host.ts';
 import { findProject } from '../system/project.ts';
 import { shortId } from '../text/hash.ts';
@@ -16,7 +23,6 @@ import { CAUSE_LABELS } from './hazards.ts';
 import { failureInterval, percent } from './interval.ts';
 
 const MAX_TRACED_TESTS = 25;
-const CANNOT_START = /Cannot find (?:module|package)|No module named|Missing script|Could not find|No such file|ENOENT/;
 /** Stands for failures in which the output names no test. */
 const WHOLE_COMMAND = '';
 
@@ -132,15 +138,12 @@ export function findFlakes(host: Host, { command, runs, timeoutMs, onProgress }:
         if (run.exitCode === 126 || run.exitCode === 127) throw cannotRunError(run, scratch, 'a program is missing');
         neverRan = run;
       }
-      if (!run.failed || run.failures.size) neverRan = undefined;
+      if (!neverStarted(run)) neverRan = undefined;
       if (run.failed) failedRuns++;
       results.push(resultOf(run, timeoutMs));
     }
     onProgress?.(runs, failedRuns);
-    // A script that reports no tests and exits 1 is a failing test of its own; a runner that does so never started one.
-    if (neverRan && (neverRan.outcome.runner || neverRan.exitCode > 1 || CANNOT_START.test(neverRan.output))) {
-      throw cannotRunError(neverRan, scratch, 'every run failed, and none named a failing test');
-    }
+    if (neverRan) throw cannotRunError(neverRan, scratch, 'no run got as far as a test');
     return { findings: await findingsOf(scratch, results, command), runs, failedRuns };
   });
 }

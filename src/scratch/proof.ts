@@ -74,7 +74,9 @@ export function checkBuildIsFresh(loaded: readonly string[], root: string, sourc
     const feeds = (path: string): boolean =>
       folder
         ? (!owner || isInside(path, owner)) &&
-          (stemOf(path) === stemOf(output) || (isInside(path, join(owner, 'src')) && !isTestSide(path)))
+          (isTestSide(path)
+            ? isTestSide(output) && stemOf(path) === stemOf(output)
+            : isInside(path, join(owner, 'src')) || stemOf(path) === stemOf(output))
         : dirname(path) === dirname(output) && stemOf(path) === stemOf(output);
     const builtAt = folder ? newestIn(folder) : timeOf(output);
     const source = sources.find((path) => CODE.test(path) && feeds(path) && timeOf(path) > builtAt);

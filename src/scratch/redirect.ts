@@ -1,4 +1,5 @@
-import { join, relative, sep } from 'node:path';
+import { existsSync } from 'node:fs';
+import { join, relative, resolve, sep } from 'node:path';
 import { realPath } from '../system/project.ts';
 
 export const isInside = (path: string, folder: string): boolean => path === folder || path.startsWith(folder + sep);
@@ -28,3 +29,10 @@ export function redirect(from: string, to: string): Redirect {
   };
   return { from, to, path, text, words: (given) => text(given).replace(ABSOLUTE_PATH, throughLinks) };
 }
+
+/** A relative path that leaves the project, such as ../venv/bin/python, would lead nowhere from the copy. */
+export const anchorOutsidePaths = (text: string, cwd: string, root: string): string =>
+  text.replace(/(?<![\w./])\.\.\/[\w@./+-]{1,1024}/g, (path) => {
+    const full = resolve(cwd, path);
+    return isInside(full, root) || isInside(root, full) || !existsSync(full) ? path : full;
+  });

@@ -9,7 +9,7 @@ import { beginLifetime, type Lifetime } from './lifetime.ts';
 import { observe, type Sightings } from './observer.ts';
 import { type CommandLine, type Exit, outputTail, runProcess } from './process.ts';
 import { canary, checkBuildIsFresh, checkNotInstalledCopy, checkStayedInCopy, notShown, ownCode } from './proof.ts';
-import { isInside, redirect } from './redirect.ts';
+import { anchorOutsidePaths, isInside, redirect } from './redirect.ts';
 import { ignoredPaths, linkNeighbours, shadowRepository, withoutRepository } from './surroundings.ts';
 import { type FileVersion, freezeTree, type Variant } from './tree.ts';
 
@@ -53,11 +53,12 @@ async function makeScratch(host: Host, projectRoot: string, lifetime: Lifetime):
   shadowRepository(paths, hostEnv);
   const tree = freezeTree(paths, join(lifetime.dir, 'frozen'), copied);
   const observer = observe(paths, lifetime.dir, hostEnv);
-  const cwd = isInside(realPath(host.cwd), projectRoot) ? paths.path(realPath(host.cwd)) : root;
+  const realCwd = isInside(realPath(host.cwd), projectRoot) ? realPath(host.cwd) : projectRoot;
+  const cwd = paths.path(realCwd);
   const proven = new Set<string>();
 
   async function execute(command: CommandLine, timeoutMs: number, variant: Variant): Promise<[Exit, Sightings]> {
-    const redirected = observer.command(command);
+    const redirected = observer.command(command.map((word) => anchorOutsidePaths(word, realCwd, projectRoot)));
     observer.forget(tree.reset(variant));
     mkdirSync(cwd, { recursive: true });
     const exit = await runProcess(redirected, { cwd, env: { ...observer.env, PWD: cwd }, timeoutMs, lifetime });

@@ -7,6 +7,10 @@ import { type Exit, outputTail } from './process.ts';
 import type { Scratch } from './scratch.ts';
 import type { Variant } from './tree.ts';
 
+const CANNOT_START =
+  /Cannot find (?:module|package)|No module named|Missing script|: (?:command )?not found|Could not find|No such file|ENOENT|No rule to make/;
+const WHOLE_FILE = /^(?:(?!::| > ).)*\.(?:py|[cm]?[jt]sx?)$/;
+
 /** A run read as a run of tests. `failures` holds the named ones, by name. */
 export type TestRun = Exit & { outcome: Outcome; failed: boolean; failures: Map<string, Failure> };
 
@@ -18,6 +22,13 @@ export function asTestRun(exit: Exit): TestRun {
     ? outcome.failures.flatMap((failure) => (failure.test ? [[failure.test, failure] as const] : []))
     : [];
   return { ...exit, outcome, failed, failures: new Map(named) };
+}
+
+/** No test got as far as running. A plain script that exits 1 is not this: it is a failing test of its own. */
+export function neverStarted({ failed, failures, outcome, output, exitCode }: TestRun): boolean {
+  if (!failed || outcome.counts?.passed || [...failures.keys()].some((test) => !WHOLE_FILE.test(test))) return false;
+  if (failures.size) return CANNOT_START.test(output) || /ImportError|SyntaxError/.test(output);
+  return CANNOT_START.test(output) || outcome.runner !== undefined || exitCode > 1;
 }
 
 export function timedOutError(run: Exit, timeoutMs: number): UserError {

@@ -7,7 +7,7 @@ const SUBMODULE_MODE = 0o160000;
 function versionAt(commit: string, path: string, mode: number, options: GitOptions): FileVersion {
   // With filters, the file is as a checkout would write it: line endings, LFS.
   const { status, stdout, stderr } = runGit(
-    ['cat-file', mode === LINK_MODE ? 'blob' : '--filters', `${commit}:${path}`],
+    ['cat-file', mode === LINK_MODE ? 'blob' : '--filters', `${commit}:./${path}`],
     options,
   );
   if (status !== 0) throw new Error(`git could not read ${path} at the base: ${stderr.trim()}`);
@@ -21,7 +21,9 @@ export function baseVariant(scratch: Scratch, commit: string, options: GitOption
     modes.set(entry.slice(entry.indexOf('\t') + 1), Number.parseInt(entry, 8));
   }
   // Plumbing, because `git diff` would refresh the user's index. It also lists files that were only touched.
-  const changed = entriesOf(git(['diff-index', '-z', '--name-only', '--ignore-submodules', commit, '--'], options));
+  const changed = entriesOf(
+    git(['diff-index', '-z', '--name-only', '--relative', '--ignore-submodules', commit, '--'], options),
+  );
   const untracked = entriesOf(git(['ls-files', '-z', '--others', '--exclude-standard'], options));
   // git does not look at a file marked assume-unchanged or skip-worktree.
   const unwatched = entriesOf(git(['ls-files', '-z', '-v'], options))

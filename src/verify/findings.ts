@@ -68,7 +68,7 @@ export function orphanFinding({ test, uses, stillExists }: Orphan): Finding {
     variant: stillExists ? 'interface-changed' : 'removed-with-feature',
     target: test.name,
     message: stillExists
-      ? `${name} could not be checked: its original form uses ${uses.name}, which was renamed, moved or removed.`
+      ? `${name} could not be checked: its original form uses ${uses.name}, which was renamed or removed.`
       : `${name} was removed together with ${uses.name}, the code that it tested.`,
     path: test.path,
     line: test.line,

@@ -5,8 +5,16 @@ import type { Failure } from '../events/outcome.ts';
 import { testRole } from '../evidence/tests/paths.ts';
 import type { CommandLine } from '../scratch/process.ts';
 import { type Scratch, withScratch } from '../scratch/scratch.ts';
-import { asTestRun, cannotRunError, sourcesOf, type TestRun, timedOutError } from '../scratch/test-run.ts';
+import {
+  asTestRun,
+  cannotRunError,
+  neverStarted,
+  sourcesOf,
+  type TestRun,
+  timedOutError,
+} from '../scratch/test-run.ts';
 import type { Variant } from '../scratch/tree.ts';
+import { UserError } from '../system/errors.ts';
 import { resolveRevision } from '../system/git.ts';
 import type { Host } from '../system/host.ts';
 import { findProject } from '../system/project.ts';
@@ -16,8 +24,6 @@ import { originalVariant } from './original.ts';
 import { dropOrphans } from './removed.ts';
 
 const NO_CHANGE: Variant = new Map();
-const NEVER_STARTED =
-  /Cannot find (?:module|package)|No module named|Missing script|not found|Could not find|No such file|ENOENT|No rule to make/;
 
 export type VerifyOptions = {
   command: CommandLine;
@@ -50,9 +56,6 @@ function failuresOf(run: TestRun): Map<string, Failure> {
   return failures;
 }
 
-const ranTests = ({ failed, failures, outcome }: TestRun): boolean =>
-  !failed || failures.size > 0 || (outcome.counts?.passed ?? 0) > 0;
-
 async function verifyIn(scratch: Scratch, base: Variant, options: VerifyOptions): Promise<Omit<VerifyReport, 'base'>> {
   const { command, runs, timeoutMs, onProgress } = options;
   async function run(stage: string, variant: Variant, prove = false): Promise<TestRun> {
@@ -82,16 +85,21 @@ async function verifyIn(scratch: Scratch, base: Variant, options: VerifyOptions)
   }
 
   const present = original.size ? await run('the present tests on the new code', NO_CHANGE) : first;
-  const before = base.size ? await run('the original tests on the original code', base) : first;
-  const neverStarted = first.outcome.runner !== undefined || first.exitCode > 1 || NEVER_STARTED.test(first.output);
-  if (!ranTests(first) && !ranTests(before) && neverStarted) {
-    const cause = ranTests(present) ? 'the original tests do not start, even' : 'no test starts, on the new code or';
-    throw cannotRunError(first, scratch, `${cause} at the base`);
+  const failsNow = failuresOf(present);
+  const suspects = [...failuresOf(first)];
+  const before = base.size
+    ? await run('the original tests on the original code', base, true).catch((error: unknown) => {
+        // Failures that the change made go away are findings whatever happened at the base.
+        if (error instanceof UserError && !present.failed && !neverStarted(first)) return undefined;
+        throw error;
+      })
+    : first;
+  if (before && neverStarted(first) && neverStarted(before)) {
+    throw cannotRunError(first, scratch, 'no original test starts, on the new code or at the base');
   }
 
   const graph = codeGraph(sourcesOf(scratch, original));
-  const [failsNow, failedBefore] = [failuresOf(present), failuresOf(before)];
-  const suspects = [...failuresOf(first)];
+  const failedBefore = before ? failuresOf(before) : new Map<string, Failure>();
   // One failure may be chance, so an accusation needs a second look.
   const needsSecondLook = suspects.some(([key]) => !failsNow.has(key) || !failedBefore.has(key));
   const again = failuresOf(needsSecondLook ? await runOriginal(false) : first);
@@ -103,7 +111,7 @@ async function verifyIn(scratch: Scratch, base: Variant, options: VerifyOptions)
       const touched = path ? original.has(path) || sharedFileChanged : original.size > 0;
       return touched ? 'sometimes-fails' : 'unsteady';
     }
-    if (failsNow.has(key) || !ranTests(present)) return failedBefore.has(key) ? 'already-failing' : 'broken';
+    if (failsNow.has(key) || neverStarted(present)) return failedBefore.has(key) ? 'already-failing' : 'broken';
     return failedBefore.has(key) ? 'failure-hidden' : 'fails-in-original-form';
   }
 
