@@ -9,6 +9,9 @@ import type { Job } from './job.ts';
 
 const JOBS: Record<string, Job> = {
   'catch-up': ({ host, project, settings }) => catchUp(new Store(host, project), settings.checkpoints),
+  judge: async (input) => (await import('./judge.ts')).job(input),
+  notify: async (input) => (await import('./notify.ts')).job(input),
+  telemetry: async (input) => (await import('./telemetry.ts')).job(input),
   tidy: async ({ host }) => (await import('../watch/tidy.ts')).tidy(host),
 };
 

@@ -34,4 +34,16 @@ export const COMMANDS: Record<string, Entry> = {
     summary: 'Take back the last change that stopdigging made to the files',
     load: () => import('./commands/undo.ts'),
   },
+  plan: {
+    summary: 'Write the prerequisites and a plan, before the agent starts',
+    load: () => import('./commands/plan.ts'),
+  },
+  try: { summary: 'Measure whether the latest change earns its place', load: () => import('./commands/try.ts') },
+  prune: {
+    summary: 'Measure every change since a base, and cut what does nothing',
+    load: () => import('./commands/prune.ts'),
+  },
+  map: { summary: 'Draft, check or review the algorithm map', load: () => import('./commands/map.ts') },
+  ui: { summary: 'Open the web view', load: () => import('./commands/ui.ts') },
+  mcp: { summary: 'Serve the tools for agents over MCP, on stdio', load: () => import('./commands/mcp.ts') },
 };

@@ -1,8 +1,11 @@
 import { apologySpiral } from './apology-spiral.ts';
+import { deadWeight } from './dead-weight.ts';
 import { destructiveCommand } from './destructive-command.ts';
 import type { Detector } from './detector.ts';
 import { flakyTest } from './flaky-test.ts';
 import { hostilePrompt } from './hostile-prompt.ts';
+import { mapDrift } from './map-drift.ts';
+import { missingPrerequisite } from './missing-prerequisite.ts';
 import { noProgress } from './no-progress.ts';
 import { oscillation } from './oscillation.ts';
 import { rashDeletion } from './rash-deletion.ts';
@@ -24,4 +27,7 @@ export const DETECTORS: readonly Detector[] = [
   hostilePrompt,
   repeatedCorrection,
   apologySpiral,
+  missingPrerequisite,
+  deadWeight,
+  mapDrift,
 ];

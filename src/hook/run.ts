@@ -2,12 +2,15 @@ import { readSync, statSync, writeSync } from 'node:fs';
 import { join } from 'node:path';
 import type { HookCall } from '../agents/live.ts';
 import { LIVE_AGENTS } from '../agents/live-agents.ts';
+import { judgeAfterHook } from '../judge/after-hook.ts';
+import { notifyAfterHook } from '../notify/after-hook.ts';
 import { loadSettings } from '../settings/load.ts';
 import { codeOf } from '../system/errors.ts';
 import { logFault } from '../system/faults.ts';
 import { readIfExists } from '../system/files.ts';
 import { type Host, hostFrom } from '../system/host.ts';
 import { findProject, type Project } from '../system/project.ts';
+import { telemetryAfterHook } from '../telemetry/after-hook.ts';
 import { isObject, parseJson } from '../text/json.ts';
 import { LiveSession } from '../watch/live.ts';
 import { isPaused } from '../watch/pause.ts';
@@ -39,16 +42,34 @@ export async function runHook(agentName: string): Promise<string> {
 
     const { settings, problems } = await loadSettings(host, project);
     if (problems.length && call.opening.point === 'prompt') logFault(host, 'settings', problems.join('; '));
-    const response = await new LiveSession({
+    const live = new LiveSession({
       host: { ...host, cwd: call.cwd },
       project,
       settings,
       agentName,
       agent,
       call,
-    }).handle();
+    });
+    const response = await live.handle();
     if (response) writeStdout(JSON.stringify(agent.answer(response, payload, call)));
     if (call.signal === 'start' || call.opening.point === 'turn-end') scheduleTidying(host, project);
+    const done = {
+      host,
+      project,
+      settings,
+      agent: agentName,
+      call,
+      journal: live.journal,
+      state: live.follower.engine.state,
+      response,
+    };
+    for (const afterHook of [notifyAfterHook, judgeAfterHook, telemetryAfterHook]) {
+      try {
+        await afterHook(done);
+      } catch (error) {
+        logFault(host, `${agentName} hook`, error);
+      }
+    }
     const last = call.events.findLast((event) => event.type === 'call');
     const ended = call.events.findLast((event) => event.type === 'result');
     return [agentName, call.opening.point, last?.tool.kind, last?.shell?.effect, ended?.outcome?.verdict].join();

@@ -19,6 +19,8 @@ export type Situation = Omit<Standing, 'findings'> & {
   cases: Cases;
   settings: Settings;
   opening: Opening;
+  /** Whether the agent has our MCP tool for saying that it is blocked. Asked only when there is something to say. */
+  hasBlockedTool?(): boolean;
   /** The prompt or call that is waiting for this answer. */
   waiting?: Event;
 };
@@ -167,7 +169,7 @@ class Turn {
     return {
       action: 'nudge',
       findings: untold.filter(sameKind),
-      toAgent: say.nudge(first),
+      toAgent: say.nudge(first, this.situation.hasBlockedTool?.()),
       toUser: say.lineToUser(first, 'nudged the agent'),
     };
   }

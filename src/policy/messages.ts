@@ -5,6 +5,7 @@ import { wordingFor } from './wording/index.ts';
 
 const MAX_WORDS_TO_AGENT = 80;
 const WAY_OUT = 'Stopping to report is a good outcome.';
+const WAY_OUT_BY_TOOL = "Stopping to report, or calling stopdigging's blocked tool, is a good outcome.";
 
 const wordsOf = (text: string): string[] => text.split(/\s+/).filter(Boolean);
 
@@ -16,7 +17,8 @@ function toAgent({ detector, message }: Finding, ...rest: string[]): string {
   return `${opening} ${fact.length > room ? `${fact.slice(0, room).join(' ')}…` : message} ${closing}`;
 }
 
-export const nudge = (finding: Finding): string => toAgent(finding, wordingFor(finding).advice, WAY_OUT);
+export const nudge = (finding: Finding, hasBlockedTool = false): string =>
+  toAgent(finding, wordingFor(finding).advice, hasBlockedTool ? WAY_OUT_BY_TOOL : WAY_OUT);
 
 export const denial = (finding: Finding): string =>
   toAgent(finding, 'The call was not run.', wordingFor(finding).advice, WAY_OUT);

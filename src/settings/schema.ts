@@ -1,8 +1,11 @@
 import * as v from 'valibot';
 import { DETECTOR_NAMES } from '../events/finding.ts';
 import { guardSchema } from './guard-schema.ts';
+import { judgeSchema } from './judge-schema.ts';
+import { notifySchema } from './notify-schema.ts';
 import { option, positive } from './schema-parts.ts';
 import type { PartialSettings } from './settings.ts';
+import { telemetrySchema } from './telemetry-schema.ts';
 
 /** The source of settings.schema.json, and the check that every settings file goes through. */
 export const settingsSchema = v.strictObject({
@@ -25,6 +28,9 @@ export const settingsSchema = v.strictObject({
     'hold (the default) shows a calm version once; rewrite sends it instead, where the agent allows that.',
   ),
   guard: option(guardSchema, 'Additions to what is held as destructive.'),
+  judge: option(judgeSchema, 'A second model that watches. Off until set.'),
+  notify: option(notifySchema, 'Where a stop is announced. Off until set.'),
+  telemetry: option(telemetrySchema, 'Export over OTLP. Off until set.'),
   checkpoints: option(
     v.strictObject({
       enabled: option(v.boolean(), 'Without checkpoints, files cannot be rewound. Default true.'),

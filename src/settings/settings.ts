@@ -1,5 +1,8 @@
 import type { DetectorName } from '../events/finding.ts';
 import { DEFAULT_GUARD, type GuardSettings } from './guard.ts';
+import type { JudgeSettings } from './judge.ts';
+import type { NotifySettings } from './notify.ts';
+import type { TelemetrySettings } from './telemetry.ts';
 
 export type Settings = {
   mode: 'observe' | 'assist' | 'strict';
@@ -8,6 +11,9 @@ export type Settings = {
   detectors: Partial<Record<DetectorName, 'on' | 'note' | 'off'>>;
   hostilePrompts: 'hold' | 'rewrite' | 'off';
   guard: GuardSettings;
+  judge?: JudgeSettings;
+  notify?: NotifySettings;
+  telemetry?: TelemetrySettings;
   checkpoints: { enabled: boolean; maxFileMegabytes: number; deadlineMs: number };
   retention: { days: number; megabytes: number };
 };

@@ -4,6 +4,7 @@ import { checkpointInHook, whyNoCheckpoints } from '../checkpoints/checkpoint.ts
 import { Store } from '../checkpoints/store.ts';
 import type { CallEvent, Event } from '../events/event.ts';
 import type { Response } from '../events/response.ts';
+import { readManifest } from '../install/manifest.ts';
 import { logActivity } from '../journal/activity.ts';
 import {
   appendToJournal,
@@ -17,6 +18,7 @@ import { registerProject } from '../journal/projects.ts';
 import { scrub } from '../journal/scrub.ts';
 import { decide } from '../policy/decide.ts';
 import { checkpointProbe } from '../probes/checkpoints.ts';
+import { mapProbe } from '../probes/map.ts';
 import type { LiveScene } from '../probes/probe.ts';
 import type { Settings } from '../settings/settings.ts';
 import { logFault } from '../system/faults.ts';
@@ -100,7 +102,7 @@ export class LiveSession {
   }
 
   private respond(): Response | undefined {
-    const { call, settings } = this.options;
+    const { call, settings, host, agentName, project } = this.options;
     const { cases, steps, mistakes } = this.follower.engine.state;
     const response = decide({
       session: call.session,
@@ -110,6 +112,10 @@ export class LiveSession {
       settings,
       opening: call.opening,
       waiting: call.events.at(-1),
+      hasBlockedTool: () =>
+        readManifest(host).installs.some(
+          ({ agent, root, mcp }) => mcp && agent === agentName && (!root || root === project.root),
+        ),
     });
     if (!response) return undefined;
     const at = Date.now();
@@ -181,7 +187,7 @@ export class LiveSession {
   private async examineAll(events: Event[]): Promise<Event[]> {
     const { project, settings, call: hook } = this.options;
     const { engine } = this.follower;
-    const probes = probesWith(checkpointProbe(project, hook.session));
+    const probes = probesWith(checkpointProbe(project, hook.session), mapProbe);
     const live = this.scene();
     const calls = new Map<string, CallEvent>();
     const seen = new Set<string>();

@@ -4,7 +4,7 @@ import { basename } from 'node:path';
 import { build } from 'esbuild';
 import { COMMON } from '../options.mjs';
 
-const APART = ['src/probes/weakening-analysis.ts'].filter(existsSync);
+const APART = ['src/probes/weakening-analysis.ts', 'src/probes/map-analysis.ts'].filter(existsSync);
 const bundleName = (source) => `hook-${basename(source, '.ts')}`;
 
 const keepApart = {

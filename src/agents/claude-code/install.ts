@@ -24,7 +24,7 @@ const MATCHERS: Record<string, string | undefined> = {
 
 const homeDir = ({ env, home }: Host): string => env.CLAUDE_CONFIG_DIR || join(home, '.claude');
 
-function placements({ host, root, hookCommand }: Target): Placement[] {
+function hookPlacements({ host, root, hookCommand }: Target): Placement[] {
   const path = join(root ? join(root, '.claude') : homeDir(host), 'settings.json');
   const hooks = [{ type: 'command', command: hookCommand, timeout: TIMEOUT_SECONDS }];
   return Object.entries(MATCHERS).map(([event, matcher]) => ({
@@ -35,6 +35,22 @@ function placements({ host, root, hookCommand }: Target): Placement[] {
     label: `${event} hook`,
   }));
 }
+
+function mcpPlacement({ host, root, cliArgv: [command, ...args] }: Target): Placement {
+  const path = root ? join(root, '.mcp.json') : join(host.env.CLAUDE_CONFIG_DIR || host.home, '.claude.json');
+  return {
+    kind: 'key',
+    path,
+    at: ['mcpServers', 'stopdigging'],
+    value: { type: 'stdio', command, args: [...args, 'mcp'] },
+    label: 'MCP server',
+  };
+}
+
+const placements = (target: Target): Placement[] => [
+  ...hookPlacements(target),
+  ...(target.mcp ? [mcpPlacement(target)] : []),
+];
 
 function rehearsal(session: string, cwd: string, command: string): JsonObject[] {
   const call = { tool_name: 'Bash', tool_input: { command }, tool_use_id: 'rehearsal' };

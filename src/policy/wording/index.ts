@@ -2,6 +2,9 @@ import type { Finding } from '../../events/finding.ts';
 import { CONVERSATION_WORDING } from './conversation.ts';
 import { DESTRUCTION_WORDING } from './destruction.ts';
 import { DIGGING_WORDING } from './digging.ts';
+import { LEDGER_WORDING } from './ledger.ts';
+import { MAP_WORDING } from './map.ts';
+import { PREREQUISITES_WORDING } from './prerequisites.ts';
 import { TESTS_WORDING } from './tests.ts';
 import type { Wording, WordingTable } from './wording.ts';
 
@@ -10,6 +13,9 @@ export const WORDING: WordingTable = {
   ...TESTS_WORDING,
   ...DESTRUCTION_WORDING,
   ...CONVERSATION_WORDING,
+  ...MAP_WORDING,
+  ...LEDGER_WORDING,
+  ...PREREQUISITES_WORDING,
 };
 
 const GENERAL: Wording = {

@@ -1,0 +1,3 @@
+import type { WordingTable } from './wording.ts';
+
+export const PREREQUISITES_WORDING: WordingTable = {};

@@ -1,0 +1,4 @@
+import * as v from 'valibot';
+
+// Not built yet.
+export const notifySchema = v.strictObject({});

@@ -1,0 +1,4 @@
+import type { AfterHook } from '../watch/after-hook.ts';
+
+// Not built yet.
+export const telemetryAfterHook: AfterHook = () => {};
