@@ -10,6 +10,7 @@ const CHUNK_BYTES = 1 << 18;
 const COMPRESSED_PIECE_BYTES = 1 << 9;
 const ZSTD_MAGIC = 0xfd2fb528;
 const NEWLINE = 0x0a;
+const SPACE = 0x20;
 
 /** A larger record is skipped and counted. Parsing one takes about four times its size in memory. */
 export const MAX_RECORD_BYTES = 32 << 20;
@@ -120,22 +121,28 @@ export function* linesOf(path: string, gaps?: Gaps): Generator<string> {
   }
 }
 
+/** Undefined for a damaged line. */
+export function parseLine(line: Buffer): JsonObject | undefined {
+  const text = line.toString().trim();
+  const record = text.startsWith('{') ? parseJson(text) : undefined;
+  return isObject(record) ? record : undefined;
+}
+
 /**
- * The objects of a JSON Lines file. `unwanted` spares the parsing of lines that their bytes give away.
+ * The objects of a JSON Lines file. A format's own `parse` can pass over lines that their bytes give away.
  * Half a last line is no damage: the agent may be writing it.
  */
 export function* recordsOf(
   chunks: Iterable<Buffer>,
   gaps?: Gaps,
-  unwanted?: (line: Buffer) => boolean,
+  parse: (line: Buffer) => JsonObject | 'unwanted' | undefined = parseLine,
 ): Generator<JsonObject> {
   let damaged = false;
   for (const line of lineBytesOf(chunks, gaps)) {
-    const text = unwanted?.(line) ? undefined : line.toString().trim();
-    if (text === '') continue;
+    const record = parse(line);
+    if (!record && line.every((byte) => byte <= SPACE)) continue;
     if (damaged && gaps) gaps.skippedRecords++;
-    const record = text?.startsWith('{') ? parseJson(text) : undefined;
-    damaged = text !== undefined && !isObject(record);
-    if (isObject(record)) yield record;
+    damaged = !record;
+    if (typeof record === 'object') yield record;
   }
 }

@@ -1,20 +1,10 @@
-import type { Tool } from '../../events/tool.ts';
+import type { FileEdit } from '../../events/tool.ts';
 import { asArray, asNumber, asObject, asString, asText, type JsonObject, textOfBlocks } from '../../text/json.ts';
 import { isUniqueId, timeOf } from '../saved.ts';
 import { between } from '../saved-chat.ts';
 import { amount, type Recorder, type Result } from '../saved-recorder.ts';
+import { isBookkeeping, RowEnd } from './saved-line.ts';
 import { isMachinePrompt, readStatus, toTool } from './tools.ts';
-
-const BOOKKEEPING =
-  'progress|file-history-[a-z]+|api-request[a-z-]*|queue-operation|last-prompt|summary|call-started|declined-call|cost-state|tools-used|mode|permission-mode|custom-title|ai-title|agent-[a-z]+|atis-latch|bridge-session|pr-link|tag|worktree-state|result|stream_event|rate_limit_event';
-const BOOKKEEPING_TYPE = new RegExp(`^(?:${BOOKKEEPING})$`);
-// Only flat members may come before the type, so that no text inside a message can be taken for it.
-const BOOKKEEPING_START = new RegExp(
-  `^\\{[^{[]*"(?:type":"(?:${BOOKKEEPING})"|attachment":\\{"type":"(?!queued_command)[a-z_]+")`,
-);
-const START_BYTES = 400;
-
-export const isBookkeeping = (line: Buffer): boolean => BOOKKEEPING_START.test(line.toString('latin1', 0, START_BYTES));
 
 const USER_SAID = /(?:the user said:|provided the following reason for the rejection:)\s*/;
 const SHELL_NOTE = /^(?:Shell cwd was reset to |\[This command modified )/;
@@ -36,7 +26,7 @@ export class RowReader {
     const uuid = asText(row.uuid);
     if (isUniqueId(uuid) && this.seenBefore(uuid)) return;
     if (row.type !== 'user' && row.type !== 'assistant' && row.type !== 'system' && row.type !== 'attachment') {
-      if (!BOOKKEEPING_TYPE.test(asText(row.type))) recorder.skip();
+      if (!isBookkeeping(asText(row.type))) recorder.skip();
       return;
     }
     recorder.at = timeOf(row.timestamp) ?? recorder.at;
@@ -106,14 +96,17 @@ export class RowReader {
 
   private readResult(block: JsonObject, row: JsonObject): void {
     const id = asString(block.tool_use_id);
-    const details = asObject(row.toolUseResult ?? row.tool_use_result);
     const tool = this.recorder.openCall(id)?.tool;
+    const end = row.end instanceof RowEnd ? row.end : new RowEnd(row);
+    const needsEnd = block.is_error === true || tool?.kind === 'shell' || tool?.kind === 'delegate';
+    const whole = needsEnd ? end.members : {};
+    const details = detailsOf(whole);
     const text = withoutBoilerplate(textOfBlocks(block.content), details);
     const result: Result = readStatus(text, block.is_error === true);
-    if (row.toolCallEnded === 'stopped_during_run' || details.interrupted === true) result.status = 'interrupted';
-    else if (row.toolDenialKind) result.status = 'refused';
+    if (whole.toolCallEnded === 'stopped_during_run' || details.interrupted === true) result.status = 'interrupted';
+    else if (whole.toolDenialKind) result.status = 'refused';
     else if (details.backgroundTaskId || details.status === 'async_launched') result.status = 'running';
-    if (result.status === 'ok' && tool?.kind === 'edit') result.contents = contentsOf(tool, details);
+    if (result.status === 'ok' && tool?.kind === 'edit') result.contents = contentsOf(tool.edits, end);
     result.durationMs = asNumber(details.durationMs ?? details.totalDurationMs);
     this.recorder.result(id, result);
     const said = result.status === 'refused' && text.startsWith('The user') && USER_SAID.exec(text);
@@ -149,16 +142,31 @@ function withoutBoilerplate(text: string, details: JsonObject): string {
   return SHELL_NOTE.test(output.slice(lastLine, lastLine + 40)) ? output.slice(0, lastLine).trimEnd() : output;
 }
 
-function contentsOf({ edits }: Tool & { kind: 'edit' }, details: JsonObject): Result['contents'] {
+const detailsOf = (row: JsonObject): JsonObject => asObject(row.toolUseResult ?? row.tool_use_result);
+
+/** Worked out on demand, as only the edits of tests are looked at so closely. */
+function contentsOf(edits: FileEdit[], end: RowEnd): Result['contents'] {
   const path = edits[0]?.path;
-  // `originalFile` is also null for a file that was too large to keep.
-  const before = details.type === 'create' ? null : asString(details.originalFile ?? details.originalFileContents);
-  if (!path || before === undefined || details.userModified === true) return undefined;
-  let after = before ?? '';
-  for (const edit of edits) {
-    if (edit.op === 'write') after = edit.content;
-    else if (edit.op !== 'replace' || !after.includes(edit.old)) return [{ path, before }];
-    else after = edit.all ? after.replaceAll(edit.old, () => edit.new) : after.replace(edit.old, () => edit.new);
-  }
-  return [{ path, before, after }];
+  if (!path) return undefined;
+  return [
+    {
+      path,
+      get before() {
+        const { type, originalFile, originalFileContents } = detailsOf(end.members);
+        // `originalFile` is also null for a file that was too large to keep.
+        return type === 'create' ? null : asString(originalFile ?? originalFileContents);
+      },
+      get after() {
+        return detailsOf(end.members).userModified === true
+          ? undefined
+          : edits.reduce(applied, this.before ?? undefined);
+      },
+    },
+  ];
+}
+
+function applied(text: string | undefined, edit: FileEdit): string | undefined {
+  if (edit.op === 'write') return edit.content;
+  if (edit.op !== 'replace' || !text?.includes(edit.old)) return undefined;
+  return edit.all ? text.replaceAll(edit.old, () => edit.new) : text.replace(edit.old, () => edit.new);
 }

@@ -6,7 +6,8 @@ import { type Gaps, type Identity, type SavedFile, type SavedFormat, timeOf } fr
 import { chunksOf, recordsOf } from '../saved-bytes.ts';
 import type { Glimpse } from '../saved-glimpse.ts';
 import { Recorder, withLanes } from '../saved-recorder.ts';
-import { isBookkeeping, RowReader } from './saved-rows.ts';
+import { parseRow } from './saved-line.ts';
+import { RowReader } from './saved-rows.ts';
 
 function identify({ records }: Glimpse): Identity | undefined {
   let identity: Identity | undefined;
@@ -27,7 +28,7 @@ function eventsOf(file: SavedFile, gaps: Gaps): Iterable<Event> {
   const recorder = new Recorder(gaps);
   const reader = new RowReader(recorder);
   return recorder.play(
-    recordsOf(chunksOf(file.path), gaps, isBookkeeping),
+    recordsOf(chunksOf(file.path), gaps, parseRow),
     (row) => reader.read(row),
     () => reader.finish(),
   );

@@ -1,5 +1,6 @@
 import { asObject, asString, asText, isObject, type JsonObject, textOfBlocks } from '../../text/json.ts';
 import { type SavedFile, timeOf } from '../saved.ts';
+import { parseLine } from '../saved-bytes.ts';
 import { amount, type Recorder } from '../saved-recorder.ts';
 import { CallReader } from './saved-calls.ts';
 
@@ -17,7 +18,8 @@ const INJECTED =
   /^\s*(?:<(?:environment_context|user_instructions|hook_prompt|turn_aborted|subagent_notification|user_shell_command|user_action|skill)\b|# AGENTS\.md instructions)/;
 const REQUEST_HEADING = '## My request for Codex:';
 
-export const isBookkeeping = (line: Buffer): boolean => BOOKKEEPING_START.test(line.toString('latin1', 0, 150));
+export const parseRecord = (line: Buffer): JsonObject | 'unwanted' | undefined =>
+  BOOKKEEPING_START.test(line.toString('latin1', 0, 150)) ? 'unwanted' : parseLine(line);
 
 /** Reads one rollout of any age: bare items, items in envelopes, or those with `item_completed` records. */
 export class RolloutReader {

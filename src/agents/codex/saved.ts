@@ -7,7 +7,7 @@ import { chunksOf, recordsOf } from '../saved-bytes.ts';
 import { between } from '../saved-chat.ts';
 import type { Glimpse } from '../saved-glimpse.ts';
 import { Recorder, withLanes } from '../saved-recorder.ts';
-import { isBookkeeping, RolloutReader } from './saved-rollout.ts';
+import { parseRecord, RolloutReader } from './saved-rollout.ts';
 
 function identify({ firstRecord: first, records }: Glimpse): Identity | undefined {
   const startedAt = timeOf(first.timestamp);
@@ -32,7 +32,7 @@ function eventsOf(file: SavedFile, gaps: Gaps, parentIsRead = false): Iterable<E
   const recorder = new Recorder(gaps);
   const reader = new RolloutReader(recorder, file, parentIsRead);
   return recorder.play(
-    recordsOf(chunksOf(file.path), gaps, isBookkeeping),
+    recordsOf(chunksOf(file.path), gaps, parseRecord),
     (record) => reader.read(record),
     () => reader.finish(),
   );
