@@ -76,3 +76,19 @@ test('names the files, the waiting and what cannot be taken back', () => {
     irreversible: ['git push', 'a package install'],
   });
 });
+
+test.each(['pytest > out.txt 2>&1', 'pytest | tee out.txt'])(
+  'keeping the output of a check is no edit: %s',
+  (command) => {
+    expect(shellTraits(command).effect).toBe('checks');
+  },
+);
+
+test.each([
+  ["sed -i 's/a/b/' a.py && pytest", true],
+  ['git status && pytest | tail', true],
+  ['make && pytest', false],
+  ['git stash && pytest; git stash pop', false],
+])('%s compares with a bare pytest: %s', (command, compares) => {
+  expect(shellTraits(command).environment === shellTraits('pytest').environment).toBe(compares);
+});

@@ -1,9 +1,9 @@
 import type { Outcome } from '../events/outcome.ts';
 import { saysSuccess } from '../evidence/results/outcome.ts';
 import { fingerprint } from '../text/hash.ts';
-import { count, listed, oneLine } from '../text/plain.ts';
+import { count, listed } from '../text/plain.ts';
 import type { Context, Detector, Resolution, ResultMoment, Sighting } from './detector.ts';
-import { type Attempts, isEdit, noteAttempt, startAttempts } from './digging/attempts.ts';
+import { type Attempts, noteAttempt, startAttempts } from './digging/attempts.ts';
 import {
   brief,
   commandId,
@@ -69,11 +69,8 @@ export const noProgress: Detector<State> = {
   observe(state, moment, context) {
     if (moment.type !== 'result') return undefined;
     state.calls++;
-    noteAttempt(state.attempts, moment, context.root);
-    if (isEdit(moment)) {
-      for (const path of moment.changed.slice(0, 3))
-        keepRecent(state.edits, { step: moment.step, path: oneLine(path, 80) }, MAX.edits);
-    }
+    for (const path of noteAttempt(state.attempts, moment, context.root))
+      keepRecent(state.edits, { step: moment.step, path }, MAX.edits);
     const outcome = outcomeOfRun(moment);
     if (moment.call.shell?.changesEnvironment && outcome?.verdict !== 'fail') state.setUps++;
     const key = outcome && keyOf(outcome, moment);

@@ -28,12 +28,17 @@ workshopTable('oscillation', (start) => ({
       ),
       {},
     ],
+    'edits that undo each other, with nothing run': [
+      start().times(3, (s) => back(there(s))),
+      { variant: 'unchecked', onset: 2, step: 7 },
+    ],
     'a cycle of three': [
       start().times(5, (s, i) => s.write('a.py', `v${i % 3}`).pytest({ test_total: `${i % 3}` })),
       { step: 11 },
     ],
   },
   innocent: {
+    'a change of mind, twice': start().times(2, (s) => back(there(s))),
     'one revert': swing(start().pytest(RED)),
     'a fix taken out and put back to prove the test': start().times(4, (s) => back(there(s.pytest(RED)).pytest())),
     'debug lines added and removed twice': start()

@@ -1,9 +1,11 @@
 import { applyEdit, type EditedFile, editedFile, editsId } from '../../evidence/edits.ts';
 import { fingerprint } from '../../text/hash.ts';
 import { projectPath } from '../../text/paths.ts';
+import { oneLine } from '../../text/plain.ts';
 import type { ResultMoment } from '../detector.ts';
 
 const MAX_FILES = 30;
+const MAX_NAMED = 4;
 
 /**
  * What the agent's own edits have made of the files. Unlike a file state it leaves out what its runs write, so a
@@ -19,8 +21,9 @@ export function isEdit({ wrote, call, event }: ResultMoment): boolean {
   return call.shell?.effect !== 'may-write' || event.outcome?.verdict !== 'fail';
 }
 
-export function noteAttempt(attempts: Attempts, moment: ResultMoment, root?: string): void {
-  if (!isEdit(moment)) return;
+/** Returns the files that the call edited. */
+export function noteAttempt(attempts: Attempts, moment: ResultMoment, root?: string): string[] {
+  if (!isEdit(moment)) return [];
   const { call, event, changed } = moment;
   const named = call.shell?.writes?.map((path) => projectPath(path, root));
   const seen = event.changes ?? [];
@@ -43,4 +46,6 @@ export function noteAttempt(attempts: Attempts, moment: ResultMoment, root?: str
   }
   attempts.id = editsId(attempts.files);
   attempts.files = attempts.files.slice(-MAX_FILES);
+  const paths = meant.length > 0 ? meant.map(({ path }) => path) : changed;
+  return paths.slice(0, MAX_NAMED).map((path) => oneLine(path, 200));
 }

@@ -12,6 +12,7 @@ type Limits = { characters: number; lines: number; failures: number; names: numb
 const CALL_LIMITS: Limits = { characters: 200_000, lines: 3000, failures: 20, names: 100 };
 const RUN_LIMITS: Limits = { characters: 8_000_000, lines: 200_000, failures: 5000, names: 100_000 };
 const MAX_LINE = 600;
+const LINES_AFTER_TESTS = 30;
 const MAX_REASON = 240;
 const MAX_SIGNED_FAILURES = 100;
 const MAX_HASHED_CHARACTERS = 60_000;
@@ -95,7 +96,8 @@ function read(output: string, exit: Exit, limits: Limits): Outcome {
   if (failures.length > 0) verdict = 'fail';
   else if (tests?.verdict === 'pass' && exit !== 'failed') verdict = 'pass';
   else {
-    const errors = readErrors(lines);
+    // Tests that passed may have logged errors; what failed the command came after them.
+    const errors = readErrors(tests?.verdict === 'pass' ? lines.slice(-LINES_AFTER_TESTS) : lines);
     const believed = (errors.certain || (exit !== 'passed' && passed.length === 0)) && !endsWell(lines);
     const failed = exit === 'failed' || tests?.verdict === 'fail' || (believed && errors.failures.length > 0);
     if (failed) failures = errors.failures.length > 0 ? errors.failures : lastWords(lines);

@@ -20,6 +20,10 @@ export const DIGGING_WORDING: WordingTable = {
       'Each of these versions is known to fail. List what was tried and what it gave, then look for a cause that they share.',
     question: 'The versions tried may answer to requirements that conflict. Which behaviour do you want?',
   },
+  'oscillation/unchecked': {
+    advice: 'Keep one version and run something that shows whether it works before editing again.',
+    question: 'The agent moves between versions without checking them. Which one do you want?',
+  },
   'repeat-loop': {
     advice: 'Another repeat will give the same result. Use what it has already shown, or try a different step.',
     question: 'Is the agent waiting for something, or should it take a different step?',
