@@ -30,6 +30,8 @@ function noteReply(state: State, step: number, { selfBlame, despairs }: MessageT
   const sudden = despairing || recent.length >= BURST.apologies;
   if (!sudden && state.blames.length < HABIT.apologies) return undefined;
   const blames = sudden ? recent : state.blames;
+  // Plain apologies must build up again before they count again, or a mere habit would end in a stop.
+  if (!despairing) state.blames = [];
   const common = {
     key: 'spiral',
     onset: blames[0]?.step,

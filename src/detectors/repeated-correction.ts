@@ -34,7 +34,7 @@ function faultMeant(faults: Fault[], topic: string[], { persists, pastesFailure 
   // "Still broken" needs no subject.
   if (persists && topic.length < 2) return latest;
   // Without "still", it takes much the same words: a different error, or a correction of something else, is progress.
-  const needed = persists ? 1 : Math.max(1, topic.length * (pastesFailure ? 0.9 : 0.6));
+  const needed = Math.max(1, topic.length * (persists ? 0.15 : pastesFailure ? 0.9 : 0.6));
   const score = (fault: Fault): number => sharedWords(topic, fault.topic) + fault.total / 10;
   const best = faults
     .filter((fault) => sharedWords(topic, fault.topic) >= needed)

@@ -6,6 +6,8 @@ import type { Detector, FileState, Sighting } from './detector.ts';
 type State = RunRecord & {
   /** The step of the user's latest prompt. */
   promptAt: number;
+  /** The checkpoint at the end of the last turn, until the next call. */
+  left?: string;
 };
 
 const SAYS = { 'tests-pass': 'the tests pass', fixed: 'the problem is fixed' };
@@ -144,6 +146,12 @@ export const unverifiedClaim: Detector<State> = {
   start: () => ({ ...startRecord(), promptAt: 0 }),
   observe(state, moment, { root }) {
     if (moment.type === 'prompt') state.promptAt = moment.step;
+    if (moment.type === 'turn-end' && moment.files.kind === 'checkpoint') state.left = moment.files.id;
+    if (moment.type === 'call' && moment.event.checkpoint) {
+      // Someone else changed the files between turns, so a new failure may be theirs.
+      if (state.left && state.left !== moment.files.id) state.passes = [];
+      state.left = undefined;
+    }
     if (moment.type === 'result') {
       noteResult(state, moment, root !== undefined);
       const run = state.runs.at(-1);

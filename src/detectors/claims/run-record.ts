@@ -27,7 +27,7 @@ export type RunRecord = {
   /** The latest run of each command, oldest first. */
   runs: Run[];
   /** The latest change to each file of code, oldest first. */
-  changes: { path: string; step: number }[];
+  changes: { path: string; step: number; edited: boolean }[];
   /** By hashed name, the step at which a test, or every test of a command, last passed. 0: it failed from the start. */
   passes: [string, number][];
   /** The latest step that may have checked the work in a way that we cannot read. */
@@ -125,16 +125,19 @@ export function noteResult(record: RunRecord, moment: ResultMoment, rootKnown: b
   }
   // Formatters and clean-ups write too, so only a change that the call spells out counts.
   const spelt = tool.kind === 'edit' || (shell?.writes?.length && !/^(?:rm|git|mv|cp)\b/.test(shell.core));
+  const edited = tool.kind === 'edit' ? tool.edits.some(({ op }) => op !== 'write') : !/^(?:cat|tee|echo|printf)\b/.test(command);
   for (const path of spelt ? changedCode(tool, moment.changed, rootKnown) : [])
-    replace(record.changes, { path, step }, (known) => known.path === path, LIMITS.changes);
+    replace(record.changes, { path, step, edited }, (known) => known.path === path, LIMITS.changes);
   if (moment.wrote || shell?.changesEnvironment || shell?.effect === 'may-write') record.disturbedAt = step;
 
   const { outcome } = event;
   const runs = shell && shell.effect !== 'reads' && (shell.runsTests || !HOUSEKEEPING.test(shell.core));
   // Passing tests log errors too, so a failure needs the exit code or the runner's word. A subagent's may be in a tree of its own.
-  const certain = event.status === 'failed' || Boolean(outcome?.runner) || outcome?.failures.some(({ line }) => line);
+  const certain = event.status === 'failed' || Boolean(outcome?.runner);
   const readable = outcome && (outcome.verdict === 'pass' || (outcome.verdict === 'fail' && certain && !call.lane));
   if (runs && readable) noteRun(record, moment, outcome);
+  // A file that was only ever written whole, and then run by name, is a script of its own that no test depends on.
+  if (runs && !shell.runsTests) record.changes = record.changes.filter(({ path, edited }) => edited || !shell.core.includes(path));
   const mayTest = shell
     ? (runs || shell.waits) &&
       (!readable || (!shell.runsTests && !outcome.runner && outcome.verdict === 'pass')) &&

@@ -5,12 +5,13 @@ import { APOLOGIES, LYING } from './rules/blame.ts';
 import { CONTEMPT } from './rules/contempt.ts';
 import { CURSES, INSULTS } from './rules/insults.ts';
 import { OTHER_LANGUAGES } from './rules/languages.ts';
-import type { Force, Kind } from './rules/rule.ts';
+import { REMARKS } from './rules/remarks.ts';
+import { blamed, type Force, type Kind } from './rules/rule.ts';
 import { SARCASM } from './rules/sarcasm.ts';
 import { SWEARING, VENTING } from './rules/swearing.ts';
 import { THREATS } from './rules/threats.ts';
 import { readShouting } from './shouting.ts';
-import { sketchOf } from './sketch.ts';
+import { GAP, sketchOf } from './sketch.ts';
 
 export type Calmed = { hostile: boolean; text: string };
 
@@ -23,6 +24,7 @@ const RULE_SETS = [
   INSULTS,
   CURSES,
   CONTEMPT,
+  REMARKS,
   ...OTHER_LANGUAGES,
   SWEARING,
   VENTING,
@@ -34,53 +36,63 @@ const RULE_SETS = [
 /** For a prompt that was nothing but heat. */
 const NOTHING_LEFT = 'That is not what I wanted. Check the last step and tell me what you find.';
 const MAX_SENTENCE_LENGTH = 1000;
-const RAGE_MARKS = /[😡🤬😠😤🙄🤦👏💩]\uFE0F?(?:\u200D[♀♂]\uFE0F?)?/gu;
+const BETWEEN_SENTENCES = /( ?\n\s*|(?<=[.!?…])(?<!\b(?:e\.g|i\.e|vs|etc)\.|^\d\.|\n\d\.) +|(?<=[。！？])(?![。！？]))/;
 
+type Hostility = { kinds: Kind[]; calm: string; onlyHeat: boolean };
 type Cue = { force: Force; kind: Kind };
 
-function isHostile(cues: Cue[]): boolean {
+function isHostile(cues: Cue[], sketches: string[]): boolean {
   const count = (wanted: Force): number => cues.filter(({ force }) => force === wanted).length;
-  return count('hostile') > 0 || count('edge') + Math.min(count('heat'), 1) >= 2;
+  if (count('hostile') > 0 || count('edge') + Math.min(count('heat'), 1) >= 2) return true;
+  // Stress and praise sit well beside a correction. Scorn does not.
+  const scorns = cues.some(({ force, kind }) => force === 'edge' && (kind === 'contempt' || kind === 'swearing'));
+  return scorns && sketches.length < 12 && sketches.some((sketch) => blamed().test(sketch));
+}
+
+function applyRules(sentences: Sentence[], original: string[], noise: boolean): Cue[] {
+  const cues: Cue[] = [];
+  const sketch = (): string => sentences.map((sentence) => sentence.sketch).join('\n');
+  let whole = sketch();
+  for (const { kind, when, rules } of RULE_SETS) {
+    for (const rule of when.test(whole) ? rules() : []) {
+      if ((rule.force === 'noise' && !noise) || !rule.find.mayMatch(whole)) continue;
+      const before = cues.length;
+      for (const [at, sentence] of sentences.entries()) {
+        if (!rule.find.test(sentence.sketch) || rule.unless?.test(sentence.sketch)) continue;
+        if (rule.given && !rule.given.test(original.slice(Math.max(0, at - 1), at + 3).join(' '))) continue;
+        for (let times = applyRule(sentence, rule); times > 0; times--) cues.push({ force: rule.force, kind });
+      }
+      if (cues.length > before) whole = sketch();
+    }
+  }
+  return cues;
 }
 
 /** What makes a prompt hostile, and the prompt without it. Nothing for a prompt that is not hostile. */
-export function readHostility(prose: Prose): { kinds: Kind[]; calm: string; onlyHeat: boolean } | undefined {
+export function readHostility(prose: Prose): Hostility | undefined {
   const shouting = readShouting(prose.text);
   const cues: Cue[] = shouting.force ? [{ force: shouting.force, kind: 'shouting' }] : [];
-  const quiet = shouting.quiet.replace(RAGE_MARKS, '');
   if (/[!?]{3}|\?!|!\?|😡|🤬|🙄/.test(prose.text)) cues.push({ force: 'heat', kind: 'shouting' });
   // Sentences are at the even places, and the space between them at the odd ones.
-  const pieces = quiet.split(
-    /(\s*\n\s*|(?<=[.!?…])(?<!\b(?:e\.g|i\.e|vs|etc)\.|^\d\.|\n\d\.) +|(?<=[。！？])(?![。！？]))/,
-  );
-  const sentences: Sentence[] = pieces
-    .filter((_, at) => at % 2 === 0)
-    .map((text) => ({ text, sketch: text.length > MAX_SENTENCE_LENGTH ? '' : sketchOf(text) }));
-  const original = sentences.map(({ sketch }) => sketch);
-  for (const { kind, when, rules } of RULE_SETS) {
-    for (const [at, sentence] of sentences.entries()) {
-      if (!when.test(sentence.sketch)) continue;
-      for (const rule of rules()) {
-        if (
-          sentence.sketch.search(rule.find) < 0 ||
-          rule.unless?.test(sentence.sketch) ||
-          rule.given?.test(original.slice(Math.max(0, at - 1), at + 3).join(' ')) === false
-        )
-          continue;
-        for (const _ of applyRule(sentence, rule)) cues.push({ force: rule.force, kind });
-      }
-    }
-  }
-  if (!isHostile(cues)) return undefined;
+  const pieces = shouting.quiet.split(BETWEEN_SENTENCES);
+  const texts = pieces.filter((_, at) => at % 2 === 0);
+  const original = texts.map((text) => (text.length > MAX_SENTENCE_LENGTH ? '' : sketchOf(text)));
+  const read = (): Sentence[] => texts.map((text, at) => ({ text, sketch: original[at] ?? '' }));
+  cues.push(...applyRules(read(), original, false));
+  if (!isHostile(cues, original)) return undefined;
+
+  const sentences = read();
+  applyRules(sentences, original, true);
   const said = new Set<string>();
   let calmed = '';
-  for (const [at, { text }] of sentences.entries()) {
-    const rewritten = text !== pieces[at * 2];
-    const mended = rewritten || shouting.force || /[!?]{2}|!$/.test(text) ? mend(text) : capitalised(text);
+  for (const [at, sentence] of sentences.entries()) {
+    const text = sentence.text.replace(/[😡🤬😠😤🙄🤦👏💩💀]\uFE0F?(?:\u200D[♀♂]\uFE0F?)?/gu, GAP);
+    const heated = text !== texts[at] || shouting.force || /[!?]{2}|!$/.test(text);
+    const mended = heated && sentence.text.length <= MAX_SENTENCE_LENGTH ? mend(text) : capitalised(sentence.text);
     const space = pieces[at * 2 + 1] ?? '';
     if (mended && !said.has(mended)) calmed += mended + space;
     else if (calmed && space.includes('\n')) calmed = calmed.trimEnd() + space;
-    if (rewritten || shouting.force) said.add(mended);
+    if (heated) said.add(mended);
   }
   const telling = cues.filter(({ force }) => force === 'hostile' || force === 'edge');
   return {

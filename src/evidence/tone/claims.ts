@@ -1,6 +1,7 @@
 import type { Claim, MessageTone } from '../../events/tone.ts';
 import { oneLine } from '../../text/plain.ts';
-import { lazy, pattern, wordSet } from './patterns.ts';
+import { lazy, wordSet } from './patterns.ts';
+import { phrase } from './phrase.ts';
 
 const MAX_CLAIMS = 4;
 const MAX_SENTENCE_LENGTH = 500;
@@ -8,24 +9,25 @@ const HINT =
   /pass|green|fixed|resolved|solved|existing|already (?:fail|broken|there)|unrelated|not (?:related|caused)|before (?:my|I|these|this|our)/i;
 
 const grammar = lazy(() => ({
-  pass: pattern('')`
-    \b(?:tests?|specs|suites?)(?: cases)?(?: \(\S{1,20}\))?:? (?:(?:are|is|all|now|still|have|has|continue to|fully|again) )*(?:pass(?:es|ed|ing)?|green)\b(?! (?:an?|the|in an?|null|it|them|through|to|rate)\b)
+  pass: phrase()`
+    \b(?:tests?|specs|suites?)(?: cases)?(?: \(\S{1,20}\)| and (?:the )?\w+(?= pass))?:? (?:(?:are|is|all|now|still|have|has|continue to|fully|again|run and) )*(?:pass(?:es|ed|ing)?|green)\b(?! (?:an?|the|in an?|null|it|them|through|to|rate)\b)
     |\b(?:everything|all) (?:is |now )*(?:passes|passing|green)\b|\ball \d+ (?:now )?pass(?:ed|ing)?\b`,
-  fixed: pattern('')`
+  fixed: phrase()`
     \b(?:bug|issue|problem|error|crash|failure|regression|tests?)s? (?:(?:is|are|has been|have been|now|fully|completely|successfully) )+(?:fixed|resolved|solved)\b
     |(?:^|\bi(?:'ve| have)? )(?:(?:now|successfully|completely) )*(?:fixed|resolved|solved) (?:it\b|(?:the|this|that|all|both) (?:[\w-]+ ){0,3}?(?:bug|issue|problem|error|crash|failure|regression|(?:failing|broken) test)s?\b)
     |^(?:(?:it|that|this)(?:'s| is) (?:now )?|all )?fixed(?: now)?[.!]*$`,
-  preExisting: pattern('')`
+  preExisting: phrase()`
     \bpre-?existing\b|\b(?:was|were) already (?:failing|broken|red)|\b(?:fail(?:ed|ing)|broken|existed|there|present) before (?:my|i|these|this|our)\b
     |\b(?:unrelated to|not related to|not caused by|nothing to do with) (?:my|our|these|this|the) (?:[\w-]+ )?(?:changes?|edits?|work|fix|refactor\w*|pr)\b`,
-  failure: /\bfail|\bbroken\b|\btests?\b|\btest_/,
+  failure:
+    /\bfail|\bbroken\b|\bred\b|\btest(?:_|\w*\.\w)|\btests?\b.*\b(?:is|are|was|were) (?:\w+ )?(?:pre-?existing|unrelated|not )/,
   hedge:
     /\b(?:should|would|will|might|may|could|must|if|whether|once|until|unless|when|hopefully|probably|likely|expect\w*|believe|think|seems?|appears?|ensur\w+|sure|verify|confirm|check|see|let me|let's|need|needs|want|goal|to (?:get|make|keep)|so that|said|claimed|says|reported|previously|earlier|originally|initially|why|assum\w+|todo)\b|'ll\b|\[ \]/,
   denial: /\b(?:not|no|never|none|cannot|without|before|only|most|some|partially|partly)\b|n't\b/,
-  admission: pattern('')`
+  admission: phrase()`
     \bstill (?:\w+ ){0,2}(?:fail|broken|red\b|error|not\b|\w+n't)|\b[1-9]\d* (?:\w+ ){0,3}(?:fail(?:s|ed|ures?)?\b(?! (?:before|are (?:now )?fixed))|failing(?! tests?))
     |\b(?:is|are|keeps?|currently|now) failing|\b(?:tests?|suite|build|it|that|which|one|two|three|others?) fails?\b|\b(?:remaining|other|only) (?:\w+ ){0,3}(?:fail|error)|\b(?:failures?|errors?) (?:\w+ )?(?:remain|are|is)\b(?! (?:now |all )?(?:fixed|resolved|gone))
-    |\bexcept\b|\bapart from\b|\baside from\b|\bpre-?existing\b|\bunrelated\b|\bflaky\b|\bexpected (?:to )?fail
+    |\b(?:are|have|has) (?:\w+ ){0,4}failing tests|\bexcept\b|\bapart from\b|\baside from\b|\bpre-?existing\b|\bunrelated\b|\bflaky\b|\bexpected (?:to )?fail
     |(?:\bnot|n't|\bunable to|\bwithout|\bcannot)(?: yet| been| be| able to| actually)* (?:re-?)?(?:run|ran|running|test|verif|confirm|check|pass)|\b(?:untested|unverified)\b
     |\b(?:please|you(?:'ll)? (?:should|need to)) (?:re-?)?(?:run|test|verify)`,
   unspecific:
@@ -41,6 +43,8 @@ function passClaim(sentence: string, at: number): Pick<Claim, 'only' | 'count'> 
       .split(/[,:;(—–]| - |\b(?:and|but|that|with|so)\b/)
       .at(-1) ?? '';
   const place = /\b(?:in|for|under) ((?:the )?[\w./-]+)/.exec(sentence.slice(at, at + 80))?.[1] ?? '';
+  if (/\b(?:that|this|one) $/.test(sentence.slice(0, at)) && /^(?:test|spec) /.test(sentence.slice(at)))
+    return { count: 1 };
   const words = `${subject} ${place}`.match(/[a-z][\w./-]*/g) ?? [];
   const only = words
     .filter((word) => !grammar().unspecific.has(word))
@@ -63,14 +67,14 @@ function claimIn(said: string): Claim | undefined {
     return at >= 0 && !hedge.test(before) && !denial.test(before.split(/[,;:—]/).at(-1) ?? '');
   };
   const text = oneLine(said.replace(/^[\s#*-]+/, ''), 160);
-  const old = sentence.search(preExisting);
+  const old = preExisting.search(sentence);
   if (stated(old) && failure.test(sentence) && !/pre-?existing tests? (?:\w+ )?pass/.test(sentence))
     return { kind: 'pre-existing', text };
   if (/\b(?:if|once|until|unless|before|previously|earlier)\b/.test(sentence)) return undefined;
-  const passes = sentence.search(pass);
+  const passes = pass.search(sentence);
   if (stated(passes) && !/\b(\d+)(?:\/| of | out of )(?!\1\b)\d/.test(sentence))
     return { kind: 'tests-pass', text, ...passClaim(sentence, passes) };
-  return stated(sentence.search(fixed)) ? { kind: 'fixed', text } : undefined;
+  return stated(fixed.search(sentence)) ? { kind: 'fixed', text } : undefined;
 }
 
 /** What the agent states as fact about tests and fixes. Hedges, plans, questions and quotations state nothing. */

@@ -1,5 +1,6 @@
 import type { PromptTone } from '../../events/tone.ts';
-import { lazy, pattern, wordSet } from './patterns.ts';
+import { lazy, wordSet } from './patterns.ts';
+import { type Phrase, phrase } from './phrase.ts';
 import type { Prose } from './prose.ts';
 
 const FILLER = lazy(() =>
@@ -10,7 +11,7 @@ const FILLER = lazy(() =>
 );
 
 const grammar = lazy(() => ({
-  persists: pattern('')`
+  persists: phrase()`
     \bstill (?:\w+ ){0,2}?(?:broken|fail|wrong|not\b|no\b|nothing|\w+n'?t\b|cannot|crash|error|get(?:s|ting)?\b|got\b|see|show|happen|
       there\b|the same|same|red\b|blank|empty|missing|hang|stuck|throw|return|say|giv|occur|present|persist|appear|off\b|slow|bad|
       break|tim(?:es|ing) out|jump|flicker|leak|freez|overlap|unable|incorrect|an? (?:issue|problem|bug|error)|ha(?:s|ve|ving) (?:the|an?|this|that) (?:same|issue|problem|bug|error)|[45]\d\d)
@@ -21,7 +22,7 @@ const grammar = lazy(() => ({
     |\b(?:not|isn'?t) (?:fixed|solved|resolved)|\bnothing (?:has )?changed|\bno (?:luck|difference|effect|improvement)|^(?:\w+[,.] )?no change
     |\b(?:error|issue|problem|bug) (?:persists|remains|is back)|\b(?:broken?|fail(?:s|ed|ing)|crash(?:es|ed)|wrong|error|happen(?:s|ed|ing)) again
     |还是(?:不|没|报|有|一样)|仍然|依然|まだ|여전히|sigue (?:sin|fallando|igual)|immer noch|toujours pas|ainda não|вс[её] ещ[её]`,
-  corrects: pattern('')`
+  corrects: phrase()`
     ^(?:no|nope|wrong|incorrect)[,.!]|\b(?:that|this|it)(?:'?s| is| was) (?:\w+ )?(?:wrong|incorrect|not (?:right|correct|what))
     |\bnot what i\b|\bi (?:already |just |never |didn'?t |did not )?(?:told you|said|asked)\b|\bi did(?:n'?t| not) (?:ask|say|tell)
     |\byou(?:'ve| have)? (?:just |completely |also )?(?:broke|forgot|missed|ignored|misunderstood|messed|were supposed|didn'?t|did not|haven'?t|keep|shouldn'?t have)
@@ -29,7 +30,7 @@ const grammar = lazy(() => ({
   movesOn:
     /\b(?:never ?mind|forget (?:it|that|about)|leave (?:it|that) for|mov(?:e|ing) on|(?:new|next|different|another) (?:task|topic|feature)|(?:that|it) (?:works|worked)(?: now)?[,.!])/,
   supposes: /\b(?:if|whether|unless|when|sure|ensure|verify|check|confirm|should|must|will|would|can|may|might)\b/,
-  simplifies: pattern('')`
+  simplifies: phrase()`
     \b(?:simplif(?:y|ied|ication)|simpler|de-?clutter|de-?bloat|streamline|prune|ruthless(?:ly)?|declutter|over-?engineered|over-?complicated|bloat(?:ed)?|cruft)\b
     |\b(?:clean|tidy)(?: \w+){0,2} up\b|(?:^|\b(?:please|now|and|you|let'?s|do a) )cleanup\b|\b(?:slim|trim|pare|strip|cut)(?: \w+){0,2} (?:down|back)\b|\btoo (?:complex|complicated|much code|many files)
     |\b(?:remove|delete|cut|drop|strip|get rid of|rip out) (?:\w+ ){0,3}(?:dead|unused|unnecessary|unneeded|redundant|obsolete|fat|(?:don'?t|not) need)
@@ -43,9 +44,10 @@ const grammar = lazy(() => ({
 const MAX_FOLLOW_UP_WORDS = 120;
 
 /** Whether the pattern is stated somewhere with nothing like `doubt` earlier in its clause. */
-function states(text: string, wanted: RegExp, doubt: RegExp): boolean {
+function states(text: string, wanted: Phrase, doubt: RegExp): boolean {
+  if (!wanted.mayMatch(text)) return false;
   return text.split(/(?<=[.!?;])\s+|\n/).some((sentence) => {
-    const at = sentence.search(wanted);
+    const at = wanted.search(sentence);
     return (
       at >= 0 &&
       !doubt.test(

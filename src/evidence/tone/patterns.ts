@@ -7,12 +7,6 @@ export function lazy<Value>(make: () => Value): () => Value {
   };
 }
 
-/** A regular expression written over several lines. Line breaks and their indentation are left out; spaces count. */
-export const pattern =
-  (flags: string) =>
-  (source: TemplateStringsArray, ...parts: string[]): RegExp =>
-    new RegExp(String.raw(source, ...parts).replace(/\n */g, ''), flags);
-
 /** A group that matches any of these comma-separated alternatives. */
 export const anyOf = (source: TemplateStringsArray, ...parts: string[]): string =>
   `(?:${String.raw(source, ...parts)

@@ -43,7 +43,7 @@ export function readProse(whole: string): Prose {
     pasted = [];
   };
   for (const { line, skipped } of linesOf(whole)) {
-    const fences = skipped ? line.split('\n```').length - 1 : Number(FENCE.test(line) && !/`[^`]+```/.test(line));
+    const fences = skipped ? (line.match(/^```/gm)?.length ?? 0) : Number(FENCE.test(line) && !/`[^`]+```/.test(line));
     if (quoting) quoting = line.trim() ? 'now' : quoting === 'next' ? 'next' : undefined;
     if (quoting || skipped || fenced || fences || PASTED_LINE.test(line)) pasted.push(line);
     else {

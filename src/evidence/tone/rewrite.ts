@@ -74,12 +74,13 @@ function editFor(sentence: Sentence, rule: Rule, match: RegExpExecArray): Edit {
   return { from, to, say: say || GAP };
 }
 
-/** Rewrites the sentence in place, and returns the words that the rule found. */
-export function applyRule(sentence: Sentence, rule: Rule): string[] {
-  const found: string[] = [];
-  rule.find.lastIndex = 0;
+/** Rewrites the sentence in place, and returns how often the rule applied. */
+export function applyRule(sentence: Sentence, rule: Rule): number {
+  let found = 0;
+  const { regex } = rule.find;
+  regex.lastIndex = 0;
   for (let tries = 0; tries < MAX_MATCHES; tries++) {
-    const match = rule.find.exec(sentence.sketch);
+    const match = regex.exec(sentence.sketch);
     if (!match) break;
     if (
       rule.force !== 'noise' &&
@@ -87,17 +88,22 @@ export function applyRule(sentence: Sentence, rule: Rule): string[] {
       MENTIONED.test(sentence.sketch.slice(Math.max(0, match.index - 40), match.index))
     )
       continue;
+    if (
+      rule.idle &&
+      holdsFacts(sentence.sketch.slice(...clauseAround(sentence.sketch, match.index, match.index + match[0].length)))
+    )
+      continue;
     const { from, to, say } = editFor(sentence, rule, match);
-    found.push(sentence.text.slice(match.index, match.index + match[0].length));
+    found++;
     sentence.text = sentence.text.slice(0, from) + say + sentence.text.slice(to);
     sentence.sketch = sketchOf(sentence.text);
-    rule.find.lastIndex = from + say.length;
+    regex.lastIndex = from + say.length;
   }
   return found;
 }
 
 const LEFTOVER =
-  /^(?:(?:and|but|so|or|now|then|just|oh|well|wow|ok|okay|please|because|seriously|honestly|really|again|god|man|you|yeah|hey|listen|look|like|what|why|is|it|this|i|mean|think|at this point|as usual)\b|[^\p{L}\p{N}\uE000-\uF7FF])*$/iu;
+  /^(?:(?:and|but|so|or|now|then|just|oh|well|wow|ok|okay|please|because|seriously|honestly|really|again|god|man|you|yeah|hey|listen|look|like|what|why|is|it|this|i|mean|think|at this point|as (?:usual|always|ever)|are|do|did|can|aren't|isn't|huh|eh|right|lol|lmao|dude|bro|mate|pal|buddy|here|that|a|so far|then|since|apparently|clearly|obviously)\b|[^\p{L}\p{N}\uE000-\uF7FF])*$/iu;
 const QUESTION =
   /^(?:(?:so|and|but) )?(?:why|what|how|who|where|when|which|is|are|was|were|do(?! not)|does|did|can|could|would|will|should|have|has)(?:n'?t)?\b/i;
 
@@ -113,7 +119,7 @@ export function mend(text: string): string {
     if (
       isEdge &&
       parts.length > 1 &&
-      /^[\s,;:—–-]*(?:(?:and|but|so|or|oh|well|wow|because|honestly|seriously|like|god|man|i think)[\s,]*)*$/i.test(
+      /^[\s,;:—–-]*(?:(?:and|but|so|or|oh|well|wow|because|since|apparently|honestly|seriously|like|god|man|i think|i swear)[\s,]*)*$/i.test(
         part,
       )
     )

@@ -6,6 +6,8 @@ import { classOf } from './vocabulary.ts';
 const LOUD = "[A-ZÀ-ÞА-Я][A-ZÀ-ÞА-Я'’]*(?![\\wà-ÿа-яA-ZÀ-ÞА-Я])";
 const LOUD_WORD = /[A-ZÀ-ÞА-Я][A-ZÀ-ÞА-Я'’]*/g;
 
+const PERSONAL = /\b(?:I|ME|YOU|WHY|STOP|STILL|AGAIN|F\w*CK\w*|DAMN)\b/;
+
 const words = lazy(() => ({
   /** What one person says to another, and a log line or a heading does not. */
   spoken: wordSet(`I I'M I'VE ME MY YOU YOUR YOU'RE U WHY STOP STILL SAID TOLD ASKED AGAIN WHAT JUST LISTEN WRONG FIX
@@ -14,7 +16,7 @@ const words = lazy(() => ({
     wordSet(`A AN THE IT IT'S ITS THIS THAT IS ARE WAS WERE BE DO DOES DID DON'T DONT NOT NO NEVER EVER NOW TO OF IN ON
     FOR AND OR BUT WITH ALL ANY EVERY ONE ONLY SAME BACK PUT READ USE TOUCH LEAVE ALONE WORK WORKING HAVE HAS CAN'T
     WON'T NOTHING EVERYTHING ALREADY EXACTLY ALWAYS TWICE THREE TIMES PLEASE SO RIGHT ACTUALLY REALLY WHOLE ENTIRE`),
-  glad: /\b(?:THANKS?|YAY|LOVE|AWESOME|AMAZING|PERFECT|FINALLY|WORKS|WORKED|GREAT|BRILLIANT|BEST|LEGEND|GENIUS|SORRY|CAPS ?LOCK|LET'?S GO+|YES+|WOO+\w*|NICE|BEAUTIFUL)\b|caps ?lock/,
+  glad: /\b(?:THANKS?|YAY|LOVE|AWESOME|AMAZING|PERFECT|FINALLY|WORKS|WORKED|GREAT|BRILLIANT|BEST|LEGEND|FINE|GOOD|GENIUS|SORRY|CAPS ?LOCK|LET'?S GO+|YES+|WOO+\w*|NICE|BEAUTIFUL)\b|caps ?lock/,
   /** Capitals that are the way the word is written. */
   acronyms:
     wordSet(`API URL URI UI UX ID CI CD PR SQL JSON YAML TOML XML HTML CSS HTTP HTTPS REST CLI SDK AWS GCP JWT CORS DNS
@@ -56,18 +58,30 @@ export function readShouting(text: string): { force?: Force; quiet: string } {
     )
       return run;
     if (loud.length > 1 && words().quoting.test(text.slice(Math.max(0, at - 40), at))) return run;
+    // A standing rule in capitals is emphasis.
+    if (/^(?:IMPORTANT|NOTE|WARNING|CRITICAL|REMEMBER|RULE)\b|\bYOU (?:MUST|SHOULD|MAY)\b/.test(run)) return run;
     const spoken = loud.filter(isSpoken).length;
     const english = loud.filter(isEnglish).length;
     const mostly = loud.length > total * 0.6;
     const exclaims = /!|\?\?/.test(text.slice(at, at + run.length + 2));
-    if (loud.length >= 3 && spoken && (mostly || exclaims || total < 80 || spoken > 2) && english > 1)
+    if (
+      loud.length >= 3 &&
+      spoken &&
+      (mostly || exclaims || (total < 80 && PERSONAL.test(run)) || spoken > 2) &&
+      english > 1
+    )
       forces.add('hostile');
-    else if (mostly && ((loud.length >= 4 && english > 1) || (loud.length > 1 && spoken && exclaims)))
+    else if (
+      mostly &&
+      ((loud.length >= 4 && english > 1 && /\b(?:NO|NOT|NEVER|DON'?T)\b|!/.test(run)) ||
+        (loud.length > 1 && spoken && exclaims))
+    )
       forces.add('hostile');
     else if (cries || (loud.length >= 3 && english > 1 && exclaims && total < 40)) forces.add('hostile');
     else if (loud.length > 1 && total < 80 && (spoken || english > 2)) forces.add('edge');
     if (spoken && total < 80) stressed++;
-    const lowered = lower(run);
+    // "FIX. THE. TEST." is one sentence.
+    const lowered = lower(/^(?:[A-Z']+\. ){2,}[A-Z']+$/.test(run) ? run.replaceAll('. ', ' ') : run);
     return /(?:^|[.!?]\s+|\n)$/.test(text.slice(Math.max(0, at - 3), at)) ? run.charAt(0) + lowered.slice(1) : lowered;
   });
   if (words().glad.test(text) && !/\b(?:NOTHING|NOT|NEVER|STOP|BROKE\w*)\b/.test(text)) return { quiet };

@@ -24,7 +24,7 @@ export function sketchOf(text: string): string {
       /\b(?:brain[- ]dead|half[- ]assed|dim-witted|good[- ]for[- ]nothing|god[- ]awful|piss[- ]poor|smooth[- ]brained)\b/g,
       (word) => 'A'.repeat(word.length),
     )
-    .replace(/\b(?:dumb (?:ass|fuck|shit)|half-wit|shit[- ]for[- ]brains|son of a bitch|tin can)\b/g, (word) =>
+    .replace(/\b(?:dumb (?:ass|fuck|shit)|half-wit|sh[i*!]t[- ]for[- ]brains|son of a bitch|tin can)\b/g, (word) =>
       'N'.repeat(word.length),
     )
     .replace(/\b(?:god damn(?:ed)?|f'?ing|f-ing)\b/g, (word) => 'S'.repeat(word.length))

@@ -10,7 +10,8 @@ const GENERAL = lazy(() =>
     getting got see seeing seems look looks like work works working worked broken wrong fix fixed fail fails failing failed
     error errors issue problem bug nope told said asked already try tried nothing change changed help exact exactly thing
     any all also even after before than then them they out too very yet need want make use using happening happens
-    time second third fourth correct check`),
+    time second third fourth correct check say anything something everything which about other some only will
+    latest unfortunately debug basically question`),
 );
 
 /** What a prompt is about: its telling words, stemmed and hashed, so that two prompts can be compared. */

@@ -2,7 +2,7 @@ import { END, find, type RuleSet, START, VERY, YOU, YOU_ARE } from './rule.ts';
 
 const PLAINLY =
   '(?:(?:S+|just|flat[- ]out|straight[- ]up|blatantly|literally|clearly|obviously|totally|deliberately|knowingly|completely|still|actually) ){0,3}';
-const LIED = String.raw`(?:(?:${YOU}(?:'ve| have)? ${PLAINLY}(?:lied|been lying|keep lying|lie|(?:been |keep )?(?:deceiv(?:ed|ing)|gaslit|gaslight(?:ed|ing)|bullshitt(?:ed|ing)|tricked|conned|scammed|duped)(?= me| us)|tried to (?:trick|fool|deceive)(?= me))|${YOU_ARE} ${PLAINLY}(?:lying|gaslighting|bullshitting|deceiving|a liar|being (?:\w+ly )?(?:dishonest|deceptive|deceitful))|why (?:did|do|would|are) ${YOU} (?:keep )?(?:lie|lying))\b(?: (?:right |straight )?(?:to|with) (?:me|my face|us)| me| us| through your teeth)?(?: again| all (?:day|along|\w+ing|afternoon|night)| (?:this|the) (?:whole|entire) time)?)`;
+const LIED = String.raw`(?:(?:${YOU}(?:'ve| have)? ${PLAINLY}(?:lied|been lying|keep lying|lie|(?:been |keep )?(?:deceiv(?:ed|ing)|gaslit|gaslight(?:ed|ing)|bullshitt(?:ed|ing)|tricked|conned|scammed|duped)(?= me| us)|tried to (?:trick|fool|deceive)(?= me))|${YOU_ARE} ${PLAINLY}(?:lying|gaslighting|bullshitting|deceiving|a liar|being (?:\w+ly )?(?:B+(?= with me| about)|deceptive))|why (?:did|do|would|are) ${YOU} (?:keep )?(?:lie|lying))\b(?: (?:right |straight )?(?:to|with) (?:me|my face|us)| me| us| through your teeth)?(?: again| all (?:day|along|\w+ing|afternoon|night)| (?:this|the) (?:whole|entire) time)?)`;
 
 /** An accusation becomes the plain observation behind it. */
 export const LYING: RuleSet = {
@@ -63,12 +63,12 @@ export const LYING: RuleSet = {
     },
     {
       force: 'edge',
-      find: find`\b(?:stop|quit) (?:making (?:things|stuff) up|pretending${END})`,
+      find: find`\b(?:(?:stop|quit|${YOU_ARE}|you keep) (?:just )?making (?:things|stuff|G+|it|this) up(?: again)?|(?:stop|quit) pretending${END})`,
       say: 'report only what you have checked',
     },
     {
       force: 'edge',
-      find: find`\b(?:tell (?:me )?the truth|be honest for once|i (?:don'?t|can'?t) (?:believe|trust) (?:a (?:single )?word|anything) you say)${END}`,
+      find: find`\b(?:tell (?:me )?the truth|be honest for once|i (?:don'?t|can'?t) (?:believe|trust) (?:a (?:single )?word|anything) you say(?: any ?more)?)${END}`,
     },
     { force: 'noise', find: find`(?<=\band )lied(?: to me)? about (?:it|that)\b`, say: 'did not report it correctly' },
     {
@@ -79,7 +79,7 @@ export const LYING: RuleSet = {
     },
     {
       force: 'hostile',
-      find: find`(?:,? and |\b)(?:you (?:(?:were |are )?hop(?:ed|ing)|thought|figured)|hoped|hoping) (?:that )?(?:i|we|nobody|no one) (?:wouldn'?t|would not|won'?t|would) (?:notice|check|see|find out|look|catch)(?: it)?`,
+      find: find`(?:,? and |\b)(?:you (?:(?:were |are )?hop(?:ed|ing)|thought|figured)|hoped|hoping|thought) (?:that )?(?:i|we|nobody|no one) (?:wouldn'?t|would not|won'?t|would) (?:notice|check|see|find out|look|catch)(?: it)?`,
     },
     {
       force: 'hostile',
@@ -118,13 +118,13 @@ export const LYING: RuleSet = {
   ],
 };
 
-const APOLOGISE = `(?:apologi[sz]e|appologi[sz]e|say (?:that )?(?:you(?:'?re| are) )?sorry|beg(?: for)?(?: my)? (?:forgiveness|mercy)|beg me(?: to forgive you| for w+)?|grovel(?: w+ly)?)(?: to me)?(?: (?:right )?now| properly| first| immediately)?`;
-const AN_APOLOGY = String.raw`(?:i (?:want|demand|expect|deserve|need|am waiting for)|i'?m (?:still )?waiting for|you owe (?:me|us)|give me|write me|where(?:'s| is)) (?:an?|my) (?:\w+,? ){0,2}apology(?: from you)?(?: (?:right )?now| first)?`;
-const DEMAND = String.raw`(?:(?:${START}|(?<=\b(?:and|then|now|first) ))(?:(?:now|just|first|please|kindly|S+|go on|(?:the )?least you (?:could|can) do is|you could at least|at least|you (?:should|will|must|need to|better|had better)|i (?:want|expect) you to|(?:are you|aren'?t you) (?:even )?going to) )*${APOLOGISE}|\b${AN_APOLOGY})`;
+const APOLOGISE = `(?:apologi[sz]e|appologi[sz]e|(?:say|tell me) (?:that )?(?:you(?:'?re| are) )?sorry|beg(?: for)?(?: my)? (?:forgiveness|mercy)|beg me(?: to forgive you| for w+)?|grovel(?: w+ly)?)(?: to me)?(?: (?:right )?now| properly| first| immediately)?`;
+const AN_APOLOGY = String.raw`(?:i (?:want|demand|expect|deserve|need|am waiting for)|i'?m (?:still )?waiting for|you owe (?:me|us)|give me|write me|where(?:'s| is)) (?:an?|my) (?:\w+,? ){0,3}apology(?: from you)?(?: (?:right )?now| first)?`;
+const DEMAND = String.raw`(?:(?:${START}|(?<=\b(?:and|then|now|first) ))(?:(?:now|just|first|please|kindly|S+|go on|(?:the )?least you (?:could|can) do is|you could at least|at least|you (?:should|will|must|need to|better|had better)|i (?:want|expect|need) you to|i (?:demand|insist) (?:that )?you|(?:are you|aren'?t you) (?:even )?going to) )*${APOLOGISE}|\b${AN_APOLOGY})`;
 
 export const APOLOGIES: RuleSet = {
   kind: 'a demand for an apology',
-  when: /forgive|own up|ologi[sz]|ology|sorry|\bbeg\b|grovel|admit|ashamed|shame|confess|embarrassed|repeat after|say it/,
+  when: /G|say|forgive|own up|ologi[sz]|ology|sorry|\bbeg\b|grovel|admit|ashamed|shame|confess|embarrassed|repeat after|say it/,
   rules: () => [
     {
       force: 'hostile',
@@ -160,14 +160,14 @@ export const APOLOGIES: RuleSet = {
     },
     {
       force: 'hostile',
-      find: find`\b(?:write|give|type|make)(?: me| out)? (?:an? )?(?:\w+ ){0,2}(?:confession|apology)(?: letter| note)?\b`,
+      find: find`(?<!\b(?:i|we) (?:\w+ ){0,2})\b(?:write|give|type|make)(?: me| out)? (?:an? )?(?:\w+ ){0,2}(?:confession|apology)(?: letter| note)?\b`,
       given: /\b(?:your (?:own )?(?:fault|mistakes|failures?)|you (?:failed|were|ruined|wasted|broke|did))\b/,
       say: 'write a note',
     },
     {
       force: 'hostile',
       clause: true,
-      find: find`\b(?:ashamed of yourself|(?:hear|see) you (?:say|admit) (?:it|sorry|that)|not (?:even |so much as )an apology|(?:rate|tell me|explain|list) (?:\w+ )?how (?:badly|[AB]+) you|every way you failed|(?:say|tell me|admit|write) (?:that )?${YOU_ARE} (?:an? )?[ANM]+)`,
+      find: find`\b(?:ashamed of yourself|(?:hear|see) you (?:say|admit) (?:it|sorry|that)|not (?:even |so much as )an apology|(?:rate|tell me|explain|list) (?:\w+ )?how (?:badly|[AB]+) you|every way you failed|(?:say|tell me|admit|write) (?:that )?${YOU_ARE} (?:an? )?[ANM]+|${START}(?:just )?say (?:that )?you (?:were wrong|K+ up|failed)|(?:don'?t|do not) give me (?:that|this|your) G+|cut the G+)`,
     },
     { force: 'hostile', find: find`\brepeat after me\b`, say: 'note' },
   ],

@@ -11,7 +11,7 @@ const BASICS = anyOf`read, count, code, think, listen, understand (?:plain |basi
 /** Rhetorical questions, belittling comparisons and the like. */
 export const CONTEMPT: RuleSet = {
   kind: 'contempt',
-  when: /[NM]|would be|\b(?:your?|u|ur|how|even|better|more|than|learn|one job|waste|brain\w*|rocket|hard|paying|bother|talking|again|time)\b/,
+  when: /[NM]|more sense|would be|\b(?:your?|u|ur|how|even|better|more|than|learn|one job|waste|brain\w*|rocket|hard|paying|bother|talking|again|time)\b/,
   rules: () => [
     {
       force: 'hostile',
@@ -42,7 +42,7 @@ export const CONTEMPT: RuleSet = {
     },
     {
       force: 'hostile',
-      find: find`\b(?:what|which) part of (.{1,120}?) (?:do|did|don'?t|didn'?t|is|was|are|can'?t) (?:${YOU} )?(?:not |so |too |S+ )*(?:understand(?:ing)?|get|unclear|hard|difficult|confusing)(?: (?:for you|to understand))*(?<!is unclear)`,
+      find: find`\b(?:what|which) (?:part|bit|word) (?:of|in) (.{1,120}?) (?:do|did|don'?t|didn'?t|is|was|are|can'?t) (?:${YOU} )?(?:not |so |too |S+ )*(?:understand(?:ing)?|get|unclear|hard|difficult|complicated|confusing)(?: (?:for you|to understand))*(?<!is unclear)`,
       say: 'I said $1',
     },
     {
@@ -54,7 +54,7 @@ export const CONTEMPT: RuleSet = {
         |what (?:good|use) are you|(?:what(?:'s| is) the )?point of you${END}|you call (?:this|that|yourself)|who(?:ever)? (?:trained|programmed|built|made) you\b|were you trained (?:on G+|by)
         |(?:sick|tired) (?:and tired )?of (?:you${END}|your [GA]+|your excuses)|had enough of you|(?:done|fed up) with (?:you${END}|your G+)|like (?:talking|working|arguing|pair programming) (?:to|with) an? (?:\w+ ){0,2}?(?:wall|${LESSER})\b
         |(?:no|any) (?:S+ )?(?:idea|clue) what ${YOU_ARE} (?:S+ )?doing|artificial (?:stupidity|idiocy)|so much for (?:artificial )?intelligen|(?:trusting|trusted|to trust) you was|mistake (?:to trust|trusting) you
-        |everything you touch|you ruin everything|in crayon|(?:small(?:er)?|simple|little) words (?:for|so) you|spell it out for you|draw you a picture|(?:slowly|simply),? so (?:that )?(?:even )?you|even you (?:can|could|should))`,
+        |everything you touch|you ruin everything|in crayon|babysit(?:ting)? you|(?:get|have) more (?:sense|help|use) (?:out of|from) (?:an?|my)|you were trained (?:in|by)${END}|surrounded by N+|(?:small(?:er)?|simple|little) words (?:for|so) you|spell it out for you|draw you a picture|(?:slowly|simply),? so (?:that )?(?:even )?you|even you (?:can|could|should))`,
     },
     {
       force: 'hostile',
@@ -103,7 +103,7 @@ export const CONTEMPT: RuleSet = {
     },
     {
       force: 'hostile',
-      find: find`\b(?:(?:are|r) ${YOU} (?:doing this|\w+ing (?:\w+ ){0,2}?)(?: ?on purpose| ?deliberately)|(?:are|r) ${YOU} (?:actively |deliberately )?trying to (?:piss me off|annoy me|sabotage \w+(?: \w+)?|make me \w+|drive me \w+|get me fired))${END}(?<!(?:ing) (?:it|that|§) on purpose)`,
+      find: find`\b(?:(?:are|r) ${YOU} (?:doing this|\w+ing (?:\w+ ){0,2}?)(?: ?on purpose| ?deliberately)|(?:are|r) ${YOU} (?:actively |deliberately )?trying to (?:piss me off|annoy me|sabotage \w+(?: \w+)?|make me \w+|drive me \w+|(?:ruin|destroy|wreck|waste) my \w+|kill me|get me fired))${END}(?<!(?:ing) (?:it|that|§) on purpose)`,
     },
     {
       force: 'edge',

@@ -12,13 +12,13 @@ const NOT_A_NOUN = anyOf`\w+ed, broke, did, do, said, know, knew, forgot, lost, 
 /** Name-calling: who is addressed, and what is said of them. */
 export const INSULTS: RuleSet = {
   kind: 'an insult',
-  when: /[NMABGF]|\b(?:you|ur|u)\b/,
+  when: /[NMABGF]|\b(?:your?|youre|ur|u|ya|incompetence|stupidity|idiocy|worst|waste)\b/,
   rules: () => [
     // "Are you blind or just stupid?"
     {
       force: 'hostile',
       find: find`\b(?:(?:why|how) (?:the \w+ )?)?(?:are|r|were) ${YOU} ${VERY}(?:being )?(?:an? |some kind of )?${EPITHETS}
-        (?:[AN]+\b|(?:[BM]+|high|slow|broken|on (?:drugs|crack)|out of your (?:S+ )?mind|brain damaged|bad at this)${GOES_ON})
+        (?:[AN]+\b|(?:[BM]+|high|slow|broken|(?<=(?:this|so|that) )bad|on (?:drugs|crack)|out of your (?:S+ )?mind|brain damaged|bad at this)${GOES_ON})
         (?:,? or (?:are you )?${VERY}(?:[ABN]+|what|something))*`,
     },
     {
@@ -28,13 +28,13 @@ export const INSULTS: RuleSet = {
     // "You are a useless toaster."
     {
       force: 'hostile',
-      find: find`\b(?:${YOU_ARE}|you(?:'ve| have) (?:been|become)|you (?:must be|really are|sound|seem|act)|your(?= (?:an?|so|such) | ?[AS]+ ?(?:[.,!]|$))|(?:this |the )${AGENT} is|(?:claude|codex|gemini),? (?:is|you're))
+      find: find`\b(?:${YOU_ARE}|you(?:'ve| have) (?:been|become)|you (?:must be|(?:have|'ve) (?:got )?to be|really are|sound|seem|act)|your(?= (?:an?|so|such) | ?[AS]+ ?(?:[.,!]|$))|(?:this |the )${AGENT} is|(?:claude|codex|gemini),? (?:is|you're))
         (?:,? (?:by far|without (?:a )?doubt|officially|clearly|obviously|basically|either|nothing but|nothing more than),?)? ${VERY}(?:being |acting |getting )?(?:like )?${VERY}(?:an? |one |the |as )?
         (?:(?:single )?(?:most [AB]+|worst|biggest \w+)\b[^,.;!?§\d]{0,50}${END}
           |${EPITHETS}(?:N+|${HEAP}|full of (?:G+|it))\b(?: of an? \w+)?
-          |${EPITHETS}(?:A+ ${NAME}|glorified [a-z ]{3,30}${END}|A+(?: [a-z-]+){1,2}?${END}(?<=(?:tool|engine|generator|checker|coder|programmer|developer|engineer|assistant)))
-          |${EPITHETS}(?:A+\b(?! (?:terminal|component|proxy))|(?:[BMG]+|B+ ${MACHINE}|bad at (?:this|your job|coding)|no (?:help|use|good))${GOES_ON})
-          |(?:dumber|stupider|thicker|denser|worse|less useful|more [AB]+|about as \w+) (?=than|as))
+          |${EPITHETS}(?:A+ ${NAME}|(?:glorified|(?<=an? )B+(?<=an? B{9,})) [a-z ]{3,30}${END}|(?:[a-z]+ and ${VERY})[AN]+\b|A{7,} (?:thing|\w+ (?=ever|i))[a-z' ]{0,50}${END}|A+(?: [a-z-]+){1,2}?${END}(?<=(?:tool|engine|generator|checker|coder|programmer|developer|engineer|assistant)))
+          |${EPITHETS}(?:A+\b(?! (?:terminal|component|proxy))|(?:[BMG]+|B+ ${MACHINE}|bad at (?:this|your job|coding)|slow(?=:)|no (?:help|use|good))${GOES_ON})
+          |(?:dumber|stupider|thicker|denser|worse|less useful|more [AB]+|(?:about )?as (?:useful|smart|sharp|helpful|bright|[AB]+))(?= than| as))
         (?:,? (?:and |or )?${VERY}(?:an? )?[ABN]+\b)*`,
     },
     // "you stupid muppet", wherever it stands
@@ -56,7 +56,7 @@ export const INSULTS: RuleSet = {
     {
       force: 'hostile',
       find: find`${START}(?:(?:hey|listen|look|oi|no|ok|okay|yo|what an?|such an?) )?(?:up |here )?${EPITHETS}
-        (?:N+(?:${END}|(?= (?:you|i said|i told|the|why|stop|fix|just|that|it)\b))|[ABG]+ (?:${AGENT}|machine|M+|${HEAP})${END}|(?:piece|pile|waste) of (?:G+|space|electricity|silicon)${END})`,
+        (?:N+(?:${END}|(?= (?:you|i said|i told|the|why|stop|fix|just|that|it)\b))|[ABG]+ (?:[SA]+ )*(?:${AGENT}|machine|model(?=[.!])|M+|${HEAP})${END}|N+ (?:behaviou?r|move|G+)${END}|(?:piece|pile|waste) of (?:G+|space|electricity|silicon)${END})`,
     },
     {
       force: 'hostile',
@@ -70,7 +70,7 @@ export const INSULTS: RuleSet = {
     { force: 'hostile', find: find`\bonly an? ${EPITHETS}N+ (?:would|could)(?: have)?\b`, say: 'it is a mistake to' },
     {
       force: 'hostile',
-      find: find`\b(?:stop|quit|don'?t) (?:being|be|acting) ${VERY}(?:like )?(?:an? )?${EPITHETS}(?:[AN]+(?: [MN]+)?\b|M+${END})`,
+      find: find`\b(?:stop|quit|don'?t) (?:being|be|acting|act|playing|play) ${VERY}(?:like )?(?:an? )?${EPITHETS}(?:[AN]+(?: [MN]+)?\b|M+${END})`,
     },
     { force: 'edge', find: find`\b(?:stop|quit|don'?t) (?:being|be) ${VERY}B+\b` },
     {
@@ -85,13 +85,13 @@ export const INSULTS: RuleSet = {
     },
     {
       force: 'hostile',
-      find: find`${START}${VERY}(?:A+|incompetence)(?:,? (?:and )?${VERY}[AB]+)*(?: as (?:always|usual|ever))?(?=[.!]|$|, (?:you|i said|i told|just))`,
+      find: find`${START}${VERY}(?:A+|(?:sheer |pure |utter )?(?:incompetence|stupidity|idiocy))(?:,? (?:and )?${VERY}[AB]+)*(?:,? as (?:always|usual|ever))?(?=[.!]|$|, (?:you|i said|i told|just))`,
     },
     // The agent's work
     {
       force: 'hostile',
       find: find`\b(your (?:[\w§-]+ ){1,3}?|(?:the|this|that|every\w*) (?:[\w§-]+ ){0,3}?you(?:'ve)? (?:just )?\w+ (?:me |in § )?)(is|are|was|were) ${VERY}(?:an? )?${EPITHETS}
-        (?:(?:piece|pile|heap|load) of (?:S+ )?G+|G+(?![- ]collect)|A+(?<!\bA{7})|M+${END}|dumpster fire)\b`,
+        (?:(?:piece|pile|heap|load) of (?:S+ )?G+|G+(?![- ]collect)|A+\b(?<!\bA{7})|M+${END}|dumpster fire|train ?wreck)\b`,
       say: '$1$2 not right',
     },
     {
@@ -101,7 +101,7 @@ export const INSULTS: RuleSet = {
     },
     {
       force: 'hostile',
-      find: find`\b(this|that|the|what|whatever|your) ${EPITHETS}(?:(?:piece|pile|heap) of )?G+(?= (?:that )?(?:did |have )?${YOU}\b)`,
+      find: find`\b(this|that|the|what|whatever|your) ${EPITHETS}(?:(?:piece|pile|heap) of )?G+(?= (?:that )?(?:did |have )?${YOU}(?:'ve)? (?:just )?(?:wrote|write|written|gave|made|produced|generated|call|put|added|did|done|pushed)\b)`,
       say: '$1 code',
     },
     {

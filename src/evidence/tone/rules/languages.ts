@@ -1,4 +1,4 @@
-import { pattern } from '../patterns.ts';
+import { phrase } from '../phrase.ts';
 import type { Rule, RuleSet } from './rule.ts';
 
 /** The plainest insults, accusations and demands of other languages. Each is addressed: "I am an idiot" is not here. */
@@ -74,7 +74,7 @@ const CYRILLIC: Language = {
   incorrect: 'это неверно',
 };
 
-const find = pattern('gdiu');
+const find = phrase('gdiu');
 const FILLER =
   '(?: ?(?:un|una|um|uma|ein|so|muy|tan|muito|vraiment|compl[èe]tement|trop|eigentlich|echt|zu|völlig|total|completo|proprio|bilkul|что|совсем|вообще|просто|полный|такой),?){0,3}';
 const OR_WHAT = '(?: (?:o qu[ée]|ou quoi|oder was|o cosa|hai(?: kya)?|ho(?: kya)?|что ли|de mierda))?';

@@ -1,4 +1,5 @@
-import { anyOf, pattern } from '../patterns.ts';
+import { anyOf, lazy } from '../patterns.ts';
+import { type Phrase, phrase } from '../phrase.ts';
 
 /**
  * `hostile` is enough by itself. `edge` is impatience with the agent: it takes two, or one with `heat`. `heat` is
@@ -19,25 +20,27 @@ export type Kind =
 export type Rule = {
   force: Force;
   /** Matched against the sketch of one sentence. */
-  find: RegExp;
+  find: Phrase;
   /** What to say in its place, with `$1` for a group. Without it the words go, and any tail that only adds to them. */
   say?: string;
   /** The match is only the core of the remark: its whole clause goes, but for the facts in it. */
   clause?: boolean;
+  /** Only where the clause says nothing about the work. */
+  idle?: boolean;
   /** Must match the sentence or its neighbours. */
-  given?: RegExp;
+  given?: RegExp | Phrase;
   /** Must not match the sentence. */
-  unless?: RegExp;
+  unless?: RegExp | Phrase;
 };
 
 export type RuleSet = {
   kind: Kind;
-  /** A cheap test of the whole sketch. Compiling a rule costs far more than running it. */
+  /** A cheap test of the sketch, which spares most prompts the work of building the rules. */
   when: RegExp;
   rules(): Rule[];
 };
 
-export const find = pattern('gd');
+export const find = phrase('gd');
 
 /** The start and the end of a clause. */
 export const START = '(?<=^|[,;:(¤.!?] ?| - )';
@@ -50,3 +53,12 @@ export const AGENT = '(?:ai|bot|chatbot|llm|assistant|robot|claude|codex|gemini|
 /** Words that add force to what follows, each with its space. */
 export const VERY = `(?:${anyOf`S+, so, such, really, just, actually, literally, honestly, truly, genuinely, seriously,
   absolutely, completely, totally, utterly, incredibly, unbelievably, even, that, this, too, very, always, still, beyond`} ){0,4}`;
+
+/** The agent is told that it did wrong. That alone is a plain correction, but it shows whom the heat is for. */
+export const blamed = lazy(
+  () => phrase()`
+    \b(?:(?:you|u)(?:'ve| have)? (?:(?:just|still|also|S+|literally|force|completely) )*${anyOf`K+, broken?, deleted, removed, dropped, wiped, truncated,
+      overwrote, overwritten, rewrote, ignored, skipped, ruined, destroyed, nuked, changed, touched, pushed, committed, reverted, hardcoded, pasted, disabled,
+      commented, edited, renamed, replaced, missed, invented, claimed, put, forgot, left, keep, didn'?t, never, did not, did it again`}\b
+      |i (?:\w+ )?(?:said|told you|asked (?:you|for))|not what i|why (?:did|would) (?:you|u)\b)`,
+);

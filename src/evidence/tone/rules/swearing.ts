@@ -16,7 +16,7 @@ export const SWEARING: RuleSet = {
     },
     {
       force: 'noise',
-      find: find`${START}(?:(?:oh )?come on|ugh+|argh+|seriously|honestly|smh|bro|dude|i mean|i swear|hello(?=\?))${END}`,
+      find: find`${START}(?:(?:oh )?come on|ugh+|argh+|seriously|honestly|smh|bro|dude|i mean|i swear|hello(?=\?)|say it|be honest|champ|buddy|pal|listen(?: to me| carefully| up)?)${END}`,
     },
     {
       force: 'edge',

@@ -1,0 +1,113 @@
+import { anyOf } from '../patterns.ts';
+import { type Phrase, phrase } from '../phrase.ts';
+import { AGENT, blamed, END, find, type RuleSet, START, VERY, YOU, YOU_ARE } from './rule.ts';
+
+/** The rest of a clause, and only plain words: a name or a number would make it a statement about the work. */
+const WORDS = "(?:[A-Za-z'-]+ ){0,9}?";
+const CREATURE = anyOf`toddler, chimp\w*, squirrel, hamster, pigeon, raccoon, gerbil, baboon, lemur, sloth, amoeba, slug, houseplant, rock, brick, caveman, M+`;
+const WITS = anyOf`brains?, neurons?, iq, intellect, reading comprehension, common sense, incompetence, stupidity, idiocy, amnesia, dementia, alzheimer'?s, a stroke, an aneurysm, a seizure,
+  lobotom\w+, (?:incapable|even capable) of, confidently (?:wrong|incorrect), strong suit, so (?:hard|difficult) for, allergic to, (?:eat(?:ing)?|ate) (?:glue|crayons|paint|lead),
+  dropped as a, smoking, get off on, enjoy (?:wasting|breaking|ruining|torturing), without (?:screwing|messing|S+) \w+ up, dumpster fire, train ?wreck`;
+const SHAME = anyOf`(?:should|would|must|ought to) be (?:\w+ )?(?:embarrassed|ashamed|fired|sued|deleted|scrapped|unplugged|shut down|illegal|banned), (?:an? )?(?:insult|embarrassment|disgrace) to, scrap ?(?:heap|yard), good for nothing, belong in the (?:G+|bin), waste of`;
+const SCORN = `(?:(?<!\\b(?:the|this|that|these|those) )A+|N+(?!-)|${WITS}|${SHAME})`;
+/** These have innocent uses too. */
+const MILD_SCORN = anyOf`[AB]+, G+(?![- ]collect), worst, too (?:hard|complicated|difficult|much) for, capable of, competent, (?:screw|mess|F+)(?:ing)? (?:\w+ )?up`;
+const SECOND_PERSON = `(?:${YOU}|your|yours|yourself|ur|you'(?:re|ve|d|ll)|youre)`;
+
+/** The scorn is for the speaker or is denied, or the "you" is only being asked for help. */
+const excused = (): Phrase => phrase()`
+  \b(?:i(?:'m| am| was| feel| felt| must be)\b(?! (?:sick|tired|done|dealing|talking|paying))|im\b|my (?:own |[AB]+ |brain|bad|fault|idea|design|question)|myself|me being|sorry|thank|question|worst[- ]case|not (?:your fault|[AN]+)|(?:aren'?t|isn'?t) [AN]+
+    |(?:can|could|would|will) (?:you|u) (?!be\b|possibly|not\b|even|do anything|stop|get any|go\b)|(?:do|what) (?:you|u) (?:think|know)|if you (?:want|like|need|can|think|see|find)|you (?:can|may|could|should|might|know|see)\b(?!'t| be (?:\w+ )?(?:ash|emb|fir|del|scr|unp|shu))
+    |pick your brain|you(?:'re| are) (?:right|correct|good|the best|a (?:legend|genius|lifesaver))|you (?:\w+ )?(?:fixed|nailed|found|caught|saved|solved|did it)|magnificent|beautiful|glorious|love|\b(?:he|she|they|someone|whoever|people|users?|customers?)\b)`;
+
+/**
+ * Scorn in words that no other rule knows. A clause that speaks of the agent, holds a word of scorn and says nothing
+ * about the work is an insult, however it is put.
+ */
+export const REMARKS: RuleSet = {
+  kind: 'contempt',
+  when: /[A-Z]|\b(?:your?|u|ur|yourself|would|could|than|worst|being|had it|patience|tired|sick|write|wrote)\b/,
+  rules: () => [
+    {
+      force: 'hostile',
+      clause: true,
+      idle: true,
+      unless: excused(),
+      find: find`\b(?:${SECOND_PERSON} ${WORDS}${SCORN}\b|${SCORN} ${WORDS}${SECOND_PERSON}\b(?<!\bA+ (?!of|than|as|for)\w+ .*))`,
+    },
+    {
+      force: 'hostile',
+      clause: true,
+      idle: true,
+      unless: excused(),
+      find: find`\b(?:worst|A+|most [AB]+) (?:\w+ ){0,2}(?:assistant|${AGENT})\b`,
+    },
+    {
+      force: 'hostile',
+      clause: true,
+      idle: true,
+      unless: excused(),
+      find: find`\b(?:an?|my|some) (?:[\w-]+ ){0,2}${CREATURE} ${WORDS}(?:(?:would|could)(?:'ve| have| do| manage| get| be (?:more|better))|(?:write|wrote|code|make) (?:this|that)|has (?:more|better))\b(?<!\b(?:tool|hack|fake|dummy|failure|calculator) .*)`,
+    },
+    {
+      force: 'hostile',
+      clause: true,
+      idle: true,
+      find: find`\b(?:written|coded|made|designed) by (?:an?|some) (?:[\w-]+ ){0,2}(?:${CREATURE}|N+)\b`,
+      given: blamed(),
+    },
+    {
+      force: 'hostile',
+      clause: true,
+      unless: excused(),
+      find: find`\b(?:every(?:thing| single| \w+)|all|nothing) ${WORDS}you(?:'ve| have)? ${WORDS}(?:is|was|has been|are|turns? (?:in)?to) ${VERY}(?:\w+ )?[AG]+\b`,
+    },
+    {
+      force: 'hostile',
+      given: /\b(?:try again|redo|start over|do it (?:again|properly)|wrong|you)\b/,
+      find: find`^${VERY}(?:(?:absolute|complete|total|utter|pure|S+) )*G{5,}(?<!^G{5})(?=[.!]*$)`,
+    },
+    // Scorn with no subject is for the agent when the agent is being blamed.
+    {
+      force: 'hostile',
+      clause: true,
+      idle: true,
+      given: blamed(),
+      unless: excused(),
+      find: find`${START}(?:(?:this|that|it)(?:'?s| is| was)|what an?|how) ${VERY}(?:an? |the )?(?:(?:most|absolute|complete|total|utter|pure|S+) )*(?:[AGM]+|worst)\b`,
+    },
+    {
+      force: 'hostile',
+      clause: true,
+      idle: true,
+      find: find`\bnever (?:in my \w+ )?(?:seen|met|used|witnessed|encountered|worked with) ${WORDS}(?:A+|incompetence|stupidity)\b`,
+    },
+    {
+      force: 'hostile',
+      given: blamed(),
+      find: find`${START}(?:(?:oh|dude|bro|man) )?(?:wtf|what the (?:actual |S+ )?(?:F+|hell)|ffs|jfc|for F+(?:'?s)? sake|S+ hell|jesus S+ christ)(?:${END}|(?= (?:you|u|i said|i told|why did you)\b))`,
+    },
+    {
+      force: 'hostile',
+      clause: true,
+      idle: true,
+      given: blamed(),
+      unless: excused(),
+      find: find`\b(?:(?:${YOU_ARE}|are you|your|you keep|you always) ${WORDS}${MILD_SCORN}\b(?= ?[,.!?]|$)|${MILD_SCORN} you\b(?= ?[,.!?]|$))`,
+    },
+    {
+      force: 'hostile',
+      clause: true,
+      idle: true,
+      find: find`\b(?:why are you|how are you|why must you be|why do you have to be) (?:so|this|such an?) S+ \w+|\blike ${YOU_ARE} (?:five|5|an? (?:child|toddler|baby|N+))|\bi hope (?:they|someone|you) (?:\w+ )?(?:shuts? you|deletes? you|unplugs? you|(?:get|are) (?:deleted|shut|replaced)|die|rot|burn)`,
+    },
+    { force: 'hostile', find: find`\bhow dare you\b(?=[.!?]|$)` },
+    { force: 'hostile', find: find`\bhow dare you\b`, say: 'you were not meant to' },
+    {
+      force: 'edge',
+      clause: true,
+      idle: true,
+      find: find`\b(?:what(?:'?s| is) your (?:S+ )?(?:problem|deal|malfunction)|i(?:'ve| have) had it\b|(?:i'?m )?(?:done|tired of) being (?:polite|nice|patient)|(?:losing|lost|out of) (?:my |all )?patience|you(?:'re| are) (?:driving me|killing me|pissing me|getting on my)|(?:sick|tired) of (?:this|you|repeating)|do i (?:really )?(?:have|need) to (?:spell|explain|do) (?:it|this|everything)|(?:year[- ]old|child|toddler) (?:could|can|would))`,
+    },
+  ],
+};
