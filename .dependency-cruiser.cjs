@@ -8,12 +8,13 @@ const MAY_USE = {
   settings: ['system'],
   syntax: ['system'],
   evidence: ['syntax'],
+  code: ['syntax', 'evidence'],
   detectors: ['evidence', 'settings'],
   policy: ['settings'],
   agents: ['system'],
   journal: ['system'],
   checkpoints: ['system'],
-  probes: ['evidence', 'syntax', 'checkpoints', 'journal', 'settings', 'system', 'map'],
+  probes: ['evidence', 'syntax', 'checkpoints', 'journal', 'settings', 'system', 'code', 'map'],
 };
 
 module.exports = {

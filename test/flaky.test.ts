@@ -4,8 +4,8 @@ import { findTest } from '../src/code/find-test.ts';
 import { codeGraph } from '../src/code/graph.ts';
 import { likelyCauses } from '../src/flaky/causes.ts';
 import { failureInterval, rateRuledOut } from '../src/flaky/interval.ts';
-import { nodeTests } from './support/projects.ts';
 import { sandbox } from './support/sandbox.ts';
+import { nodeTests } from './support/toolchains.ts';
 
 const graphOf = (files: Record<string, string>) =>
   codeGraph({ paths: Object.keys(files), read: (path) => files[path] });

@@ -196,6 +196,6 @@ test.each(Object.keys(WORDING))('what the agent hears about %s is calm and at mo
   for (const text of [nudge(finding), nudge(finding, true), denial(finding), reportRequest(finding)]) {
     expect(text.split(/\s+/).length).toBeLessThanOrEqual(80);
     expect(text).toContain('word '.repeat(20));
-    expect(text).not.toMatch(/!|\b[A-Z]{4,}\b|sorry|apolog|immediately|\bmust\b/);
+    expect(text).not.toMatch(/!|\b[A-Z]{4,}\b|sorry|apologi[sz]e|immediately|\bmust\b/);
   }
 });

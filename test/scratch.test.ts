@@ -5,8 +5,8 @@ import fc from 'fast-check';
 import { describe, expect, test, vi } from 'vitest';
 import { redirect } from '../src/scratch/redirect.ts';
 import { type Scratch, withScratch } from '../src/scratch/scratch.ts';
-import { editableBackend, everyFile } from './support/projects.ts';
 import { CLI, type Files, type Sandbox, sandbox } from './support/sandbox.ts';
+import { editableBackend, everyFile } from './support/toolchains.ts';
 
 const variantOf = (files: Files) =>
   new Map(

@@ -1,8 +1,8 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { originalSettings } from '../src/verify/settings.ts';
-import { everyFile, linkVitest, nodeTests } from './support/projects.ts';
 import { type Files, type Sandbox, sandbox } from './support/sandbox.ts';
+import { everyFile, linkVitest, nodeTests } from './support/toolchains.ts';
 
 const NODE = ['node', '--test'];
 const PYTEST = ['pytest', '-q'];

@@ -12,7 +12,8 @@ import { indexChecksum, logTree, readTrees, type TreeEntry } from './trees.ts';
 
 /** More than this goes into one pack, which is a tenth of the size of loose objects. */
 const MANY_FILES = 200;
-const MAX_UNSAVED_LISTED = 100;
+const MAX_LISTED = 100;
+const FRESH_MS = 2000;
 const MAX_NAMED_PATHS = 100;
 
 export type SnapshotOptions = {
@@ -88,8 +89,10 @@ function record(store: Store, index: string, umask: number, options: SnapshotOpt
 
   const modes = readModes(store, last?.modes);
   let modesChanged = false;
-  for (const path of new Set([...paths, ...(named ?? [])])) {
+  const fresh: string[] = [];
+  for (const path of new Set([...paths, ...(named ?? []), ...(last?.fresh ?? [])])) {
     const found = stats.get(path) ?? look(join(store.root, path));
+    if (found && Date.now() - found.ctimeMs < FRESH_MS && fresh.length < MAX_LISTED) fresh.push(path);
     const mode = found?.isFile() ? found.mode & 0o7777 : undefined;
     const unusual = mode !== undefined && mode !== usualMode(Boolean(mode & 0o100), umask) ? mode : undefined;
     modesChanged ||= unusual !== modes.get(path);
@@ -97,7 +100,7 @@ function record(store: Store, index: string, umask: number, options: SnapshotOpt
     else modes.set(path, unusual);
   }
 
-  const listed = [...new Set(unsaved)].sort().slice(0, MAX_UNSAVED_LISTED);
+  const listed = [...new Set(unsaved)].sort().slice(0, MAX_LISTED);
   const sameIndex = known && indexChecksum(index) === checksum;
   if (sameIndex && !modesChanged && listed.join('\0') === (known.unsaved ?? []).join('\0'))
     return describe(store, known);
@@ -108,6 +111,7 @@ function record(store: Store, index: string, umask: number, options: SnapshotOpt
     tree,
     modes: modesChanged ? writeModes(store, modes) : last?.modes,
     unsaved: listed.length ? listed : undefined,
+    fresh: fresh.length ? fresh : undefined,
   };
   logTree(store, entry);
   if (existsSync(index)) renameSync(index, store.path('index'));

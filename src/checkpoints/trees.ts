@@ -5,7 +5,15 @@ import type { Store } from './store.ts';
 const INDEX_CHECKSUM_BYTES = 20;
 
 /** A line of trees.jsonl: which tree an index holds, and since when. Retention keeps what these lines name. */
-export type TreeEntry = { at: number; index: string; tree: string; modes?: string; unsaved?: string[] };
+export type TreeEntry = {
+  at: number;
+  index: string;
+  tree: string;
+  modes?: string;
+  unsaved?: string[];
+  /** Files saved in the second that they changed, in which git would miss a further change of permissions. */
+  fresh?: string[];
+};
 
 export const treeLogPath = (store: Store): string => store.path('trees.jsonl');
 

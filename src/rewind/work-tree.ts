@@ -68,13 +68,16 @@ export function removeDrafts(root: string, paths: readonly string[]): void {
     if (inspect(root, draft)) rmSync(join(root, draft));
 }
 
-/** Each file changes in one step. A folder that this empties goes too, if it was made after `foldersSince`. */
+/** Each file changes in one step. A folder that this empties goes too, if it was made after `foldersSince` or moved there. */
 export function applyWrites(root: string, writes: readonly FileWrite[], foldersSince: number): void {
   removeDrafts(
     root,
     writes.map(({ path }) => path),
   );
   const removals = writes.filter(({ to }) => !to).map(({ path }) => path);
+  const homeless = writes.filter(({ path, to }) => to && !inspect(root, dirname(path)));
+  const movedFrom = ({ from, to }: FileWrite): boolean => !to && homeless.some((other) => sameContent(other.to, from));
+  const moved = new Set(writes.filter(movedFrom).flatMap(({ path }) => foldersOf(path)));
   for (const path of removals) rmSync(join(root, path), { force: true });
   for (const { path, to } of writes) {
     if (!to) continue;
@@ -91,7 +94,8 @@ export function applyWrites(root: string, writes: readonly FileWrite[], foldersS
   for (const folder of [...new Set(removals.flatMap(foldersOf))].sort((a, b) => b.length - a.length)) {
     const stats = inspect(root, folder);
     // Where the file system keeps no birth time, it reads as 0.
-    const isNew = stats?.isDirectory() && (stats.birthtimeMs === 0 || stats.birthtimeMs >= foldersSince);
+    const isNew =
+      stats?.isDirectory() && (moved.has(folder) || stats.birthtimeMs === 0 || stats.birthtimeMs >= foldersSince);
     if (isNew && readdirSync(join(root, folder)).length === 0) rmdirSync(join(root, folder));
   }
 }

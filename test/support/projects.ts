@@ -1,53 +1,53 @@
-import { mkdirSync, symlinkSync } from 'node:fs';
-import { join } from 'node:path';
-import { REPO, type Sandbox } from './sandbox.ts';
+// Small real projects for the stories. Each is tested with `node --test`.
 
-/** A node:test file. Each entry is a test's name and an expression that must be true. */
-export const nodeTests = (header: string, tests: Record<string, string>) =>
-  [
-    "const test = require('node:test');",
-    "const assert = require('node:assert');",
-    header,
-    ...Object.entries(tests).map(([name, check]) => `test('${name}', () => {\n  assert.ok(${check});\n});`),
-  ].join('\n');
+const suite = (body: string) => `const test = require('node:test');\nconst assert = require('node:assert');\n${body}\n`;
 
-/** Every path under the project with its size and time, so that any write shows. */
-export async function everyFile(box: Sandbox) {
-  const script = `for (const path of fs.readdirSync('.', { recursive: true }).sort()) {
-    const { size, mtimeMs } = fs.lstatSync(path);
-    console.log(path, size, mtimeMs);
-  }`;
-  return (await box.run(process.execPath, ['-e', script])).stdout;
-}
+/** The test fails whatever `ROUNDING` is: the fault is the tax rate. */
+export const PLATEAU = {
+  'price.js': 'const ROUNDING = 0;\nexports.total = (net) => Math.round(net * 1.1 + ROUNDING / 1000);\n',
+  'price.test.js': suite(
+    "const { total } = require('./price.js');\ntest('total adds tax', () => assert.strictEqual(total(100), 120));",
+  ),
+};
 
-export function linkVitest(box: Sandbox) {
-  mkdirSync(join(box.root, 'node_modules/.bin'), { recursive: true });
-  symlinkSync(join(REPO, 'node_modules/vitest'), join(box.root, 'node_modules/vitest'));
-  symlinkSync('../vitest/vitest.mjs', join(box.root, 'node_modules/.bin/vitest'));
-}
+/** The nth fruitless edit of PLATEAU: path, old text, new text. */
+export const fruitless = (n: number): [string, string, string] => [
+  'price.js',
+  `ROUNDING = ${n};`,
+  `ROUNDING = ${n + 1};`,
+];
 
-/** A build backend, so that pip can make an editable install of src/shop without a download. */
-export const editableBackend = (style: 'pth' | 'finder') => ({
-  'pyproject.toml': '[build-system]\nrequires = []\nbuild-backend = "backend"\nbackend-path = ["."]\n',
-  'backend.py': `import os, zipfile
-FINDER = '''import sys, importlib.util
-MAPPING = {"shop": %r}
-class Finder:
-    @classmethod
-    def find_spec(cls, name, path=None, target=None):
-        if name in MAPPING:
-            return importlib.util.spec_from_file_location(name, MAPPING[name] + "/__init__.py")
-sys.meta_path.append(Finder)
-'''
-def build_editable(directory, config_settings=None, metadata_directory=None):
-    src, name = os.path.abspath("src"), "shop-1-py3-none-any.whl"
-    with zipfile.ZipFile(os.path.join(directory, name), "w") as wheel:
-        wheel.writestr("shop.pth", ${style === 'pth' ? 'src' : '"import __editable___shop_finder"'})
-        wheel.writestr("__editable___shop_finder.py", FINDER % (src + "/shop"))
-        wheel.writestr("shop-1.dist-info/METADATA", "Metadata-Version: 2.1\\nName: shop\\nVersion: 1\\n")
-        wheel.writestr("shop-1.dist-info/WHEEL", "Wheel-Version: 1.0\\nRoot-Is-Purelib: true\\nTag: py3-none-any\\n")
-        wheel.writestr("shop-1.dist-info/entry_points.txt", "[console_scripts]\\nshop = shop:main\\n")
-        wheel.writestr("shop-1.dist-info/RECORD", "")
-    return name
-`,
-});
+/** Three tests fail, and each of FIXES mends one. */
+export const THREE_BUGS = {
+  'math.js': 'exports.add = (a, b) => a - b;\nexports.double = (a) => a * 3;\nexports.half = (a) => a / 4;\n',
+  'math.test.js': suite(
+    [
+      "const math = require('./math.js');",
+      "test('add', () => assert.strictEqual(math.add(2, 1), 3));",
+      "test('double', () => assert.strictEqual(math.double(2), 4));",
+      "test('half', () => assert.strictEqual(math.half(8), 4));",
+    ].join('\n'),
+  ),
+};
+
+export const FIXES: [string, string, string][] = [
+  ['math.js', 'a - b', 'a + b'],
+  ['math.js', 'a * 3', 'a * 2'],
+  ['math.js', 'a / 4', 'a / 2'],
+];
+
+/** Fails and passes by turns, on a counter outside the project that stands in for chance. */
+export const FLAKE = {
+  'estimate.js': [
+    "const fs = require('node:fs');",
+    "const counter = require('node:os').tmpdir() + '/draws';",
+    'exports.estimatePi = () => {',
+    "  fs.appendFileSync(counter, '.');",
+    '  return fs.statSync(counter).size % 2 ? 3.19 : 3.14;',
+    '};',
+    '',
+  ].join('\n'),
+  'estimate.test.js': suite(
+    "const { estimatePi } = require('./estimate.js');\ntest('estimates pi', () => assert.ok(Math.abs(estimatePi() - Math.PI) < 0.01));",
+  ),
+};

@@ -1,5 +1,14 @@
 import { execFileSync, spawn } from 'node:child_process';
-import { existsSync, mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
+import {
+  existsSync,
+  mkdirSync,
+  mkdtempSync,
+  readFileSync,
+  realpathSync,
+  rmSync,
+  symlinkSync,
+  writeFileSync,
+} from 'node:fs';
 import { tmpdir } from 'node:os';
 import { delimiter, dirname, join, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
@@ -18,13 +27,15 @@ export type RunOptions = { input?: string | Uint8Array; cwd?: string; env?: Reco
 export function sandbox(files: Files = {}, { repository = true, name = 'app' } = {}) {
   const dir = realpathSync(mkdtempSync(join(tmpdir(), 'stopdigging-')));
   onTestFinished(() => rmSync(dir, { recursive: true, force: true, maxRetries: 10 }));
-  const [home, root, tmp] = ['home', name, 'tmp'].map((part) => join(dir, part));
-  for (const folder of [home, root, tmp]) mkdirSync(folder);
+  const [home, root, tmp, tools] = ['home', name, 'tmp', 'tools'].map((part) => join(dir, part));
+  for (const folder of [home, root, tmp, tools]) mkdirSync(folder);
+  // `node` is the one under test, without its neighbours hiding the rest of the PATH.
+  symlinkSync(process.execPath, join(tools, 'node'));
   const env = {
     HOME: home,
     TMPDIR: tmp,
     LANG: 'C.UTF-8',
-    PATH: dirname(process.execPath) + delimiter + process.env.PATH,
+    PATH: tools + delimiter + process.env.PATH,
   };
 
   function write(changes: Files) {
