@@ -1,15 +1,16 @@
-import { existsSync, rmSync, statSync } from 'node:fs';
+import { existsSync, readFileSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
+import { crc32 } from 'node:zlib';
 import { version } from '../../package.json';
 import type { Source } from '../agents/saved.ts';
 import { stampOf } from '../agents/saved-bytes.ts';
 import { formatNamed, type Recognised, recognise } from '../agents/saved-formats.ts';
 import type { Settings } from '../settings/settings.ts';
 import { distPath } from '../system/assets.ts';
-import { listIfExists, readIfExists, writeAtomically } from '../system/files.ts';
+import { listIfExists, writeAtomically } from '../system/files.ts';
 import type { Host } from '../system/host.ts';
 import { fingerprint } from '../text/hash.ts';
-import { asObject, parseJson } from '../text/json.ts';
+
 import type { Audited } from './forks.ts';
 
 const VERSION = 1;
@@ -37,7 +38,7 @@ export class ScanCache {
 
   constructor(host: Host, settings: Settings) {
     this.folder = join(host.stateDir, 'scan-cache');
-    this.path = join(this.folder, `${fingerprint(JSON.stringify(settings))}.json`);
+    this.path = join(this.folder, `${fingerprint(JSON.stringify(settings))}.jsonl`);
     this.maxAgeMs = settings.retention.days * DAY_MS;
     this.entries = new Map(this.load());
   }
@@ -71,7 +72,8 @@ export class ScanCache {
     try {
       const entries = [...this.entries].filter(([path]) => this.visited.has(path) || existsSync(path));
       if (!this.changed && entries.length === this.entries.size) return;
-      writeAtomically(this.path, JSON.stringify({ version: VERSION, build: this.build, entries }));
+      const body = Buffer.from(JSON.stringify(entries));
+      writeAtomically(this.path, Buffer.concat([Buffer.from(`${this.headerFor(body)}\n`), body]));
       for (const path of listIfExists(this.folder).map((name) => join(this.folder, name))) {
         if (Date.now() - statSync(path).mtimeMs > this.maxAgeMs) rmSync(path, { force: true });
       }
@@ -80,12 +82,16 @@ export class ScanCache {
     }
   }
 
+  private headerFor(body: Buffer): string {
+    return JSON.stringify({ version: VERSION, build: this.build, checksum: crc32(body) });
+  }
+
   private load(): [string, Entry][] {
     try {
-      const stored = asObject(parseJson(readIfExists(this.path) ?? ''));
-      return stored.version === VERSION && stored.build === this.build
-        ? [...(stored.entries as [string, Entry][])]
-        : [];
+      const bytes = readFileSync(this.path);
+      const end = bytes.indexOf('\n');
+      const body = bytes.subarray(end + 1);
+      return bytes.toString('utf8', 0, end) === this.headerFor(body) ? JSON.parse(body.toString()) : [];
     } catch {
       return [];
     }

@@ -11,18 +11,20 @@ export type Audited = { report: SavedReport; trail?: Trail };
 
 /** Returns the listener that fills the trail. */
 export function follow(trail: Trail): (event: Event, step: number) => void {
-  let early = 0;
+  /** For each lane, its latest call, or the tokens that came before its first. */
+  const lanes = new Map<string | undefined, { last?: number; early: number }>();
   return (event, step) => {
-    const last = trail.tokens.length - 1;
+    const lane = lanes.get(event.lane) ?? { early: 0 };
+    lanes.set(event.lane, lane);
     if (event.type === 'usage') {
       const tokens = event.input + event.output + event.cached;
-      if (last < 0) early += tokens;
-      else trail.tokens[last] = (trail.tokens[last] ?? 0) + tokens;
+      if (lane.last === undefined) lane.early += tokens;
+      else trail.tokens[lane.last] = (trail.tokens[lane.last] ?? 0) + tokens;
     } else if (event.type === 'call' && (event.at || isUniqueId(event.id))) {
       const { id, at, tool } = event;
       trail.marks.push(fingerprint(isUniqueId(id) ? id : `${id} ${at} ${JSON.stringify(tool).slice(0, 500)}`));
       trail.steps.push(step);
-      trail.tokens.push(last < 0 ? early : 0);
+      lanes.set(event.lane, { last: trail.tokens.push(lane.early) - 1, early: 0 });
     }
   };
 }

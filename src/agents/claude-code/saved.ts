@@ -1,12 +1,12 @@
 import { basename, dirname, join } from 'node:path';
 import type { Event } from '../../events/event.ts';
 import { listIfExists } from '../../system/files.ts';
-import { asString, isObject } from '../../text/json.ts';
+import { asString, asText, isObject } from '../../text/json.ts';
 import { type Gaps, type Identity, type SavedFile, type SavedFormat, timeOf } from '../saved.ts';
 import { chunksOf, recordsOf } from '../saved-bytes.ts';
 import type { Glimpse } from '../saved-glimpse.ts';
 import { Recorder, withLanes } from '../saved-recorder.ts';
-import { parseRow } from './saved-line.ts';
+import { isBookkeeping, parseRow } from './saved-line.ts';
 import { RowReader } from './saved-rows.ts';
 
 function identify({ records }: Glimpse): Identity | undefined {
@@ -14,8 +14,9 @@ function identify({ records }: Glimpse): Identity | undefined {
   for (const row of records) {
     const id = asString(row.sessionId ?? row.session_id);
     const speaks = (row.type === 'user' || row.type === 'assistant') && isObject(row.message);
-    const kept = row.type === 'summary' ? row.leafUuid : row.type === 'file-history-snapshot' && row.messageId;
-    if (!speaks && !kept && !(row.type && (row.sessionId || (id && row.subtype === 'init')))) continue;
+    // A session that was closed before its first prompt has only bookkeeping.
+    const kept = isBookkeeping(asText(row.type)) && (row.sessionId || row.leafUuid || row.snapshot);
+    if (!speaks && !kept && !(id && row.uuid && row.cwd)) continue;
     identity = { id: id ?? identity?.id, project: identity?.project ?? asString(row.cwd) };
     if (!speaks) continue;
     const subagent = row.isSidechain === true && asString(row.agentId);

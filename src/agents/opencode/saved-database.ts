@@ -8,7 +8,7 @@ import { asObject, asString, asText, isObject, type JsonObject, parseJson } from
 import { type Gaps, type Identity, type SavedSession, timeOf } from '../saved.ts';
 import { stampOf } from '../saved-bytes.ts';
 import { withLanes } from '../saved-recorder.ts';
-import { type Message, messageEvents } from './saved-messages.ts';
+import { type Message, messageEvents, secondEngineMessage } from './saved-messages.ts';
 
 const COPY_ATTEMPTS = 3;
 
@@ -55,6 +55,15 @@ function* messagesOf(database: Database, session: string, gaps: Gaps): Generator
     const parts = rowsOf(database, 'SELECT id, data FROM part WHERE message_id = ? ORDER BY id', asText(info.id));
     yield { info, parts: [...recordsIn(parts, gaps)] };
   }
+  // A session that the first engine ran can be mirrored here.
+  if (database.get('SELECT 1 FROM message WHERE session_id = ?', session)) return;
+  if (!database.get("SELECT 1 FROM sqlite_master WHERE name = 'session_message'")) return;
+  const rows = rowsOf(
+    database,
+    'SELECT id, type, data FROM session_message WHERE session_id = ? ORDER BY time_created, id',
+    session,
+  );
+  for (const row of recordsIn(rows, gaps)) yield secondEngineMessage(row);
 }
 
 function* sessionsIn(database: Database): Generator<SavedSession> {

@@ -18,6 +18,7 @@ const QUIET_PARTS = [
   'retry',
   'subtask',
 ];
+const QUIET_ROLES = ['system', 'synthetic', 'shell', 'agent-switched', 'model-switched'];
 const FEEDBACK = 'with the following feedback: ';
 
 export function messageEvents(messages: Iterable<Message>, session: Identity, gaps: Gaps): Iterable<Event> {
@@ -26,7 +27,8 @@ export function messageEvents(messages: Iterable<Message>, session: Identity, ga
     recorder.at = timeOf(asObject(info.time).created) ?? recorder.at;
     if (info.role === 'user') readPrompt(recorder, info, parts);
     else if (info.role === 'assistant') readReply(recorder, { info, parts }, session.project);
-    else recorder.skip();
+    else if (info.role === 'compaction') recorder.compaction();
+    else if (!QUIET_ROLES.includes(asText(info.role))) recorder.skip();
   });
 }
 
@@ -81,4 +83,23 @@ function readCall(recorder: Recorder, part: JsonObject, cwd?: string): void {
 export function exportedMessage(value: unknown): Message {
   const { info, parts } = asObject(value);
   return { info: asObject(info), parts: asArray(parts).map(asObject) };
+}
+
+/** A row of `session_message`, where OpenCode's second engine keeps a message together with its parts. */
+export function secondEngineMessage({ type, text, content, ...info }: JsonObject): Message {
+  const parts = asArray(content)
+    .map(asObject)
+    .map((part) => {
+      if (part.type !== 'tool') return part;
+      const { status, input, content: blocks, structured, error } = asObject(part.state);
+      const { created, completed } = asObject(part.time);
+      const output = textOfBlocks(blocks).replace(/\n?Command exited with code \d+\.$/, '');
+      const time = { start: created, end: completed };
+      return {
+        ...part,
+        tool: part.name,
+        state: { status, input, output, metadata: structured, error: asObject(error).message, time },
+      };
+    });
+  return { info: { ...info, role: type }, parts: type === 'user' ? [{ type: 'text', text }] : parts };
 }
