@@ -1,4 +1,10 @@
+import { SIGNS } from '../detectors/missing-prerequisite/signs.ts';
+import { judgeLive } from '../judge/live.ts';
 import type { Job } from './job.ts';
 
-// Not built yet.
-export const job: Job = () => {};
+export const job: Job = ({ args: [journal = '', reason], ...where }) =>
+  judgeLive(
+    where,
+    journal,
+    SIGNS.find((sign) => sign === reason),
+  );

@@ -1,4 +1,24 @@
+import { limitsOf } from '../settings/judge.ts';
+import { startInBackground } from '../system/background.ts';
+import { isLocked } from '../system/lock.ts';
 import type { AfterHook } from '../watch/after-hook.ts';
+import { isBackingOff } from './back-off.ts';
+import { judgeLockPath, logJudging, readJudging } from './log.ts';
+import { isSpent, longestJobMs, reasonToAsk } from './schedule.ts';
 
-// Not built yet.
-export const judgeAfterHook: AfterHook = () => {};
+/** Starts the judge where a question is due. The cheapest tests come first, since most hooks end at one of them. */
+export const judgeAfterHook: AfterHook = ({ host, project, settings: { judge }, call, journal, state }) => {
+  if (!judge || state.cases.stop || !call.events.some(({ type }) => type === 'result')) return;
+  const { calls, unanswered, tokens, askedAt } = readJudging(journal);
+  const spent = { calls: calls - unanswered, tokens };
+  const reason = reasonToAsk(state, judge, askedAt, spent.calls / limitsOf(judge).maxCalls);
+  if (
+    !reason ||
+    isSpent(judge, spent) ||
+    isBackingOff(host, judge) ||
+    isLocked(judgeLockPath(journal), longestJobMs(judge))
+  )
+    return;
+  logJudging(journal, { step: state.steps, outcome: 'started' });
+  startInBackground(host, 'judge', project.root, journal, reason);
+};
