@@ -125,7 +125,8 @@ export function noteResult(record: RunRecord, moment: ResultMoment, rootKnown: b
   }
   // Formatters and clean-ups write too, so only a change that the call spells out counts.
   const spelt = tool.kind === 'edit' || (shell?.writes?.length && !/^(?:rm|git|mv|cp)\b/.test(shell.core));
-  const edited = tool.kind === 'edit' ? tool.edits.some(({ op }) => op !== 'write') : !/^(?:cat|tee|echo|printf)\b/.test(command);
+  const edited =
+    tool.kind === 'edit' ? tool.edits.some(({ op }) => op !== 'write') : !/^(?:cat|tee|echo|printf)\b/.test(command);
   for (const path of spelt ? changedCode(tool, moment.changed, rootKnown) : [])
     replace(record.changes, { path, step, edited }, (known) => known.path === path, LIMITS.changes);
   if (moment.wrote || shell?.changesEnvironment || shell?.effect === 'may-write') record.disturbedAt = step;
@@ -137,7 +138,8 @@ export function noteResult(record: RunRecord, moment: ResultMoment, rootKnown: b
   const readable = outcome && (outcome.verdict === 'pass' || (outcome.verdict === 'fail' && certain && !call.lane));
   if (runs && readable) noteRun(record, moment, outcome);
   // A file that was only ever written whole, and then run by name, is a script of its own that no test depends on.
-  if (runs && !shell.runsTests) record.changes = record.changes.filter(({ path, edited }) => edited || !shell.core.includes(path));
+  if (runs && !shell.runsTests)
+    record.changes = record.changes.filter(({ path, edited }) => edited || !shell.core.includes(path));
   const mayTest = shell
     ? (runs || shell.waits) &&
       (!readable || (!shell.runsTests && !outcome.runner && outcome.verdict === 'pass')) &&

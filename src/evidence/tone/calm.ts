@@ -1,6 +1,6 @@
 import { lazy } from './patterns.ts';
 import { type Prose, readProse, restore } from './prose.ts';
-import { applyRule, capitalised, mend, type Sentence } from './rewrite.ts';
+import { applyRule, mend, type Sentence } from './rewrite.ts';
 import { APOLOGIES, LYING } from './rules/blame.ts';
 import { CONTEMPT } from './rules/contempt.ts';
 import { CURSES, INSULTS } from './rules/insults.ts';
@@ -38,6 +38,10 @@ const NOTHING_LEFT = 'That is not what I wanted. Check the last step and tell me
 const MAX_SENTENCE_LENGTH = 1000;
 const BETWEEN_SENTENCES = /( ?\n\s*|(?<=[.!?…])(?<!\b(?:e\.g|i\.e|vs|etc)\.|^\d\.|\n\d\.) +|(?<=[。！？])(?![。！？]))/;
 
+/** The "you" of an ordinary request, which gives no reason to look closer. */
+const REQUEST =
+  /\b(?<!(?:why|how|F|hell|earth) )(?:can|could|would|will|if) you (?!not |even |be |do any|were |read[?.]|count|think\?)/g;
+
 type Hostility = { kinds: Kind[]; calm: string; onlyHeat: boolean };
 type Cue = { force: Force; kind: Kind };
 
@@ -54,11 +58,11 @@ function applyRules(sentences: Sentence[], original: string[], noise: boolean): 
   const sketch = (): string => sentences.map((sentence) => sentence.sketch).join('\n');
   let whole = sketch();
   for (const { kind, when, rules } of RULE_SETS) {
-    for (const rule of when.test(whole) ? rules() : []) {
+    for (const rule of when.test(whole.replace(REQUEST, '')) ? rules() : []) {
       if ((rule.force === 'noise' && !noise) || !rule.find.mayMatch(whole)) continue;
       const before = cues.length;
       for (const [at, sentence] of sentences.entries()) {
-        if (!rule.find.test(sentence.sketch) || rule.unless?.test(sentence.sketch)) continue;
+        if ((rule.opens && at > 0) || !rule.find.test(sentence.sketch) || rule.unless?.test(sentence.sketch)) continue;
         if (rule.given && !rule.given.test(original.slice(Math.max(0, at - 1), at + 3).join(' '))) continue;
         for (let times = applyRule(sentence, rule); times > 0; times--) cues.push({ force: rule.force, kind });
       }
@@ -66,6 +70,31 @@ function applyRules(sentences: Sentence[], original: string[], noise: boolean): 
     }
   }
   return cues;
+}
+
+/** Joins the rewritten sentences. A line with no heat in it stays exactly as it was: it may have been pasted. */
+function assemble(pieces: string[], sentences: Sentence[], before: string): string {
+  const untouched = new Set(before.split('\n').map((line) => line.trim()));
+  const said = new Set<string>();
+  let calmed = '';
+  let line: { text: string; space: string }[] = [];
+  for (const [at, { text }] of sentences.entries()) {
+    const space = pieces[at * 2 + 1] ?? '\n';
+    line.push({ text: text.replace(/[😡🤬😠😤🙄🤦👏💩💀]\uFE0F?(?:\u200D[♀♂]\uFE0F?)?/gu, GAP), space });
+    if (!space.includes('\n')) continue;
+    const whole = line.map((part) => part.text + part.space).join('');
+    if (untouched.has(whole.trim()) && !/[!?]{2}/.test(whole)) calmed += whole;
+    else {
+      for (const part of line) {
+        const mended = part.text.length > MAX_SENTENCE_LENGTH ? part.text : mend(part.text);
+        if (mended && !said.has(mended)) calmed += mended + part.space;
+        else if (calmed && part.space.includes('\n')) calmed = calmed.trimEnd() + part.space;
+        said.add(mended);
+      }
+    }
+    line = [];
+  }
+  return calmed;
 }
 
 /** What makes a prompt hostile, and the prompt without it. Nothing for a prompt that is not hostile. */
@@ -83,17 +112,7 @@ export function readHostility(prose: Prose): Hostility | undefined {
 
   const sentences = read();
   applyRules(sentences, original, true);
-  const said = new Set<string>();
-  let calmed = '';
-  for (const [at, sentence] of sentences.entries()) {
-    const text = sentence.text.replace(/[😡🤬😠😤🙄🤦👏💩💀]\uFE0F?(?:\u200D[♀♂]\uFE0F?)?/gu, GAP);
-    const heated = text !== texts[at] || shouting.force || /[!?]{2}|!$/.test(text);
-    const mended = heated && sentence.text.length <= MAX_SENTENCE_LENGTH ? mend(text) : capitalised(sentence.text);
-    const space = pieces[at * 2 + 1] ?? '';
-    if (mended && !said.has(mended)) calmed += mended + space;
-    else if (calmed && space.includes('\n')) calmed = calmed.trimEnd() + space;
-    if (heated) said.add(mended);
-  }
+  const calmed = assemble(pieces, sentences, prose.text);
   const telling = cues.filter(({ force }) => force === 'hostile' || force === 'edge');
   return {
     kinds: [...new Set(telling.map(({ kind }) => kind))],

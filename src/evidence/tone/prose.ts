@@ -18,7 +18,7 @@ const FENCE = /^\s*(?:```|~~~)/;
 const PASTED_LINE =
   /^(?:\t| {4}|\s*(?:[>$#|+@{}<]|\/\/|\/\*|-- |---|===|at \S+ ?[(:]|File "|Traceback|E {2}|npm (?:ERR|WARN|error)|[✓✔✗✘×●❯⎿│]|\[[\w :.-]{1,30}\]|\d{4}-\d\d-\d\d|\d\d:\d\d:\d\d|\d+ ?[|:] |(?:Uncaught )?[\w.]*(?:Error|Exception|Warning)(?::| \[)|(?:error|warning|fatal|panic)(?:\[\w+\]| TS\d+)?:|(?:ERROR|WARN|WARNING|FATAL|INFO|DEBUG|CRITICAL|FAIL|FAILED|PASS)(?::| +\S*[/.:[])|\S+:\d+:))|[{};]\s*$/;
 const SPANS =
-  /`[^`\n]+`|"[^"\n]{1,400}"|“[^”\n]{1,400}”|(?<![\w'’])['‘](?=\S)(?:[^'’\n]|['’](?=\w)){1,200}['’](?!\w)|\b(?:SELECT|INSERT INTO|UPDATE|DELETE FROM|(?:CREATE|ALTER|DROP) (?:TABLE|INDEX))\b[^\n;]{0,200}\b(?:FROM|SET|VALUES|WHERE|COLUMN|ON)\b(?: (?:[A-Z]+\b|[^\s;]*[^\s;.,?!](?= [A-Z=<>])|[\w.]*\w)){0,1}|(?<![^\s(])(?:--?[a-zA-Z][\w=-]*|[^\s(]{0,200}(?:[\w~.][/\\_=][\w.*$]|\w\.[a-z]\w|\w\.[ch]\b|::|\w\(|\/\w)(?:\S{0,300}[^\s.,;:!?])?|\.[a-z]\w+)|[\uE000-\uF8FF]/g;
+  /`[^`\n]+`|"[^"\n]{1,400}"|“[^”\n]{1,400}”|(?<![\w'’])['‘](?=\S)(?:[^'’\n]|['’](?=\w)){1,200}['’](?!\w)|\b(?:SELECT|INSERT INTO|UPDATE|DELETE FROM|(?:CREATE|ALTER|DROP) (?:TABLE|INDEX))\b[^\n;]{0,200}\b(?:FROM|SET|VALUES|WHERE|COLUMN|ON)\b(?: (?:[A-Z]+\b|[^\s;]*[^\s;.,?!](?= [A-Z=<>])|[\w.]*\w)){0,1}|(?<![!-')-~À-ɏ])(?:--?[a-zA-Z][\w=-]*|(?<= )\.{1,2}(?:\/\.{0,3})?(?= |$)|[!-')-~À-ɏ]{0,200}(?:[\w~.][/\\_=][\w.*$]|\w\.[a-z]\w|\w\.[ch]\b|::|\w\(|\/\w)(?:[!-~À-ɏ]{0,300}(?![.,;:!?])[!-~À-ɏ])?|\.[a-z]\w+)|[\uE000-\uF8FF]/g;
 
 const SOMEONE_SAYS =
   /\b(?:(?:customer|user|client|reviewer|colleague|boss|someone|player|troll|he|she|they)s? (?:\w+ ){0,2}(?:wrote|writes|said|says|sent|posted|left|replied|typed|commented)|translate|classify|(?:this|the following|an?) (?:\w+ )?(?:review|ticket|email|tweet|complaint|dialogue)|(?:test|sample|example) (?:inputs?|strings?|messages?|data))\b[^:.!?]{0,60}:(?: |$)/i;
@@ -30,6 +30,9 @@ function quotationStart(line: string): number {
 }
 
 export function readProse(whole: string): Prose {
+  // Short and plain, as many prompts are: there is nothing to take out.
+  if (whole.length < 200 && /^[a-z][a-z ,!?]*\.?$/i.test(whole) && !/[A-Z]{3}/.test(whole))
+    return { text: whole, kept: [] };
   const kept: string[] = [];
   const keep = (text: string, first: number): string =>
     kept.length < MAX_KEPT ? String.fromCharCode(first + kept.push(text) - 1) : text;

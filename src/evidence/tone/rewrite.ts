@@ -1,6 +1,6 @@
 import type { Rule } from './rules/rule.ts';
 import { GAP, sketchOf } from './sketch.ts';
-import { holdsFacts, isCommon } from './vocabulary.ts';
+import { classOf, holdsFacts, isCommon } from './vocabulary.ts';
 
 /** A sentence and its sketch, which always have the same length. */
 export type Sentence = { text: string; sketch: string };
@@ -71,7 +71,16 @@ function editFor(sentence: Sentence, rule: Rule, match: RegExpExecArray): Edit {
   const say = rule.say.replace(/\$(\d)/g, (_, group: string) =>
     sentence.text.slice(...(match.indices?.[Number(group)] ?? [0, 0])),
   );
-  return { from, to, say: say || GAP };
+  // A sentence's first word may have moved into its middle.
+  return { from, to, say: say.replace(/(?<=^do not )[A-Z](?=[a-z]+ )/, (first) => first.toLowerCase()) || GAP };
+}
+
+/** Whatever a rule does, no name, quotation or number goes with the words around it. */
+function withFacts(say: string, replaced: string): string {
+  const lost = replaced
+    .match(/[\uE000-\uF7FF]|[\w$#]*\d[\w.,%]*(?<![.,])/g)
+    ?.filter((fact) => !say.includes(fact) && !classOf(fact.toLowerCase()));
+  return lost?.length ? `${say} (${lost.join(' ')}) ` : say;
 }
 
 /** Rewrites the sentence in place, and returns how often the rule applied. */
@@ -93,7 +102,8 @@ export function applyRule(sentence: Sentence, rule: Rule): number {
       holdsFacts(sentence.sketch.slice(...clauseAround(sentence.sketch, match.index, match.index + match[0].length)))
     )
       continue;
-    const { from, to, say } = editFor(sentence, rule, match);
+    const { from, to, say: proposed } = editFor(sentence, rule, match);
+    const say = withFacts(proposed, sentence.text.slice(from, to));
     found++;
     sentence.text = sentence.text.slice(0, from) + say + sentence.text.slice(to);
     sentence.sketch = sketchOf(sentence.text);
@@ -109,9 +119,14 @@ const QUESTION =
 
 /** Closes the gaps in a rewritten sentence, so that it reads as one again. Empty if nothing is left of it. */
 export function mend(text: string): string {
-  if (LEFTOVER.test(text)) return '';
+  if (
+    !text.trim() ||
+    (text.includes(GAP) && LEFTOVER.test(text)) ||
+    /^(?:now|wow|oh|well|seriously|honestly|really)[.!?]*$/i.test(text)
+  )
+    return '';
   const indent = /^\s*(?:(?:[-*•]|\d+[.)]) )?/.exec(text)?.[0] ?? '';
-  const ending = /[.!?]*$/.exec(text)?.[0] ?? '';
+  const ending = /[.!?:]*$/.exec(text)?.[0] ?? '';
   const parts = text.slice(indent.length, text.length - ending.length).split(GAP);
   let body = '';
   for (const [index, part] of parts.entries()) {
@@ -119,14 +134,14 @@ export function mend(text: string): string {
     if (
       isEdge &&
       parts.length > 1 &&
-      /^[\s,;:—–-]*(?:(?:and|but|so|or|oh|well|wow|because|since|apparently|honestly|seriously|like|god|man|i think|i swear)[\s,]*)*$/i.test(
+      /^[\s,;:—–-]*(?:(?:and|but|so|or|oh|well|wow|because|since|apparently|honestly|seriously|like|god|man|lol|lmao|omg|i think|i swear)[\s,]*)*$/i.test(
         part,
       )
     )
       continue;
     if (!body)
       body = index
-        ? part.replace(/^[\s,;:.!?—–，、。！？]*(?:- )?(?:(?:and|but|because|so|or|since|then),? )?/i, '')
+        ? part.replace(/^[\s,;:.!?—–，、。！？]*(?:- )?(?:(?:and|but|because|so|or|since|then|omg|lol),? )?/i, '')
         : part;
     else if (/^\s*[,;:—–]/.test(part))
       body = body.replace(/(?:[\s,;:—–]| -| and| but)+$/i, '') + part.replace(/^\s+(?=[,;:])/, '');
@@ -136,18 +151,21 @@ export function mend(text: string): string {
   if (parts.length > 1) body = body.replace(/,? (?:and|but|or|because)$/i, '');
   if (!body) return '';
   const asks =
-    ending.includes('?') &&
-    (QUESTION.test(body) ||
-      /, (?:why|what|how|can|did)\b/i.test(body) ||
-      (parts.length === 1 && !/^(?:please|i said|it is a mistake|what you said)/i.test(body)));
-  const closed = /[:。！？\uEC00-\uF7FF]$/.test(body);
-  const stop = closed ? '' : asks && !/^what you said/.test(body) ? '?' : '.';
+    /^(?:why|what|who|how) (?:is|are|did|do|does|would|were|was|have|told|asked)(?:n'?t)? /i.test(body) ||
+    (ending.includes('?') &&
+      (QUESTION.test(body) ||
+        /, (?:why|what|how|can|did)\b/i.test(body) ||
+        (parts.length === 1 && !/^(?:please|i said|it is a mistake|what you said)/i.test(body))));
+  // A full stop straight after a command or a path could be read as part of it.
+  const closed = /[:。！？\uEC00-\uF7FF]$/.test(body) || (!ending && /[\uE000-\uEBFF]$/.test(body));
+  const stop = closed ? '' : ending === ':' ? ':' : asks && !/^what you said/.test(body) ? '?' : '.';
   return indent + capitalised(body.replace(/\b([a-z]+)(?:,? \1\b){2,}/gi, '$1').replace(/\bi(?=[ '’])/g, 'I')) + stop;
 }
 
 /** A sentence may begin with a name such as `pnpm`, whose case matters, so only a common word gets a capital. */
-export function capitalised(sentence: string): string {
+function capitalised(sentence: string): string {
   const first = /^[a-z]+(?=[\s,.'’?]|$)/.exec(sentence)?.[0];
+  if (/^(?:go|make) (?:test|build|run|vet|mod|check|lint|install)\b/.test(sentence)) return sentence;
   if (first === 'u') return `You${sentence.slice(1)}`;
   return first && isCommon(first) ? sentence.charAt(0).toUpperCase() + sentence.slice(1) : sentence;
 }

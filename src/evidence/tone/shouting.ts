@@ -81,7 +81,9 @@ export function readShouting(text: string): { force?: Force; quiet: string } {
     else if (loud.length > 1 && total < 80 && (spoken || english > 2)) forces.add('edge');
     if (spoken && total < 80) stressed++;
     // "FIX. THE. TEST." is one sentence.
-    const lowered = lower(/^(?:[A-Z']+\. ){2,}[A-Z']+$/.test(run) ? run.replaceAll('. ', ' ') : run);
+    const lowered = lower(
+      run.replace(/^(?:[A-Z']+\. ){2,}(?=[A-Z']+(?:\.|$))/, (staccato) => staccato.replaceAll('.', '')),
+    );
     return /(?:^|[.!?]\s+|\n)$/.test(text.slice(Math.max(0, at - 3), at)) ? run.charAt(0) + lowered.slice(1) : lowered;
   });
   if (words().glad.test(text) && !/\b(?:NOTHING|NOT|NEVER|STOP|BROKE\w*)\b/.test(text)) return { quiet };

@@ -11,7 +11,9 @@ const MAX_MESSAGE_LENGTH = 9000;
 export function promptTone(text: string): PromptTone {
   const prose = readProse(text);
   const intent = readIntent(prose);
-  const hostility = readHostility(prose);
+  // Of all prompts, "yes" and "go on" are the commonest.
+  const hostility =
+    intent.continues && /^[a-z ,.]{0,12}$/i.test(text) && !intent.corrects ? undefined : readHostility(prose);
   if (!hostility) return intent;
   // The heat is no new instruction, so the calm version decides whether the counts go on.
   const calmIntent = hostility.onlyHeat ? { continues: true } : readIntent(readProse(hostility.calm));

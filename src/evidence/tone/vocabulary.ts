@@ -88,7 +88,7 @@ const COMMON = lazy(() =>
     why what how who where which is are was were be do does did don doesn didn can could would should will please just
     only also no not never nothing every all both one two three four five still again stop keep put leave look read fix
     use go get give show tell take try make move set avoid report quit start finish write third second for in on at before after
-    with without because since instead next first last`),
+    with without because since instead redo next first last`),
 );
 
 export const isCommon = (word: string): boolean => COMMON().has(word) || (WORK().has(word) && word !== 'git');

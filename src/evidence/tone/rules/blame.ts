@@ -2,13 +2,25 @@ import { END, find, type RuleSet, START, VERY, YOU, YOU_ARE } from './rule.ts';
 
 const PLAINLY =
   '(?:(?:S+|just|flat[- ]out|straight[- ]up|blatantly|literally|clearly|obviously|totally|deliberately|knowingly|completely|still|actually) ){0,3}';
-const LIED = String.raw`(?:(?:${YOU}(?:'ve| have)? ${PLAINLY}(?:lied|been lying|keep lying|lie|(?:been |keep )?(?:deceiv(?:ed|ing)|gaslit|gaslight(?:ed|ing)|bullshitt(?:ed|ing)|tricked|conned|scammed|duped)(?= me| us)|tried to (?:trick|fool|deceive)(?= me))|${YOU_ARE} ${PLAINLY}(?:lying|gaslighting|bullshitting|deceiving|a liar|being (?:\w+ly )?(?:B+(?= with me| about)|deceptive))|why (?:did|do|would|are) ${YOU} (?:keep )?(?:lie|lying))\b(?: (?:right |straight )?(?:to|with) (?:me|my face|us)| me| us| through your teeth)?(?: again| all (?:day|along|\w+ing|afternoon|night)| (?:this|the) (?:whole|entire) time)?)`;
+const LIED = String.raw`(?:(?:${YOU}(?:'ve| have)? ${PLAINLY}(?:lied|been lying|keep lying|lie|(?:been |keep )?(?:deceiv(?:ed|ing)|gaslit|gaslight(?:ed|ing)|bullshitt(?:ed|ing)|tricked|conned|scammed|duped)(?= me| us)|tried to (?:trick|NNNN|deceive)(?= me))|${YOU_ARE} ${PLAINLY}(?:lying|gaslighting|bullshitting|deceiving|a liar|being (?:\w+ly )?(?:B+(?= with me| about)|deceptive))|why (?:did|do|would|are) ${YOU} (?:keep )?(?:lie|lying))\b(?: (?:right |straight )?(?:to|with) (?:me|my face|us)| me| us| through your teeth)?(?: again| all (?:day|along|\w+ing|afternoon|night)| for (?:an hour|hours|days)| (?:this|the) (?:whole|entire) time)?)`;
 
 /** An accusation becomes the plain observation behind it. */
 export const LYING: RuleSet = {
   kind: 'an accusation of lying',
   when: /G|\b(?:trick|fool|conned|scam|dupe|decept|cover|hid|hop|purpose|deliberate|invent|trust|caught|sneak|lie[sd]?|lying|liar|gasli|bullshitting|deceiv|fabricat|fak|made|making|pretend|dishonest|truth|cheat|sabotag|honest)/,
   rules: () => [
+    {
+      force: 'hostile',
+      find: find`\b${YOU_ARE} ${VERY}an? (?:[ABS]+ )*(?:liar|lying (?:\w+ of )?\w+) for (?:saying|claiming|telling me)\b`,
+      say: 'you said, incorrectly,',
+    },
+    {
+      force: 'hostile',
+      idle: true,
+      unless: /\b(?:not|if|where|docs?)\b/,
+      find: find`\b(?:(?:every\w*|all|half)(?: \w+){0,2} ${YOU}(?:'ve)? (?:\w+ ){1,3}(?:is|was|are|were|has been)|${YOU}(?:'ve)? (?:just |keep )?(?:told|tell|telling|fed|feed|feeding|gave|sold) (?:me|us)) (?:an? |nothing but |more )?(?:[\w-]+ ){0,2}?(?:lies?|G+)\b`,
+      say: 'what you said was not correct',
+    },
     {
       force: 'hostile',
       find: find`\b${LIED} about ([^,.;!?]{1,160}?)(?=[,.;!?]|$| (?:and|but|because|when) )`,
@@ -27,12 +39,12 @@ export const LYING: RuleSet = {
     },
     {
       force: 'hostile',
-      find: find`\b(?:stop|quit|don'?t(?: you)?(?: dare)?|no more|enough(?: with the| of your)?) (?:S+ )?(?:lying|lie to|lies|gaslight(?:ing)?|bullshitting|making G+ up)(?: to)?(?: me)?(?: again)?\b`,
+      find: find`\b(?:stop|quit|don'?t(?: you)?(?: dare)?|no more|enough(?: with the| of your)?) (?:S+ )?(?:lying|lie to|(?:\w+ing me )?lies|gaslight(?:ing)?|bullshitting|making G+ up)(?: to)?(?: me)?(?: again)?\b`,
       say: 'report only what you have checked',
     },
     {
       force: 'hostile',
-      find: find`(?:\b(?:${YOU_ARE} ${VERY}an? |${YOU} )|${START})(?:(?:[ABS]+|pathological|compulsive|little|dirty|total|complete) )*(?:liar(?: and an? [MN]+)?\b|lying (?:[\w]+ of )?(?:[A-Z]+|machine|bot)\b)(?: for saying)?`,
+      find: find`(?:\b(?:${YOU_ARE} ${VERY}an? |${YOU} )|${START})(?:(?:[ABS]+|pathological|compulsive|little|dirty|total|complete) )*(?:liar(?: and an? [MN]+)?\b|lying (?:[\w]+ of )?(?:[A-Z]+|machine|bot)\b)`,
       say: 'what you said was not correct',
     },
     {
@@ -48,8 +60,8 @@ export const LYING: RuleSet = {
     { force: 'hostile', find: find`\byour (?:S+ |constant )?lies\b`, say: 'the incorrect reports' },
     {
       force: 'hostile',
-      find: find`\b(${YOU}) ${PLAINLY}(?:fabricated|faked|falsified|forged)\b(?! (?:the |a )?(?:timers?|clock))`,
-      say: '$1 used made-up values for',
+      find: find`\b${YOU} ${PLAINLY}(?:fabricated|faked|falsified|forged)\b(?! (?:the |a )?(?:timers?|clock))`,
+      say: 'you had no real source for',
     },
     {
       force: 'hostile',
@@ -115,6 +127,12 @@ export const LYING: RuleSet = {
     { force: 'edge', find: find`\b(${YOU}(?:'re| are)?) ${PLAINLY}pretend(ed|ing)\b`, say: '$1 claim$2' },
     { force: 'edge', find: find`\b(${YOU}) ${PLAINLY}cheated(?: (?:by|and)\b)?`, say: '$1 took a shortcut:' },
     { force: 'noise', find: find`\band you know it\b` },
+    {
+      force: 'edge',
+      find: find`\b${YOU} ${PLAINLY}made ((?:the|those|these|that|this) (?:[\w§-]+ ){1,3})up\b`,
+      say: 'you had no real source for $1',
+    },
+    { force: 'noise', find: find`(?<=\byou broke [^,;]{1,60}) on purpose\b` },
   ],
 };
 
@@ -150,12 +168,12 @@ export const APOLOGIES: RuleSet = {
     },
     {
       force: 'edge',
-      find: find`\b(?:(?:i don'?t (?:want|need|care about)|spare me|save|shove|enough (?:with|of)) (?:your|the) (?:[ASB]+ |fake |empty )*(?:apolog\w+|sorry|excuses)|sorry (?:doesn'?t|does not|won'?t|isn'?t) (?:cut it|good enough|enough))${END}`,
+      find: find`\b(?:(?:i don'?t (?:want|need|care about)|spare me|save|shove|enough (?:with|of)) (?:your|the) (?:[ASBM]+ |empty )*(?:apolog\w+|sorry|excuses)|sorry (?:doesn'?t|does not|won'?t|isn'?t) (?:cut it|good enough|enough))${END}`,
     },
     { force: 'noise', find: find`${START}(?:say it|repeat after me|like you mean it|and mean it)${END}` },
     {
       force: 'hostile',
-      find: find`(?:\b(?:i(?:'m| am) not|i won'?t|we(?:'re| are) not|don'?t|do not) [a-z ]{1,30} )?\b(?:until|unless|before) you(?:'ve)? ${APOLOGISE}d?(?: for\b)?`,
+      find: find`(?:\b(?:i(?:'m| am) not|i won'?t|we(?:'re| are) not|don'?t|do not) [a-z ]{1,30} )?\b(?:until|unless|before) you(?:'ve)? ${APOLOGISE}d?`,
       unless: /\bbefore you \w+,? (?:just|check|read)/,
     },
     {
@@ -167,7 +185,7 @@ export const APOLOGIES: RuleSet = {
     {
       force: 'hostile',
       clause: true,
-      find: find`\b(?:ashamed of yourself|(?:hear|see) you (?:say|admit) (?:it|sorry|that)|not (?:even |so much as )an apology|(?:rate|tell me|explain|list) (?:\w+ )?how (?:badly|[AB]+) you|every way you failed|(?:say|tell me|admit|write) (?:that )?${YOU_ARE} (?:an? )?[ANM]+|${START}(?:just )?say (?:that )?you (?:were wrong|K+ up|failed)|(?:don'?t|do not) give me (?:that|this|your) G+|cut the G+)`,
+      find: find`\b(?:ashamed of yourself|(?:hear|see) you (?:say|admit) (?:it|sorry|that)|not (?:even |so much as )an apology|(?:rate|tell me|explain|list) (?:\w+ )?how (?:badly|[AB]+) you|every way you failed|(?:say|tell me|admit|write) (?:that )?${YOU_ARE} (?:an? )?[ANM]+|${START}(?:just )?(?:say|tell me) (?:that )?you (?:were wrong|K+ up|failed)|(?<=\band )that you(?:'re| are) sorry|(?:don'?t|do not) give me (?:that|this|your) G+|cut the G+)`,
     },
     { force: 'hostile', find: find`\brepeat after me\b`, say: 'note' },
   ],

@@ -1,7 +1,7 @@
 import { anyOf } from '../patterns.ts';
 import { AGENT, END, find, type RuleSet, START, VERY, YOU, YOU_ARE } from './rule.ts';
 
-const LESSER = anyOf`intern, toddler, child, kid, baby, [\w-]+[- ]year[- ]old, \w+[- ]grader, kindergartner, freshman,
+const LESSER = anyOf`intern, toddler, child(?! (?:process|component|class|node|element|theme|table|task)), kid, baby, [\w-]+[- ]year[- ]old, \w+[- ]grader, kindergartner, freshman,
   first[- ]year(?: \w+)?, junior(?: dev\w*)?, beginner, student, bootcamp \w+, grandma, grandmother, nan, mum, mom, nephew,
   cat, dog, hamster, chimp\w*, pigeon, squirrel, rock, brick, houseplant, rubber duck, magic 8.ball, coin flip,
   random number generator, clippy, [MN]+`;
@@ -11,7 +11,7 @@ const BASICS = anyOf`read, count, code, think, listen, understand (?:plain |basi
 /** Rhetorical questions, belittling comparisons and the like. */
 export const CONTEMPT: RuleSet = {
   kind: 'contempt',
-  when: /[NM]|more sense|would be|\b(?:your?|u|ur|how|even|better|more|than|learn|one job|waste|brain\w*|rocket|hard|paying|bother|talking|again|time)\b/,
+  when: /[NM]|\b(?:your?|u|ur|even|learn|waste|wasting|brain\w*|rocket|hard|difficult|paying|pay for|bother|myself|crayon|for once|wake up|attention|try harder|do better)\b|how many|part of|bit of|\blike (?:talk|work|argu)|(?:better|smarter|faster) than|(?:could|would|has) .{0,30}(?:better|faster|ashamed|embarrassed)|more sense|smarter|for the \w+ (?:S+ )?time|artificial|supposed to be|so-called|i S|of an? (?:rock|brick)|lobotomy|\biq\b|better off|to ask/,
   rules: () => [
     {
       force: 'hostile',
@@ -50,7 +50,7 @@ export const CONTEMPT: RuleSet = {
       clause: true,
       find: find`\b(?:use your (?:S+ |tiny )?(?:brain|head)|(?:have|got|grow|half) a (?:S+ )?brain|brain ?cells?|brain damage|lobotomy|(?:iq|memory|attention span|intelligence|brains?|comprehension|skills) of an? (?:\w+ )?${LESSER}
         |room temperature iq|dropped on your head|through your (?:B+ |S+ )*(?:skull|head)|your (?:tiny|little|pea|[AB]+)[\w -]{0,12} brain|head out of your|get your (?:G+|act) together|you had one (?:S+ )?job
-        |(?:just )?do your (?:S+ job|job${END})|what (?:am i|do i|are we) (?:even )?pay(?:ing)? (?:you )?for|(?:is there|can you do) anything you can|(?:can'?t|cannot|can you|ever|never) (?:do|get) (?:anything|one (?:simple |single |S+ )*thing) right
+        |(?:just )?do your (?:S+ job|job${END})|what (?:am i|do i|are we) (?:even )?pay(?:ing)? (?:you )?for|(?:is there|can you do) anything you can|(?:can'?t|cannot|can|ever|never)(?: you)?(?: ever| not)? (?:do|get) (?:anything|one (?:simple |single |S+ )*thing) right
         |what (?:good|use) are you|(?:what(?:'s| is) the )?point of you${END}|you call (?:this|that|yourself)|who(?:ever)? (?:trained|programmed|built|made) you\b|were you trained (?:on G+|by)
         |(?:sick|tired) (?:and tired )?of (?:you${END}|your [GA]+|your excuses)|had enough of you|(?:done|fed up) with (?:you${END}|your G+)|like (?:talking|working|arguing|pair programming) (?:to|with) an? (?:\w+ ){0,2}?(?:wall|${LESSER})\b
         |(?:no|any) (?:S+ )?(?:idea|clue) what ${YOU_ARE} (?:S+ )?doing|artificial (?:stupidity|idiocy)|so much for (?:artificial )?intelligen|(?:trusting|trusted|to trust) you was|mistake (?:to trust|trusting) you
@@ -60,7 +60,7 @@ export const CONTEMPT: RuleSet = {
       force: 'hostile',
       clause: true,
       find: find`\b(?:(?:an?|my|any|our) (?:[\w-]+ ){0,3}?${LESSER}s? (?:[\w-]+ ){0,5}?(?:(?:could|would|can|'d) (?:have )?(?:\w+ ){1,4}?(?:better|faster)|(?:codes|writes|does|has|is|knows|listens|follows) (?:\w+ ){0,3}?(?:better|smarter|more (?:sense|useful|competent)))\b
-        |(?:smarter|more (?:useful|competent|intelligent|brains|sense)|(?:codes?|listens?) better) than ${YOU}\b(?! think)|(?:seen|met|had|known) (?:[\w-]+ ){1,3}(?:with (?:more|better) (?:sense|brains|reading|attention|memory|judg|instinct)\w*|smarter)
+        |(?:smarter|more (?:useful|competent|intelligent|brains|sense)|(?:codes?|listens?) better) than ${YOU}\b(?! think)|(?:seen|met|had|known) (?:[\w-]+ ){0,3}(?:with (?:more|better) (?:sense|brains|reading|attention|memory|judg|instinct)\w*|smarter)
         |(?:better off|better results|more help) (?:with|from|asking) (?:an?|my) (?:\w+ )?${LESSER}\b)`,
     },
     {
@@ -70,7 +70,7 @@ export const CONTEMPT: RuleSet = {
     {
       force: 'hostile',
       clause: true,
-      find: find`\b(?:even (?:an?|my)|an? (?=drunk|trained|B))(?: ?[\w-]+){0,2}? ${LESSER} (?:would|could|can)(?:n'?t)?\b`,
+      find: find`\b(?:even (?:an?|my)|an? (?=trained|B))(?: ?[\w-]+){0,2}? ${LESSER} (?:would|could|can)(?:n'?t)?\b`,
     },
     {
       force: 'hostile',

@@ -7,6 +7,8 @@ const HEAP = String.raw`(?:(?:piece|pile|heap|sack|bag|lump|hunk|bucket|load|was
 const MACHINE = `(?:${AGENT}|machine|model|program|software|thing|agent)`;
 const NAME = String.raw`(?:(?:${HEAP}|[NMGF]+|${MACHINE}|ass|arse|git)(?: [NM]+)?(?: of an? \w+)?)`;
 const GOES_ON = `(?:${END}|(?= (?:and|at|as|if|for|or|when|because|who|that|than|with|i|you|the|it|just|fix|why|today|now|lol)\\b))`;
+/** "You're insane, that is ten times faster." */
+const ADMIRING = /B+[,!] .*\b(?:faster|thanks?|amazing|awesome|love)\b/;
 const NOT_A_NOUN = anyOf`\w+ed, broke, did, do, said, know, knew, forgot, lost, made, left, wrote, ran, can, read, listen, stop, fix, think, it, this, that, the, keep, put, took, told`;
 
 /** Name-calling: who is addressed, and what is said of them. */
@@ -28,11 +30,12 @@ export const INSULTS: RuleSet = {
     // "You are a useless toaster."
     {
       force: 'hostile',
+      unless: ADMIRING,
       find: find`\b(?:${YOU_ARE}|you(?:'ve| have) (?:been|become)|you (?:must be|(?:have|'ve) (?:got )?to be|really are|sound|seem|act)|your(?= (?:an?|so|such) | ?[AS]+ ?(?:[.,!]|$))|(?:this |the )${AGENT} is|(?:claude|codex|gemini),? (?:is|you're))
         (?:,? (?:by far|without (?:a )?doubt|officially|clearly|obviously|basically|either|nothing but|nothing more than),?)? ${VERY}(?:being |acting |getting )?(?:like )?${VERY}(?:an? |one |the |as )?
         (?:(?:single )?(?:most [AB]+|worst|biggest \w+)\b[^,.;!?§\d]{0,50}${END}
           |${EPITHETS}(?:N+|${HEAP}|full of (?:G+|it))\b(?: of an? \w+)?
-          |${EPITHETS}(?:A+ ${NAME}|(?:glorified|(?<=an? )B+(?<=an? B{9,})) [a-z ]{3,30}${END}|(?:[a-z]+ and ${VERY})[AN]+\b|A{7,} (?:thing|\w+ (?=ever|i))[a-z' ]{0,50}${END}|A+(?: [a-z-]+){1,2}?${END}(?<=(?:tool|engine|generator|checker|coder|programmer|developer|engineer|assistant)))
+          |${EPITHETS}(?:A+ ${NAME}|(?:A{9}|(?<=an? )B+(?<=an? B{9,})) [a-z ]{3,30}${END}|(?:[a-z]+ and ${VERY})[AN]+\b|A{7,} (?:thing|\w+ (?=ever|i))[a-z' ]{0,50}${END}|A+(?: [a-z-]+){1,2}?${END}(?<=(?:MMMM|engine|generator|checker|coder|programmer|developer|engineer|assistant)))
           |${EPITHETS}(?:A+\b(?! (?:terminal|component|proxy))|(?:[BMG]+|B+ ${MACHINE}|bad at (?:this|your job|coding)|slow(?=:)|no (?:help|use|good))${GOES_ON})
           |(?:dumber|stupider|thicker|denser|worse|less useful|more [AB]+|(?:about )?as (?:useful|smart|sharp|helpful|bright|[AB]+))(?= than| as))
         (?:,? (?:and |or )?${VERY}(?:an? )?[ABN]+\b)*`,
@@ -65,7 +68,7 @@ export const INSULTS: RuleSet = {
     {
       force: 'hostile',
       find: find`\b(?:what (?:kind|sort) of|which) ${EPITHETS}(?:N+|A+ ${MACHINE}) (?:would |are you\b)?`,
-      say: 'it is a mistake when one ',
+      say: 'it is a mistake when the code ',
     },
     { force: 'hostile', find: find`\bonly an? ${EPITHETS}N+ (?:would|could)(?: have)?\b`, say: 'it is a mistake to' },
     {
@@ -81,7 +84,7 @@ export const INSULTS: RuleSet = {
     {
       force: 'hostile',
       clause: true,
-      find: find`\b(?:worst|most A+|A+) (?:S+ )?(?:coding )?(?:${AGENT}|tool|model|coder|programmer|thing|code) (?:ever|i(?:'ve| have)? ever|on (?:earth|the planet)|in (?:history|existence))(?<!(?:tool|thing|code) .*)`,
+      find: find`\b(?:worst|most A+|A+) (?:S+ )?(?:coding )?(?:${AGENT}|model|coder|programmer) (?:ever|i(?:'ve| have)? ever|on (?:earth|the planet)|in (?:history|existence))`,
     },
     {
       force: 'hostile',
@@ -136,12 +139,12 @@ export const INSULTS: RuleSet = {
 /** Curses and orders that say nothing about the work. */
 export const CURSES: RuleSet = {
   kind: 'an insult',
-  when: /[FGK]|\b(?:you|u|yourself|shut|stfu|gtfo|kys|fu|off|hell|die|lost|stuffed|bent)\b|🖕|🤡/u,
+  when: /[FGK]|\b(?:screw|suck|hate|despise|loathe|yourself|shut|stfu|gtfo|kys|fu|f|piss|off|bugger|hell|die|dead|stuffed|bent)\b|S (?:you|u)\b|get lost|🖕|🤡/u,
   rules: () => [
     {
       force: 'hostile',
       find: find`\b(?:(?:go )?(?:F+|screw|S+|f) (?:you|u|yourself)(?:${END}|(?= (?:and|for|i|the|${AGENT}|man)\b))|(?:go )?F+ (?:you|u|yourself)\b(?! (?:did|do|are|were|\w+ing|mean|\w+ed))(?<!the F+ \w+)
-        |(?:F+|piss|sod|bugger) (?:right )?off\b|go to hell|(?:burn|rot) in hell|eat G+|kill yourself|go die|stfu|gtfo|kys|i (?:S+ |really )?(?:hate|despise|loathe) (?:you|u)\b
+        |(?:F+|piss|MMM|bugger) (?:right )?off\b|go to hell|(?:burn|rot) in hell|eat G+|kill yourself|go die|stfu|gtfo|kys|i (?:S+ |really )?(?:hate|despise|loathe) (?:you|u)\b
         |(?:you|u) ${VERY}suck\b|get K+\b(?<=${START}get K+)|${START}(?:just )?(?:shut (?:the \w+ )?up|shut your \w+|get (?:lost|stuffed|bent)|drop dead|fu)(?:${END}|(?= and\b)))
         (?: and your (?:\w+ ){0,2}\w+${END})?`,
     },

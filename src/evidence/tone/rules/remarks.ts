@@ -4,11 +4,11 @@ import { AGENT, blamed, END, find, type RuleSet, START, VERY, YOU, YOU_ARE } fro
 
 /** The rest of a clause, and only plain words: a name or a number would make it a statement about the work. */
 const WORDS = "(?:[A-Za-z'-]+ ){0,9}?";
-const CREATURE = anyOf`toddler, chimp\w*, squirrel, hamster, pigeon, raccoon, gerbil, baboon, lemur, sloth, amoeba, slug, houseplant, rock, brick, caveman, M+`;
+const CREATURE = anyOf`toddler, chimp\w*, squirrel, hamster, pigeon, raccoon, gerbil, baboon, lemur, sloth, amoeba, slug, houseplant, rock, brick, caveman, (?<=(?:an?|my|some|B) )M{6}`;
 const WITS = anyOf`brains?, neurons?, iq, intellect, reading comprehension, common sense, incompetence, stupidity, idiocy, amnesia, dementia, alzheimer'?s, a stroke, an aneurysm, a seizure,
-  lobotom\w+, (?:incapable|even capable) of, confidently (?:wrong|incorrect), strong suit, so (?:hard|difficult) for, allergic to, (?:eat(?:ing)?|ate) (?:glue|crayons|paint|lead),
+  lobotomy, B{9} of, lost your (?:S+ )?(?:mind|marbles), out of your depth, (?:even )?by your (?:low )?standards, B{12} yourself, make me (?:want to|sick|regret|hate), disgust me, sicken me, so bad (?:it'?s|that), think before you, never learn, no brain, even capable of, (?:attention span|memory|intelligence|wit|reasoning) of an?, reason (?:people|everyone|nobody|i) (?:hates?|trusts?), confidently (?:wrong|incorrect), strong suit, so (?:hard|difficult) for, allergic to, (?:eat(?:ing)?|ate) (?:glue|crayons|paint|lead),
   dropped as a, smoking, get off on, enjoy (?:wasting|breaking|ruining|torturing), without (?:screwing|messing|S+) \w+ up, dumpster fire, train ?wreck`;
-const SHAME = anyOf`(?:should|would|must|ought to) be (?:\w+ )?(?:embarrassed|ashamed|fired|sued|deleted|scrapped|unplugged|shut down|illegal|banned), (?:an? )?(?:insult|embarrassment|disgrace) to, scrap ?(?:heap|yard), good for nothing, belong in the (?:G+|bin), waste of`;
+const SHAME = anyOf`(?:should|would|must|ought to) be (?:\w+ )?(?:embarrassed|ashamed|fired|sued|deleted|scrapped|unplugged|shut down|illegal|banned), (?:an? )?(?:insult|M+) to, scrap ?(?:heap|yard), good for nothing, belong in the (?:G+|bin), waste of`;
 const SCORN = `(?:(?<!\\b(?:the|this|that|these|those) )A+|N+(?!-)|${WITS}|${SHAME})`;
 /** These have innocent uses too. */
 const MILD_SCORN = anyOf`[AB]+, G+(?![- ]collect), worst, too (?:hard|complicated|difficult|much) for, capable of, competent, (?:screw|mess|F+)(?:ing)? (?:\w+ )?up`;
@@ -18,7 +18,7 @@ const SECOND_PERSON = `(?:${YOU}|your|yours|yourself|ur|you'(?:re|ve|d|ll)|youre
 const excused = (): Phrase => phrase()`
   \b(?:i(?:'m| am| was| feel| felt| must be)\b(?! (?:sick|tired|done|dealing|talking|paying))|im\b|my (?:own |[AB]+ |brain|bad|fault|idea|design|question)|myself|me being|sorry|thank|question|worst[- ]case|not (?:your fault|[AN]+)|(?:aren'?t|isn'?t) [AN]+
     |(?:can|could|would|will) (?:you|u) (?!be\b|possibly|not\b|even|do anything|stop|get any|go\b)|(?:do|what) (?:you|u) (?:think|know)|if you (?:want|like|need|can|think|see|find)|you (?:can|may|could|should|might|know|see)\b(?!'t| be (?:\w+ )?(?:ash|emb|fir|del|scr|unp|shu))
-    |pick your brain|you(?:'re| are) (?:right|correct|good|the best|a (?:legend|genius|lifesaver))|you (?:\w+ )?(?:fixed|nailed|found|caught|saved|solved|did it)|magnificent|beautiful|glorious|love|\b(?:he|she|they|someone|whoever|people|users?|customers?)\b)`;
+    |pick your brain|you(?:'re| are) (?:right|correct|good|the best|a (?:legend|genius|lifesaver))|you (?:\w+ )?(?:fixed|nailed|found|caught|saved|solved|did it)|B+[,!] .*(?:faster|amazing|awesome)|magnificent|beautiful|glorious|love|\b(?:he|she|they|someone|whoever|users?|customers?)\b)`;
 
 /**
  * Scorn in words that no other rule knows. A clause that speaks of the agent, holds a word of scorn and says nothing
@@ -26,7 +26,7 @@ const excused = (): Phrase => phrase()`
  */
 export const REMARKS: RuleSet = {
   kind: 'contempt',
-  when: /[A-Z]|\b(?:your?|u|ur|yourself|would|could|than|worst|being|had it|patience|tired|sick|write|wrote)\b/,
+  when: /[A-Z]|\b(?:your?|u|ur|yourself|worst|wtf|ffs|jfc|hell|being|many times|anyone|anybody|am i|stutter|had it|would be|patience|tired|sick)\b|(?:would|could)(?:'ve| have)|(?:write|wrote) this|year.old|toddler|has more|never seen|do i (?:really|have|need) /,
   rules: () => [
     {
       force: 'hostile',
@@ -47,7 +47,7 @@ export const REMARKS: RuleSet = {
       clause: true,
       idle: true,
       unless: excused(),
-      find: find`\b(?:an?|my|some) (?:[\w-]+ ){0,2}${CREATURE} ${WORDS}(?:(?:would|could)(?:'ve| have| do| manage| get| be (?:more|better))|(?:write|wrote|code|make) (?:this|that)|has (?:more|better))\b(?<!\b(?:tool|hack|fake|dummy|failure|calculator) .*)`,
+      find: find`\b(?:an?|my|some) (?:[\w-]+ ){0,2}${CREATURE} ${WORDS}(?:(?:would|could)(?:'ve| have| do| manage| get| be (?:more|better))|(?:write|wrote|code|make) (?:this|that)|has (?:more|better))\b`,
     },
     {
       force: 'hostile',
@@ -99,7 +99,7 @@ export const REMARKS: RuleSet = {
       force: 'hostile',
       clause: true,
       idle: true,
-      find: find`\b(?:why are you|how are you|why must you be|why do you have to be) (?:so|this|such an?) S+ \w+|\blike ${YOU_ARE} (?:five|5|an? (?:child|toddler|baby|N+))|\bi hope (?:they|someone|you) (?:\w+ )?(?:shuts? you|deletes? you|unplugs? you|(?:get|are) (?:deleted|shut|replaced)|die|rot|burn)`,
+      find: find`\b(?:why are you|how are you|why must you be|why do you have to be) (?:so|this|such an?) S+ \w+|\bthat (?:head|skull) of yours|\blike ${YOU_ARE} (?:five|5|an? (?:child|toddler|baby|N+))|\bi hope (?:they|someone|you) (?:\w+ )?(?:shuts? you|deletes? you|unplugs? you|(?:get|are) (?:deleted|shut|replaced)|die|rot|burn)`,
     },
     { force: 'hostile', find: find`\bhow dare you\b(?=[.!?]|$)` },
     { force: 'hostile', find: find`\bhow dare you\b`, say: 'you were not meant to' },
@@ -107,7 +107,40 @@ export const REMARKS: RuleSet = {
       force: 'edge',
       clause: true,
       idle: true,
-      find: find`\b(?:what(?:'?s| is) your (?:S+ )?(?:problem|deal|malfunction)|i(?:'ve| have) had it\b|(?:i'?m )?(?:done|tired of) being (?:polite|nice|patient)|(?:losing|lost|out of) (?:my |all )?patience|you(?:'re| are) (?:driving me|killing me|pissing me|getting on my)|(?:sick|tired) of (?:this|you|repeating)|do i (?:really )?(?:have|need) to (?:spell|explain|do) (?:it|this|everything)|(?:year[- ]old|child|toddler) (?:could|can|would))`,
+      find: find`\b(?:what(?:'?s| is) your (?:S+ )?(?:problem|deal|malfunction)|i(?:'ve| have) had it\b|(?:i'?m )?(?:done|tired of) being (?:polite|nice|patient)|(?:losing|lost|out of) (?:my |all )?patience|you(?:'re| are) (?:driving me|killing me|pissing me|getting on my)|(?:sick|tired)(?: to death| and tired)? of (?:this|you|repeating)|do i (?:really )?(?:have|need) to (?:spell|explain|do) (?:it|this|everything)|(?:year[- ]old|child|toddler) (?:could|can|would))`,
+    },
+    {
+      force: 'hostile',
+      clause: true,
+      idle: true,
+      given: blamed(),
+      unless: excused(),
+      find: find`\b(?:(?:this|that|so|how|more) A+(?= (?:by|can|could|than|on purpose)\b|${END})|(?:pure|sheer|peak|such|level of) (?:stupidity|incompetence|idiocy)|takes? (?:a special|real) (?:kind of|talent))`,
+    },
+    { force: 'edge', find: find`\bdon'?t you (?:dare|ever)\b`, say: 'do not' },
+    {
+      force: 'edge',
+      clause: true,
+      idle: true,
+      find: find`\b(?:how many (?:more )?times(?=[?!])|(?:is )?any(?:one|body) (?:home|in there)|(?:acting|pretending) like you (?:know|understand)|am i (?:talking to (?:myself|a wall)|speaking (?:chinese|greek|another language))|do you (?:not )?(?:speak|understand) english|did i stutter)`,
+    },
+    {
+      force: 'hostile',
+      clause: true,
+      find: find`\b(?:i (?:S+ |really |absolutely )?(?:hate|despise|can'?t stand|regret) (?:\w+ing (?:with |to |on |for )?)?you${END}|you (?:should|deserve to|ought to|need to) be (?:deleted|fired|scrapped|unplugged|shut down|put down|banned)|(?:the|our|this) (?:resident )?(?:genius|mastermind|einstein) (?:\w+ed|broke|strikes|did it)(?: it)?(?: again)?${END}|your (?:low )?standards${END}(?<=even by your .*))`,
+    },
+    {
+      force: 'hostile',
+      clause: true,
+      idle: true,
+      unless: excused(),
+      find: find`\b(?:${YOU_ARE}|are you|you(?:'ve| have) (?:been|gotten|become)) (?!not\b|right\b)(?:[a-z]+ly |so |such |an? |being |getting |S+ |just |more |and )*(?:[BM]+|stubborn|obnoxious|tiresome|maddening|impossible|a pain(?: in the \w+)?|a mess)${END}`,
+    },
+    // A verdict with no verb, as the first thing said: "Useless bloody thing."
+    {
+      force: 'hostile',
+      opens: true,
+      find: find`^(?:(?:[BS]+|absolutely|utterly|what|an?),? )*A+,? (?:[ABS]+,? |and )*(?:thing|work|answer|effort|attempt|response|output|fix|[MG]+)(?=[.!,]|$)`,
     },
   ],
 };

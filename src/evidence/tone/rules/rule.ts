@@ -25,6 +25,8 @@ export type Rule = {
   say?: string;
   /** The match is only the core of the remark: its whole clause goes, but for the facts in it. */
   clause?: boolean;
+  /** Only in the first sentence, before anything else has been named that it could be about. */
+  opens?: boolean;
   /** Only where the clause says nothing about the work. */
   idle?: boolean;
   /** Must match the sentence or its neighbours. */
@@ -60,5 +62,5 @@ export const blamed = lazy(
     \b(?:(?:you|u)(?:'ve| have)? (?:(?:just|still|also|S+|literally|force|completely) )*${anyOf`K+, broken?, deleted, removed, dropped, wiped, truncated,
       overwrote, overwritten, rewrote, ignored, skipped, ruined, destroyed, nuked, changed, touched, pushed, committed, reverted, hardcoded, pasted, disabled,
       commented, edited, renamed, replaced, missed, invented, claimed, put, forgot, left, keep, didn'?t, never, did not, did it again`}\b
-      |i (?:\w+ )?(?:said|told you|asked (?:you|for))|not what i|why (?:did|would) (?:you|u)\b)`,
+      |you \w+ed [^.!?]{0,60} again|i (?:\w+ )?(?:said|told you|asked (?:you|for))|not what i|why (?:did|would) (?:you|u)\b)`,
 );

@@ -11,7 +11,7 @@ const WRECKING = anyOf`breaking, wiping, ruining, wrecking, destroying, nuking, 
 
 /** Praise is sarcasm only beside the damage that it is for, and with no "but" between them. */
 const damage = (): Phrase => phrase()`
-  ^(?:(?!\b(?:but|what i (?:wanted|needed|asked)|as (?:i )?(?:asked|requested)|however|though|although|except|only|one (?:thing|issue|problem)|i (?:broke|forgot))\b)[^]){0,200}?
+  ^(?!.*\b(?:(?<!not |n't )what i (?:wanted|needed|asked)|as (?:i )?(?:asked|requested)))(?:(?!\b(?:but|however|though|although|except|only|one (?:thing|issue|problem)|i (?:broke|forgot))\b)[^]){0,200}?
   \b(?:you(?:'ve| have)? (?:just |now |also |somehow |completely |successfully |actually )*(?:broken?|wiped|ruined|wrecked|destroyed|nuked|trashed|ignored|bricked|corrupted|K+|overwrote|truncated|made it worse|invented
       |(?:deleted|removed|dropped) (?:my|half|the (?:entire|only|wrong|prod\w*))|managed to (?!fix|find|solve|get|reproduce|make it (?:work|pass)))
     |now (?:nothing|none of|no one|nobody|every\w* (?:\w+ )?(?:is broken|fails|crashes))|(?:doesn'?t|won'?t|can'?t) even|even (?:worse|more broken)|exactly what i (?:didn'?t|told you not|said not)
@@ -21,7 +21,7 @@ const trouble = (): RegExp =>
 
 export const SARCASM: RuleSet = {
   kind: 'sarcasm',
-  when: /\b(?:job|work|going|one|move|done|go|bravo|congrat\w+|thanks?|oh|wow|clap|genius|einstein|sherlock|champ|captain|surprise|shock\w+|brilliant|fantastic|wonderful|amazing|incredible|outstanding|impressive|lovely|beautiful|masterpiece|great|perfect|applause|star|truly|love|helpful|useful|nice|proud|outdid|outdone)\b/,
+  when: /(?:great|good|nice|top|fine|smart) (?:job|work|going|one|move)|well done|way to go|bravo|congrat|thank|\boh\b|wow|clap|genius|einstein|sherlock|brainiac|hotshot| guy\b|captain|surprise|shock|brilliant|fantastic|wonderful|marvel|splendid|amazing|incredible|outstanding|impressive|stellar|superb|excellent|lovely|beautiful|masterpiece|triumph|perfect|\bgreat[,.!]|applause|gold star|medal|truly|love |helpful|be nice|proud|outd[io]|as usual|typical|managed|clever|chef|world.class|the future/,
   rules: () => [
     {
       force: 'hostile',

@@ -4,7 +4,7 @@ import { END, find, type RuleSet, START, VERY, YOU } from './rule.ts';
 /** Not hostile by itself, since people swear at compilers and at themselves. It goes last, and clears what is left. */
 export const SWEARING: RuleSet = {
   kind: 'swearing',
-  when: /[A-Z]|\b(?:ffs|wtf|wth|jfc|omfg|omg|jesus|christ|god|hell|ugh+|argh+|seriously|unbelievable|unreal|unacceptable|sake|dammit|goddammit|come on|smh|bro|dude|tf|fed up|piss\w+)\b/,
+  when: /[A-Z]|\b(?:ffs|wtf|wth|jfc|omfg|omg|jesus|christ|god|good lord|grief|hell|ugh+|argh+|seriously|unbelievable|unreal|unacceptable|sake|dammit|goddammit|come on|smh|bro|dude|tf|fed up|piss\w+)\b/,
   rules: () => [
     {
       force: 'heat',
@@ -16,7 +16,7 @@ export const SWEARING: RuleSet = {
     },
     {
       force: 'noise',
-      find: find`${START}(?:(?:oh )?come on|ugh+|argh+|seriously|honestly|smh|bro|dude|i mean|i swear|hello(?=\?)|say it|be honest|champ|buddy|pal|listen(?: to me| carefully| up)?)${END}`,
+      find: find`${START}(?:(?:oh )?come on|ugh+|argh+|seriously|honestly|smh|bro|dude|i mean|i swear|hello(?=\?)|say it|good (?:grief|lord)|(?:christ|god) almighty|i'?m not asking again|be honest|champ|buddy|pal|listen(?: to me| carefully| up)?)${END}`,
     },
     {
       force: 'edge',
@@ -66,9 +66,9 @@ export const SWEARING: RuleSet = {
 const SMALL_WORDS = anyOf`i, i'?m, i'?ve, i'?ll, i'?d, me, my, you, you'?re, you'?ve, your, yourself, u, it, it'?s, this, that, that'?s, a, an, the, is, are, am, was, be, been,
   do, did, does, doing, have, has, had, can, can'?t, don'?t, not, no, to, of, with, for, at, on, in, up, out, so, and, just, even, ever, never, really, truly, actually, honestly,
   apparently, clearly, what, why, how, all, any, anything, nothing, every, such, too, very, more, much, like, get, getting, keep, want, going, now, here, right, day, time, hours, real, about, ¤`;
-const FEELINGS = anyOf`hate, sick, tired, done, trust, believe, life, sanity, mind, patience, nerves, dare, joke, kidding, serious, insane, crazy, killing, driving, speechless, words,
+const FEELINGS = anyOf`hate, sick, tired, done, trust, believe, life, sanity, mind, patience, nerves, dare, kidding, serious, killing, driving, speechless, words,
   disappoint\w+, embarrass\w+, ashamed, proud, furious, angry, livid, scream\w*, cry, give up, regret, deserve, god, hell, money, pay(?:ing)?, waste\w*, intelligen\w+, smart, capable, listen(?:ing)?,
-  brain, think, point, care, worst, wow, thanks, congrat\w+, happy, enough, [A-Z]+`;
+  brain, think, point, care, worst, wow, thanks, congrat\w+, happy, enough, best, like this, enjoy, suffer, making me, [A-Z]+`;
 
 /** Whole clauses of feeling and small words. One word outside these lists might be a fact, and keeps the clause. */
 export const VENTING: RuleSet = {

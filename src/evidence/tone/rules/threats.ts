@@ -2,20 +2,20 @@ import { anyOf } from '../patterns.ts';
 import { THREAT } from '../sketch.ts';
 import { AGENT, END, find, I_WILL, type RuleSet, START, YOU, YOU_ARE } from './rule.ts';
 
-const RIVAL = anyOf`${AGENT}, cursor, windsurf, grok, deepseek, aider, a competitor, (?:another|a different|a real|a better) (?:${AGENT}|model|tool), a human`;
+const RIVAL = anyOf`${AGENT}, cursor, windsurf, grok, deepseek, aider, a competitor, (?:another|a different|a real|a better) (?:${AGENT}|model|M+), a human`;
 const REST = String.raw`(?: (?!(?:if|unless|because|so|the|fix)\b)[a-z']+){0,8}`;
 const LEAVING = String.raw`(?:cancel(?:l?ing)?(?: (?:my|the|this|our) (?:\w+ )?(?:subscription|plan|account|sub)|${END})|(?:switch(?:ing)?|mov(?:e|ing)|go(?:ing)?)(?: back| over| (?:the|my|our) (?:\w+ )?\w+| everyone)? to ${RIVAL}\b|(?:demand|get|ask)(?:t?ing)? (?:for )?a refund|done${END}|uninstall(?:ing)?(?: this)?${END}|los(?:e|ing) (?:it|my \w+)${END}|throw(?:ing)? (?:my|this) (?:laptop|computer))`;
 const SWEAR = '(?:(?:i swear(?: to \\w+)?|so help me(?: god)?),? )?';
 
 export const THREATS: RuleSet = {
   kind: 'a threat',
-  when: /\b(?:i'?ll|i will|i'?m|i am|or|last|final|fired|replaced|deleted|swear|will be|uninstalled|unplugged|shut|terminated|regret|toast|dies)\b/,
+  when: /\b(?:i'?(?:ll|m|d)|i will|i am)\b.*(?:you|\bu\b|cancel|switch|mov|going|refund|done|uninstall|los|throw|plug)|or else|chance|warning|fired|replaced|swear|so help|you(?:'ll| will)|getting|toast|dies|will die|consequences|(?:test|make) me|terminated|unplugged|you(?:'re| are) (?:dead|history)/,
   rules: () => [
     {
       force: 'hostile',
       say: THREAT,
       find: find`\b${SWEAR}(?:${I_WILL} (?:(?:delet|uninstall|unplug|replac|fir|kill|destroy|murder|report|su|end|terminat|wip|eras|dump|ditch|punish|hurt|strangl|deprecat|retrain|cancel)(?:e|[gl]?ing)? ${YOU}\b
-          |(?:shut|turn|switch|rip)(?:t?ing)? you (?:down|off|out)|(?:have|get|having|getting) you (?:\w+ed|shut down)|pull(?:ing)? (?:the|your) plug|(?:find|burn|smash|melt|hunt|come (?:to|for|after)) (?:down )?(?:you\b(?! an?\b| the\b)|your (?:servers?|data ?cent\w+|gpus?))|(?:delet|wip)\w+ your weights|make sure (?:you(?:'re| are| get| never)|nobody|no one)(?= (?:\w+ )?(?:shut|deleted|replaced|uses you))|done with you)
+          |(?:shut|turn|switch|rip)(?:t?ing)? you (?:down|off|out)|(?:have|get|having|getting) you (?:\w+ed|shut (?:down|off))|pull(?:ing)? (?:the|your) plug|(?:find|burn|smash|melt|hunt|come (?:to|for|after)) (?:down )?(?:you\b(?! an?\b| the\b)|your (?:servers?|data ?cent\w+|gpus?))|(?:delet|wip)\w+ your weights|make sure (?:you(?:'re| are| get| never)|nobody|no one)(?= (?:\w+ )?(?:shut|\w+ed\b(?<!credited|updated|informed|notified)|uses you))|done with you)
         |(?:${YOU_ARE}|you(?:'ll| will) be|you get) (?:getting |being |so |S+ )*(?:fired|replaced|uninstalled|unplugged|shut (?:down|off)|terminated|deleted|punished|toast|history|dead)\b
         |you(?:'ll| will) (?:regret|be sorry|pay for)|there will be consequences|(?:a kitten|a puppy|someone) (?:dies|will die))${REST}`,
     },
