@@ -31,7 +31,7 @@ function quotationStart(line: string): number {
 
 export function readProse(whole: string): Prose {
   // Short and plain, as many prompts are: there is nothing to take out.
-  if (whole.length < 200 && /^[a-z][a-z ,!?]*\.?$/i.test(whole) && !/[A-Z]{3}/.test(whole))
+  if (whole.length < 200 && /^[a-z][a-z ,!?]*(?:\b\.)?$/i.test(whole) && !/[A-Z]{3}/.test(whole))
     return { text: whole, kept: [] };
   const kept: string[] = [];
   const keep = (text: string, first: number): string =>
