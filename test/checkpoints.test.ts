@@ -178,8 +178,8 @@ test.each(['index', 'config', 'HEAD', 'objects', 'trees.jsonl', 'scope.json', 's
     rmSync(store.path(part), { recursive: true });
     if (part !== 'objects') writeFileSync(store.path(part), '[garbage\0'.repeat(20));
     expect(await agent.bash('echo three > a.txt')).toMatchObject({ ran: true, before: undefined });
-    await agent.bash('echo four > a.txt');
-    expect([text('a.txt'), text('b.txt')]).toEqual(['four\n', 'same']);
+    await agent.bash('echo four >> a.txt');
+    expect([text('a.txt'), text('b.txt')]).toEqual(['three\nfour\n', 'same']);
   },
 );
 

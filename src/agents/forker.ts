@@ -6,6 +6,8 @@ export type SourceSession = { host: Host; session: string; transcript?: string; 
 /** A session that is ready to be started. */
 export type Fork = {
   session: string;
+  /** It has no past, so nothing has been written for it. */
+  empty?: boolean;
   /** The command that opens it and sends the prompt, which never starts with a dash. Run in the source's `cwd`. */
   resume(prompt: string): string[];
 };

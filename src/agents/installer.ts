@@ -9,8 +9,8 @@ export type Placement =
   | { kind: 'key'; path: string; at: string[]; value: unknown; label: string }
   /** Lines at the end of a TOML file, between marker comments. */
   | { kind: 'block'; path: string; text: string; label: string }
-  /** A whole file of ours. */
-  | { kind: 'file'; path: string; text: string; label: string };
+  /** A whole file of ours. `litter` is what the agent generates beside it, which goes when it does. */
+  | { kind: 'file'; path: string; text: string; label: string; litter?: string[] };
 
 export type Target = {
   host: Host;

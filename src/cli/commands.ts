@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 
-type Entry = { summary: string; load(): Promise<{ define(command: Command): void }> };
+type Entry = { summary: string; hidden?: boolean; load(): Promise<{ define(command: Command): void }> };
 
 export const COMMANDS: Record<string, Entry> = {
   init: { summary: 'Install the hooks that watch your agents', load: () => import('./commands/init.ts') },
@@ -46,4 +46,5 @@ export const COMMANDS: Record<string, Entry> = {
   map: { summary: 'Draft, check or review the algorithm map', load: () => import('./commands/map.ts') },
   ui: { summary: 'Open the web view', load: () => import('./commands/ui.ts') },
   mcp: { summary: 'Serve the tools for agents over MCP, on stdio', load: () => import('./commands/mcp.ts') },
+  plugin: { summary: 'Answer the Claude Code plugin', hidden: true, load: () => import('./commands/plugin.ts') },
 };

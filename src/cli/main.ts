@@ -16,9 +16,9 @@ async function run(argv: string[]): Promise<void> {
       '\nExamples:\n  stopdigging scan    where your past sessions dug\n  stopdigging init    watch the next ones',
     );
   const wanted = argv[0] === 'help' ? argv[1] : argv[0];
-  for (const [name, { summary, load }] of Object.entries(COMMANDS)) {
+  for (const [name, { summary, hidden, load }] of Object.entries(COMMANDS)) {
     const command = program
-      .command(name)
+      .command(name, { hidden })
       .description(summary)
       .showHelpAfterError(`For its options, run: stopdigging ${name} --help`);
     // Only the command that runs is loaded, and with it only its own libraries.

@@ -129,6 +129,11 @@ export function applyInstall(host: Host, { installs, edits }: Plan): void {
 
 export function applyUninstall(host: Host, { installs, edits }: Plan): void {
   for (const edit of edits) writeEdit(edit);
+  const removed = installs
+    .flatMap((install) => placementsOf(host, install))
+    .filter(({ path }) => edits.some((edit) => edit.path === path && edit.after === null));
+  for (const path of removed.flatMap((placement) => (placement.kind === 'file' && placement.litter) || []))
+    rmSync(path, { recursive: true, force: true });
   const manifest = readManifest(host);
   if (manifest.installs.length === 0) return;
   manifest.installs = manifest.installs.filter((old) => !installs.some((install) => sameInstall(old, install)));

@@ -64,6 +64,7 @@ export function removeEntry(text: string, at: JsonPath): string {
   if (previous && comma !== undefined)
     return text.slice(0, comma) + text.slice(comma + 1, Math.max(start, comma + 1)) + text.slice(endOf(node));
   const rest = comma === undefined ? text.slice(endOf(node)) : text.slice(endOf(node), comma) + text.slice(comma + 1);
-  const closing = siblings.length === 1 ? new RegExp(`^${render(text, 0, null).line(at.length - 1)}`) : /^/;
+  // With its only entry goes the line break that addEntry put before the closing bracket.
+  const closing = siblings.length === 1 ? /^\r?\n[ \t]*/ : /^/;
   return text.slice(0, start) + rest.replace(closing, '');
 }

@@ -50,6 +50,8 @@ export type RewindResult = {
   conflicts: string[];
   /** Empty where only the files went back. */
   resume: string[];
+  /** The new session starts with no conversation. */
+  empty?: boolean;
   /** Where to run `resume`. */
   cwd: string;
   widened?: string;
@@ -151,6 +153,7 @@ export async function planRewind(where: Where, recorded: Recorded, request: Rewi
         kept,
         conflicts,
         resume,
+        empty: fork?.empty,
         cwd: source.cwd,
         widened,
         cannotUndo: notUndone,

@@ -155,7 +155,7 @@ async function findCut(source: SourceSession, steps: readonly Step[], asked: num
 
 async function fresh(): Promise<Fork> {
   const session = randomUUID();
-  return { session, resume: (prompt) => ['claude', '--session-id', session, prompt] };
+  return { session, empty: true, resume: (prompt) => ['claude', '--session-id', session, prompt] };
 }
 
 export const claudeCodeForker: Forker = { findCut, fresh };

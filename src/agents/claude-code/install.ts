@@ -3,6 +3,7 @@ import { readIfExists } from '../../system/files.ts';
 import type { Host } from '../../system/host.ts';
 import { asObject, type JsonObject, parseJson } from '../../text/json.ts';
 import type { Check, Installer, Placement, Target } from '../installer.ts';
+import { pluginPlacements } from './plugin.ts';
 
 const TIMEOUT_SECONDS = 30;
 /** Only these can change anything. Reads and searches cost one hook, after their batch. */
@@ -49,6 +50,9 @@ function mcpPlacement({ host, root, cliArgv: [command, ...args] }: Target): Plac
 
 const placements = (target: Target): Placement[] => [
   ...hookPlacements(target),
+  // A plugin in a project would be loaded by everyone who clones it, with this machine's paths.
+  ...(target.root ? [] : pluginPlacements(homeDir(target.host), target.cliArgv)),
+
   ...(target.mcp ? [mcpPlacement(target)] : []),
 ];
 

@@ -1,12 +1,13 @@
 import { spawnSync } from 'node:child_process';
 import { type Command, Option } from 'commander';
+import { type Handoff, leaveHandoff } from '../../rewind/handoff.ts';
 import { assertIdle, planRewind, type RewindPlan, type RewindRequest, type RewindResult } from '../../rewind/rewind.ts';
-import { UserError } from '../../system/errors.ts';
-import { count, oneLine, plain, shellQuote } from '../../text/plain.ts';
+import { messageOf, UserError } from '../../system/errors.ts';
+import { count, listed, oneLine, plain, shellQuote } from '../../text/plain.ts';
 import { findJournal, type Recorded, replay } from '../../watch/recorded.ts';
 import { summarise } from '../../watch/timeline.ts';
 import { onTerminal } from '../confirm.ts';
-import { here } from '../context.ts';
+import { type Here, here } from '../context.ts';
 import { printList, printTakeBack } from '../files-view.ts';
 import { colors, positiveInteger, print, printJson } from '../output.ts';
 import { formatStep } from '../timeline-view.ts';
@@ -18,6 +19,7 @@ type Options = Omit<RewindRequest, 'only'> & {
   yes?: boolean;
   json?: boolean;
   dryRun?: boolean;
+  inPlace?: boolean;
 };
 
 export function define(command: Command): void {
@@ -34,17 +36,27 @@ export function define(command: Command): void {
     .option('--conversation-only', 'leave the files as they are')
     .option('--dry-run', 'show what would happen, and change nothing')
     .option('--force', 'go ahead although the agent seems to be at work')
+    // For the plugin, which switches the open terminal itself.
+    .addOption(new Option('--in-place').hideHelp())
     .option('-y, --yes', 'do not ask')
     .option('--json', 'print the result as JSON; asks nothing and starts no agent')
     .addHelpText(
       'after',
       '\nExamples:\n  stopdigging rewind\n  stopdigging rewind --to 12 -m "Seed the generator; leave the tolerance alone."',
     )
-    .action(rewind);
+    .action(async (options: Options) => {
+      const where = await here();
+      await rewind(where, options).catch((error: unknown) => {
+        if (options.inPlace && options.session) {
+          const summary = plain(`${messageOf(error)}\n${error instanceof UserError ? error.next : ''}`);
+          leaveHandoff(where.project, options.session, { summary });
+        }
+        throw error;
+      });
+    });
 }
 
-async function rewind(options: Options): Promise<void> {
-  const where = await here();
+async function rewind(where: Here, options: Options): Promise<void> {
   const recorded = replay(where.project, findJournal(where.project, options.session), where.settings);
   const request: RewindRequest = {
     ...options,
@@ -80,7 +92,24 @@ async function rewind(options: Options): Promise<void> {
   // The dialog may have been open for minutes, and the user may have set the agent going again.
   if (dialog && !request.force)
     assertIdle(replay(where.project, findJournal(where.project, recorded.header.session), where.settings));
-  finish(await plan.apply(choice.prompt), choice.start);
+  const result = await plan.apply(choice.prompt);
+  if (options.inPlace) leaveHandoff(where.project, recorded.header.session, handoffOf(result, choice.start));
+  else finish(result, choice.start);
+}
+
+function handoffOf(
+  { step, restored, conflicts, session, empty, prompt, resume }: RewindResult,
+  send: boolean,
+): Handoff {
+  const left = conflicts.length ? ` Left as they are, with conflicts: ${listed(conflicts)}.` : '';
+  const summary = plain(
+    `Back to before step ${step}, with ${count(restored.length, 'file')}.${left} To take the files back: stopdigging undo`,
+  );
+  if (resume.length === 0) return { summary };
+  return {
+    summary,
+    next: { session: empty ? undefined : session, prompt, send, command: plain(resume.map(shellQuote).join(' ')) },
+  };
 }
 
 function previewOf({ step, prompt, files, widened, cannotUndo }: RewindPlan): Partial<RewindResult> {

@@ -6,6 +6,7 @@ import { wordingFor } from '../../policy/wording/index.ts';
 import { ago, count, oneLine } from '../../text/plain.ts';
 import { isPaused } from '../../watch/pause.ts';
 import { findJournal, type Recorded, replay } from '../../watch/recorded.ts';
+import { statusLine } from '../../watch/status-line.ts';
 import { summarise } from '../../watch/timeline.ts';
 import { here } from '../context.ts';
 import { colors, formatFinding, print, printJson, wrap } from '../output.ts';
@@ -24,19 +25,21 @@ const DONE: Record<Action, string> = {
   'rewrite-prompt': 'sent a calm version',
 };
 
-type Options = { session?: string; json?: boolean; all?: boolean };
+type Options = { session?: string; json?: boolean; all?: boolean; line?: boolean };
 
 export function define(command: Command): void {
   command
     .option('--session <id>', 'this session, by its id or the start of it')
     .option('--all', 'every step and every note')
+    .option('--line', 'one short line for a status bar; empty while all is well')
     .option('--json', 'print the report as JSON')
     .addHelpText('after', '\nExample:\n  stopdigging status --all')
     .action(status);
 }
 
-async function status({ session, json, all }: Options): Promise<void> {
+async function status({ session, json, all, line }: Options): Promise<void> {
   const { project, settings } = await here();
+  if (line) return print(statusLine(project, settings, session));
   const recorded = replay(project, findJournal(project, session), settings);
   const { report, steps, responses, advice, state, damaged } = recorded;
   const paused = isPaused(project);

@@ -6,7 +6,10 @@ import { REPO, type Sandbox } from '../../support/sandbox.ts';
 import { type Script, scriptedAnthropic, type Turn } from './anthropic.ts';
 import type { Json } from './server.ts';
 
-export const CLAUDE = join(REPO, `test/agents/clis/node_modules/@anthropic-ai/claude-code-${process.platform}-${process.arch}/claude`);
+export const CLAUDE = join(
+  REPO,
+  `test/agents/clis/node_modules/@anthropic-ai/claude-code-${process.platform}-${process.arch}/claude`,
+);
 const API_KEY = 'dummy-key-for-the-scripted-model';
 
 /** The real Claude Code CLI in a sandbox, with a scripted model, all tools allowed, and `stopdigging init` done. */
@@ -31,25 +34,38 @@ export async function claudeCode(box: Sandbox, { init = true } = {}) {
     // The answers to the first-run questions, which only a terminal session asks.
     [join(box.home, '.claude.json')]: JSON.stringify({
       hasCompletedOnboarding: true,
+      hasSeenAutoDefaultNudge: true,
+      hasSeenAutoDefaultNotice: true,
       customApiKeyResponses: { approved: [API_KEY.slice(-20)], rejected: [] },
       projects: { [box.root]: { hasTrustDialogAccepted: true } },
     }),
   });
   if (init) expect(await box.cli(['init', '--agent', 'claude-code', '--yes'])).toMatchObject({ code: 0, stderr: '' });
 
-  const transcriptOf = (session: string) => join(box.home, '.claude/projects', box.root.replace(/[^a-zA-Z0-9]/g, '-'), `${session}.jsonl`);
+  const transcriptOf = (session: string) =>
+    join(box.home, '.claude/projects', box.root.replace(/[^a-zA-Z0-9]/g, '-'), `${session}.jsonl`);
   /** The conversation as the model last received it. */
-  const lastSent = (lane = 'main') => JSON.stringify(model.requests.findLast((request) => request.lane === lane)?.body.messages ?? []);
+  const lastSent = (lane = 'main') =>
+    JSON.stringify(model.requests.findLast((request) => request.lane === lane)?.body.messages ?? []);
 
   /** One headless prompt. The model answers with the script's turns in order. */
-  async function run(prompt: string, turns: Turn[], { lanes, args = [] }: Pick<Script, 'lanes'> & { args?: string[] } = {}) {
+  async function run(
+    prompt: string,
+    turns: Turn[],
+    { lanes, args = [] }: Pick<Script, 'lanes'> & { args?: string[] } = {},
+  ) {
     model.setScript({ turns, lanes });
-    const { code, stdout, stderr } = await box.run(CLAUDE, ['-p', '--output-format', 'stream-json', '--verbose', ...args], { input: prompt, env });
+    const { code, stdout, stderr } = await box.run(
+      CLAUDE,
+      ['-p', '--output-format', 'stream-json', '--verbose', ...args],
+      { input: prompt, env },
+    );
     const events: Json[] = stdout.split('\n').flatMap((line) => (line.startsWith('{') ? JSON.parse(line) : []));
     const result = events.findLast(({ type }) => type === 'result');
     expect(code, stderr || stdout.slice(-2000)).toBe(0);
     const session: string = result.session_id;
-    const report = async (...args: string[]): Promise<Report> => JSON.parse((await box.cli([...args, '--json'])).stdout);
+    const report = async (...args: string[]): Promise<Report> =>
+      JSON.parse((await box.cli([...args, '--json'])).stdout);
     return {
       session,
       result,
@@ -73,10 +89,13 @@ export async function claudeCode(box: Sandbox, { init = true } = {}) {
     call,
     bash: (command: string) => call('Bash', { command }),
     read: (path: string, more = {}) => call('Read', { file_path: inProject(path), ...more }),
-    edit: (path: string, old: string, text: string) => call('Edit', { file_path: inProject(path), old_string: old, new_string: text }),
+    edit: (path: string, old: string, text: string) =>
+      call('Edit', { file_path: inProject(path), old_string: old, new_string: text }),
     write: (path: string, content: string) => call('Write', { file_path: inProject(path), content }),
   };
 }
 
 /** The detectors that raised an alarm, each once. */
-export const alarmsIn = ({ findings }: Report) => [...new Set(findings.filter(({ severity }) => severity !== 'note').map(({ detector }) => detector))];
+export const alarmsIn = ({ findings }: Report) => [
+  ...new Set(findings.filter(({ severity }) => severity !== 'note').map(({ detector }) => detector)),
+];

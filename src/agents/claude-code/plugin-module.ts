@@ -1,0 +1,117 @@
+// Runs inside Claude Code, as the module of the plugin that `init` writes. It only relays to the command line.
+
+/** The argv that runs stopdigging. `init` puts it at the top of the installed file. */
+declare const STOPDIGGING: string[];
+
+type Ran = { exitCode: number; stdout: string; stderr: string };
+
+/** The part of Claude Code's plugin interface that is used here. */
+type Api = {
+  session: { id(): Promise<string>; root(): Promise<string>; load(input: { id: string }): Promise<{ skip?: string }> };
+  process: {
+    run(argv: string[], init: { cwd?: string; stdin?: string; terminal?: boolean; timeoutMs?: number }): Promise<Ran>;
+  };
+  prompt: {
+    submit(input: { text: string; asUser: true }): Promise<unknown>;
+    fill(input: { text: string }): Promise<unknown>;
+  };
+  command: { run(input: { command: string }): Promise<unknown> };
+  ui: { status(text?: string): void; log(text: string): void };
+  clock: { after(ms: number, then: () => void): void };
+};
+
+type Input = { args: string; text: string; isInteractive: boolean; origin?: { kind: string }; command?: unknown };
+type Handler = ($: Api, input: Input, next: (input: Input) => unknown) => unknown;
+type On = {
+  (event: string, handler: Handler): void;
+  (event: string, filter: { command: string }, handler: Handler): void;
+};
+
+const REWIND_TIMEOUT_MS = 300_000;
+
+let interactive = false;
+let rewritesPrompts = false;
+
+async function stopdigging($: Api, args: string[], init: Parameters<Api['process']['run']>[1] = {}): Promise<Ran> {
+  return $.process.run([...STOPDIGGING, ...args], { cwd: await $.session.root(), ...init });
+}
+
+/** What the command printed, for the user alone: none of it enters the model's context. */
+const shown = ({ stdout, stderr }: Ran): object => ({ text: (stdout + stderr).trim(), isTextDisplayOnly: true });
+
+/** Never awaited, so that it delays nothing. */
+async function refresh($: Api): Promise<void> {
+  try {
+    const state = JSON.parse((await stopdigging($, ['plugin', 'state', await $.session.id()])).stdout);
+    rewritesPrompts = state.rewritesPrompts;
+    $.ui.status(state.line);
+  } catch {
+    $.ui.status(undefined);
+  }
+}
+
+/** `[STEP] [--flag]... [correction]` as arguments of `rewind`. */
+function rewindArguments(typed: string): string[] {
+  const [, leading = '', correction = ''] = /^\s*((?:(?:\d+|--[a-z-]+)(?:\s+|$))*)([\s\S]*)$/.exec(typed) ?? [];
+  const words = leading.split(/\s+/).filter((word) => word && word !== '--to');
+  return [
+    ...words.map((word) => (word.startsWith('--') ? word : `--to=${word}`)),
+    ...(correction ? [`--message=${correction}`] : []),
+  ];
+}
+
+async function rewind($: Api, typed: string): Promise<object> {
+  const session = await $.session.id();
+  const args = ['rewind', `--session=${session}`, ...rewindArguments(typed)];
+  const inTerminal =
+    interactive && (await stopdigging($, [...args, '--in-place'], { terminal: true }).catch(() => undefined));
+  if (!inTerminal) return shown(await stopdigging($, args, { timeoutMs: REWIND_TIMEOUT_MS }));
+
+  const { summary, next } = JSON.parse((await stopdigging($, ['plugin', 'handoff', session])).stdout);
+  // A session can only be swapped between turns, so this command has to end first.
+  if (next) $.clock.after(50, () => void switchTo($, next));
+  return { text: summary, isTextDisplayOnly: true };
+}
+
+async function switchTo(
+  $: Api,
+  next: { session?: string; prompt: string; send: boolean; command: string },
+): Promise<void> {
+  try {
+    if (!next.session) await $.command.run({ command: 'clear' });
+    else if ((await $.session.load({ id: next.session })).skip) throw new Error('the session was not loaded');
+    await (next.send ? $.prompt.submit({ text: next.prompt, asUser: true }) : $.prompt.fill({ text: next.prompt }));
+  } catch {
+    $.ui.log(`This terminal could not switch. To go on, leave it and run: ${next.command}`);
+  }
+}
+
+export function register(on: On): void {
+  on('session.start', ($, input, next) => {
+    interactive = input.isInteractive;
+    if (interactive) void refresh($);
+    return next(input);
+  });
+  on('turn.complete', ($, input, next) => {
+    if (interactive) void refresh($);
+    return next(input);
+  });
+  on('prompt.submit', async ($, input, next) => {
+    if (!rewritesPrompts || input.command || input.origin?.kind !== 'composer') return next(input);
+    const rewritten = await stopdigging($, ['calm', '--json'], { stdin: input.text })
+      .then(({ stdout }) => JSON.parse(stdout))
+      .catch(() => undefined);
+    if (!rewritten?.hostile || !rewritten.text.trim()) return next(input);
+    $.ui.log(`Sent a calm version of your prompt: ${rewritten.text}`);
+    return next({ ...input, text: rewritten.text });
+  });
+  on('command.run', { command: 'stopdigging:status' }, async ($) =>
+    shown(await stopdigging($, ['status', `--session=${await $.session.id()}`])),
+  );
+  on('command.run', { command: 'stopdigging:rewind' }, ($, input) => rewind($, input.args));
+  on('command.run', { command: 'stopdigging:calm' }, async ($, input) => {
+    const ran = await stopdigging($, ['calm'], { stdin: input.args });
+    if (interactive && ran.exitCode === 0) $.clock.after(50, () => void $.prompt.fill({ text: ran.stdout.trim() }));
+    return shown(ran);
+  });
+}

@@ -1,0 +1,47 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { distPath } from '../../system/assets.ts';
+import type { Placement } from '../installer.ts';
+
+const COMMANDS = {
+  status: ['Show the steps, findings and advice of this session', ''],
+  rewind: ['Take files and conversation back to just before a step', '[step] [--fresh] [correction]'],
+  calm: ['Say a prompt matter-of-factly, and put it in the prompt box', '<prompt>'],
+};
+
+/** The plugin's module answers these itself. A Claude Code that is too old for that sends the text to the model. */
+function commandFile(name: string, [description, hint]: string[]): string {
+  const front = [
+    `description: ${description}`,
+    ...(hint ? [`argument-hint: "${hint}"`] : []),
+    'disable-model-invocation: true',
+  ];
+  return `---\n${front.join('\n')}\n---\nReply only with this sentence: "In this version of Claude Code, run \`stopdigging ${name}\` in another terminal."\n`;
+}
+
+/** Claude Code loads a plugin from its skills folder with no marketplace and no setting. */
+export function pluginPlacements(configDir: string, cliArgv: string[]): Placement[] {
+  const dir = join(configDir, 'skills/stopdigging');
+  const about = {
+    name: 'stopdigging',
+    version: '1.0.0',
+    description: 'Status, rewind and calm, from inside Claude Code.',
+  };
+  const files = {
+    '.claude-plugin/plugin.json': `${JSON.stringify(about, null, 2)}\n`,
+    'hooks/hooks.json': '{ "modules": ["./stopdigging.js"] }\n',
+    'hooks/stopdigging.js': `const STOPDIGGING = ${JSON.stringify(cliArgv)};\n${readFileSync(distPath('claude-plugin.js'), 'utf8')}`,
+    ...Object.fromEntries(
+      Object.entries(COMMANDS).map(([name, words]) => [`commands/${name}.md`, commandFile(name, words)]),
+    ),
+  };
+  // Claude Code writes type declarations into a plugin that it loads.
+  const litter = [join(dir, '.claude-plugin/types'), join(dir, 'tsconfig.json')];
+  return Object.entries(files).map(([path, text]) => ({
+    kind: 'file',
+    path: join(dir, path),
+    text,
+    litter,
+    label: 'plugin for /stopdigging:status, :rewind, :calm and a status line',
+  }));
+}
