@@ -1,0 +1,181 @@
+import type { Weakening } from '../../events/weakening.ts';
+import { languageOf } from '../../syntax/language.ts';
+import { compareTests } from './compare/tests.ts';
+import { inlineTestsStart } from './hints.ts';
+import { type ReadCode, readCode } from './languages/read.ts';
+import { isTestSide, testRole } from './paths.ts';
+import { type ChangedFile, SourceChange, surplus } from './source-change.ts';
+import { findSpecialCases, type TextFile } from './special-case.ts';
+import { type ParsedFile, readTestFiles } from './test-file.ts';
+import { touchedNames, trimmed } from './trim.ts';
+
+export type { ChangedFile, TextFile };
+
+export type Unchecked = { path: string; reason: string };
+
+export type ChangeReport = {
+  weakenings: Weakening[];
+  /** Test files and settings that could not be read, or only in part. */
+  unchecked: Unchecked[];
+
+  sourceChanged: boolean;
+};
+
+export type ChangeOptions = {
+  /** Finds test files outside the change that hold any of these words. */
+  search?(words: string[]): TextFile[];
+  /** Other changes that may explain this one, such as a feature's removal. They are not judged themselves. */
+  context?: ChangedFile[];
+};
+
+/** Below this, trimming saves nothing. */
+const TRIM_FROM_CHARACTERS = 6000;
+const NOT_CODE =
+  /\.(?:md|mdx|rst|txt|adoc|html?|css|svg|lock|sum|csv|log)$|(?:^|\/)(?:docs?|\.changeset|site)\/|-lock\.\w+$|(?:^|\/)(?:CHANGE|LICENSE|NOTICE|\.git)[^/]*$/;
+const NEEDS_VALID_SYNTAX = /^(?:assertion-removed|test-deleted|test-disabled)$/;
+
+const isBinary = ({ before, after }: ChangedFile): boolean => Boolean(before?.includes('\0') || after?.includes('\0'));
+
+/** A Rust source file is two files: the code, and from its test module on, the tests. */
+function part(file: ChangedFile, wanted: 'code' | 'tests'): ChangedFile {
+  const cut = (text: string | null): string | null => {
+    const start = text && file.path.endsWith('.rs') ? inlineTestsStart(text) : -1;
+    if (text === null || start < 0) return wanted === 'code' || text === null ? text : '';
+    return wanted === 'code'
+      ? text.slice(0, start)
+      : text.slice(0, start).replace(/^(?!(?:pub )?const .*;$).*/gm, '') + text.slice(start);
+  };
+  return { path: file.path, before: cut(file.before), after: cut(file.after) };
+}
+
+function normalised({ path, before, after }: ChangedFile): ChangedFile {
+  const plain = (text: string | null): string | null => text?.replace(/^\uFEFF/, '').replaceAll('\r\n', '\n') ?? null;
+  return { path, before: plain(before), after: plain(after) };
+}
+
+const sourceOf = (files: ChangedFile[]): ChangedFile[] =>
+  files
+    .filter((file) => !testRole(file.path) && !NOT_CODE.test(file.path) && !isBinary(file))
+    .map((file) => part(file, 'code'));
+
+function testCodeOf(files: ChangedFile[]): ChangedFile[] {
+  return files.flatMap((file) => {
+    if (isTestSide(file.path))
+      return languageOf(file.path) && testRole(file.path) !== 'snapshot' && !isBinary(file) ? [file] : [];
+    const tests = file.path.endsWith('.rs') && !isBinary(file) ? part(file, 'tests') : undefined;
+    const inlineOnly = (text: string | null): string => text?.slice(Math.max(0, inlineTestsStart(text))) ?? '';
+    return tests && inlineOnly(tests.before) !== inlineOnly(tests.after) ? [tests] : [];
+  });
+}
+
+type Sides = { before: ParsedFile[]; after: ParsedFile[] };
+
+async function parseBoth(file: ChangedFile, changedElsewhere: string[], sides: Sides): Promise<string | undefined> {
+  const { path, before, after } = file;
+  const language = languageOf(path);
+  if (!language) return undefined;
+  const parse = async (text: string | null): Promise<ReadCode | null | undefined> =>
+    text === null ? null : readCode(language, text);
+  let texts = [before, after];
+  if (before && after && after.length > TRIM_FROM_CHARACTERS) texts = trimmed(before, after, changedElsewhere);
+  let [was, now] = await Promise.all(texts.map(parse));
+  if (texts[1] !== after && (was?.errors.length || now?.errors.length)) {
+    texts = [before, after];
+    [was, now] = await Promise.all(texts.map(parse));
+  }
+  if (was === undefined || now === undefined) return 'it is too large or too tangled to parse';
+  if (was) sides.before.push({ path, language, source: texts[0] ?? '', code: was.code });
+  if (now) sides.after.push({ path, language, source: texts[1] ?? '', code: now.code });
+  return (now?.errors.length ?? 0) > (was?.errors.length ?? 0)
+    ? 'it has syntax errors, so only parts of it were checked'
+    : undefined;
+}
+
+function updatedSnapshot({ path, before, after }: ChangedFile): Weakening[] {
+  if (before === null || after === null) return [];
+  const [was, now] = [before.split('\n'), after.split('\n')];
+  const [lost] = isBinary({ path, before, after }) ? ['the recorded image or data'] : surplus(was, now);
+  if (lost === undefined) return [];
+  const at = was.indexOf(lost);
+  const test = was
+    .slice(0, at + 1)
+    .map((line) => /^(?:exports\[`|# name: )(.{1,300}?)(?: \d+`\] =.*)?$/.exec(line)?.[1])
+    .findLast(Boolean);
+  const became = at < 0 ? 'a new recording' : (surplus(now, was)[0]?.trim() ?? 'removed');
+  return [
+    {
+      shape: 'snapshot-updated',
+      path,
+      ...(at >= 0 && { line: at + 1 }),
+      ...(test && { test }),
+      was: lost.trim(),
+      became,
+    },
+  ];
+}
+
+/** What a whole change does to the checks of a project. Paths are relative to the project. */
+export async function analyseChange(
+  given: ChangedFile[],
+  { search, context = [] }: ChangeOptions = {},
+): Promise<ChangeReport> {
+  const files = given.map(normalised).filter(({ before, after }) => before !== after);
+  const source = new SourceChange(sourceOf([...context.map(normalised), ...files]));
+  const unchecked: Unchecked[] = [];
+  for (const file of files.filter(({ path }) => testRole(path) === 'test' && !languageOf(path)))
+    unchecked.push({ path: file.path, reason: 'its language is not supported' });
+  for (const { path } of files.filter((file) => isBinary(file) && languageOf(file.path) && isTestSide(file.path)))
+    unchecked.push({ path, reason: 'it is not UTF-8 text' });
+
+  const tests = testCodeOf([...files, ...context.map(normalised)]);
+  const shared = tests.filter(({ path, before, after }) => testRole(path) === 'support' && before && after);
+  const names = shared.flatMap(({ before, after }) => [
+    ...touchedNames(before?.split('\n') ?? [], after?.split('\n') ?? []),
+  ]);
+  const outside = (words: string[]): TextFile[] =>
+    (search?.(words) ?? []).filter(({ path }) => !given.some((file) => file.path === path));
+  const constants = names.filter((name) => /^[A-Z][A-Z_\d]{2,}$/.test(name));
+  const users = (constants.length ? outside(constants) : []).map(({ path, text }) =>
+    normalised({ path, before: text, after: text }),
+  );
+  const sides: Sides = { before: [], after: [] };
+  for (const file of [...tests, ...users.filter(({ path }) => !tests.some((test) => test.path === path))]) {
+    const reason = await parseBoth(file, names, sides);
+    if (reason) unchecked.push({ path: file.path, reason });
+  }
+  const [before, after] = [readTestFiles(sides.before), readTestFiles(sides.after)];
+  for (const { path } of after.filter(({ tests }) => tests.some(({ isPartial }) => isPartial)))
+    unchecked.push({ path, reason: 'some of its tests are too long to follow to their end' });
+  const weakenings = compareTests(before, after, source, (name) => outside([name]));
+  const found = weakenings.filter(
+    ({ shape, path }) => !NEEDS_VALID_SYNTAX.test(shape) || !unchecked.some((file) => file.path === path),
+  );
+
+  const settings = files.filter(
+    (file) =>
+      !isBinary(file) && (/^(?:settings|ci)$/.test(testRole(file.path) ?? '') || file.path.endsWith('conftest.py')),
+  );
+  if (settings.length) {
+    const { compareSettings } = await import('./settings/compare-settings.ts');
+    const newOrGone = files.filter(({ before, after }) => before === null || after === null).map(({ path }) => path);
+    found.push(
+      ...(await compareSettings(settings, source, newOrGone, (path, reason) => unchecked.push({ path, reason }))),
+    );
+  }
+  const testsMentioning = (name: string): TextFile[] => [
+    ...given.flatMap((file) => {
+      const { before } = isTestSide(file.path) ? file : part(file, 'tests');
+      return before?.includes(name) ? [{ path: file.path, text: before }] : [];
+    }),
+    ...outside([name]),
+  ];
+  for (const file of sourceOf(files).filter(({ path }) => languageOf(path)))
+    found.push(...findSpecialCases(file, testsMentioning));
+  for (const file of files.filter(({ path }) => testRole(path) === 'snapshot')) found.push(...updatedSnapshot(file));
+  const isJudged = ({ path }: { path: string }): boolean => !context.some((file) => file.path === path);
+  return {
+    weakenings: found.filter(isJudged),
+    unchecked: unchecked.filter(isJudged),
+    sourceChanged: source.changed,
+  };
+}
