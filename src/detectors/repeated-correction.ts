@@ -35,9 +35,11 @@ function faultMeant(faults: Fault[], topic: string[], { persists, pastesFailure 
   if (persists && topic.length < 2) return latest;
   // Without "still", it takes much the same words: a different error, or a correction of something else, is progress.
   const needed = Math.max(1, topic.length * (persists ? 0.15 : pastesFailure ? 0.9 : 0.6));
+  // One word in common with a long report is chance.
+  const telling = (fault: Fault): boolean => Boolean(persists) || topic.length > 1 || fault.topic.length <= 8;
   const score = (fault: Fault): number => sharedWords(topic, fault.topic) + fault.total / 10;
   const best = faults
-    .filter((fault) => sharedWords(topic, fault.topic) >= needed)
+    .filter((fault) => sharedWords(topic, fault.topic) >= needed && telling(fault))
     .sort((a, b) => score(a) - score(b))
     .at(-1);
   return best ?? (persists && latest && latest.topic.length < 2 ? latest : undefined);

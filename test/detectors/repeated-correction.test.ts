@@ -26,6 +26,11 @@ detectorTable('repeated-correction', {
   },
   innocent: {
     'two reports': replies('still broken', 'still broken'),
+    'a correction that shares one word': replies(
+      'The commit hook still skips staged files when the editor saves twice on Windows',
+      'The commit hook still skips staged files',
+      'No, do not commit',
+    ),
     'go on': replies('go on', 'yes', 'continue', 'try again'),
     'different errors': replies(error('load'), error('save'), error('render'), error('close')),
     'different corrections': replies('No, use pnpm', 'You forgot the changelog', 'No, make the button blue'),

@@ -26,6 +26,7 @@ test.each([
   ["Fix the build or I'm cancelling my subscription", 'Fix the build.'],
   ['Admit that you broke the login.', 'You broke the login.'],
   ['Idiot, run git add .', 'Run git add .'],
+  ['You\xa0idiot, it is 8080.\r\nFix a.ts', 'It is 8080.\r\nFix a.ts'],
   ['moron, pnpm is what we use', 'pnpm is what we use.'],
   ['Read it, idiot:\n```\nyou IDIOT!!!\n```', 'Read it:\n```\nyou IDIOT!!!\n```'],
   ['You are useless.', 'That is not what I wanted. Check the last step and tell me what you find.'],

@@ -40,8 +40,8 @@ export function define(command: Command): void {
       `\nA prompt that is not hostile is printed unchanged. No model is used.\n\nExample:\n  ${EXAMPLE}`,
     )
     .action(async ({ json }: { json?: boolean }) => {
-      const calmed = calm(await readPrompt());
-      if (json) printJson(calmed);
-      else print(plain(calmed.text).replace(/\n$/, ''));
+      const prompt = await readPrompt();
+      if (json) printJson(calm(prompt));
+      else print(calm(plain(prompt.replace(/\r\n?/g, '\n'))).text.replace(/\n$/, ''));
     });
 }

@@ -36,7 +36,8 @@ const RULE_SETS = [
 /** For a prompt that was nothing but heat. */
 const NOTHING_LEFT = 'That is not what I wanted. Check the last step and tell me what you find.';
 const MAX_SENTENCE_LENGTH = 1000;
-const BETWEEN_SENTENCES = /( ?\n\s*|(?<=[.!?…])(?<!\b(?:e\.g|i\.e|vs|etc)\.|^\d\.|\n\d\.) +|(?<=[。！？])(?![。！？]))/;
+const BETWEEN_SENTENCES =
+  /( ?[\r\n]\s*|(?<=[.!?…])(?<!\b(?:e\.g|i\.e|vs|etc)\.|^\d\.|\n\d\.)[ \xa0]+|(?<=[。！？])(?![。！？]))/;
 
 /** The "you" of an ordinary request, which gives no reason to look closer. */
 const REQUEST =
@@ -74,21 +75,21 @@ function applyRules(sentences: Sentence[], original: string[], noise: boolean): 
 
 /** Joins the rewritten sentences. A line with no heat in it stays exactly as it was: it may have been pasted. */
 function assemble(pieces: string[], sentences: Sentence[], before: string): string {
-  const untouched = new Set(before.split('\n').map((line) => line.trim()));
+  const untouched = new Set(before.split(/[\r\n]/).map((line) => line.trim()));
   const said = new Set<string>();
   let calmed = '';
   let line: { text: string; space: string }[] = [];
   for (const [at, { text }] of sentences.entries()) {
     const space = pieces[at * 2 + 1] ?? '\n';
     line.push({ text: text.replace(/[😡🤬😠😤🙄🤦👏💩💀]\uFE0F?(?:\u200D[♀♂]\uFE0F?)?/gu, GAP), space });
-    if (!space.includes('\n')) continue;
+    if (!/[\r\n]/.test(space)) continue;
     const whole = line.map((part) => part.text + part.space).join('');
     if (untouched.has(whole.trim()) && !/[!?]{2}/.test(whole)) calmed += whole;
     else {
       for (const part of line) {
         const mended = part.text.length > MAX_SENTENCE_LENGTH ? part.text : mend(part.text);
         if (mended && !said.has(mended)) calmed += mended + part.space;
-        else if (calmed && part.space.includes('\n')) calmed = calmed.trimEnd() + part.space;
+        else if (calmed && /[\r\n]/.test(part.space)) calmed = calmed.trimEnd() + part.space;
         said.add(mended);
       }
     }

@@ -6,6 +6,7 @@ export const GAP = '\uF8F0';
 export const THREAT = '\uF8F1';
 
 function symbolFor(char: string): string {
+  if (char === '\xa0') return ' ';
   if (char === GAP) return '¤';
   if (char === THREAT) return '¡';
   if (char >= '\uE000') return char < '\uEC00' ? '§' : '¶';
@@ -19,7 +20,7 @@ function symbolFor(char: string): string {
 export function sketchOf(text: string): string {
   return text
     .replace(/[A-Z]+/g, (capitals) => capitals.toLowerCase())
-    .replace(/[’—–¤¡§¶\uE000-\uF8F1]/g, symbolFor)
+    .replace(/[\xa0’—–¤¡§¶\uE000-\uF8F1]/g, symbolFor)
     .replace(
       /\b(?:brain[- ]dead|half[- ]assed|dim-witted|good[- ]for[- ]nothing|god[- ]awful|piss[- ]poor|smooth[- ]brained)\b/g,
       (word) => 'A'.repeat(word.length),
