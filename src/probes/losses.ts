@@ -12,7 +12,7 @@ export const lossProbe = (): Probe => (event, scene) => {
   if (event.type !== 'call' || event.losses || !mayDestroy(event, scene.settings.guard, scene.root)) return undefined;
   const { detectors } = scene.settings;
   if (detectors['destructive-command'] === 'off' && detectors['rash-deletion'] === 'off') return undefined;
-  return import('./losses/find.ts').then(({ findLosses }) => findLosses(event, scene));
+  return import('./losses/loss-analysis.ts').then(({ findLosses }) => findLosses(event, scene));
 };
 
 function mayDestroy({ tool, shell }: CallEvent, guard: GuardSettings, root = ''): boolean {
