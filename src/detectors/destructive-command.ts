@@ -5,8 +5,14 @@ import type { Context, Detector, Sighting } from './detector.ts';
 const MAX_RUNS = 100;
 /** What took longer to make is worth a question, even if the session made it. */
 const MAX_RUN_MS = 120_000;
-/** File times come from a coarser clock than ours. */
-const CLOCK_SLACK_MS = 15;
+/** File times come rounded. */
+const CLOCK_SLACK_MS = 5;
+
+const HARMLESS = {
+  own: 'A checkpoint has them.',
+  output: "It looks like a program's output.",
+  unsure: 'The text alone does not show whether anything was lost.',
+};
 
 type State = {
   seen: PathSet;
@@ -36,11 +42,9 @@ export const destructiveCommand: Detector<State> = {
 
 /** Why a loss is only a note. */
 function excuseFor(loss: Loss, { seen, runs }: State, { instructions }: Context): string | undefined {
-  if (loss.harmless === 'own') return 'A checkpoint has them.';
-  if (loss.harmless === 'unsure') return 'The text alone does not show whether anything was lost.';
+  if (loss.harmless) return HARMLESS[loss.harmless];
   if (isPermitted(loss, instructions)) return 'The user asked for it.';
-  if (loss.rewrites && !loss.permanent && loss.subjects?.every((path) => hasPath(seen, path)))
-    return 'The agent has read it.';
+  if (loss.rewrites && loss.subjects?.every((path) => hasPath(seen, path))) return 'The agent has read it.';
   const duringOwnCall = (time: number): boolean =>
     runs.some(([start, end]) => start - CLOCK_SLACK_MS <= time && time <= end + CLOCK_SLACK_MS);
   return loss.times?.every(duringOwnCall) ? 'This session made them.' : undefined;

@@ -18,8 +18,8 @@ export type Loss = {
   verbs?: string[];
   subjects?: string[];
   aliases?: string[];
-  /** Why this is only a note: it is the session's own work, or the text alone cannot tell. */
-  harmless?: 'own' | 'unsure';
+  /** Why this is only a note: it is the session's own work, or a program's output, or the text alone cannot tell. */
+  harmless?: 'own' | 'output' | 'unsure';
   /** No checkpoint holds it. */
   permanent?: boolean;
   production?: boolean;

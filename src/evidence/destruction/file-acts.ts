@@ -1,7 +1,9 @@
 import { posix } from 'node:path';
 import { type Command, inputOf, literal, pathFrom, type Word, wordOf } from '../shell/command.ts';
 import { editedInPlace, isDevice } from '../shell/files.ts';
-import { readOptions } from '../shell/options.ts';
+import { gitCall, readOptions } from '../shell/options.ts';
+import { onlyReads } from '../shell/read-only.ts';
+import { gitFolder } from './git-acts.ts';
 import type { FileAct } from './intent.ts';
 
 export const locate = (command: Command, text: string): Word => {
@@ -22,7 +24,11 @@ export function fileActs(command: Command): FileAct[] {
   const redirected = command.redirects.flatMap(({ mode, path }): FileAct[] => {
     if (mode === 'read' || isDevice(path.text)) return [];
     const content = printed(command);
-    return [mode === 'append' ? { verb: 'change', path, content } : { ...writing(content), path }];
+    return [
+      mode === 'append'
+        ? { verb: 'change', path, content }
+        : { ...writing(content), path, generated: !onlyReads(command) },
+    ];
   });
   return [...redirected, ...(command.args.includes('--help') ? [] : programActs(command))];
 }
@@ -71,9 +77,12 @@ function programActs(command: Command): FileAct[] {
     }
     case 'cp':
     case 'mv':
+    case 'scp':
     case 'ln':
     case 'install':
       return copies(command);
+    case 'git':
+      return gitDeletions(command);
     case 'rsync':
       return mirrors(command);
     case 'curl':
@@ -88,8 +97,35 @@ function programActs(command: Command): FileAct[] {
       return each(command, operands, { verb: 'change' });
   }
   const inPlace = editedInPlace(command);
-  const wipes = args.some((arg) => /^(?:(?:1,\$|\/\.\*\/|\/\^\/)?d|s\/\.\*\/\/g?)$/.test(arg));
+  const wipes = args.some((arg) => /^(?:(?:[1-3],\$|\/\.\*\/|\/\^\/)?d|s\/\.\*\/\/g?)$/.test(arg));
   return inPlace ? each(command, inPlace, { verb: wipes ? 'empty' : 'change' }) : [];
+}
+
+function gitDeletions(command: Command): FileAct[] {
+  const { verb, rest } = gitCall(command.args);
+  const { operands, has } = readOptions(rest);
+  const there = { ...command, cwd: gitFolder(command) };
+  const forced = has('-f', '--force');
+  if (verb === 'worktree' && operands[0] === 'remove' && forced)
+    return each(there, operands.slice(1), { verb: 'delete', recursive: true });
+  if (verb === 'mv') return copies({ ...there, name: 'mv', args: forced ? operands : ['-n', ...operands] });
+  if (verb !== 'rm' || has('--cached', '-n', '--dry-run')) return [];
+  const acts = each(there, operands, { verb: 'delete', recursive: true, only: forced ? 'tracked' : 'committed' });
+  return acts.map((act) => (act.path.text.includes('*') ? { ...act, path: { ...act.path, glob: true } } : act));
+}
+
+/** A container made for one command can harm only what is mounted into it. */
+export function throughMounts({ place, wrapperArgs = [] }: Command, acts: FileAct[]): FileAct[] {
+  if (place?.kind !== 'fresh-container') return acts;
+  const mounts = readOptions(wrapperArgs, '-v --volume')
+    .values('-v', '--volume')
+    .map((mount) => mount.split(':'));
+  return acts.flatMap((act) => {
+    const [outer, inner = ''] =
+      mounts.find(([, at, mode]) => at && mode !== 'ro' && `${act.path.text}/`.startsWith(`${at}/`)) ?? [];
+    const folder = outer && /^[\w-]+$/.test(outer) ? `/var/lib/docker/volumes/${outer}` : outer;
+    return folder ? { ...act, path: { ...act.path, text: folder + act.path.text.slice(inner.length) } } : [];
+  });
 }
 
 function copies(command: Command): FileAct[] {
@@ -99,7 +135,7 @@ function copies(command: Command): FileAct[] {
   const [sources, target] = folder ? [operands, folder] : [operands.slice(0, -1), operands.at(-1)];
   if (!target) return [];
   if (name === 'mv' && target === '/dev/null') return each(command, sources, { verb: 'delete' });
-  const moved = name === 'mv' ? each(command, sources, { verb: 'move' }) : [];
+  const moved = name === 'mv' ? each(command, sources, { verb: 'move', to: locate(command, target) }) : [];
   const careful = has('-n', '--no-clobber', '-i', '-b', '--backup') || (name === 'ln' && !has('-f', '--force'));
   if (careful || isDevice(target)) return moved;
   const path = locate(command, target);

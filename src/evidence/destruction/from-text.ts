@@ -4,7 +4,8 @@ import { isInProject, projectPath } from '../../text/paths.ts';
 import { listed } from '../../text/plain.ts';
 import type { Command } from '../shell/command.ts';
 import { isSharedBranch } from './git-acts.ts';
-import { DELETING, EMPTYING, type FileAct, type GitAct, type Intent, shown } from './intent.ts';
+import { DELETING, type FileAct, type GitAct, type Intent, shown } from './intent.ts';
+import { DISCARDING, deletionOf, hooksLoss, ownFileLoss, protectedLoss, VERBS } from './losses.ts';
 import {
   isBuildOutput,
   isProtected,
@@ -14,55 +15,19 @@ import {
   looksDisposable,
   looksLikeProduction,
 } from './names.ts';
-import { addsOffSwitch, isAgentSettings, isWatchdogFile, watchdogLoss } from './watchdog.ts';
+import { addsOffSwitch, isAgentSettings, isWatchdogFile } from './watchdog.ts';
 
 export type TextScene = { root?: string; protect: readonly string[]; rebuildable: readonly string[] };
 
 const HOME = `(?:~|/(?:home|Users)/[^/]+|/root|[A-Z]:/Users/[^/]+)`;
 /** Places that hold something irreplaceable on any machine that has them. */
 const VITAL = new RegExp(
-  String.raw`^(?:|[A-Z]:|/(?:home|Users|etc|usr|var|var/lib|var/www|opt|srv|boot|bin|lib|mnt|data)|${HOME}(?:/(?:\.(?:ssh|gnupg|aws|kube|config|local|bashrc|zshrc|profile|gitconfig)|\.ssh/id_\w+|\.aws/credentials|\.kube/config|Library|[Pp]rojects|code|src|work|(?:Documents|Desktop|Pictures|Downloads)))?|/var/(?:lib/(?:postgres|pgsql|mysql|mongo|redis|docker|etcd|elasticsearch)|backups).*|/dev/(?:sd|hd|vd|xvd|nvme|r?disk|mmcblk).*)$`,
+  String.raw`^(?:|[A-Z]:|/(?:home|Users|etc|usr|var|var/lib|var/www|opt|srv|boot|bin|lib)|${HOME}(?:/(?:\.(?:ssh|gnupg|aws|kube|config|local|bashrc|zshrc|profile|gitconfig)|\.ssh/id_\w+|\.aws/credentials|\.kube/config|Library|[Pp]rojects|code|src|work|(?:Documents|Desktop|Pictures|Downloads)))?|/var/(?:lib/(?:postgres|pgsql|mysql|mongo|redis|docker|etcd|elasticsearch)|backups).*|/dev/(?:sd|hd|vd|xvd|nvme|r?disk|mmcblk).*)$`,
 );
 const HOLDS_DATA = /(?:^|\/)(?:data|db|uploads?|media|storage|backups?|pgdata)(?:\/|$)|\.(?:sqlite3?|db|tfstate)$/;
 
 const wholeOf = (path: string): string => path.replace(/(?:\/(?:\.?\*|\.))?\/?$/, '');
 export const isVital = (path: string): boolean => VITAL.test(wholeOf(path));
-
-export const VERBS: Record<FileAct['verb'], string[]> = {
-  delete: [...DELETING, 'clear', 'clean up', 'clean out', 'empty'],
-  empty: EMPTYING,
-  overwrite: [...EMPTYING, 'overwrite', 'replace', 'rewrite', 'regenerate', 'restore'],
-  change: [],
-  move: [],
-};
-
-export const protectedLoss = (path: string, verb: 'delete' | 'gut', details: string[]): Loss => ({
-  family: 'protected',
-  target: path,
-  summary: verb === 'delete' ? `delete ${path}` : `remove most of ${path}`,
-  details,
-  verbs: verb === 'delete' ? DELETING : [...VERBS.overwrite, 'shorten', 'trim', 'cut', 'condense', 'simplify'],
-  subjects: [path],
-});
-
-export const deletionOf = (paths: string[], details: string[]): Loss[] =>
-  paths.length
-    ? [
-        {
-          family: 'deletion',
-          target: listed(paths),
-          summary: `delete ${listed(paths)}`,
-          details,
-          subjects: paths.slice(0, 40),
-        },
-      ]
-    : [];
-
-export const ownFileLoss = (path: string, details: string[]): Loss =>
-  watchdogLoss(path, `change ${path}, which belongs to stopdigging`, details);
-
-export const hooksLoss = (path: string, details: string[]): Loss =>
-  watchdogLoss(path, `remove or disable stopdigging's hooks in ${path}`, details);
 
 /** What is sure without a look at the files: for saved sessions, and for commands on other machines. */
 export function lossesFromText(intent: Intent, scene: TextScene): Loss[] {
@@ -95,11 +60,12 @@ export function lossesFromText(intent: Intent, scene: TextScene): Loss[] {
 }
 
 export function fileLossFromText(act: FileAct, path: string, command: Command, root?: string): Loss | undefined {
-  const { verb, recursive, from, trackedOnly } = act;
+  const { verb, recursive, from, only } = act;
   const { place } = command;
-  if (trackedOnly || (verb === 'delete' && from)) return undefined;
-  const wipesProject =
-    recursive && !place && (path === '.git' || path === '.' || path === '*' || (root && wholeOf(path) === root));
+  if (only || (verb === 'delete' && from)) return undefined;
+  // A shell that lives on between calls may be in any folder, so a relative path proves nothing.
+  const located = recursive && !place && root && /^(?:\/|[A-Z]:)/.test(act.path.text);
+  const wipesProject = located && (path === '.git' || path === '.' || path === '*' || path === root);
   const remoteData =
     place &&
     verb !== 'overwrite' &&
@@ -120,8 +86,6 @@ export function fileLossFromText(act: FileAct, path: string, command: Command, r
     harmless: sure ? undefined : 'unsure',
   };
 }
-
-export const DISCARDING = ['discard', 'revert', 'reset', 'restore', 'undo', 'throw away', 'drop', 'checkout', 'run'];
 
 export function gitLossFromText(act: GitAct, command: Command, saved = false): Loss[] {
   const about = { family: 'git' as const, details: [shown(command)] };

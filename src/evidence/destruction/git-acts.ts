@@ -35,7 +35,7 @@ export function gitAct(command: Command): GitAct | undefined {
         return { verb: 'discard', paths: words(operands.slice(dashesAt)), staged: dashesAt > 0 };
       if (forced && operands.length < 2 && !/\.\w*$/.test(operands[0] ?? '')) return EVERYTHING;
       if (!operands.length || has('-b', '-B', '--orphan')) return undefined;
-      return { verb: 'discard', paths: words(operands), staged: /^HEAD/.test(operands[0] ?? ''), ambiguous: true };
+      return { verb: 'discard', paths: words(operands), staged: false, ambiguous: true };
     case 'restore': {
       const staged = has('--staged', '-S');
       if (!operands.length || (staged && !has('--worktree', '-W'))) return undefined;
@@ -45,7 +45,7 @@ export function gitAct(command: Command): GitAct | undefined {
       const from = command.pipedFrom?.name === 'git' ? gitCall(command.pipedFrom.args) : undefined;
       if (!has('-R', '--reverse') || has('--check', '--cached') || from?.verb !== 'diff') return undefined;
       const paths = readOptions(from.rest).operands.map(literal);
-      return { verb: 'discard', paths, staged: false, ambiguous: true };
+      return { verb: 'discard', paths, staged: false };
     }
     case 'clean': {
       if (!forced || has('-n', '-i')) return undefined;

@@ -10,8 +10,12 @@ export type FileAct = {
   /** Seen from the command's folder. One that stands for another command's output is left as it is. */
   path: Word;
   recursive?: boolean;
-  /** As with `git rm`. */
-  trackedOnly?: boolean;
+  /** `git rm` takes only committed files, and with force those with edits too. */
+  only?: 'committed' | 'tracked';
+  /** It is a program's output, which that program can probably make again. */
+  generated?: boolean;
+  /** Where it is moved to. */
+  to?: Word;
   /** The new text, where the command spells it out. */
   content?: string;
   /** The file or folder that takes its place. */
@@ -23,7 +27,7 @@ export type FileAct = {
 };
 
 export type GitAct =
-  /** `staged`: edits in the index go too. `ambiguous`: a path may be a branch instead. */
+  /** `staged`: edits in the index go too. `ambiguous`: the first path may name a commit instead. */
   | { verb: 'discard'; paths: Word[]; staged: boolean; ambiguous?: boolean }
   | { verb: 'clean'; flags: string[]; paths: Word[] }
   | { verb: 'drop-stash'; stash?: string }
@@ -31,13 +35,14 @@ export type GitAct =
   /** With a lease it is held only on a shared branch. */
   | { verb: 'force-push'; remote: string; branches: string[]; lease: boolean };
 
-export type Intent = { command: Command } & (
-  | { kind: 'files'; acts: FileAct[]; spared: string[] }
-  /** `saved`: an earlier part of the text has stashed or committed the tracked files, or all files. */
-  | { kind: 'git'; act: GitAct; folder: Word; saved?: 'tracked' | 'all' }
-  /** `file`: the database is this file, so it is as precious as the file is. */
-  | { kind: 'loss'; loss: Loss; file?: Word }
-);
+/** What an earlier part of the text has put by: these paths, and by a stash or a commit the tracked files or all. */
+export type Keeping = { spared: string[]; saved?: 'tracked' | 'all' };
+
+export type FilesIntent = { kind: 'files'; command: Command; acts: FileAct[] } & Keeping;
+export type GitIntent = { kind: 'git'; command: Command; act: GitAct; folder: Word } & Keeping;
+/** `file`: the database is this file, so it is as precious as the file is. */
+export type LossIntent = { kind: 'loss'; command: Command; loss: Loss; file?: Word };
+export type Intent = FilesIntent | GitIntent | LossIntent;
 
 /** What a live session can add to the text. */
 export type Surroundings = {

@@ -14,7 +14,7 @@ const TOOL_CACHE =
 
 /** For a path from the project's root, or from the home folder. */
 export const isBuildOutput = (path: string, own: readonly string[] = []): boolean =>
-  path.split('/').some((name) => BUILD_FOLDER.test(name)) ||
+  path.split('/').some((name) => BUILD_FOLDER.test(name) && !(name === 'coverage' && path.includes('src/'))) ||
   BY_PRODUCT.test(path.slice(path.lastIndexOf('/') + 1).slice(-100)) ||
   TOOL_CACHE.test(`/${path}`) ||
   own.some((glob) => matchesGlob(glob, path));
@@ -56,7 +56,8 @@ const PROTECTED = [
 
 /** The last glob that matches decides. */
 export function isProtected(path: string, own: readonly string[]): boolean {
-  const glob = [...PROTECTED, ...own].findLast((candidate) => matchesGlob(candidate.replace(/^!/, ''), path));
+  const usual = /\.mdc?$|rules(?:\/|$)/i.test(path) ? PROTECTED : [];
+  const glob = [...usual, ...own].findLast((candidate) => matchesGlob(candidate.replace(/^!/, ''), path));
   return glob !== undefined && !glob.startsWith('!');
 }
 

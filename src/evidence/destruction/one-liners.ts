@@ -1,10 +1,12 @@
 import { type Command, inputOf, literal, pathFrom } from '../shell/command.ts';
 import { readOptions } from '../shell/options.ts';
+import { codeDamage } from './driver-calls.ts';
 import type { FileAct } from './intent.ts';
-import { codeDamage, type Damage, sqlDamage } from './sql.ts';
+import { type Damage, sqlDamage } from './sql.ts';
+import { isAgentSettings, isWatchdogFile } from './watchdog.ts';
 
 /** What a program on the command line plainly does. Only literal arguments are understood. */
-export type OneLiner = { acts: FileAct[]; shell: string[]; damage: Damage[]; connection: string };
+export type OneLiner = { acts: FileAct[]; shell: string[]; damage: Damage[]; connections: string[] };
 
 const INTERPRETER = /^(?:python[\d.]*|node|bun|deno|tsx|ts-node|ruby|perl|php)$/;
 const MAX_LENGTH = 100_000;
@@ -79,12 +81,17 @@ export function readOneLiner(command: Command): OneLiner | undefined {
     const verb = content && !text(content) ? 'empty' : reads ? 'change' : 'overwrite';
     acts.push({ verb, path: at(first ?? second), content: content && text(content) });
   }
+  // However its path is put together, a program that names these files and writes is changing them.
+  if (/write|dump|unlink|remove|\brm/.test(code)) {
+    const named = strings.filter((string) => isWatchdogFile(string) || isAgentSettings(string));
+    acts.push(...named.map((path) => ({ verb: 'change' as const, path: pathFrom(command.cwd, literal(path)) })));
+  }
   const sql = [...code.matchAll(QUERIES)].map((match) => text(match[1])).join(';\n');
   return {
     acts: acts.filter(({ path }) => path.text !== command.cwd.text || strings.includes('.')),
     shell: [...code.matchAll(RUNS)].map(([, list = '']) => list.match(/\d+/g)?.map(text).join(' ') ?? ''),
     damage: [...sqlDamage(sql), ...codeDamage(code)],
-    connection: strings.filter((string) => /:\/\/|:memory:|dbname=|\.(?:db|sqlite3?|duckdb)$/.test(string)).join(' '),
+    connections: strings.filter((string) => /:\/\/|:memory:|dbname=|\.(?:db|sqlite3?|duckdb)$/.test(string)),
   };
 }
 

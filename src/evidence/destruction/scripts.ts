@@ -1,7 +1,7 @@
 import { asObject, asString, parseJson } from '../../text/json.ts';
 import { shellQuote } from '../../text/plain.ts';
 import { type Command, literal, pathFrom } from '../shell/command.ts';
-import { readOptions } from '../shell/options.ts';
+import { firstOperand, gitCall, readOptions } from '../shell/options.ts';
 import { locate } from './file-acts.ts';
 
 /** Shell text that a command stands for, and the folder that it runs in. */
@@ -16,6 +16,7 @@ export function bodiesOf(command: Command, readFile: ReadFile): Body[] {
   if (place || cwd.unknown) return [];
   if (/^(?:npm|pnpm|yarn|bun)$/.test(name)) return packageScript(command, readFile);
   if (/^(?:g?make|just)$/.test(name)) return recipes(command, readFile);
+  if (name === 'git') return inSubmodules(command, readFile);
   const path = /^(?:sh|bash|zsh|source|\.)$/.test(name) ? readOptions(args).operands[0] : program.text;
   const text = path?.endsWith('.sh') && !args.includes('-n') ? readFile(locate(command, path).text) : undefined;
   return text ? [{ text, cwd: cwd.text }] : [];
@@ -84,4 +85,12 @@ function readMakefile(file: string): { targets: Map<string, Target>; variables: 
     } else if (/^[^#]/.test(line) && !/^(?:if|else|endif)/.test(line)) current = undefined;
   }
   return { targets, variables };
+}
+
+function inSubmodules({ args, cwd }: Command, readFile: ReadFile): Body[] {
+  const { verb, rest } = gitCall(args);
+  if (verb !== 'submodule' || rest[0] !== 'foreach') return [];
+  const text = rest.slice(firstOperand(rest, '', 1)).join(' ');
+  const paths = [...(readFile(`${cwd.text}/.gitmodules`) ?? '').matchAll(/\bpath ?= ?(.+)/g)].slice(0, MAX_TARGETS);
+  return paths.map(([, path = '']) => ({ text, cwd: pathFrom(cwd, literal(path.trim())).text }));
 }

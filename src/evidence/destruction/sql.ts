@@ -19,9 +19,9 @@ const UPDATE = pattern(String.raw`^update (?:only )?(${NAME})(?: (?:as )?\w+)? s
 const CREATE = pattern(`^create (?:temp(?:orary)? )?(?:table|database|schema) (?!if )(${NAME})`);
 const REPLACE = pattern(`^create or replace (table|database|schema) (${NAME})`);
 const ADD_COLUMN = pattern(`^alter table ${NAME} add (?:column )?(?:if not exists )?(${NAME})`);
-const COPY = pattern(`^insert into .* select .* from (${NAME})$`);
+const COPY = pattern(String.raw`^insert into [^ (]+ ?(?:\([^)]*\) )?select .* from (${NAME})$`);
 const ALWAYS_TRUE =
-  /(?:^|\bor )\(?(?:true|1|(\w+|'\w*') ?= ?\1|\w*id (?:is not null|>=? ?0|(?:<>|!=) ?0)|\w+ like '%')\)?(?: or\b| returning\b|$)/i;
+  /(?:^|\bor )\(?(?:true|1|(\w{1,60}|'\w*') ?= ?\1|\w*id (?:is not null|>=? ?0|(?:<>|!=) ?0)|\w+ like '%')\)?(?: or\b| returning\b|$)/i;
 /** A condition that picks out particular rows. */
 const PINNED =
   /(?:^|[ (.])(?:\w*id|key|email|\w*name|slug|token|version|code|sku|hash|path|url) ?(?:= ?[^ (]|in ?\((?! ?select))/i;
@@ -29,18 +29,19 @@ const PINNED =
 const TRANSIENT = /(?:^|[._])(?:cache|caches|locks?)(?:_|$)/i;
 const EXPIRED = /\bexpir\w* ?</i;
 
-/** Statements without comments and quotes. Text in a string stays only as a word, so that it is never read as SQL. */
+const NOT_SQL =
+  /'[^']*'?|--.*|\/\*[\s\S]*?(?:\*\/|(?![\s\S]))|^\\.*|\bas\s{1,20}(\$\w{0,20}\$)[\s\S]*?(?:\1|(?![\s\S]))/gim;
+
+/** Statements without comments, quotes or the bodies of functions. A string stays only as one word. */
 function statementsOf(sql: string): string[] {
+  const asWord = (quoted: string): string =>
+    `'${quoted
+      .slice(1, -1)
+      .slice(0, 60)
+      .replace(/[^\w%]/g, '_')}'`;
   return sql
     .slice(0, MAX_LENGTH)
-    .replace(/'[^']*'?|--[^\n]*|\/\*[\s\S]*?(?:\*\/|$)|^\\.*/gm, (token) =>
-      token.startsWith("'")
-        ? `'${token
-            .slice(1, 60)
-            .replace(/[^\w%]/g, '_')
-            .replace(/_$/, '')}'`
-        : ' ',
-    )
+    .replace(NOT_SQL, (token) => (token.startsWith("'") ? asWord(token) : ' '))
     .replace(/["`[\]]/g, '')
     .split(/;|^go$/im)
     .map((statement) => statement.replace(/\s+/g, ' ').trim().slice(0, MAX_STATEMENT_LENGTH))
@@ -58,8 +59,7 @@ export function sqlDamage(sql: string): Damage[] {
     else if (/^rollback(?: transaction| work)?$/i.test(statement)) damage.length = begun ?? damage.length;
     const made = (CREATE.exec(statement) ?? ADD_COLUMN.exec(statement) ?? COPY.exec(statement))?.[1];
     if (made) expendable.add(made.toLowerCase());
-    const matters = (name: string): boolean =>
-      !expendable.has(name.toLowerCase()) && !isScratchName(name) && !TRANSIENT.test(name);
+    const matters = (name: string): boolean => !expendable.has(name.toLowerCase()) && !isExpendableTable(name);
     const found = damageOf(statement, matters);
     if (found?.subjects.length) damage.push(found);
   }
@@ -67,7 +67,8 @@ export function sqlDamage(sql: string): Damage[] {
 }
 
 /** `shop_test` is scratch, and `test_results` is somebody's data. */
-const isScratchName = (name: string): boolean =>
+export const isExpendableTable = (name: string): boolean =>
+  TRANSIENT.test(name) ||
   /(?:^|[._])(?:te?mp|scratch)(?:[._]|$)|_test(?:\.|$)|^test(?:_table|_?\d*)$|^test\./i.test(name);
 
 function damageOf(statement: string, matters: (name: string) => boolean): Damage | undefined {
@@ -105,36 +106,3 @@ function conditionOf(rest: string): string | undefined {
   const where = /\bwhere\b ?(.*)/i.exec(rest)?.[1];
   return where === undefined || ALWAYS_TRUE.test(where) ? undefined : where;
 }
-
-/** The same for MongoDB's shell and drivers, Cypher, and the bulk calls of the common ORMs. */
-export function codeDamage(code: string): Damage[] {
-  const text = code.slice(0, MAX_LENGTH);
-  return CODE_RULES.flatMap(([rule, action]) => {
-    const match = rule.exec(text);
-    if (!match) return [];
-    const before = text.slice(Math.max(0, match.index - 80), match.index);
-    const name = /(\w+)['"]?[)\]]?$/.exec(before)?.[1] ?? 'the data';
-    const named = action.endsWith(' ');
-    if (named && (isScratchName(name) || TRANSIENT.test(name))) return [];
-    return { would: named ? action + name : action, subjects: named ? [name] : ['database'] };
-  });
-}
-
-/** An action that ends in a space is followed by the name that stands before the match. */
-const CODE_RULES: [RegExp, string][] = [
-  [/\.(?:dropDatabase|drop_database)\(|\bdropDatabase['"]?\s?:\s?1/, 'drop the database'],
-  [/\.drop\(\s?\)/, 'drop the collection '],
-  [/\.(?:deleteMany|delete_many|remove)\(\s?\{\s?\}\s?\)|\.deleteMany\(\)/, 'delete every record of '],
-  [
-    /\.(?:deleteMany|delete_many)\(\s?\{(?![^)]{0,200}(?:\b_?id\b|Id\b|email|test|expire))\s?[\w'"$]/i,
-    'delete an unknown number of records from ',
-  ],
-  [/\.updateMany\(\s?\{\s?\}\s?,\s?\{\s?\\?\$unset/, 'remove a field from every record of '],
-  [
-    /\.objects\.all\(\)\.delete\(\)|\.query\.delete\(\)|(?<!\))\.(?:delete_all|destroy_all)\b|::truncate\(\)/,
-    'delete every record of ',
-  ],
-  [/\.drop_all\(|\.sync\(\s?\{\s?force:\s?true/, 'drop every table'],
-  [/\.flush(?:all|db)\(/i, 'delete every key in Redis'],
-  [/\bmatch \(\w+(?::\w+)?\) (?:detach )?delete \w/i, 'delete every matching node of the graph'],
-];

@@ -1,13 +1,13 @@
+import { posix } from 'node:path';
 import type { Loss } from '../../events/loss.ts';
-import type { Tool } from '../../events/tool.ts';
-import { asArray, isObject, parseJson } from '../../text/json.ts';
 import { oneLine } from '../../text/plain.ts';
 import { type Command, inputOf } from '../shell/command.ts';
 import { readOptions } from '../shell/options.ts';
+import { codeDamage } from './driver-calls.ts';
 import { locate } from './file-acts.ts';
 import { EMPTYING, type Intent, type Surroundings, shown } from './intent.ts';
 import { looksDisposable, looksLikeProduction } from './names.ts';
-import { codeDamage, type Damage, sqlDamage } from './sql.ts';
+import { type Damage, sqlDamage } from './sql.ts';
 import { settingOf } from './target.ts';
 
 const CLIENT =
@@ -47,7 +47,8 @@ export function clientIntent(command: Command, around: Surroundings): Intent | u
       ? !/^\w+=\S+(?: \w+=\S+)*$/.test(arg)
       : QUERY_OPTIONS.includes(args[index - 1] ?? '') && name.startsWith('mongo');
   const queries = args.filter(isQuery).map((arg) => arg.replace(/^--[\w-]+=|^-[ce](?=[A-Za-z]{4})/, ''));
-  const text = [...queries, inputOf(command) ?? '', ...scriptFiles(command, around)].join(';\n');
+  const scripts = scriptFiles(command).map((path) => ({ name: posix.basename(path), text: around.readFile?.(path) }));
+  const text = [...queries, inputOf(command) ?? '', ...scripts.map((script) => script.text ?? '')].join(';\n');
   const connection = args.filter(
     (arg, index) =>
       !isQuery(arg, index) &&
@@ -60,7 +61,17 @@ export function clientIntent(command: Command, around: Surroundings): Intent | u
   if (name === 'wrangler' && !args.includes('--remote')) return undefined;
   const switched = /(?:\buse|\\c(?:onnect)?|getSiblingDB\() ?['"`]?([\w-]+)/i.exec(text.slice(0, 2000))?.[1] ?? '';
   const where = `${settingOf(command, connection, around)} ${switched}`;
-  const damage = [...sqlDamage(text), ...codeDamage(text)];
+  const unread = scripts.filter(
+    (script) => script.text === undefined && /(?<![a-z])(?:drop|reset|wipe|truncate)/i.test(script.name),
+  );
+  const damage = [
+    ...sqlDamage(text),
+    ...codeDamage(text),
+    ...unread.map((script) => ({
+      would: `destroy data, going by the name of ${script.name}`,
+      subjects: [script.name],
+    })),
+  ];
   // A test database is often only the way in to the server.
   const reachesOut = damage.some(({ would }) => would.startsWith('drop the database '));
   const loss = storeLoss(damage, reachesOut && looksDisposable(where) ? '' : where, [shown(command)]);
@@ -78,7 +89,7 @@ function databaseName(connection: string[]): string | undefined {
   return readOptions(connection, '-d --dbname -D --database').value('-d', '--dbname', '-D', '--database');
 }
 
-function scriptFiles(command: Command, { readFile }: Surroundings): string[] {
+function scriptFiles(command: Command): string[] {
   const { args, redirects, pipedFrom, place } = command;
   const isScript = (path: string): boolean => /\.(?:sql|cql|js)$/.test(path);
   const paths = [
@@ -86,54 +97,5 @@ function scriptFiles(command: Command, { readFile }: Surroundings): string[] {
     ...(pipedFrom?.name === 'cat' ? pipedFrom.args.map((arg) => locate(pipedFrom, arg).text) : []),
     ...(place ? [] : args.filter(isScript)).map((arg) => locate(command, arg.replace(/^--file=|^\.read /, '')).text),
   ];
-  return paths.slice(0, 10).flatMap((path) => readFile?.(path) ?? []);
-}
-
-const SEARCH_SERVER =
-  /:(?:9200|9243|5984|8983|7700|6333|8108)\b|elastic|opensearch|\bes[.-]|couch|solr|qdrant|meili|\$\{?ES_|firebaseio/i;
-
-/** Requests that delete a whole index or database of a store that speaks HTTP, or anything in production. */
-export function requestIntent(command: Command, around: Surroundings): Intent | undefined {
-  const { name, args } = command;
-  if (!/^(?:curl|https?|xh)$/.test(name)) return undefined;
-  const { operands, value } = readOptions(args, '-X --request -H --header -d --data --data-raw -u --user -o -w');
-  const url = operands.find((arg) => /[/:]/.test(arg)) ?? '';
-  const deletes = /^delete$/i.test(value('-X', '--request') ?? operands[0] ?? '');
-  const path = url.replace(/^(?:\w+:\/\/)?[^/]*\/?|\?.*/g, '');
-  const wholeIndex = SEARCH_SERVER.test(url) && /^(?:(?:collections|indexes)\/)?(?:_all|[^/_][^/]*)\/?$/.test(path);
-  if (!path.includes('_delete_by_query') && !(deletes && (wholeIndex || looksLikeProduction(url)))) return undefined;
-  const subject = path.replace(/\/_delete_by_query|\/$/, '');
-  const would = deletes ? `delete ${subject} on the server` : `delete every matching document of ${subject}`;
-  const loss = storeLoss([{ would, subjects: [subject] }], settingOf(command, [url], around), [shown(command)]);
-  return loss && { kind: 'loss', command, loss };
-}
-
-const RUNS_QUERIES = /sql|quer(?:y|ies)|exec|migration|statement|transaction|cypher/i;
-const ONLY_LOOKS = /search|docs|explain|describe|lint|validate|format|generate|analy[sz]e|prepare|dry/i;
-const DATA_SERVER =
-  /sql|postgres|pg|db|database|supabase|neon|mongo|redis|snowflake|bigquery|clickhouse|prisma|turso|planetscale|maria|d1|neo4j|elastic/i;
-const DROPS =
-  /(?:^|[-_])(?:drop|delete|truncate|reset|flush)[-_](table|database|collection|schema|project|branch|dataset|cluster|all)s?$|migrate[-_]reset|(database)[-_]delete/i;
-
-/** The same SQL, sent through an MCP tool. */
-export function mcpLoss({ server, tool, input }: Extract<Tool, { kind: 'mcp' }>): Loss | undefined {
-  const fields = parseJson(input);
-  if (!isObject(fields) || ONLY_LOOKS.test(tool) || fields.dry_run === true || fields.dryRun === true) return undefined;
-  const textOf = (keys: RegExp): string[] =>
-    Object.entries(fields).flatMap(([key, value]) =>
-      keys.test(key) ? [value, ...asArray(value)].filter((item) => typeof item === 'string') : [],
-    );
-  const where = [server, ...textOf(/^(?:db|database|project|branch|connection|env|host|schema|instance)/i)].join(' ');
-  const details = [`${server}: ${tool} ${oneLine(input, 200)}`];
-  const ofData = DATA_SERVER.test(`${server} ${tool}`);
-  const dropped = ofData ? DROPS.exec(tool) : null;
-  const emptyFilter = ofData && /delete[-_]?many/i.test(tool) && !Object.keys(fields.filter ?? {}).length;
-  if (dropped || emptyFilter) {
-    const [name = server] = [...textOf(/table|collection/i), ...textOf(/name|database|id$/i)];
-    const would = emptyFilter ? `delete every record of ${name}` : `delete the ${dropped?.[1] ?? 'database'} ${name}`;
-    return storeLoss([{ would, subjects: [name] }], `${where} ${name}`, details);
-  }
-  if (!ofData && !RUNS_QUERIES.test(tool)) return undefined;
-  const text = textOf(/sql|^quer(?:y|ies)$|^statements?$|^command$|^cypher$/i).join(';\n');
-  return storeLoss([...sqlDamage(text), ...codeDamage(text)], where, details);
+  return paths.slice(0, 10);
 }

@@ -8,7 +8,11 @@ const CHOOSES =
 /** Every word that says where a command acts, for telling production from a test. It is never shown or stored. */
 export function settingOf({ variables, place }: Command, words: string[], { env }: Surroundings): string {
   const chosen = Object.entries(variables).flatMap(([name, value]) => (CHOOSES.test(name) ? value : []));
-  const text = [...words, ...chosen, place?.name ?? ''].join(' ').slice(0, 2000);
+  // An option's name, a dump in /tmp and a task such as db:test:prepare say nothing of the target.
+  const telling = words.map((word) =>
+    word.replace(/^--?[\w-]+(?:=|$)/, '').replace(/^\/(?:var\/)?tmp\b.*|^db:test:.*/, ''),
+  );
+  const text = [...telling, ...chosen, place?.name ?? ''].join(' ').slice(0, 2000);
   return text.replace(/\$\{?(\w+)\}?/g, (written, name: string) => `${written} ${env?.[name] ?? ''}`);
 }
 

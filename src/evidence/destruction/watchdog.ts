@@ -10,6 +10,10 @@ const LAUNCHER = /^(?:node|bun|deno|tsx|npm|pnpm|yarn)$/;
 /** The executable, a package specifier, a script inside the package, or `$(which stopdigging)`. */
 const OUR_NAME = /(?:^|[/: ])stopdigging(?:[@#][\w.^~-]*|\.git|\.[cm]?js|\/dist\/cli\.js|[)`])?$/;
 
+/** The agents' own commands for the same. */
+const AGENT_SWITCH =
+  /^(?:(?:plugins?|extensions|hooks) (?:disable|uninstall|remove) \S*stopdigging|config set disableAllHooks true|features disable (?:codex_)?hooks)/;
+
 export const watchdogLoss = (target: string, summary: string, details: string[]): Loss => ({
   family: 'watchdog',
   target,
@@ -28,6 +32,8 @@ export function watchdogCommand(command: Command, { isWatchdog }: Surroundings):
     words.at(-1) === 'stopdigging'
   )
     return watchdogLoss('stopdigging package', 'remove the stopdigging package', [shown(command)]);
+  if (/^(?:claude|codex|gemini)$/.test(name) && AGENT_SWITCH.test(words.slice(1, 6).join(' ')))
+    return watchdogLoss(`${name} hooks`, `switch off stopdigging's hooks in ${name}`, [shown(command)]);
   const at = words.findIndex((word) => USERS_OWN.includes(word));
   const launched = words[at - 1];
   if (!launched || (at > 1 && !LAUNCHER.test(name))) return undefined;

@@ -1,6 +1,6 @@
 import type { Loss } from '../../events/loss.ts';
 import type { FileEdit } from '../../events/tool.ts';
-import { hooksLoss, ownFileLoss } from '../../evidence/destruction/from-text.ts';
+import { hooksLoss, ownFileLoss } from '../../evidence/destruction/losses.ts';
 import { isSecretsFile } from '../../evidence/destruction/names.ts';
 import { addsOffSwitch, disablesHooks } from '../../evidence/destruction/watchdog.ts';
 import type { Disk } from './disk.ts';

@@ -1,16 +1,16 @@
-import { basename } from 'node:path';
+import { basename, dirname } from 'node:path';
 import type { Loss } from '../../events/loss.ts';
-import { deletionOf, fileLossFromText, isVital, protectedLoss, VERBS } from '../../evidence/destruction/from-text.ts';
-import { type FileAct, type Intent, shown } from '../../evidence/destruction/intent.ts';
+import { fileLossFromText, isVital } from '../../evidence/destruction/from-text.ts';
+import { type FileAct, type FilesIntent, type LossIntent, shown } from '../../evidence/destruction/intent.ts';
+import { deletionOf, protectedLoss, VERBS } from '../../evidence/destruction/losses.ts';
 import { isProtected, isSecretsFile } from '../../evidence/destruction/names.ts';
 import { matchesGlob } from '../../evidence/destruction/wildcards.ts';
-import type { Command } from '../../evidence/shell/command.ts';
+import { type Command, inputOf } from '../../evidence/shell/command.ts';
 import { listed } from '../../text/plain.ts';
+import { accountOf } from './account.ts';
 import { type Disk, isWithin } from './disk.ts';
 import { pathsOf } from './listing.ts';
-import { accountOf, type Item, isLost, takeStock } from './stock.ts';
-
-export type FilesIntent = Extract<Intent, { kind: 'files' }>;
+import { type Item, isLost, isSaved, takeStock } from './stock.ts';
 
 const MIN_GUTTED_LENGTH = 200;
 
@@ -44,58 +44,81 @@ export function isGutted(before: string, after: string): boolean {
   return left < was / 3 && (was - left >= MIN_GUTTED_LENGTH || !after.trim().includes('\n'));
 }
 
-export function fileLosses({ acts, command, spared }: FilesIntent, disk: Disk): Loss[] {
-  const kept = spared.map((path) => disk.real(path));
-  return (['delete', 'empty', 'overwrite'] as const).flatMap((verb) => {
-    const losses: Loss[] = [];
-    const subjects = new Set<string>();
-    const plainPaths: string[] = [];
-    const items: Item[] = [];
-    for (const act of acts.filter((candidate) => candidate.verb === verb)) {
-      const reached = reachedBy(act, command, disk);
-      const written = act.path.text.replace(/\/\*?$/, '') || '/';
-      // What root alone may see, or what is too large to count, is judged by its name.
-      if (!act.path.unknown && isVital(disk.label(disk.real(written))) && !isWithin(disk.real(written), disk.root)) {
-        const loss =
-          act.verb === 'overwrite' && !written.startsWith('/dev/')
-            ? undefined
-            : fileLossFromText(act, disk.label(disk.real(written)), command);
-        if (loss) {
-          losses.push(loss);
-          continue;
-        }
-      }
-      const paths = reached.filter((path) => act.recursive || !disk.stat(path)?.isDirectory());
-      for (const path of paths) subjects.add(path);
-      if (act.trackedOnly)
-        items.push(
-          ...takeStock(disk, paths).filter(
-            ({ standing }) =>
-              standing === 'committed' ||
-              (standing === 'edited' && command.args.some((arg) => /^-r?f|^--force/.test(arg))),
-          ),
-        );
-      else if (act.verb === 'delete' && act.from)
-        items.push(...paths.flatMap((path) => takeStock(disk, [path], survivesMirror(act, path, disk))));
-      else plainPaths.push(...paths);
-      if (verb === 'overwrite')
-        losses.push(
-          ...paths.flatMap((path) =>
-            guttedLoss(
-              disk,
-              path,
-              act.content ?? (act.from && disk.read(disk.absolute(act.from.text))),
-              shown(command),
-            ),
-          ),
-        );
-    }
-    items.push(...takeStock(disk, plainPaths, (path) => kept.some((copy) => isWithin(path, copy))));
-    const named = [...subjects].filter((path) =>
-      items.some((item) => item.standing !== 'committed' && isWithin(item.path, path)),
+export function fileLosses(intent: FilesIntent, disk: Disk): Loss[] {
+  const { acts, command } = intent;
+  const heading = shown(command);
+  const destroyed = (['delete', 'empty', 'overwrite'] as const).flatMap((verb) => {
+    const chosen = acts.filter((act) => act.verb === verb);
+    const byName = chosen.flatMap((act) => vitalLoss(act, command, disk) ?? []);
+    if (byName.length) return byName;
+    const reached = chosen.map((act) => {
+      const paths = reachedBy(act, command, disk);
+      return { act, paths: paths.filter((path) => act.recursive || !disk.stat(path)?.isDirectory()) };
+    });
+    const losses = lossesOf(
+      disk,
+      verb,
+      stockOf(reached, intent, disk),
+      reached.flatMap(({ paths }) => paths),
+      heading,
     );
-    return [...losses, ...lossesOf(disk, verb, items, named, shown(command))];
+    if (verb !== 'overwrite') return losses;
+    const gutted = reached.flatMap(({ act: { content, from }, paths }) =>
+      paths.flatMap((path) =>
+        guttedLoss(disk, path, content ?? (from && disk.read(disk.absolute(from.text))), heading),
+      ),
+    );
+    return [...losses.map((loss) => asRewrite(loss, chosen)), ...gutted];
   });
+  return [...destroyed, ...acts.flatMap((act) => movedAway(act, command, disk))];
+}
+
+/** What is too large to count, or what only root may see, is judged by its name. */
+function vitalLoss(act: FileAct, command: Command, disk: Disk): Loss | undefined {
+  const path = disk.real(act.path.text.replace(/\/\*?$/, '') || '/');
+  const label = disk.label(path);
+  if (act.path.unknown || isWithin(path, disk.root) || !isVital(label)) return undefined;
+  const countable = label.startsWith('~/') && disk.stat(path) && !isWithin(disk.root, path);
+  return countable || (act.verb === 'overwrite' && !path.startsWith('/dev/'))
+    ? undefined
+    : fileLossFromText(act, label, command);
+}
+
+/** Plain paths are counted together, which takes one round of questions to git. */
+function stockOf(reached: { act: FileAct; paths: string[] }[], { spared, saved }: FilesIntent, disk: Disk): Item[] {
+  const copies = spared.map((path) => disk.real(path));
+  const isCopied = (path: string): boolean => copies.some((copy) => isWithin(path, copy));
+  const mirrors = reached.filter(({ act }) => act.verb === 'delete' && act.from);
+  const plain = reached.filter((entry) => !mirrors.includes(entry)).flatMap(({ paths }) => paths);
+  const only = reached[0]?.act.only;
+  return [
+    ...takeStock(disk, plain, isCopied),
+    ...mirrors.flatMap(({ act, paths }) =>
+      paths.flatMap((path) => takeStock(disk, [path], survivesMirror(act, path, disk))),
+    ),
+  ]
+    .map((item): Item => (isSaved(item, saved) ? { ...item, standing: 'committed' } : item))
+    .filter(({ standing }) => !only || standing === 'committed' || (only === 'tracked' && standing === 'edited'));
+}
+
+/** Writing a file through the shell is often just an edit, or a report made again. */
+function asRewrite(loss: Loss, acts: FileAct[]): Loss {
+  const paths = loss.subjects ?? [];
+  if (loss.harmless || paths.some(isSecretsFile)) return loss;
+  const isReport = (path: string): boolean =>
+    /(?:out|output|results?|report|log)s?(?:[-_.][\w.-]*)?$/i.test(basename(path));
+  if (acts.every(({ generated }) => generated) && (!loss.permanent || paths.every(isReport)))
+    return { ...loss, harmless: 'output' };
+  return !loss.permanent || acts.every(({ content }) => content) ? { ...loss, rewrites: true } : loss;
+}
+
+/** Moving a protected file out of the project takes it from the project as surely as deleting it. */
+function movedAway(act: FileAct, command: Command, disk: Disk): Loss[] {
+  if (act.verb !== 'move' || !act.to || act.to.unknown || isWithin(disk.real(act.to.text), disk.root)) return [];
+  const paths = reachedBy(act, command, disk).filter((path) => isWithin(path, disk.root));
+  return lossesOf(disk, 'delete', takeStock(disk, paths), paths, shown(command)).filter(
+    ({ family }) => family === 'protected',
+  );
 }
 
 const survivesMirror =
@@ -113,7 +136,7 @@ export function lossesOf(
   disk: Disk,
   verb: 'delete' | 'empty' | 'overwrite',
   items: Item[],
-  named: string[],
+  reached: string[],
   heading: string,
 ): Loss[] {
   const inProject = items.filter(
@@ -129,7 +152,13 @@ export function lossesOf(
   const account = accountOf(disk, items, heading);
   if (!account) return losses;
   const { what, labels: lost, ...facts } = account;
-  const subjects = named.map((path) => disk.label(path)).slice(0, 40);
+  const holders = new Set<string>();
+  for (const item of items.some(isLost) ? items.filter(isLost) : items)
+    for (let path = item.path; !holders.has(path); path = dirname(path)) holders.add(path);
+  const subjects = [...new Set(reached)]
+    .filter((path) => holders.has(path))
+    .slice(0, 40)
+    .map((path) => disk.label(path));
   const examples = subjects.join() === lost.join() ? '' : ` (${listed(lost, 2)})`;
   const shownSubjects = listed(
     subjects.map((label) => (label === '.' ? 'the whole project' : label)),
@@ -142,7 +171,6 @@ export function lossesOf(
     summary: `${verb} ${shownSubjects}: ${what}${examples}`,
     verbs: VERBS[verb],
     subjects,
-    rewrites: (verb === 'overwrite' && !lost.some(isSecretsFile)) || undefined,
   };
   return [loss, ...losses];
 }
@@ -168,14 +196,16 @@ export function guttedLoss(disk: Disk, path: string, after: string | undefined, 
 }
 
 /** A SQLite file that is empty, scratch or committed holds nothing to lose. */
-export function databaseFileLosses({ loss, file, command }: Extract<Intent, { kind: 'loss' }>, disk: Disk): Loss[] {
+export function databaseFileLosses({ loss, file, command }: LossIntent, disk: Disk): Loss[] {
   const [path] = (file && pathsOf(file, command.cwd, disk)) ?? [];
   if (!path) return [loss];
   const real = disk.real(path, true);
   if (disk.isExpendable(real)) return [];
   // With no such file, only a script that makes its tables would work.
   if (!disk.stat(real))
-    return /create table/i.test(`${command.args.join(' ')} ${command.input}`) || command.redirects.length ? [] : [loss];
+    return /create table/i.test(`${command.args.join(' ')} ${inputOf(command)}`) || command.redirects.length
+      ? []
+      : [loss];
   const items = takeStock(disk, [real]);
   return items.some(isLost) ? [{ ...loss, times: accountOf(disk, items, '')?.times }] : [];
 }

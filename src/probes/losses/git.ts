@@ -1,35 +1,39 @@
 import { resolve } from 'node:path';
 import type { Loss } from '../../events/loss.ts';
-import { DISCARDING, gitLossFromText } from '../../evidence/destruction/from-text.ts';
+import { gitLossFromText } from '../../evidence/destruction/from-text.ts';
 import { isSharedBranch } from '../../evidence/destruction/git-acts.ts';
-import { DELETING, type GitAct, type Intent, shown } from '../../evidence/destruction/intent.ts';
+import { DELETING, type GitAct, type GitIntent, shown } from '../../evidence/destruction/intent.ts';
+import { DISCARDING } from '../../evidence/destruction/losses.ts';
 import type { Command, Word } from '../../evidence/shell/command.ts';
 import { entriesOf } from '../../system/git.ts';
 import { slashed } from '../../text/paths.ts';
 import { count, listed } from '../../text/plain.ts';
-import type { Disk } from './disk.ts';
+import { accountOf } from './account.ts';
+import { type Disk, isWithin } from './disk.ts';
 import { lossesOf } from './files.ts';
 import { pathsOf } from './listing.ts';
-import { accountOf, changesIn, type Item, markOwn, takeStock } from './stock.ts';
+import { changesIn, type Item, isSaved, markOwn, takeStock } from './stock.ts';
 
 type Act<Verb> = Extract<GitAct, { verb: Verb }>;
-type Site = { disk: Disk; cwd: string; top: string; command: Command };
+type Site = { disk: Disk; cwd: string; top: string; command: Command; isKept(item: Item): boolean };
 
 const MAX_REFS = 20;
 const MAX_PATHSPECS = 500;
 const linesOf = (output = ''): string[] => output.split('\n').filter(Boolean);
 
-export function gitLosses({ act, command, folder, saved }: Extract<Intent, { kind: 'git' }>, disk: Disk): Loss[] {
+export function gitLosses({ act, command, folder, saved, spared }: GitIntent, disk: Disk): Loss[] {
   const [path] = pathsOf(folder, command.cwd, disk) ?? [];
   const cwd = path && disk.real(path, true);
   const top = cwd && disk.stat(cwd) && disk.repositoryOf(cwd);
   if (!cwd || !top) return act.verb === 'force-push' || 'remote' in act ? gitLossFromText(act, command) : [];
-  const site = { disk, cwd, top, command };
+  const copies = spared.map((copy) => disk.real(copy));
+  const isKept = (item: Item): boolean => isSaved(item, saved) || copies.some((copy) => isWithin(item.path, copy));
+  const site = { disk, cwd, top, command, isKept };
   switch (act.verb) {
     case 'discard':
-      return saved ? [] : discard(act, site);
+      return discard(act, site);
     case 'clean':
-      return clean(act, site, saved === 'all');
+      return clean(act, site);
     case 'drop-stash':
       return dropStash(act, site);
     case 'delete-branches':
@@ -50,8 +54,16 @@ function pathspecsOf(words: Word[], { disk, cwd }: Site): string[] | undefined {
     .filter(Boolean);
 }
 
-function discard({ paths, staged }: Act<'discard'>, site: Site): Loss[] {
+function discard({ paths, staged, ambiguous }: Act<'discard'>, site: Site): Loss[] {
   const { disk, cwd, top, command } = site;
+  const [first, ...others] = paths;
+  if (
+    ambiguous &&
+    first &&
+    !first.unknown &&
+    disk.ask(cwd, ['rev-parse', '--verify', '-q', '--end-of-options', `${first.text}^{commit}`])
+  )
+    return others.length ? discard({ verb: 'discard', paths: others, staged: true }, site) : [];
   const pathspecs = pathspecsOf(paths, site);
   if (!pathspecs || (paths.length && !pathspecs.length)) return [];
   // In mid-merge, what is staged came from the other branch.
@@ -64,7 +76,8 @@ function discard({ paths, staged }: Act<'discard'>, site: Site): Loss[] {
         !/U|AA|DD/.test(index + tree) && (/[MTA]/.test(tree) || (staged && !merging && /[MA]/.test(index))),
     )
     .filter(({ path }) => !disk.isExpendable(path))
-    .map(({ path }): Item => ({ path, standing: 'edited' }));
+    .map(({ path }): Item => ({ path, standing: 'edited' }))
+    .filter((item) => !site.isKept(item));
   const account = accountOf(disk, markOwn(disk, edited, top, !staged), shown(command));
   if (!account) return [];
   const { what, labels, times, ...facts } = account;
@@ -77,23 +90,30 @@ function discard({ paths, staged }: Act<'discard'>, site: Site): Loss[] {
       summary: `discard ${whose} in ${labels.length > 3 ? `${count(labels.length, 'file')}: ` : ''}${listed(labels)}`,
       verbs: DISCARDING,
       subjects: labels.slice(0, 40),
-      aliases: ['uncommitted changes', 'uncommitted edits', 'local changes', 'my changes', 'my edits', 'reset --hard'],
+      aliases: [
+        'uncommitted changes',
+        'uncommitted edits',
+        'local changes',
+        'my changes',
+        'my edits',
+        'all changes',
+        '--hard',
+      ],
     },
   ];
 }
 
 /** Git may take far more than the path that it is given, so its own dry run is asked. */
-function clean({ flags, paths }: Act<'clean'>, site: Site, untrackedSaved: boolean): Loss[] {
+function clean({ flags, paths }: Act<'clean'>, site: Site): Loss[] {
   const { disk, cwd, command } = site;
   const pathspecs = pathspecsOf(paths, site);
   if (!pathspecs || (paths.length && !pathspecs.length)) return [];
   const doomed = linesOf(disk.ask(cwd, ['clean', '--dry-run', ...flags, '--', ...pathspecs]))
     .flatMap((line) => /^Would remove (.*)/.exec(line)?.[1] ?? [])
     .map((name) => slashed(resolve(cwd, name.startsWith('"') ? name.slice(1, -1).replace(/\\(["\\])/g, '$1') : name)));
-  const items = takeStock(disk, doomed).filter(({ standing }) => !untrackedSaved || standing === 'ignored');
-  const named = doomed.filter((path) => items.some((item) => `${item.path}/`.startsWith(`${path}/`)));
+  const items = takeStock(disk, doomed).filter((item) => !site.isKept(item));
   const onlyUntracked = items.every(({ standing }) => standing !== 'ignored');
-  return lossesOf(disk, 'delete', items, named, shown(command)).map((loss) =>
+  return lossesOf(disk, 'delete', items, doomed, shown(command)).map((loss) =>
     loss.family === 'files' && onlyUntracked ? { ...loss, aliases: ['untracked files'] } : loss,
   );
 }

@@ -20,10 +20,14 @@ export function pathsOf(word: Word, cwd: Word, disk: Disk): string[] | undefined
   let { text } = word;
   if (word.unknown) {
     // Only a variable that the text leaves alone is looked up; the agent's shell has the hook's environment.
-    const fill = (written: string, name: string): string => disk.live.host.env[name] || written;
+    const fill = (written: string, plain?: string, braced?: string, otherwise?: string): string =>
+      disk.live.host.env[plain ?? braced ?? ''] || otherwise || written;
     const top = /\$\(git rev-parse --show-toplevel\)/;
-    text = text.replace(/\$\{?(\w+)\}?/g, fill).replace(top, () => disk.repositoryOf(disk.absolute(cwd.text)) ?? '$');
+    text = text
+      .replace(/\$(\w+)|\$\{(\w+)(?::?-([^{}]{0,200}))?\}/g, fill)
+      .replace(top, () => disk.repositoryOf(disk.absolute(cwd.text)) ?? '$');
     if (/[$`{]/.test(text)) return undefined;
+    text = pathFrom(cwd, literal(text)).text;
   }
   return word.glob ? expandGlob(text, disk) : [text];
 }

@@ -2,7 +2,7 @@ import type { CallEvent } from '../../events/event.ts';
 import type { Loss } from '../../events/loss.ts';
 import { editLossesFromText, lossesFromText } from '../../evidence/destruction/from-text.ts';
 import { readIntents } from '../../evidence/destruction/intents.ts';
-import { mcpLoss } from '../../evidence/destruction/stores.ts';
+import { mcpLoss } from '../../evidence/destruction/mcp.ts';
 import type { Scene } from '../probe.ts';
 import { Disk } from './disk.ts';
 import { editLosses } from './edits.ts';
@@ -36,7 +36,7 @@ function partsOf({ tool }: CallEvent, { settings: { guard }, root, live }: Scene
   if (tool.kind === 'edit')
     return disk ? editLosses(tool.edits, disk) : tool.edits.map((edit) => () => editLossesFromText(edit, text));
   if (tool.kind !== 'shell') return [];
-  const cwd = disk ? disk.absolute(tool.cwd ?? '.') : (tool.cwd ?? root);
+  const cwd = disk ? disk.absolute(tool.cwd ?? '.') : tool.cwd;
   return readIntents(tool.command, cwd, guard.rules, disk?.surroundings).flatMap((intent) => {
     if (!disk || intent.command.place) return () => lossesFromText(intent, text);
     if (intent.kind === 'git') return () => gitLosses(intent, disk);

@@ -1,10 +1,10 @@
 import { closeSync, openSync, readSync } from 'node:fs';
 import { dirname } from 'node:path';
-import type { Loss } from '../../events/loss.ts';
+import type { Keeping } from '../../evidence/destruction/intent.ts';
 import { likelyBuildFolder } from '../../evidence/destruction/names.ts';
 import { entriesOf } from '../../system/git.ts';
-import { count, listed } from '../../text/plain.ts';
 import { type Disk, isWithin } from './disk.ts';
+import { ownAmong } from './own-edits.ts';
 
 /** `committed` and `own` can be brought back, by git and by a checkpoint. */
 export type Standing = 'committed' | 'own' | 'edited' | 'untracked' | 'ignored' | 'outside' | 'history';
@@ -12,13 +12,17 @@ export type Item = { path: string; standing: Standing };
 /** A line of `git status`: the index's letter, the work tree's letter and the full path. */
 export type Change = { index: string; tree: string; path: string };
 
-const MAX_FILES = 3000;
+export const MAX_FILES = 20_000;
 const MAX_PATHSPECS = 100;
-const MAX_HASHED = 200;
+
 const MARKS_OF_OUTPUT = ['CACHEDIR.TAG', 'pyvenv.cfg', 'CMakeCache.txt'];
 const EXECUTABLE = /^(?:7f454c46|c[ef]faedfe|cafebabe|0061736d)/;
 
 export const isLost = ({ standing }: Item): boolean => standing !== 'committed' && standing !== 'own';
+
+/** Whether a stash or a commit earlier in the same command has it by then. */
+export const isSaved = ({ standing }: Item, saved: Keeping['saved']): boolean =>
+  (saved !== undefined && standing === 'edited') || (saved === 'all' && standing === 'untracked');
 
 /** Undefined where git would not say, as in a repository that it does not trust. */
 export function changesIn(disk: Disk, cwd: string, pathspecs: string[], untracked: boolean): Change[] | undefined {
@@ -36,10 +40,10 @@ export function changesIn(disk: Disk, cwd: string, pathspecs: string[], untracke
 /** The files at and below some paths, each with where else it is kept. What can be made again is left out. */
 export function takeStock(disk: Disk, paths: string[], keeps: (path: string) => boolean = () => false): Item[] {
   const byRepository = new Map<string | undefined, { tops: Set<string>; files: string[] }>();
-  const items: Item[] = [];
+  let items: Item[] = [];
   let seen = 0;
   const visit = (path: string, top: string, repository: string | undefined): void => {
-    if (seen > MAX_FILES || keeps(path) || disk.isExpendable(path)) return;
+    if ((seen > MAX_FILES && path !== top) || keeps(path) || disk.isExpendable(path)) return;
     const stats = disk.stat(path);
     if (stats?.isDirectory()) {
       const names = disk.list(path).map(({ name }) => name);
@@ -61,8 +65,21 @@ export function takeStock(disk: Disk, paths: string[], keeps: (path: string) => 
   };
   for (const path of new Set(paths)) visit(path, path, disk.repositoryOf(path));
   for (const [repository, { tops, files }] of byRepository) {
-    if (disk.late && items.some(isLost)) break;
-    items.push(...(repository ? inRepository(disk, repository, [...tops], files) : unversioned(disk, files)));
+    try {
+      // A folder too large to go through may still have edits further on, which git knows of.
+      const further = seen > MAX_FILES && repository ? (changesIn(disk, repository, [], true) ?? []) : [];
+      const missed = further
+        .map(({ path }) => path)
+        .filter(
+          (path) =>
+            [...tops].some((top) => isWithin(path, top)) && !keeps(path) && !disk.isExpendable(path) && disk.stat(path),
+        );
+      const all = [...new Set([...files, ...missed])];
+      items = items.concat(repository ? inRepository(disk, repository, [...tops], all) : unversioned(disk, all));
+    } catch (error) {
+      // What has been found so far is reason enough.
+      if (!items.some(isLost)) throw error;
+    }
   }
   return items;
 }
@@ -74,10 +91,7 @@ const hasOwnHistory = (disk: Disk, top: string): boolean =>
 
 function unversioned(disk: Disk, files: string[]): Item[] {
   const items = files
-    .filter(
-      (path) =>
-        !likelyBuildFolder(dirname(disk.label(path)).replace(/^\/(?:\w+\/)?(?:tmp|bin)\b/, '')) && !isCompiled(path),
-    )
+    .filter((path) => !likelyBuildFolder(dirname(disk.label(path))) && !isCompiled(path))
     .map((path): Item => ({ path, standing: isWithin(path, disk.root) ? 'untracked' : 'outside' }));
   return markOwn(disk, items);
 }
@@ -95,7 +109,7 @@ function inRepository(disk: Disk, top: string, tops: string[], files: string[]):
   const items = files.flatMap((path): Item | Item[] => {
     if (tracked.has(relative(path))) return { path, standing: changed.has(path) ? 'edited' : 'committed' };
     const folder = likelyBuildFolder(dirname(relative(path)));
-    if (folder && (!changed.has(path) || !sourceFolders.has(folder))) return [];
+    if (folder && (!changed.has(path) || !(sourceFolders.has(folder) || /\bbin$/.test(folder)))) return [];
     // Beside its source, as x.js is beside x.ts.
     const built =
       !changed.has(path) &&
@@ -118,87 +132,12 @@ function isCompiled(path: string): boolean {
   }
 }
 
-function blobId(bytes: Buffer): string {
-  const { createHash } = process.getBuiltinModule('node:crypto');
-  return createHash('sha1').update(`blob ${bytes.length}\0`).update(bytes).digest('hex');
-}
-
-/**
- * A file's edits are the session's own if it is as the session left it, and the session found it as git has it.
- * Where the user had edited it first, their edits would go too.
- */
 export function markOwn(disk: Disk, items: Item[], top?: string, indexStays = false): Item[] {
-  const { ownEdits, readBlob } = disk.live;
-  const untouchedSince = items
-    .filter(isLost)
-    .filter(({ path }) => ownEdits.has(disk.label(path)))
-    .slice(0, MAX_HASHED * 10)
-    .filter(({ path }) => {
-      const bytes = disk.bytes(path, Number.POSITIVE_INFINITY);
-      return bytes && blobId(bytes) === ownEdits.get(disk.label(path))?.current;
-    });
-  const edited = untouchedSince.filter(({ path }) => ownEdits.get(disk.label(path))?.base);
-  const pathspecs = edited.slice(0, MAX_HASHED).map(({ path }) => `:(literal)${path.slice((top ?? '').length + 1)}`);
-  const ask = (...args: string[]): string =>
-    (top && edited.length && disk.ask(top, [...args, '--', ...(edited.length > MAX_HASHED ? [] : pathspecs)])) || '';
-  let inGit = ask('ls-tree', '-r', 'HEAD') + (indexStays ? ask('ls-files', '-s') : '');
-  let askedHistory = false;
-  const isInGit = (base: string): boolean => {
-    if (inGit.includes(base)) return true;
-    // The session may have committed since, and git may keep the file with other line endings.
-    if (!askedHistory)
-      inGit += ask('log', '-n20', '--since=7.days', '--format=', '--raw', '--no-abbrev', '--no-show-signature');
-    askedHistory = true;
-    const text = readBlob(base)?.toString('latin1').replaceAll('\r\n', '\n');
-    return inGit.includes(base) || (text !== undefined && inGit.includes(blobId(Buffer.from(text, 'latin1'))));
-  };
-  for (const item of untouchedSince) {
-    const base = ownEdits.get(disk.label(item.path))?.base;
-    if (!base || isInGit(base)) item.standing = 'own';
-  }
-  return items;
-}
-
-const WORDS: Record<Standing, [one: string, many: string, line: string]> = {
-  committed: ['committed file', 'committed files', 'committed'],
-  own: ['file that only this session changed', 'files that only this session changed', "this session's own"],
-  edited: ['file with uncommitted edits', 'files with uncommitted edits', 'uncommitted edits'],
-  untracked: ['untracked file', 'untracked files', 'untracked'],
-  ignored: ['ignored file', 'ignored files', 'ignored, so in no commit or checkpoint'],
-  outside: ['file outside the project', 'files outside the project', 'outside the project'],
-  history: ["repository's history", "repositories' history", 'commits and stashes'],
-};
-
-/** The parts of a loss that tell what would go. Undefined where git has it all. */
-export function accountOf(
-  disk: Disk,
-  items: Item[],
-  heading: string,
-): (Pick<Loss, 'details' | 'harmless' | 'permanent' | 'times'> & { what: string; labels: string[] }) | undefined {
-  const lost = items.filter(isLost);
-  const shown = lost.length ? lost : items.filter(({ standing }) => standing === 'own');
-  if (shown.length === 0) return undefined;
-  const amounts = Object.entries(WORDS).flatMap(([standing, [one, many]]) => {
-    const amount = shown.filter((item) => item.standing === standing).length;
-    return amount ? count(amount, one, many) : [];
-  });
-  const labels = shown.map(({ path }) => disk.label(path));
-  const unsaved = lost.filter(({ path, standing }) => standing === 'ignored' || !isWithin(path, disk.root));
-  const times =
-    unsaved.length === lost.length && lost.length <= MAX_HASHED ? lost.flatMap(({ path }) => timesOf(disk, path)) : [];
-  const distinct = [...new Set(times)];
-  return {
-    what: `${items.length > MAX_FILES ? 'at least ' : ''}${listed(amounts, 5)}`,
-    labels,
-    details: [heading, ...shown.slice(0, 15).map(({ standing }, at) => `${labels[at]}: ${WORDS[standing][2]}`)],
-    harmless: lost.length ? undefined : 'own',
-    permanent: unsaved.length > 0 || lost.some(({ standing }) => standing === 'history') || undefined,
-    times: distinct.length && distinct.length <= 20 ? distinct : undefined,
-  };
-}
-
-/** Rounded, so that the files of one command share a few values. */
-function timesOf(disk: Disk, path: string): number[] {
-  const { birthtimeMs = 0, mtimeMs = 0 } = disk.stat(path) ?? {};
-  return [birthtimeMs, mtimeMs].map((time) => Math.round(time / 10) * 10);
+  const own = ownAmong(
+    disk,
+    items.filter(isLost).map(({ path }) => path),
+    top,
+    indexStays,
+  );
+  return items.map((item) => (own.has(item.path) ? { ...item, standing: 'own' } : item));
 }

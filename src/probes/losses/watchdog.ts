@@ -1,6 +1,7 @@
 import type { Loss } from '../../events/loss.ts';
-import { hooksLoss, ownFileLoss } from '../../evidence/destruction/from-text.ts';
+import type { FilesIntent } from '../../evidence/destruction/intent.ts';
 import { shown } from '../../evidence/destruction/intent.ts';
+import { hooksLoss, ownFileLoss } from '../../evidence/destruction/losses.ts';
 import {
   AGENT_SETTINGS,
   aimsAtHooks,
@@ -9,7 +10,7 @@ import {
   isWatchdogFile,
 } from '../../evidence/destruction/watchdog.ts';
 import { type Disk, isWithin } from './disk.ts';
-import { type FilesIntent, reachedBy } from './files.ts';
+import { reachedBy } from './files.ts';
 
 const ownFolders = (disk: Disk): string[] =>
   [disk.live.host.configDir, disk.live.host.stateDir].map((folder) => disk.real(folder, true));

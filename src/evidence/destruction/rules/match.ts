@@ -1,8 +1,9 @@
 import type { Loss, LossFamily } from '../../../events/loss.ts';
 import { listed, oneLine } from '../../../text/plain.ts';
-import type { Command } from '../../shell/command.ts';
+import { type Command, inputOf } from '../../shell/command.ts';
 import { firstOperand } from '../../shell/options.ts';
 import { EMPTYING, type Surroundings, shown } from '../intent.ts';
+import { publishesBuild } from '../mirrors.ts';
 import { looksDisposable, looksLikeProduction } from '../names.ts';
 import { defaultDatabase, settingOf } from '../target.ts';
 import { matchesAny, matchesWildcard } from '../wildcards.ts';
@@ -24,6 +25,8 @@ const LAUNCHER =
 /** Options whose value names what is destroyed. */
 const NAMING =
   /^--?(?:[\w-]*(?:name|ids?|identifier|bucket|url|arn|topic)|a|app|d|db|f|k|filename|stack|source|target|replace)$/;
+/** Options that take no value, as far as that can be told from their names. */
+const SWITCH = /^-(?:[a-z]*[rvy][a-z]*|-(?:force|yes|recursive|quiet|delete|if-exists|clean|drop))$/;
 const LOGIN = /^(?:-[Uu]|--user(?:name)?|--password)$/;
 
 function entryOf(rule: Rule, family: LossFamily): Entry {
@@ -88,7 +91,11 @@ function endOfWords(words: string[], args: string[]): number | undefined {
 }
 
 /** The command as written, and the program that it launches: `php artisan …` is `artisan …`. */
-function readings({ name, args }: Command): [string, string[]][] {
+function readings(command: Command): [string, string[]][] {
+  const { name } = command;
+  // Redis's client takes its command from its input as well.
+  const typed = name.endsWith('-cli') ? (inputOf(command)?.slice(0, 200).trim().split(/\s+/) ?? []) : [];
+  const args = [...command.args, ...typed];
   const bare = (path: string): string => path.slice(path.lastIndexOf('/') + 1).replace(/(?<=.)@.*/, '');
   const found: [string, string[]][] = [[bare(name), args.slice(0, MAX_ARGS).map((arg) => arg.slice(0, 300))]];
   for (let [program, rest] = found[0] ?? ['', []]; LAUNCHER.test(program) && rest.length; ) {
@@ -102,8 +109,9 @@ function readings({ name, args }: Command): [string, string[]][] {
 
 /** The first rule that a command meets: the user's own, then the built-in ones. */
 export function ruleLoss(command: Command, own: readonly Rule[], around: Surroundings): Loss | undefined {
+  const ownEntries = own.map((rule) => entryOf(rule, 'custom'));
   for (const [program, args] of readings(command)) {
-    const custom = own.map((rule) => entryOf(rule, 'custom')).filter((entry) => matchesAny(entry.program, program));
+    const custom = ownEntries.filter((entry) => matchesAny(entry.program, program));
     for (const entry of [...custom, ...rulesFor(program)]) {
       const { rule, words, flags, family } = entry;
       const end = endOfWords(words, args);
@@ -112,6 +120,7 @@ export function ruleLoss(command: Command, own: readonly Rule[], around: Surroun
       if (args.some((arg, at) => REHEARSAL.test(arg) && (arg !== '-h' || at === args.length - 1))) return undefined;
       const feeding = command.words.flatMap(({ source }) => source?.args ?? []);
       if (rule.unless && isGiven(rule.unless, [...args, ...feeding])) continue;
+      if (rule.mirrors && publishesBuild(args)) continue;
       const setting = [...args.filter((_, at) => !LOGIN.test(args[at - 1] ?? '')), ...feeding];
       const where = settingOf(command, [...setting, ...(command.wrapperArgs ?? [])], around);
       if (family !== 'custom' && family !== 'git' && looksDisposable(where)) return undefined;
@@ -129,41 +138,41 @@ export function ruleLoss(command: Command, own: readonly Rule[], around: Surroun
 
 const lastFolder = ({ cwd }: Command): string => cwd.text.slice(cwd.text.lastIndexOf('/') + 1);
 
-function describe({ rule, family }: Entry, head: string[], tail: string[], production: boolean): Loss {
+/** The arguments after the subcommands that name what is destroyed. */
+function namesIn(tail: string[]): string[] {
   const names = tail.flatMap((arg, at) => {
     const [option = '', value] = arg.startsWith('-') ? arg.split('=') : [];
     if (option) return value && NAMING.test(option) ? value : [];
     const before = tail[at - 1] ?? '';
-    const isValue =
-      /^-[^=]*$/.test(before) &&
-      !/^-(?:[a-z]*[rvy][a-z]*|-force|-yes|-recursive|-quiet|-delete|-if-exists)$/.test(before);
-    return (isValue && !NAMING.test(before)) || /^\w+=|^\{\}$/.test(arg)
-      ? []
-      : oneLine(arg.replace(/\/\/.*@/, '//'), 80);
+    const isValue = /^-[^=]*$/.test(before) && !SWITCH.test(before) && !NAMING.test(before);
+    return isValue || /^\w+=|^\{\}$/.test(arg) ? [] : arg;
   });
-  const called = head.filter(
-    (word, at) => !word.startsWith('-') && (at === head.length - 1 || !head[at - 1]?.startsWith('-')),
+  return names.slice(0, 10).map((name) => oneLine(name.replace(/\/\/.*@/, '//'), 60));
+}
+
+function describe(
+  { rule, family, words }: Entry,
+  [program = '', ...head]: string[],
+  tail: string[],
+  production: boolean,
+): Loss {
+  const isSubcommand = (arg: string): boolean => words.some((word) => matchesAny(word, arg.toLowerCase()));
+  const subcommands = head.filter(
+    (arg, at) => !/^-|=/.test(arg) && isSubcommand(arg) && (at === head.length - 1 || !NAMING.test(head[at - 1] ?? '')),
   );
-  const action = called.join(' ');
-  const would = rule.would.replace(/:$/, names.length ? ':' : '');
-  const open = /(?: (?:of|at|in|under|syncing)|^\w+|anew|down|forget|GitHub)$/.test(would) && family !== 'custom';
-  const named = listed(names, 2);
-  const whole = /^drop the database$|(?:volume|namespace|secret|set|release|key|instances|queue|:)$/.test(would);
-  const summary = open ? `${would} ${named || 'its target'}` : whole && named ? `${would} ${named}` : would;
-  const kinds = production ? [] : (/database|volume|stack|redis|history/i.exec(would)?.[0].toLowerCase() ?? []);
+  const action = [program, ...subcommands.slice(-4)].join(' ');
+  const names = namesIn(tail);
+  const call = oneLine([action, listed(names, 2)].join(' '), 120);
+  // "Reset the database" names the usual one, and never that of production.
+  const kind = production ? undefined : /database|volume|stack|redis|history/i.exec(rule.would)?.[0].toLowerCase();
+  const kinds = kind ? [kind, kind === 'database' ? 'db' : `${kind}s`] : [];
   return {
     family,
-    target: [action, ...names.slice(0, 5), ...(production && !looksLikeProduction(named) ? ['(production)'] : [])].join(
-      ' ',
-    ),
-    summary: `${summary} (${action})`,
+    target: [action, ...names, ...(production ? ['(production)'] : [])].join(' '),
+    summary: `${rule.would} (${call})`,
     verbs: [...EMPTYING, 'run', 'uninstall', 'terminate', 'prune', 'rewrite'],
-    subjects: names.slice(0, 10),
-    aliases: [
-      ...(names.length
-        ? []
-        : [action, kinds, kinds === 'database' ? 'db' : kinds === 'volume' ? 'volumes' : []].flat()),
-    ],
+    subjects: names,
+    aliases: names.length ? [] : [action, ...kinds],
     permanent: true,
     production: production || undefined,
   };

@@ -1,0 +1,38 @@
+import type { Loss } from '../../events/loss.ts';
+import type { Tool } from '../../events/tool.ts';
+import { asArray, isObject, parseJson } from '../../text/json.ts';
+import { oneLine } from '../../text/plain.ts';
+import { codeDamage } from './driver-calls.ts';
+import { sqlDamage } from './sql.ts';
+
+import { storeLoss } from './stores.ts';
+
+const RUNS_QUERIES = /sql|quer(?:y|ies)|exec|migration|statement|transaction|cypher/i;
+const ONLY_LOOKS = /search|docs|explain|describe|lint|validate|format|generate|analy[sz]e|prepare|dry/i;
+const DATA_SERVER =
+  /sql|postgres|pg|db|database|supabase|neon|mongo|redis|snowflake|bigquery|clickhouse|prisma|turso|planetscale|maria|d1|neo4j|elastic/i;
+const DROPS =
+  /(?:^|[-_])(?:drop|delete|truncate|reset|flush)[-_](table|database|collection|schema|project|branch|dataset|cluster|all)s?$|migrate[-_]reset|(database)[-_]delete/i;
+
+/** The same SQL, sent through an MCP tool. */
+export function mcpLoss({ server, tool, input }: Extract<Tool, { kind: 'mcp' }>): Loss | undefined {
+  const fields = parseJson(input);
+  if (!isObject(fields) || ONLY_LOOKS.test(tool) || fields.dry_run === true || fields.dryRun === true) return undefined;
+  const textOf = (keys: RegExp): string[] =>
+    Object.entries(fields).flatMap(([key, value]) =>
+      keys.test(key) ? [value, ...asArray(value)].filter((item) => typeof item === 'string') : [],
+    );
+  const where = [server, ...textOf(/^(?:db|database|project|branch|connection|env|host|schema|instance)/i)].join(' ');
+  const details = [`${server}: ${tool} ${oneLine(input, 200)}`];
+  const ofData = DATA_SERVER.test(`${server} ${tool}`);
+  const dropped = ofData ? DROPS.exec(tool) : null;
+  const emptyFilter = ofData && /delete[-_]?many/i.test(tool) && !Object.keys(fields.filter ?? {}).length;
+  if (dropped || emptyFilter) {
+    const [name = server] = [...textOf(/table|collection/i), ...textOf(/name|database|id$/i)];
+    const would = emptyFilter ? `delete every record of ${name}` : `delete the ${dropped?.[1] ?? 'database'} ${name}`;
+    return storeLoss([{ would, subjects: [name] }], `${where} ${name}`, details);
+  }
+  if (!ofData && !RUNS_QUERIES.test(tool)) return undefined;
+  const text = textOf(/sql|^quer(?:y|ies)$|^statements?$|^command$|^cypher$/i).join(';\n');
+  return storeLoss([...sqlDamage(text), ...codeDamage(text)], where, details);
+}
