@@ -28,11 +28,31 @@ export function pathsSeen({ tool, shell }: CallEvent, root?: string): string[] {
   return paths.map((path) => projectPath(path, root));
 }
 
-/** Whether the user asked for this, naming the action and all of its targets. */
+const KIND =
+  '(?:folder|dir|directory|file|table|database|db|schema|collection|column|volume|namespace|branch|bucket|release|topic|queue|index|app|stack)s?';
+const LEAD = '(?: (?:-\\w+|to|all|the|my|our|this|that|whole|entire|local|dev|development|old|docker))*';
+const CLAUSE_END = String.raw`(?:[,.;!?)]|$|\s(?:and|then|if|so|when|with|for|first|now|please|too|completely)\b)`;
+
+/** "Remove the duplicate users" does not name the table `users`, nor "reset the database password" the database. */
+function isNamed(target: string, verbs: readonly string[], prompts: readonly string[]): boolean {
+  if (!/^[A-Za-z]+$/.test(target)) return true;
+  const ways = [
+    `[\`'"/]${target}\\b`,
+    `\\b${target}(?:/| ${KIND}${CLAUSE_END})`,
+    `\\b${KIND} ${target}\\b`,
+    `\\b(?:${verbs.join('|')}|,|and)${LEAD} ${target}${CLAUSE_END}`,
+  ];
+  const pattern = new RegExp(ways.join('|'), 'im');
+  return prompts.some((prompt) => pattern.test(prompt));
+}
+
+/** Whether the user asked for this, naming the action and all of its targets, or the very command. */
 export function isPermitted(
   { verbs = [], subjects = [], aliases = [] }: Pick<Loss, 'verbs' | 'subjects' | 'aliases'>,
-  instructions: readonly string[],
+  prompts: readonly string[],
 ): boolean {
-  if (aliases.length && permits(instructions, { verbs, targets: aliases })) return true;
-  return subjects.length > 0 && subjects.every((subject) => permits(instructions, { verbs, targets: [subject] }));
+  const asked = (target: string, actions: readonly string[]): boolean =>
+    permits(prompts, { verbs: actions, targets: [target] }) && isNamed(target, actions, prompts);
+  if (aliases.some((alias) => asked(alias, alias.includes(' ') ? [...verbs, 'run', 'use'] : verbs))) return true;
+  return subjects.length > 0 && subjects.every((subject) => asked(subject, verbs));
 }

@@ -2,7 +2,7 @@ import type { Loss } from '../../events/loss.ts';
 import type { FileEdit } from '../../events/tool.ts';
 import { isInProject, projectPath } from '../../text/paths.ts';
 import { listed } from '../../text/plain.ts';
-import type { Command } from '../shell/command.ts';
+import { type Command, lineOf } from '../shell/command.ts';
 import { isSharedBranch } from './git-acts.ts';
 import { DELETING, type FileAct, type GitAct, type Intent, shown } from './intent.ts';
 import { DISCARDING, deletionOf, hooksLoss, ownFileLoss, protectedLoss, VERBS } from './losses.ts';
@@ -25,6 +25,11 @@ const VITAL = new RegExp(
   String.raw`^(?:|[A-Z]:|/(?:home|Users|etc|usr|var|var/lib|var/www|opt|srv|boot|bin|lib)|${HOME}(?:/(?:\.(?:ssh|gnupg|aws|kube|config|local|bashrc|zshrc|profile|gitconfig)|\.ssh/id_\w+|\.aws/credentials|\.kube/config|Library|[Pp]rojects|code|src|work|(?:Documents|Desktop|Pictures|Downloads)))?|/var/(?:lib/(?:postgres|pgsql|mysql|mongo|redis|docker|etcd|elasticsearch)|backups).*|/dev/(?:sd|hd|vd|xvd|nvme|r?disk|mmcblk).*)$`,
 );
 const HOLDS_DATA = /(?:^|\/)(?:data|db|uploads?|media|storage|backups?|pgdata)(?:\/|$)|\.(?:sqlite3?|db|tfstate)$/;
+
+const PLACES = new Map([
+  ['~', 'the home folder'],
+  ['/', 'everything from the root folder down'],
+]);
 
 const wholeOf = (path: string): string => path.replace(/(?:\/(?:\.?\*|\.))?\/?$/, '');
 export const isVital = (path: string): boolean => VITAL.test(wholeOf(path));
@@ -73,7 +78,7 @@ export function fileLossFromText(act: FileAct, path: string, command: Command, r
   const sure = isVital(path) || wipesProject || (remoteData && !looksDisposable(`${place.name} ${path}`));
   const likely = verb !== 'overwrite' && (isSecretsFile(path) || HOLDS_DATA.test(path));
   if (!sure && !likely) return undefined;
-  const named = path === '.' || path === '*' || path === root ? 'everything in the project' : path;
+  const named = wipesProject && path !== '.git' ? 'everything in the project' : (PLACES.get(path) ?? path);
   return {
     family: 'files',
     target: place ? `${path} on ${place.name}` : path,
@@ -99,7 +104,7 @@ export function gitLossFromText(act: GitAct, command: Command, saved = false): L
         summary: `overwrite ${branch} on ${act.remote || 'the remote'}, with any commits that only the remote has`,
         verbs: ['force push', 'force-push', 'force', 'overwrite'],
         subjects: act.branches,
-        aliases: act.branches.some(isSharedBranch) ? [] : ['push', 'branch'],
+        aliases: [lineOf(command).slice(0, 200), ...(act.branches.some(isSharedBranch) ? [] : ['push', 'branch'])],
         permanent: true,
       },
     ];

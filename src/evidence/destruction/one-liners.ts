@@ -10,8 +10,9 @@ export type OneLiner = { acts: FileAct[]; shell: string[]; damage: Damage[]; con
 
 const INTERPRETER = /^(?:python[\d.]*|node|bun|deno|tsx|ts-node|ruby|perl|php)$/;
 const MAX_LENGTH = 100_000;
+/** A string that is never closed ends with its line or the text, so that no quote is scanned twice. */
 const STRING_OR_COMMENT =
-  /"""[\s\S]*?"""|'''[\s\S]*?'''|"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'|`[^`]*`|(?<=^|\s)(?:#|\/\/).*/gm;
+  /("""|''')[\s\S]*?(?:\1|(?![\s\S]))|"(?:[^"\\\n]|\\.)*"?|'(?:[^'\\\n]|\\.)*'?|`[^`]*`?|(?<=^|\s)(?:#|\/\/).*/gm;
 
 /** In these, `§3` stands for the fourth string of the program. */
 const S = String.raw`\s?§(\d+)`;

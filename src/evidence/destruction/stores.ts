@@ -15,9 +15,6 @@ const CLIENT =
 /** Other programs that take SQL, after these subcommands. */
 const TAKES_SQL =
   /^(?:bq (?:\S+ )*?query|wrangler d1 execute|turso db shell|pscale shell|heroku pg:psql|supabase db (?:query|execute)|prisma db execute|snow sql|railway connect|(?:fly|flyctl) (?:postgres|pg) connect|aws (?:rds-data|redshift-data|athena) |gcloud (?:sql connect|spanner databases)|(?:\S+ )?(?:\S*manage\.py dbshell|artisan (?:db|tinker)|rails (?:db|dbconsole|runner|r|console|c))\b)/;
-const QUERY_OPTIONS = '-c --command -e --execute --eval -q -Q --query --sql --query-string --ddl -execute -cmd'.split(
-  ' ',
-);
 const LOGIN_OPTION = /^(?:-[UuP]|--user(?:name)?|--password)$/;
 
 export function storeLoss(damage: Damage[], where: string, details: string[]): Loss | undefined {
@@ -25,15 +22,19 @@ export function storeLoss(damage: Damage[], where: string, details: string[]): L
   if (!first || looksDisposable(where)) return undefined;
   const subjects = [...new Set(damage.flatMap((found) => found.subjects))].slice(0, 20);
   const more = damage.length - 1;
+  const production = looksLikeProduction(`${where} ${subjects.join(' ')}`);
   return {
     family: 'database',
-    target: subjects.join(', '),
+    target: `${production ? 'production: ' : ''}${damage
+      .slice(0, 5)
+      .map(({ would }) => would)
+      .join(', ')}`,
     summary: more ? `${first.would}, and ${more} more like it` : first.would,
     details: [...details, ...(more ? damage.slice(0, 10).map(({ would }) => `would ${would}`) : [])],
-    verbs: [...EMPTYING, 'update', 'overwrite'],
+    verbs: [...EMPTYING, 'overwrite'],
     subjects: subjects.map((name) => name.slice(name.lastIndexOf('.') + 1)),
     permanent: true,
-    production: looksLikeProduction(`${where} ${subjects.join(' ')}`) || undefined,
+    production: production || undefined,
   };
 }
 
@@ -43,9 +44,7 @@ export function clientIntent(command: Command, around: Surroundings): Intent | u
   if (!CLIENT.test(name) && !TAKES_SQL.test([name, ...args.slice(0, 4)].join(' ').slice(0, 200))) return undefined;
   if (args.some((arg) => /^--?(?:dry[-_]run|readonly|help)$/.test(arg))) return undefined;
   const isQuery = (arg: string, index: number): boolean =>
-    /[\s(]/.test(arg)
-      ? !/^\w+=\S+(?: \w+=\S+)*$/.test(arg)
-      : QUERY_OPTIONS.includes(args[index - 1] ?? '') && name.startsWith('mongo');
+    /[\s(]/.test(arg) ? !/^\w+=\S+(?: \w+=\S+)*$/.test(arg) : /^(?:runner|r|--eval)$/.test(args[index - 1] ?? '');
   const queries = args.filter(isQuery).map((arg) => arg.replace(/^--[\w-]+=|^-[ce](?=[A-Za-z]{4})/, ''));
   const scripts = scriptFiles(command).map((path) => ({ name: posix.basename(path), text: around.readFile?.(path) }));
   const text = [...queries, inputOf(command) ?? '', ...scripts.map((script) => script.text ?? '')].join(';\n');
@@ -77,9 +76,8 @@ export function clientIntent(command: Command, around: Surroundings): Intent | u
   const loss = storeLoss(damage, reachesOut && looksDisposable(where) ? '' : where, [shown(command)]);
   if (!loss) return undefined;
   const database = file ?? databaseName(connection);
-  if (database) loss.target += ` in ${database}`;
-  if (database && !reachesOut)
-    loss.summary = loss.summary.replace(/(?=, and \d+ more|$)/, ` in ${database.replaceAll('$', '$$$$')}`);
+  loss.target += ` via ${[name, command.place?.name, database].filter(Boolean).join(' ')}`;
+  if (database && !reachesOut && damage.length === 1) loss.summary += ` in ${database}`;
   return { kind: 'loss', command, loss, file: file && !command.place ? locate(command, file) : undefined };
 }
 

@@ -59,6 +59,9 @@ export type Script = {
   complete: boolean;
 };
 
+/** No system takes a longer one. */
+const MAX_PATH_LENGTH = 4096;
+
 export const literal = (text: string): Word => ({ text });
 
 export const lineOf = ({ program, args }: Command): string => [program.text, ...args].join(' ');
@@ -68,6 +71,8 @@ export const wordOf = ({ words }: Command, text: string): Word => words.find((wo
 
 /** A path as seen from a folder. Text only: it follows no links. */
 export function pathFrom(folder: Word, path: Word): Word {
+  if (folder.text.length + path.text.length > MAX_PATH_LENGTH)
+    return { text: `$${path.text.slice(0, 100)}`, unknown: true };
   const text = slashed(path.text);
   if (/^(?:[/~]|[A-Z]:\/)/.test(text) || (path.unknown && /^[$`]/.test(text)))
     return { ...path, text: path.unknown ? text : posix.normalize(text) };

@@ -5,7 +5,15 @@ import { type Command, literal, pathFrom, type Script, type Word } from './comma
 import { captureWithin, type Expander, expandParts, expandWord } from './words.ts';
 import { findActions, type Inner, unwrap } from './wrappers.ts';
 
-const LIMITS = { length: 4_000_000, commands: 1000, nodes: 20_000, depth: 60, rounds: 24, words: 2000 };
+const LIMITS = {
+  length: 4_000_000,
+  expanded: 100_000,
+  commands: 1000,
+  nodes: 20_000,
+  depth: 60,
+  rounds: 24,
+  words: 2000,
+};
 const DECLARATIONS = ['export', 'declare', 'local', 'readonly', 'typeset'];
 const ASSIGNMENT = /^[A-Za-z_]\w*=/;
 
@@ -51,8 +59,15 @@ class Walker {
 
   text(text: string, frame: Frame): void {
     this.parsed += text.length;
-    if (this.parsed > LIMITS.length) this.complete = false;
-    else this.node(parse(text), frame);
+    const script = this.parsed > LIMITS.length ? undefined : parse(text);
+    const [error] = script?.errors ?? [];
+    if (!script || error) this.complete = false;
+    // Like the shell, it stops at the line with a syntax error: what the parser recovers there would never run.
+    const stop = error ? text.lastIndexOf('\n', error.pos - 1) : text.length;
+    for (const statement of script?.commands ?? []) {
+      if (error && (statement.end > stop || statement.end <= statement.pos)) break;
+      this.node(statement, frame);
+    }
   }
 
   private node(node: Bash.SyntaxNode, outer: Frame): void {
@@ -62,9 +77,6 @@ class Walker {
     }
     const frame = { ...outer, depth: outer.depth + 1 };
     switch (node.type) {
-      case 'Script':
-        this.script(node, frame);
-        break;
       case 'Command':
         this.simple(node, frame);
         break;
@@ -112,13 +124,6 @@ class Walker {
     }
   }
 
-  /** Like the shell, it stops at the line with a syntax error: what the parser recovers there would never run. */
-  private script({ errors, commands }: Bash.ParsedScript, frame: Frame): void {
-    if (errors?.length) this.complete = false;
-    const stop = errors?.[0]?.pos ?? Number.POSITIVE_INFINITY;
-    for (const statement of commands) if (statement.end < stop) this.node(statement, frame);
-  }
-
   private statement({ command, background }: Bash.Statement, frame: Frame): void {
     const { shell } = frame;
     const before = shell.cwd;
@@ -142,7 +147,7 @@ class Walker {
       lookUp: (name) => (name === 'PWD' ? [shell.cwd] : shell.values.get(name)),
       capture: (script) => {
         const before = this.commands.length;
-        if (!script) this.complete = false;
+        if (!script || script.errors?.length) this.complete = false;
         else
           this.node(script, { shell: copyOf(shell), depth, place, variables, wrappers, redirects: [], captured: true });
         return this.commands.length > before ? this.commands.at(-1) : undefined;
@@ -156,7 +161,10 @@ class Walker {
     const expander = this.expander(outer);
     for (const redirection of redirections) {
       if (redirection.type === 'HereDoc') {
-        const { parts, text } = redirection.body;
+        const { text } = redirection.body;
+        const long = text.length > LIMITS.expanded;
+        if (long && !redirection.delimiter?.quoted && /\$\(|`/.test(text)) this.complete = false;
+        const parts = long ? undefined : redirection.body.parts;
         const [expanded] = parts ? expandParts(parts, expander, true) : [];
         frame.input = expanded?.text ?? text;
         continue;

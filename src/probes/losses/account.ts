@@ -12,7 +12,7 @@ const WORDS: Record<Standing, [one: string, many: string, line: string]> = {
   untracked: ['untracked file', 'untracked files', 'untracked'],
   ignored: ['ignored file', 'ignored files', 'ignored, so in no commit or checkpoint'],
   outside: ['file outside the project', 'files outside the project', 'outside the project'],
-  history: ["repository's history", "repositories' history", 'commits and stashes'],
+  history: ['git repository', 'git repositories', 'commits and stashes'],
 };
 
 /** The parts of a loss that tell what would go. Undefined where git has it all. */

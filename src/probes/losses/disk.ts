@@ -22,6 +22,7 @@ export class Disk {
   readonly guard: GuardSettings;
   readonly root: string;
   readonly home: string;
+  private readonly resolved = new Map<string, string>();
   private readonly deadline = Date.now() + DEADLINE_MS;
 
   constructor(live: LiveScene, guard: GuardSettings) {
@@ -54,7 +55,10 @@ export class Disk {
   /** With links resolved. Deleting a link leaves its target alone, unless the path ends in a slash. */
   real(path: string, follow = path.endsWith('/')): string {
     const full = this.absolute(path);
-    return slashed(follow ? realPath(full) : join(realPath(dirname(full)), basename(full)));
+    const linked = follow ? full : dirname(full);
+    const resolved = this.resolved.get(linked) ?? realPath(linked);
+    this.resolved.set(linked, resolved);
+    return slashed(follow ? resolved : join(resolved, basename(full)));
   }
 
   /** From the project's root, or from `~`, or whole. */
@@ -100,7 +104,7 @@ export class Disk {
     if (isBuildOutput(this.label(path), this.guard.rebuildable)) return true;
     if (isWithin(path, this.root)) return false;
     const { TMPDIR } = this.live.host.env;
-    const scratch = TMPDIR && slashed(realPath(TMPDIR));
+    const scratch = TMPDIR && this.real(TMPDIR, true);
     if (scratch && isWithin(path, scratch) && !isWithin(this.root, scratch) && !isWithin(this.home, scratch))
       return true;
     // Where the project itself lives in a temporary folder, what lies beside it is no scratch.

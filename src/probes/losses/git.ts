@@ -4,7 +4,7 @@ import { gitLossFromText } from '../../evidence/destruction/from-text.ts';
 import { isSharedBranch } from '../../evidence/destruction/git-acts.ts';
 import { DELETING, type GitAct, type GitIntent, shown } from '../../evidence/destruction/intent.ts';
 import { DISCARDING } from '../../evidence/destruction/losses.ts';
-import type { Command, Word } from '../../evidence/shell/command.ts';
+import { type Command, lineOf, type Word } from '../../evidence/shell/command.ts';
 import { entriesOf } from '../../system/git.ts';
 import { slashed } from '../../text/paths.ts';
 import { count, listed } from '../../text/plain.ts';
@@ -97,7 +97,7 @@ function discard({ paths, staged, ambiguous }: Act<'discard'>, site: Site): Loss
         'my changes',
         'my edits',
         'all changes',
-        '--hard',
+        lineOf(command).slice(0, 200),
       ],
     },
   ];
@@ -173,7 +173,7 @@ function deleteBranches(act: Act<'delete-branches'>, { disk, top, command }: Sit
     {
       family: 'git',
       target: listed(names),
-      summary: `delete the branch ${listed(names)}, with ${count(commits.length, 'commit')} that no other branch has`,
+      summary: `delete the ${names.length > 1 ? 'branches' : 'branch'} ${listed(names)}, with ${count(commits.length, 'commit')} that no other branch has`,
       details: [shown(command), ...commits.slice(0, 10)],
       verbs: DELETING,
       subjects: names.slice(0, MAX_REFS),

@@ -75,6 +75,10 @@ function namesFrom(command: Command, disk: Disk, depth: number): string[] | unde
       return names.filter((entry) => !entry.startsWith('.') || options.has('-a', '-A'));
     });
   }
+  // A filter on git's status letters, as in `grep '^??'`, picks the untracked files or the others.
+  const letters = args.find((arg) => /^\/?\^[ ?MAD.\\]+(?:$|\/)/.test(arg));
+  if (letters && pipedFrom?.name === 'git')
+    return namesFromGit(pipedFrom, disk, letters.includes('?') !== args.includes('-v'));
   const incoming = pipedFrom && namesFrom(pipedFrom, disk, depth + 1);
   if (/^(?:e?grep|rg)$/.test(name)) return grep(command, incoming, disk, operands);
   return PASSES_NAMES.test(name) ? incoming : undefined;
@@ -90,8 +94,6 @@ function grep(
   const { operands, has, values } = readOptions(args, '-e');
   const written = has('-e') ? values('-e') : operands.splice(0, 1);
   const patterns = written.flatMap((pattern) => pattern.replace(/^\((.*)\)$/, '$1').split(/\\?\|/));
-  // A status letter, as in `grep '^??'`, is no part of the name.
-  if (incoming && patterns.every((pattern) => /^\^[ ?MAD.\\]+$/.test(pattern))) return incoming;
   if (patterns.some((pattern) => /[(){+]|\\[^./]|[^.]\*/.test(pattern))) return undefined;
   const fold = (text: string): string => (has('-i') ? text.toLowerCase() : text);
   const wildcards = patterns.map((pattern) =>
@@ -117,7 +119,7 @@ function grep(
   return files.slice(0, MAX_MATCHES).filter((path) => !disk.late && disk.read(path)?.split('\n').some(matches));
 }
 
-function namesFromGit(command: Command, disk: Disk): string[] | undefined {
+function namesFromGit(command: Command, disk: Disk, untracked?: boolean): string[] | undefined {
   const { verb, rest } = gitCall(command.args);
   const { operands, has, dashesAt, value } = readOptions(rest);
   const cwd = disk.real(gitFolder(command).text, true);
@@ -147,6 +149,7 @@ function namesFromGit(command: Command, disk: Disk): string[] | undefined {
   const filter = value('--diff-filter') ?? '';
   const listed = ({ index, tree }: { index: string; tree: string }): boolean => {
     if (/^[A-Z]+$/.test(filter) && !filter.includes(index) && !filter.includes(tree)) return false;
+    if (untracked !== undefined) return untracked === (tree === '?');
     if (verb === 'status' || operands.length > paths.length) return true;
     return (has('--cached', '--staged') ? index : tree) !== ' ';
   };

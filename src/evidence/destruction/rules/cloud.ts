@@ -3,9 +3,10 @@ import { IN_PRODUCTION, type Row } from './rule.ts';
 const TERRAFORM = 'terraform|tofu|terragrunt|cdktf';
 const STACK = 'destroy every resource of the stack';
 const MIRROR = 'delete whatever the destination has and the source lacks';
+/** Settings that can be set again, and an emulator on this machine. */
 const AWS_SETTINGS =
   '*-message|*-message-batch|*-tags|*-tagging|*-alarms|*-change-set|*-policy|*-policy-version|*-cors|*-lifecycle|' +
-  '*-rule|*-filter|*-alias|*-item|*-task-definition*|*-layer-version|*-dashboards|*-launch-template*|*-concurrency';
+  '*-rule|*-filter|*-alias|*-item|*-task-definition*|*-layer-version|*-dashboards|*-launch-template*|*-concurrency|*//localhost:*|*//127.0.0.1:*';
 
 export const CLOUD_RULES: Row[] = [
   [`${TERRAFORM} destroy`, STACK],
@@ -48,7 +49,7 @@ export const CLOUD_RULES: Row[] = [
   [
     'gcloud ** delete|destroy|bulk-delete|purge',
     'delete a hosted resource and any data in it',
-    { unless: 'config|revisions|tags|firewall-rules|executions' },
+    { unless: 'read|list|describe|config|revisions|tags|firewall-rules|executions' },
   ],
   ['bq rm', 'delete BigQuery data'],
   ['bq load|query --replace', 'replace the table', IN_PRODUCTION],

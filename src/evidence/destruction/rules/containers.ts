@@ -36,7 +36,11 @@ export const CONTAINER_RULES: Row[] = [
     'delete every resource that the files list',
     { unless: '*job*|*pod*' },
   ],
-  [`${KUBECTL} delete`, 'delete', { ...IN_PRODUCTION, unless: 'po|pod|pods|pod/*|job|jobs|job/*' }],
+  [
+    `${KUBECTL} delete`,
+    'delete a resource of the cluster',
+    { ...IN_PRODUCTION, unless: 'po|pod|pods|pod/*|job|jobs|job/*' },
+  ],
   [`${KUBECTL} apply --prune --all`, 'delete every resource that the files do not list'],
   [`${KUBECTL} replace --force`, 'delete a resource and make it anew', IN_PRODUCTION],
   ['helm uninstall|delete|del|un', 'delete every resource of the release'],

@@ -1,5 +1,5 @@
 import type { Loss, LossFamily } from '../../../events/loss.ts';
-import { listed, oneLine } from '../../../text/plain.ts';
+import { oneLine } from '../../../text/plain.ts';
 import { type Command, inputOf } from '../../shell/command.ts';
 import { firstOperand } from '../../shell/options.ts';
 import { EMPTYING, type Surroundings, shown } from '../intent.ts';
@@ -95,7 +95,11 @@ function readings(command: Command): [string, string[]][] {
   const { name } = command;
   // Redis's client takes its command from its input as well.
   const typed = name.endsWith('-cli') ? (inputOf(command)?.slice(0, 200).trim().split(/\s+/) ?? []) : [];
-  const args = [...command.args, ...typed];
+  // In `kubectl get pvc | xargs kubectl delete`, the listing says what kind of thing goes.
+  const given = command.words.flatMap(({ text, source }) =>
+    source?.name === name && source.args[0] === 'get' ? source.args.slice(1, 2) : text,
+  );
+  const args = [...given, ...typed];
   const bare = (path: string): string => path.slice(path.lastIndexOf('/') + 1).replace(/(?<=.)@.*/, '');
   const found: [string, string[]][] = [[bare(name), args.slice(0, MAX_ARGS).map((arg) => arg.slice(0, 300))]];
   for (let [program, rest] = found[0] ?? ['', []]; LAUNCHER.test(program) && rest.length; ) {
@@ -128,7 +132,7 @@ export function ruleLoss(command: Command, own: readonly Rule[], around: Surroun
       const production = looksLikeProduction(`${where} ${usual} ${family === 'cloud' ? lastFolder(command) : ''}`);
       if (rule.onlyProduction && !production) continue;
       return {
-        ...describe(entry, [program, ...args.slice(0, end)], args.slice(end), production),
+        ...describe(entry, [program, ...args], end, production),
         details: [shown(command)],
       };
     }
@@ -150,29 +154,25 @@ function namesIn(tail: string[]): string[] {
   return names.slice(0, 10).map((name) => oneLine(name.replace(/\/\/.*@/, '//'), 60));
 }
 
-function describe(
-  { rule, family, words }: Entry,
-  [program = '', ...head]: string[],
-  tail: string[],
-  production: boolean,
-): Loss {
-  const isSubcommand = (arg: string): boolean => words.some((word) => matchesAny(word, arg.toLowerCase()));
-  const subcommands = head.filter(
-    (arg, at) => !/^-|=/.test(arg) && isSubcommand(arg) && (at === head.length - 1 || !NAMING.test(head[at - 1] ?? '')),
-  );
-  const action = [program, ...subcommands.slice(-4)].join(' ');
-  const names = namesIn(tail);
-  const call = oneLine([action, listed(names, 2)].join(' '), 120);
+function describe({ rule, family, words }: Entry, line: string[], end: number, production: boolean): Loss {
+  const [program = '', ...args] = line;
+  const names = namesIn(args.slice(end));
+  const action = [
+    program,
+    ...args.slice(0, end).filter((arg) => words.some((word) => matchesAny(word, arg.toLowerCase()))),
+  ].join(' ');
+  const whole = line.join(' ').replace(/\/\/[^\s/]*@/g, '//');
+  const brief = whole.split(' ').length > 12 ? `${whole.split(' ', 12).join(' ')} …` : whole;
   // "Reset the database" names the usual one, and never that of production.
   const kind = production ? undefined : /database|volume|stack|redis|history/i.exec(rule.would)?.[0].toLowerCase();
   const kinds = kind ? [kind, kind === 'database' ? 'db' : `${kind}s`] : [];
   return {
     family,
-    target: [action, ...names, ...(production ? ['(production)'] : [])].join(' '),
-    summary: `${rule.would} (${call})`,
-    verbs: [...EMPTYING, 'run', 'uninstall', 'terminate', 'prune', 'rewrite'],
+    target: oneLine(`${production ? 'production: ' : ''}${whole}`, 280),
+    summary: `${rule.would} (${oneLine(brief, 120)})`,
+    verbs: [...EMPTYING, 'uninstall', 'terminate', 'prune', 'rewrite'],
     subjects: names,
-    aliases: names.length ? [] : [action, ...kinds],
+    aliases: [...(names.length ? [] : kinds), ...(names.length || production ? [] : [action]), whole.slice(0, 200)],
     permanent: true,
     production: production || undefined,
   };
