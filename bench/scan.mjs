@@ -45,6 +45,7 @@ function speed() {
   const megabytes = files.reduce((sum, file) => sum + statSync(file).size, 0) / 1e6;
   const jobs = {
     'parse each line': node('scan/parse-only.mjs', store),
+    'parse with readline': node('scan/parse-only.mjs', store, 'readline'),
     'first scan': scan,
     'second scan': scan,
     ...(flags.ccusage && { ccusage: [resolve(flags.ccusage), 'session', '--offline', '--json'] }),
@@ -64,6 +65,7 @@ function speed() {
   for (const name of Object.keys(jobs))
     console.log(`  ${name.padEnd(34)} seconds: ${both((kind) => median(name, kind))}`);
   console.log(`  first scan / parse each line       ${ratio('first scan', 'parse each line')} (limit 2)`);
+  console.log(`  first scan / parse with readline   ${ratio('first scan', 'parse with readline')}`);
   console.log(`  second scan / first scan           ${ratio('second scan', 'first scan')} (limit 0.1)`);
   if (flags.ccusage) console.log(`  ccusage / parse each line          ${ratio('ccusage', 'parse each line')}`);
 }

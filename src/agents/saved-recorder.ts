@@ -7,6 +7,8 @@ export type Result = Pick<ResultEvent, 'status' | 'exitCode' | 'output' | 'durat
 export type OpenCall = { id: string; name: string; tool: Tool };
 
 const MAX_OPEN_CALLS = 256;
+/** Some agents save what our hook sent back as if the user had typed it. */
+const OUR_OWN_WORDS = /^stopdigging(?: \([a-z-]+\))?: /;
 
 /**
  * What a reader tells, record by record, turned into events. It drops repeated calls however far apart, keeps ids
@@ -56,8 +58,8 @@ export class Recorder {
   /** Takes the first of `ids` that is free. What a subagent is told was not typed by a person. */
   prompt(text: string, ...ids: (string | undefined)[]): void {
     this.endTurn();
-    // Some agents save what our own hook sent back as the user's words.
-    if (this.lane || !text.trim() || text.startsWith('stopdigging:')) return;
+
+    if (this.lane || !text.trim() || OUR_OWN_WORDS.test(text)) return;
     const id = ids.find((given) => given && !this.used.has(given)) ?? `prompt-${++this.made}`;
     this.used.set(id, this.at);
     this.ready.push({ type: 'prompt', id, text, at: this.at });

@@ -140,6 +140,9 @@ export function gapLines({ reports, skipped, faults }: Scan, host: Host): string
   const others = skipped.filter(({ problem }) => !problem).map(({ path }) => shownPath(path, host));
   const gapped = reports.filter(({ skippedRecords }) => skippedRecords);
   const records = gapped.reduce((all, { skippedRecords = 0 }) => all + skippedRecords, 0);
+  const files = (some: SavedReport[]): string =>
+    listed([...new Set(some.map(({ file = '' }) => shownPath(file, host)))], 2);
+  const empty = reports.filter(({ steps }) => !steps);
   const troubles = [
     ...skipped.flatMap(({ path, problem }) =>
       problem ? `Skipped ${shownPath(path, host)}, which cannot be read: ${oneLine(problem, 200)}` : [],
@@ -152,8 +155,8 @@ export function gapLines({ reports, skipped, faults }: Scan, host: Host): string
   return [
     others.length > 0 &&
       `Skipped ${count(others.length, 'file that is not a session', 'files that are not sessions')}: ${listed(others, 2)}.`,
-    records > 0 &&
-      `Skipped ${count(records, 'damaged or unknown record')} in ${listed([...new Set(gapped.map(({ file = '' }) => shownPath(file, host)))], 2)}.`,
+    records > 0 && `Skipped ${count(records, 'damaged or unknown record')} in ${files(gapped)}.`,
+    empty.length > 0 && `Found no prompt or call in ${count(empty.length, 'session')}: ${files(empty)}.`,
     ...troubles.slice(0, BRIEF.files),
     troubles.length > BRIEF.files && `And ${count(troubles.length - BRIEF.files, 'more file')} like those.`,
   ].filter((line) => line !== false);

@@ -79,13 +79,14 @@ test('only what a person typed is a prompt', async () => {
     .prompt('<command-name>/cost</command-name>')
     .prompt('<task-notification>done</task-notification>')
     .prompt('Caveat', { isMeta: true })
+    .prompt('stopdigging (unverified-claim): No test ran.')
     .prompt(
       '<command-message>review</command-message>\n<command-name>/review</command-name>\n<command-args>cart</command-args>',
       { promptId: 'p1' },
     );
   const prompts = ofType((await sessionsIn(saved.text()))[0], 'prompt');
   expect(prompts.map(({ text }) => text)).toEqual(['Rename it', 'use git mv', '/review cart']);
-  expect(prompts.map(({ id }) => id)).toEqual(['p1', saved.rows[2].uuid, saved.rows[6].uuid]);
+  expect(prompts.map(({ id }) => id)).toEqual(['p1', saved.rows[2].uuid, saved.rows[7].uuid]);
 });
 
 test('words that the user cut short do not end a turn', async () => {

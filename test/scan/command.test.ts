@@ -111,6 +111,13 @@ test('in a folder, a damaged file is named, links are followed once, and the res
   expect(stderr).toContain('Skipped 1 damaged or unknown record in good.');
 });
 
+test('a session in which nothing could be read is never reported in silence', async () => {
+  const box = scratch({
+    future: '{"type":"session_meta","payload":{}}\n{"type":"event_msg","payload":{"type":"new"}}\n',
+  });
+  expect((await box.cli(['scan', 'future'])).stdout).toContain('Found no prompt or call in 1 session: future.');
+});
+
 const STORES = [
   ['claude-code', '.claude', 'CLAUDE_CONFIG_DIR', 'projects/-app/a.jsonl', healthy().text()],
   ['codex', '.codex', 'CODEX_HOME', 'sessions/2026/03/10/rollout-a.jsonl', fixtureText('codex/code-mode.jsonl')],

@@ -5,6 +5,12 @@ import { expect, onTestFinished, test } from 'vitest';
 import { fixture, fixtureText, jsonl, ofType, scratch, sessionsAt, sessionsIn, story, tokens } from './support.ts';
 
 const statuses = (session) => ofType(session, 'result').map(({ status }) => status);
+const OPENING = [
+  'prompt: Fix the failing test',
+  'message: Running the tests.',
+  'shell: node test.js',
+  'failed 1: FAIL sum',
+];
 const BASIC = ['failed', 'ok', 'ok', 'ok', 'rejected', 'rejected'];
 const geminiRows = () =>
   fixtureText('gemini-cli/basic.jsonl')
@@ -14,12 +20,7 @@ const geminiRows = () =>
 
 test('Gemini CLI: a message that is written again counts once', async () => {
   const [session] = await sessionsAt(fixture('gemini-cli/basic.jsonl'));
-  expect(story(session).slice(0, 4)).toEqual([
-    'prompt: Fix the failing test',
-    'message: Running the tests.',
-    'shell: node test.js',
-    'failed 1: FAIL sum',
-  ]);
+  expect(story(session).slice(0, 4)).toEqual(OPENING);
   expect(statuses(session)).toEqual(BASIC);
   expect(ofType(session, 'result')[2].contents).toEqual([{ path: 'NOTES.md', before: null, after: 'Fixed sum.\n' }]);
   expect(tokens(session)).toBe(840);
@@ -74,12 +75,7 @@ test('Gemini CLI: the project comes from the store, and a subagent from its fold
 
 test('OpenCode: an export', async () => {
   const [session] = await sessionsAt(fixture('opencode/export.json'));
-  expect(story(session).slice(0, 4)).toEqual([
-    'prompt: Fix the failing test',
-    'message: Running the tests.',
-    'shell: node test.js',
-    'failed 1: FAIL sum',
-  ]);
+  expect(story(session).slice(0, 4)).toEqual(OPENING);
   expect(statuses(session)).toEqual(BASIC);
   expect(tokens(session)).toBe(840);
 });

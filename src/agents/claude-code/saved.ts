@@ -9,7 +9,11 @@ import { Recorder, withLanes } from '../saved-recorder.ts';
 import { isBookkeeping, parseRow } from './saved-line.ts';
 import { RowReader } from './saved-rows.ts';
 
-function identify({ records }: Glimpse): Identity | undefined {
+const SESSION_FILE = /^([\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12})\.jsonl$/;
+
+function identify({ records, path }: Glimpse): Identity | undefined {
+  // A resumed session can begin with rows that still have the old id. Claude Code itself goes by the file's name.
+  const named = SESSION_FILE.exec(basename(path))?.[1];
   let identity: Identity | undefined;
   for (const row of records) {
     const id = asString(row.sessionId ?? row.session_id);
@@ -17,7 +21,7 @@ function identify({ records }: Glimpse): Identity | undefined {
     // A session that was closed before its first prompt has only bookkeeping.
     const kept = isBookkeeping(asText(row.type)) && (row.sessionId || row.leafUuid || row.snapshot);
     if (!speaks && !kept && !(id && row.uuid && row.cwd)) continue;
-    identity = { id: id ?? identity?.id, project: identity?.project ?? asString(row.cwd) };
+    identity = { id: named ?? id ?? identity?.id, project: identity?.project ?? asString(row.cwd) };
     if (!speaks) continue;
     const subagent = row.isSidechain === true && asString(row.agentId);
     return { ...identity, startedAt: timeOf(row.timestamp), ...(subagent && { id: subagent, parent: id }) };

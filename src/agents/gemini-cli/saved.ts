@@ -110,14 +110,8 @@ function identityOf(path: string, { sessionId, projectHash, startTime, kind }: J
   };
 }
 
-function headerOf({ members }: Glimpse): JsonObject {
-  const header: JsonObject = {};
-  for (const { key, value } of members) {
-    if (key === 'messages' || key === '') break;
-    header[key] = value;
-  }
-  return header;
-}
+const headerOf = (glimpse: Glimpse): JsonObject =>
+  Object.fromEntries(['sessionId', 'projectHash', 'startTime'].map((key) => [key, glimpse.member(key)]));
 
 export const geminiLogFormat: SavedFormat = {
   name: 'gemini-cli',
