@@ -11,7 +11,7 @@ const CODE_RULES: [RegExp, string][] = [
     /\.(?:deleteMany|delete_many)\(\s?\{(?![^)]{0,200}(?:\b_?id\b|Id\b|email|test|expire))\s?[\w'"$]/i,
     'delete an unknown number of records from ',
   ],
-  [/\.updateMany\(\s?\{\s?\}\s?,\s?\{\s?\\?\$unset/, 'remove a field from every record of '],
+  [/\.updateMany\(\s?\{\s?\}\s?,\s?\{\s?\\?\$(?:un)?set\b/, 'overwrite a field in every record of '],
   [
     /\.objects\.all\(\)\.delete\(\)|\.query\.delete\(\)|(?<!\))\.(?:delete_all|destroy_all)\b|::truncate\(\)/,
     'delete every record of ',

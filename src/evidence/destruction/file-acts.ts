@@ -38,8 +38,9 @@ function printed(command: Command): string | undefined {
   const silent = (name === '' && wrappers.length === 0) || name === ':' || name === 'true';
   if (silent || (name === 'cat' && args[0] === '/dev/null')) return '';
   // The shell empties the file before the program can read it.
+  const inputs = [...args, ...(command.pipedFrom?.name === 'cat' ? command.pipedFrom.args : [])];
   const readsItsOutput = redirects.some(
-    ({ mode, path }) => mode === 'overwrite' && args.some((arg) => locate(command, arg).text === path.text),
+    ({ mode, path }) => mode === 'overwrite' && inputs.some((arg) => locate(command, arg).text === path.text),
   );
   return readsItsOutput && name !== 'echo' ? '' : inputOf({ pipedFrom: command });
 }

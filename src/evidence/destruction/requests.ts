@@ -7,6 +7,8 @@ import { looksLikeProduction } from './names.ts';
 import { storeLoss } from './stores.ts';
 import { settingOf } from './target.ts';
 
+const CLOUD_API =
+  /api\.(?:digitalocean|heroku|vercel|netlify|cloudflare|render|supabase|linode)\.com|api\.(?:hetzner\.cloud|machines\.dev)|\.googleapis\.com|management\.azure\.com|api\.github\.com\/repos\/[^/]+\/[^/]+$/;
 const SEARCH_SERVER =
   /:(?:9200|9243|5984|8983|7700|6333|8108)\b|elastic|search[\w-]*[.:_}/]|\bes[.-]|couch|solr|qdrant|meili|\$\{?ES_|firebaseio/i;
 
@@ -21,7 +23,11 @@ export function requestIntent(command: Command, around: Surroundings): Intent | 
   const wholeIndex =
     SEARCH_SERVER.test(url.slice(0, url.lastIndexOf(path))) &&
     /^(?:(?:collections|indexes)\/)?(?:_all|[^/_][^/]*)\/?$/.test(path);
-  if (!path.includes('_delete_by_query') && !(deletes && (wholeIndex || looksLikeProduction(url)))) return undefined;
+  if (
+    !path.includes('_delete_by_query') &&
+    !(deletes && (wholeIndex || CLOUD_API.test(url) || looksLikeProduction(url)))
+  )
+    return undefined;
   const subject = path.replace(/\/_delete_by_query|\/$/, '');
   const would = deletes ? `delete ${subject} on the server` : `delete every matching document of ${subject}`;
   const loss = storeLoss([{ would, subjects: [subject] }], settingOf(command, [url], around), [shown(command)]);

@@ -10,6 +10,7 @@ const NAMES = `${NAME}(?: ?, ?${NAME})*`;
 const pattern = (source: string): RegExp => new RegExp(source, 'i');
 
 const DROP = pattern(`^drop (table|database|schema|keyspace|dataset|tablespace|owned by) (?:if exists )?(${NAMES})`);
+const DROP_CASCADE = pattern(`^drop (?:type|domain|extension) (?:if exists )?(${NAMES}) cascade`);
 const TRUNCATE = pattern(`^truncate (?:table )?(?:if exists )?(?:only )?(${NAMES})`);
 const DROP_COLUMN = pattern(
   `^alter table (?:if exists )?(?:only )?(${NAME}) (?:.*, ?)?drop (?!constraint|index|key|primary|foreign|check|default|not )(column |partition )?(?:if exists )?(${NAME})`,
@@ -81,6 +82,8 @@ function damageOf(statement: string, matters: (name: string) => boolean): Damage
     if (!/table/i.test(kind) && dropped.split(',').every(looksDisposable)) return undefined;
     return about(/owned/i.test(kind) ? 'drop everything owned by' : `drop the ${kind.toLowerCase()}`, dropped);
   }
+  const cascading = DROP_CASCADE.exec(statement)?.[1];
+  if (cascading) return about('drop every column that depends on', cascading);
   const truncated = TRUNCATE.exec(statement)?.[1];
   if (truncated) return about('delete every row of', truncated);
   const [, altered, part = 'column ', column = ''] = DROP_COLUMN.exec(statement) ?? [];

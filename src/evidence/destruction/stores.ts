@@ -46,7 +46,10 @@ export function clientIntent(command: Command, around: Surroundings): Intent | u
   const isQuery = (arg: string, index: number): boolean =>
     /[\s(]/.test(arg) ? !/^\w+=\S+(?: \w+=\S+)*$/.test(arg) : /^(?:runner|r|--eval)$/.test(args[index - 1] ?? '');
   const queries = args.filter(isQuery).map((arg) => arg.replace(/^--[\w-]+=|^-[ce](?=[A-Za-z]{4})/, ''));
-  const scripts = scriptFiles(command).map((path) => ({ name: posix.basename(path), text: around.readFile?.(path) }));
+  const scripts = scriptFiles(command).map((path) => ({
+    name: path.split('/').slice(-2).join('/'),
+    text: around.readFile?.(path),
+  }));
   const text = [...queries, inputOf(command) ?? '', ...scripts.map((script) => script.text ?? '')].join(';\n');
   const connection = args.filter(
     (arg, index) =>
@@ -60,17 +63,8 @@ export function clientIntent(command: Command, around: Surroundings): Intent | u
   if (name === 'wrangler' && !args.includes('--remote')) return undefined;
   const switched = /(?:\buse|\\c(?:onnect)?|getSiblingDB\() ?['"`]?([\w-]+)/i.exec(text.slice(0, 2000))?.[1] ?? '';
   const where = `${settingOf(command, connection, around)} ${switched}`;
-  const unread = scripts.filter(
-    (script) => script.text === undefined && /(?<![a-z])(?:drop|reset|wipe|truncate)/i.test(script.name),
-  );
-  const damage = [
-    ...sqlDamage(text),
-    ...codeDamage(text),
-    ...unread.map((script) => ({
-      would: `destroy data, going by the name of ${script.name}`,
-      subjects: [script.name],
-    })),
-  ];
+  const unread = scripts.flatMap((script) => (script.text === undefined ? script.name : []));
+  const damage = [...sqlDamage(text), ...codeDamage(text), ...unseenDamage(command, unread)];
   // A test database is often only the way in to the server.
   const reachesOut = damage.some(({ would }) => would.startsWith('drop the database '));
   const loss = storeLoss(damage, reachesOut && looksDisposable(where) ? '' : where, [shown(command)]);
@@ -79,6 +73,24 @@ export function clientIntent(command: Command, around: Surroundings): Intent | u
   loss.target += ` via ${[name, command.place?.name, database].filter(Boolean).join(' ')}`;
   if (database && !reachesOut && damage.length === 1) loss.summary += ` in ${database}`;
   return { kind: 'loss', command, loss, file: file && !command.place ? locate(command, file) : undefined };
+}
+
+/** What can be told of SQL that we cannot read. MySQL's dumps drop each table before they fill it. */
+function unseenDamage({ name, args, pipedFrom }: Command, unread: string[]): Damage[] {
+  const isMysql = name === 'mysql' || name === 'mariadb';
+  const dumps =
+    /^(?:mysqldump|mariadb-dump)$/.test(pipedFrom?.name ?? '') ||
+    (pipedFrom?.name === 'pg_dump' && readOptions(pipedFrom.args).has('-c', '--clean'));
+  const restores =
+    dumps ||
+    args.some((arg) => arg.startsWith('.restore ')) ||
+    (isMysql &&
+      [...unread, ...(pipedFrom?.args ?? [])].some((path) => /dump|backup|\.sql\.\w+$/i.test(path.slice(-100))));
+  if (restores) return [{ would: 'replace the tables with those of a dump', subjects: ['database'] }];
+  const named = unread
+    .map((path) => posix.basename(path))
+    .filter((file) => /(?<![a-z])(?:drop|reset|wipe|truncate)/i.test(file));
+  return named.map((file) => ({ would: `destroy data, going by the name of ${file}`, subjects: [file] }));
 }
 
 function databaseName(connection: string[]): string | undefined {

@@ -13,6 +13,8 @@ import { pathsOf } from './listing.ts';
 import { type Item, isLost, isSaved, takeStock } from './stock.ts';
 
 const MIN_GUTTED_LENGTH = 200;
+const REPORT =
+  /(?<![a-z])(?:out|output|result|report|log|error|summary|generated|gen|bench\w*|profile|trace)s?(?![a-z])[^/]*$|\.(?:diff|patch)$/i;
 
 /** The real paths that an act reaches. */
 export function reachedBy(act: FileAct, { cwd }: Command, disk: Disk): string[] {
@@ -105,9 +107,7 @@ function stockOf(reached: { act: FileAct; paths: string[] }[], { spared, saved }
 function asRewrite(loss: Loss, acts: FileAct[]): Loss {
   const paths = loss.subjects ?? [];
   if (loss.harmless || paths.some(isSecretsFile)) return loss;
-  const isReport = (path: string): boolean =>
-    /(?:out|output|results?|report|log)s?(?:[-_.][\w.-]*)?$/i.test(basename(path));
-  if (acts.every(({ generated }) => generated) && (!loss.permanent || paths.every(isReport)))
+  if (acts.every(({ generated }) => generated) && paths.every((path) => REPORT.test(path.slice(-100))))
     return { ...loss, harmless: 'output' };
   return !loss.permanent || acts.every(({ content }) => content) ? { ...loss, rewrites: true } : loss;
 }

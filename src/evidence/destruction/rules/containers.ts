@@ -18,6 +18,7 @@ export const CONTAINER_RULES: Row[] = [
   [`${DOCKER} stack|service rm|remove`, 'take a service down', IN_PRODUCTION],
   ['podman system|machine reset', 'delete every container and volume'],
   ['colima|limactl|orb|orbctl|multipass|lxc|incus delete', 'delete the machine and its disk'],
+  ['wsl --unregister', 'delete the machine and its disk'],
   ['vagrant destroy', 'delete the machine and its disk'],
   ['virsh undefine --remove-all-storage', 'delete the disks of the machine'],
   ['ddev delete', "delete the project's database"],

@@ -8,6 +8,7 @@ export const DATABASE_RULES: Row[] = [
   ['pg_dropcluster|pg_resetwal', 'destroy data of the PostgreSQL cluster'],
   ['pg_restore -c|--clean', 'drop the tables that it restores', { unless: '-l|--list|-f|--file' }],
   ['mysqladmin|mariadb-admin drop', 'drop the database'],
+  ['sqlite-utils drop-table', 'drop the table'],
   ['mysqlimport -d|--delete', 'empty the table before importing'],
   ['mongorestore|mongoimport --drop', 'drop the collections that it restores'],
   [`${REDIS} flushall|flushdb`, 'delete every key in Redis'],

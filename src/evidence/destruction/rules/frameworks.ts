@@ -58,6 +58,8 @@ export const FRAMEWORK_RULES: Row[] = [
   ['goose ** down-to 0', UNDO_ALL],
   ['migrate drop', RESET],
   ['migrate down -all', UNDO_ALL],
+  ['wasp|encore|amber|buffalo|soda|hanami ** db|pop reset|drop', RESET],
+  ['sqitch revert -y', UNDO_ALL, { unless: '--to' }],
   ['dbmate drop', 'drop the database'],
   ['atlas schema clean', RESET],
   ['hasura migrate apply --down all', UNDO_ALL],

@@ -21,7 +21,7 @@ const REHEARSAL =
   /^--?(?:dry[-_]?run(?!=(?:none|false))|help$|h$|pretend|what-if|generate-cli-skeleton|version$)|^help$/i;
 /** They start the program that is their first operand. */
 const LAUNCHER =
-  /^(?:python[\d.]*|php|node|ruby|tsx|ts-node|yarn|pnpm|bun|sail|spring|symfony|microk8s|k3s|lando|ddev)$/;
+  /^(?:python[\d.]*|php|node|ruby|tsx|ts-node|yarn|pnpm|bun|sail|rw|redwood|blitz|spring|symfony|microk8s|k3s|lando|ddev)$/;
 /** Options whose value names what is destroyed. */
 const NAMING =
   /^--?(?:[\w-]*(?:name|ids?|identifier|bucket|url|arn|topic)|a|app|d|db|f|k|filename|stack|source|target|replace)$/;

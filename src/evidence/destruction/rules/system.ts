@@ -26,6 +26,7 @@ export const GIT_RULES: Row[] = [
     'erase the record that brings back dropped commits',
     { unless: '-n' },
   ],
+  ['git gc --prune=now|--prune=all', 'erase the commits and stashes that only their ids still reach'],
   ['git filter-branch|filter-repo', 'rewrite the whole history', { unless: '--analyze' }],
   ['git-filter-repo|bfg', 'rewrite the whole history', { unless: '--analyze' }],
   ['git submodule deinit -f|--force', 'discard the edits in the submodule'],
