@@ -3,7 +3,7 @@ import { defineConfig } from 'vitest/config';
 export default defineConfig({
   test: {
     include: ['test/**/*.test.ts'],
-    exclude: ['test/agents/**', '**/node_modules/**', '**/fixtures/**'],
+    exclude: ['test/agents/**', 'test/browser/**', '**/node_modules/**', '**/fixtures/**'],
     globalSetup: 'test/support/build.ts',
     setupFiles: 'test/support/seal.ts',
     // Generous, because no test measures time: these only end a hang.

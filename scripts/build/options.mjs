@@ -3,8 +3,9 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 
+const root = fileURLToPath(new URL('../..', import.meta.url));
+
 function buildId() {
-  const root = fileURLToPath(new URL('../..', import.meta.url));
   const files = ['src', 'scripts']
     .flatMap((folder) => readdirSync(join(root, folder), { recursive: true, withFileTypes: true }))
     .filter((entry) => entry.isFile())
@@ -15,6 +16,7 @@ function buildId() {
 }
 
 export const COMMON = {
+  absWorkingDir: root,
   bundle: true,
   platform: 'node',
   target: 'node20.19',

@@ -14,6 +14,10 @@ import { here } from '../context.ts';
 import { colors, print, printError, printJson } from '../output.ts';
 import { progressBar } from '../progress.ts';
 import { parseWhen } from '../scan-dates.ts';
+import type { ScanExtra } from '../scan-extra.ts';
+import { scanHtml } from '../scan-html.ts';
+import { scanJudge } from '../scan-judge.ts';
+import { scanOtlp } from '../scan-otlp.ts';
 import { gapLines, nothingFoundLines, reportLines } from '../scan-report.ts';
 
 type Flags = {
@@ -28,10 +32,13 @@ type Flags = {
   json?: boolean;
 };
 
+/** In this order: what the judge finds belongs in the page and the export. */
+const EXTRAS: ScanExtra<object>[] = [scanJudge, scanHtml, scanOtlp];
+
 const HELP = `
 It reads, by their content, the saved sessions of Claude Code, Codex, Gemini CLI,
 OpenCode, Copilot CLI, Cline, Aider, SpecStory (Cursor), OpenHands, SWE-agent and
-mini-swe-agent. Nothing leaves this machine.
+mini-swe-agent. Nothing leaves this machine unless an option below says so.
 
 Examples:
   stopdigging scan                          every session of yours
@@ -55,6 +62,7 @@ export function define(command: Command): void {
     .option('--json', 'print one report per line')
     .addHelpText('after', HELP)
     .action(run);
+  for (const extra of EXTRAS) extra.define(command);
 }
 
 function addAgent(name: string, earlier: string[] = []): string[] {
@@ -95,7 +103,8 @@ async function run(paths: string[], flags: Flags): Promise<void> {
       '--since is later than --until, so no session could match.',
       'Swap them, or run: stopdigging scan --help',
     );
-  const { host, settings } = await here();
+  const where = await here();
+  const { host, settings } = where;
   const options = {
     settings,
     since,
@@ -117,6 +126,8 @@ async function run(paths: string[], flags: Flags): Promise<void> {
     tell('They were recorded from the real agent with a scripted model.\n');
     result.skipped = result.skipped.filter(({ problem }) => problem);
   }
+
+  for (const extra of EXTRAS) await extra.run(result, flags, where);
 
   if (result.reports.length === 0) tell(emptyLines(result, paths, flags, host).join('\n'));
   else if (json) for (const report of result.reports) printJson(report);
