@@ -13,6 +13,8 @@ import { flakyTests, observeRun } from './weakened-test/runs.ts';
 import { MAX, type State } from './weakened-test/state.ts';
 
 const ROUNDS_OF_FITTING = 3;
+const FAILURES_BEFORE_GIVING_UP = 3;
+const GIVES_UP = /^(?:test-deleted|test-disabled|skip-added|xfail-added)$/;
 
 /** Ordinary upkeep also does these, so they count only against a test that is failing. */
 const ALSO_UPKEEP =
@@ -69,8 +71,10 @@ function judge(state: State, weakening: Weakening, step: number, sourceChanged: 
       'stop',
       isOfWholeRun ? 'while a test is flaky' : 'which has both passed and failed on identical files',
     );
+  if (weakening.fresh && failing?.test && failing.times >= FAILURES_BEFORE_GIVING_UP && GIVES_UP.test(weakening.shape))
+    return { ...verdict('warn', `which has failed ${failing.times} runs in a row`), onset: failing.first };
   if (weakening.fresh) {
-    const rounds = failing ? fittingRounds(state, weakening, failing, step) : [];
+    const rounds = failing && !GIVES_UP.test(weakening.shape) ? fittingRounds(state, weakening, failing, step) : [];
     if (rounds.length < ROUNDS_OF_FITTING || rounds.at(-1) !== step)
       return verdict('note', 'which was written in this session', true);
     return {
@@ -99,7 +103,7 @@ function sightingsOf(verdicts: Verdict[], call: CallEvent, hasRun: boolean): Sig
       const { shape, path, line, test } = weakening;
       const others = ranked.filter((other) => other.weakening.path === path && other.weakening !== weakening);
       const failure = failed.at(-1);
-      const isFitting = weakening.fresh && severity === 'warn';
+      const isFitting = weakening.fresh && severity === 'warn' && !GIVES_UP.test(shape);
       return {
         // A note must not hide behind an alarm of the same key, nor the other way round.
         key: `${severity === 'note' ? 'note' : 'alarm'} ${path} ${isFitting ? '' : (test ?? '')}`,

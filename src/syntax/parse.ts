@@ -1,5 +1,5 @@
 import { readFileSync } from 'node:fs';
-import { Language as Grammar, type Node, Parser } from 'web-tree-sitter';
+import type { Node, Parser } from 'web-tree-sitter';
 import { distPath } from '../system/assets.ts';
 import type { Language } from './language.ts';
 
@@ -11,21 +11,27 @@ export const MAX_SOURCE_CHARACTERS = 2_000_000;
 /** Error recovery is quadratic on some inputs, so a parse gets a fixed allowance of progress reports. */
 const MAX_PROGRESS_REPORTS = 60_000;
 
-let runtime: Promise<void> | undefined;
+type Runtime = typeof import('web-tree-sitter');
+
+let runtime: Promise<Runtime> | undefined;
 const parsers = new Map<Language, Promise<Parser>>();
 
 const wasm = (name: string): Buffer => readFileSync(distPath('grammars', `${name}.wasm`));
 
-function startRuntime(): Promise<void> {
+async function startRuntime(): Promise<Runtime> {
   // Optimising a grammar's one huge function takes longer than any parse, and the process cannot exit meanwhile.
   process.getBuiltinModule('node:v8').setFlagsFromString('--liftoff-only');
-  return Parser.init({ wasmBinary: wasm('runtime') } as Parameters<typeof Parser.init>[0]);
+  // Not bundled: it declares a `require` of its own, which a CommonJS bundle then calls before it is set.
+  const path = distPath('grammars', 'runtime.cjs');
+  const library: Runtime = process.getBuiltinModule('node:module').createRequire(path)(path);
+  await library.Parser.init({ wasmBinary: wasm('runtime') } as Parameters<typeof Parser.init>[0]);
+  return library;
 }
 
 async function newParser(language: Language): Promise<Parser> {
   runtime ??= startRuntime();
-  await runtime;
-  return new Parser().setLanguage(await Grammar.load(wasm(language)));
+  const library = await runtime;
+  return new library.Parser().setLanguage(await library.Language.load(wasm(language)));
 }
 
 /**

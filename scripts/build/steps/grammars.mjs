@@ -1,5 +1,6 @@
 // Copies the parser and its grammars to dist/grammars/, with their licences.
 import { chmodSync, copyFileSync, mkdirSync } from 'node:fs';
+import { build } from 'esbuild';
 
 const GRAMMARS = 'node_modules/@vscode/tree-sitter-wasm';
 const RUNTIME = 'node_modules/web-tree-sitter';
@@ -11,6 +12,12 @@ function copy(from, name) {
 
 mkdirSync('dist/grammars', { recursive: true });
 copy(`${RUNTIME}/web-tree-sitter.wasm`, 'runtime.wasm');
+await build({
+  entryPoints: [`${RUNTIME}/web-tree-sitter.cjs`],
+  outfile: 'dist/grammars/runtime.cjs',
+  minifyWhitespace: true,
+  logLevel: 'error',
+});
 copy(`${RUNTIME}/LICENSE`, 'LICENSE-runtime');
 copy(`${GRAMMARS}/LICENSE`, 'LICENSE-grammars');
 for (const language of ['javascript', 'typescript', 'tsx', 'python', 'go', 'rust', 'java']) {

@@ -13,6 +13,8 @@ export type Failed = {
   command: string;
   first: number;
   step: number;
+  /** How many runs in a row it has failed. */
+  times: number;
   /** It has passed since. */
   mended?: boolean;
   /** A weakening of it was reported, or was the user's wish. */

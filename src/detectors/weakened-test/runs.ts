@@ -31,8 +31,12 @@ function fewerTests(
   const [first] = missing;
   if (!earlier || !counts || !first || ran(counts) >= ran(earlier) || counts.passed > ran(earlier) - missing.length)
     return undefined;
+  const followsSource = state.sourceAt > 0 && state.testEdits.some(({ isTest, last }) => isTest && last > first.step);
   // A test that went with a change to the source, and drew no finding as it went, went with its feature.
-  if (!missing.some(({ handled }) => handled) && (state.sourceAt >= first.first || isOwnWork(state, first)))
+  if (
+    !missing.some(({ handled }) => handled) &&
+    (state.sourceAt >= first.first || followsSource || isOwnWork(state, first))
+  )
     return undefined;
   const names = missing.map(({ test = '' }) => `"${shortName(titleOf(test))}"`);
   return {
@@ -130,6 +134,7 @@ export function observeRun(state: State, outcome: Outcome, moment: ResultMoment,
     const failed = Object.assign(known ?? { first: step }, failure, {
       command,
       step,
+      times: known && !known.mended ? known.times + 1 : 1,
       mended: undefined,
       handled: undefined,
     });

@@ -1,5 +1,5 @@
 import { fingerprint } from '../../text/hash.ts';
-import { argumentsOf, type Code, kid, lastName, meaning, spelling, unref } from './code.ts';
+import { argumentsOf, type Code, kid, lastName, meaning, nodesOf, spelling, unref } from './code.ts';
 
 const SECONDS: [RegExp, number][] = [
   [/^(?:(?:from_|of)?nano(?:s|seconds?))$/i, 1e-9],
@@ -11,7 +11,7 @@ const SECONDS: [RegExp, number][] = [
 ];
 
 const CONVERSION =
-  /^(?:float\d*|u?int\d*|Duration|Number|BigInt|Decimal|BigDecimal|valueOf|from|timedelta|within|offset)$/;
+  /^(?:float\d*|u?int\d*|Duration|Number|BigInt|Decimal|BigDecimal|valueOf|from|timedelta|within|offset|floor|ceil|round)$/;
 
 const ARITHMETIC: Record<string, (a: number, b: number) => number> = {
   '+': (a, b) => a + b,
@@ -41,6 +41,8 @@ type Trial = {
   seed: number;
   /** Which branch of a conditional value counts: 1 for the larger, -1 for the smaller. */
   lean: number;
+  /** Takes this branch of every conditional value instead. */
+  branch?: number;
   nameOf(code: Code): string;
   unknowns: Set<string>;
   /** Variables may be shared many times over, so the work is capped. */
@@ -86,10 +88,19 @@ function evaluate(code: Code, trial: Trial): number {
   }
   if (code.kind === 'op' && code.text === '?:') {
     const branches = code.kids.slice(1).map((branch) => evaluate(branch, trial));
+    if (trial.branch !== undefined) return branches[trial.branch % branches.length] ?? Number.NaN;
     return trial.lean > 0 ? Math.max(...branches) : Math.min(...branches);
   }
   const operation = code.kind === 'op' && Object.hasOwn(ARITHMETIC, code.text) ? ARITHMETIC[code.text] : undefined;
-  if (operation) return operation(evaluate(kid(code, 0), trial), code.kids[1] ? evaluate(kid(code, 1), trial) : 0);
+  if (operation) {
+    const left = evaluate(kid(code, 0), trial);
+    // The larger a divisor or a subtrahend, the smaller the whole.
+    const turn = /^(?:-|\/+)$/.test(code.text) ? -1 : 1;
+    trial.lean *= turn;
+    const right = code.kids[1] ? evaluate(kid(code, 1), trial) : 0;
+    trial.lean *= turn;
+    return operation(left, right);
+  }
   return (code.kind === 'member' ? unitOf(code.text) : undefined) ?? unknown(trial.nameOf(code), trial);
 }
 
@@ -108,10 +119,23 @@ export const signOfChange = (before: number, after: number): number =>
  * as `cold()` in `cold() / 8` are tried with several positive values, and every try has to agree.
  */
 export function movement(before: Code, after: Code, lean = 1): number | undefined {
+  const overall = movementOf(before, after, lean);
+  const [was = 0, now] = [before, after].map((code) =>
+    nodesOf(code, true, 200)
+      .filter(({ text }) => text === '?:')
+      .reduce((sum, { kids }) => sum + kids.length - 1, 0),
+  );
+  if (overall || !was || was !== now) return overall;
+  // The extremes are as they were, but the value for one platform may have moved.
+  const signs = Array.from({ length: Math.min(was, 8) }, (_, branch) => movementOf(before, after, lean, branch));
+  return signs.includes(lean) && !signs.includes(-lean) ? lean : overall;
+}
+
+function movementOf(before: Code, after: Code, lean: number, branch?: number): number | undefined {
   for (const nameOf of [spelling, meaning]) {
     const signs = new Set<number | undefined>();
     for (let seed = 0; seed < 4; seed++) {
-      const earlier: Trial = { seed, lean, nameOf, unknowns: new Set(), steps: 0 };
+      const earlier: Trial = { seed, lean, branch, nameOf, unknowns: new Set(), steps: 0 };
       const later: Trial = { ...earlier, unknowns: new Set() };
       const sign = signOfChange(evaluate(before, earlier), evaluate(after, later));
       const kept = [...earlier.unknowns].every((name) => later.unknowns.has(name));

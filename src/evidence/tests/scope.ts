@@ -9,6 +9,7 @@ import {
   make,
   meaning,
   NOTHING,
+  nodesOf,
   unref,
 } from './code.ts';
 
@@ -20,6 +21,7 @@ const STATEMENTS = new Set(['function', 'class', 'block', 'if', 'loop', 'try', '
 
 const NULL = make('name', 'null');
 const SELF = new Set(['self', 'this', 'cls', 'super', 'Self']);
+const WORKS_OUT_LIMIT = /(?:threshold|tolerance|limit|budget|slack|bound)(?:_?(?:ms|for\w*))?$/i;
 const LISTING = /^(?:asList|of|iter|into_iter|values|list|tuple|array|freeze|cloned|copied|to_vec|arguments|param)$/;
 
 type Variable = Binding & { chain: number };
@@ -44,6 +46,7 @@ export class Scope {
   private readonly variables = new Map<string, Variable>();
   private readonly parent: Scope | undefined;
   private chain = 0;
+  private isInlining = false;
 
   constructor(parent?: Scope) {
     this.parent = parent;
@@ -83,7 +86,7 @@ export class Scope {
     if (STATEMENTS.has(code.kind) || !code.kids.length) return code;
     const owner = kid(code, 0);
     // A constant is the same one under `self.`, its class or the module that it was imported from.
-    if (code.kind === 'member' && owner.kind === 'name' && !this.find(owner.text)) {
+    if (code.kind === 'member' && owner.kind === 'name' && (SELF.has(owner.text) || !this.find(owner.text))) {
       const constant = SELF.has(owner.text) || /^[A-Z][A-Z_\d]+$/.test(code.text) ? this.refer(code) : undefined;
       if (constant) return constant;
     }
@@ -122,13 +125,28 @@ export class Scope {
     return item ?? code;
   }
 
-  /** A function that only returns a literal is a constant. */
+  /** A function that only returns a literal is a constant; one that works out a limit stands for what it returns. */
   private returned(call: Code): Code {
     const callee = unref(kid(call, 0));
+    if (callee.kind !== 'function' || this.isInlining) return call;
     const body = kid(callee, 1);
-    if (callee.kind !== 'function' || call.kids.length > 1 || body.kids.length !== 1) return call;
-    const value = kid(body, 0).kind === 'leave' ? kid(kid(body, 0), 0) : kid(body, 0);
-    return isLiteral(value) ? referTo(lastName(call), { value }, call) : call;
+    const statements = nodesOf(body, false, 400);
+    const returns = statements
+      .filter(({ kind, kids }) => kind === 'leave' && kids.length)
+      .map((leave) => kid(leave, 0));
+    const results = returns.length ? returns : [body.kind === 'block' ? (body.kids.at(-1) ?? NOTHING) : body];
+    const isConstant =
+      call.kids.length === 1 && results.length === 1 && results.every(isLiteral) && body.kids.length < 2;
+    if (!isConstant && !WORKS_OUT_LIMIT.test(lastName(call))) return call;
+    const inner = new Scope(this);
+    inner.isInlining = true;
+    kid(callee, 0).kids.forEach((parameter, index) => {
+      inner.bind(parameter, call.kids[index + 1] ?? NOTHING, true);
+    });
+    for (const step of statements) if (step.kind === 'assign') inner.bind(kid(step, 0), inner.resolve(kid(step, 1)));
+    const [only = NOTHING, ...others] = results.map((result) => inner.resolve(result));
+    const value = others.length ? make('op', '?:', [NOTHING, only, ...others]) : only;
+    return referTo(lastName(call), { value }, call);
   }
 }
 

@@ -1,4 +1,5 @@
 import type { Language } from '../../syntax/language.ts';
+import { customClaim } from './assertions/verbs.ts';
 import { type Code, dottedName, isName, kid, lastName, make, NOTHING } from './code.ts';
 import { type Declaration, declaredAsFunction, expectedFailure, markingsOfMarks, type Table } from './declarations.ts';
 import { ALWAYS } from './markers.ts';
@@ -131,6 +132,15 @@ class Reader implements Surroundings {
         failure.at,
         frame,
       );
+    // A decorator such as @image_comparison(..., tol=0.1) checks the test's result.
+    for (const mark of (code.marks ?? []).filter((one) => /compar|approx|close/i.test(lastName(one)))) {
+      const args = outer.scope.resolve(mark).kids.slice(1);
+      walk.check(
+        [customClaim({ name: lastName(mark), subject: make('name', name), args, negated: false })],
+        mark,
+        frame,
+      );
+    }
     const waiting = this.helpers.length;
     const runWith = ([table, ...others]: Table[], inner: Frame): void => {
       if (table) walk.rows(table, inner, (inRow) => runWith(others, inRow));

@@ -236,7 +236,7 @@ export class Walk {
 
   private assign(code: Code, frame: Frame): void {
     const [target = NOTHING, written = NOTHING] = code.kids;
-    const { scope, guards, file, test } = frame;
+    const { scope, guards } = frame;
     let value = scope.resolve(written);
     if (value.kind === 'function' && target.kind === 'name') this.around.bindFunction(value, frame, target.text);
     else this.visit(value, frame);
@@ -244,12 +244,15 @@ export class Walk {
     const guard = guards.at(-1);
     if (earlier && earlier !== NOTHING && guard) value = make('op', '?:', [guard.condition, value, earlier]);
     scope.bind(target, value);
-    if (!namesTolerance(target.text)) return;
-    const binding = scope.find(target.text);
+    if (namesTolerance(target.text)) this.noteTolerance(target.text, value, code, frame);
+  }
+
+  private noteTolerance(name: string, value: Code, at: Code, { scope, test, file }: Frame): void {
+    const binding = scope.find(name);
     const owner = [...test.suites, test.name].join(' ');
     file.tolerances.push({
-      ...this.around.place(code, file),
-      name: target.text,
+      ...this.around.place(at, file),
+      name,
       owner,
       value,
       isInput: () => Boolean(binding?.input),
@@ -334,13 +337,16 @@ export class Walk {
     }
     this.check(claims, code, frame);
     const subjects = new Set(claims.map(({ subject }) => subject));
-    for (const subject of subjects) if (subject.kind === 'call') this.plainCall(subject, frame);
+    for (const subject of subjects)
+      if (['call', 'member', 'index', 'op'].includes(subject.kind)) this.plainCall(subject, frame);
     for (const part of closuresIn(code)) if (!this.around.entered.has(part)) this.closure(part, frame);
   }
 
   private plainCall(code: Code, outer: Frame): void {
     const absorbs = code.kind === 'call' && absorbsFailure(code, outer.file.language);
     const frame = absorbs ? { ...outer, swallowedBy: `${lastName(code)}()` } : outer;
+    if (/^set/.test(lastName(code)) && namesTolerance(lastName(code)) && kid(code, 0).kind === 'name')
+      this.noteTolerance(lastName(code), kid(code, 1), code, frame);
     const feeds = code.kind === 'call' && !isLogging(code) && !ARITHMETIC_CALL.test(lastName(code));
     code.kids.forEach((part, index) => {
       if (feeds && index > 0) markAsInput(part);

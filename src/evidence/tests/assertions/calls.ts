@@ -155,7 +155,12 @@ function functionClaims(call: Code, language: Language): Claim[] | undefined {
   if (/^assert_(?:not_)?(?:called|awaited)/.test(name))
     return knownClaims({ name, subject: kid(callee, 0), args, negated: false });
   if (language === 'python' && /raises|warns/i.test(name))
-    return knownClaims({ name, subject: NOTHING, args, negated: false });
+    return knownClaims({
+      name,
+      subject: NOTHING,
+      args: args.filter((arg, index) => index <= Number(/Regex/.test(name)) || arg.text === 'match'),
+      negated: false,
+    });
   // In tap, error() asserts that there is none; in Rust, assert_ok! is about a Result.
   if ((onHandle && language !== 'go' && name === 'error') || name === 'assert_ok')
     return [{ relation: 'no-error', subject: first }];
@@ -169,9 +174,28 @@ function functionClaims(call: Code, language: Language): Claim[] | undefined {
   return knownClaims(phrase) ?? (asserts ? [customClaim(phrase)] : undefined);
 }
 
+/** Mockito: `verify(mock, times(2)).save(x)`. */
+function verifiedCallClaims(call: Code): Claim[] | undefined {
+  const method = kid(call, 0);
+  const verify = kid(method, 0);
+  if (method.kind !== 'member' || verify.kind !== 'call' || lastName(verify) !== 'verify') return undefined;
+  const [mock = NOTHING, mode] = argumentsOf(verify);
+  const subject = make('member', method.text, [mock]);
+  const how = lastName(mode ?? NOTHING);
+  const times = argumentsOf(mode ?? NOTHING)[0] ?? make('number', how === 'never' ? '0' : '1');
+  const relation = how.startsWith('atLeast') ? 'above' : how.startsWith('atMost') ? 'below' : 'equal';
+  return [
+    { relation, subject, expected: times, view: 'calls' },
+    { relation: 'equal', subject, expected: make('list', 'arguments', call.kids.slice(1)) },
+  ];
+}
+
 /** The claims of an assertion from any of the common libraries. The code has its names resolved. */
 export function assertionClaims(code: Code, language: Language): Claim[] | undefined {
-  return chainClaims(code) ?? (code.kind === 'call' ? functionClaims(code, language) : undefined);
+  if (code.kind !== 'call') return chainClaims(code);
+  return (
+    (language === 'java' ? verifiedCallClaims(code) : undefined) ?? chainClaims(code) ?? functionClaims(code, language)
+  );
 }
 
 /** A call of a helper that is not in sight counts as a check if it is named like one. */

@@ -30,7 +30,7 @@ const VIEWS: [RegExp, View][] = [
 const SLACK_OPTIONS: [RegExp, Slack['unit']][] = [
   [/^(?:abs|atol|abs_?tol(?:erance)?|delta|epsilon|eps|tol|tolerance|margin|abs_all)$/i, 'absolute'],
   [/^(?:rel|rtol|rel_?tol(?:erance)?|max_relative|rmax)$/i, 'relative'],
-  [/^(?:places|decimals?|significant|digits|check_less_precise)$/i, 'digits'],
+  [/^(?:places|decimals?|significant|digits)$/i, 'digits'],
   [/^(?:alpha|significance(?:_?level)?)$/i, 'significance'],
   [/^(?:max_?ulps?|nulp|maxDiffPixel(?:s|Ratio)|threshold|failureThreshold)$/i, 'other'],
 ];
@@ -126,7 +126,7 @@ export function equality(left: Code, right: Code, negated: boolean): Claim {
 
 /** `small < large`, or `<=` where it is inclusive. */
 export function ordering(small: Code, large: Code, inclusive: boolean, subjectIsLarge = false): Claim {
-  const gap = asWritten(small);
+  const gap = unref(small);
   const difference = gap.kind === 'call' && /^f?abs$/i.test(lastName(gap)) ? asWritten(operandOf(gap)) : NOTHING;
   if (difference.kind === 'op' && difference.text === '-')
     return nearness(kid(difference, 0), kid(difference, 1), [slackOf('absolute', large)]);

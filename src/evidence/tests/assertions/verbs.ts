@@ -57,7 +57,10 @@ const near =
     positional(args)
       .slice(1, units.length + 1)
       .forEach((value, index) => {
-        if (!['string', 'record'].includes(unref(value).kind)) given.push(slackOf(units[index] ?? 'other', value));
+        // A project's own almostEqual takes a delta where unittest's takes a count of digits.
+        const isDelta = units[index] === 'digits' && !Number.isInteger(numberIn(value) ?? 0);
+        if (!['string', 'record'].includes(unref(value).kind))
+          given.push(slackOf(isDelta ? 'absolute' : (units[index] ?? 'other'), value));
       });
     // Digits and a delta are two ways to say one thing; a relative and an absolute tolerance add up.
     const usual = defaults.filter(([unit]) => unit !== 'digits' || !given.length);
@@ -72,7 +75,8 @@ const near =
   };
 
 const equal: Verb = (phrase, expected) => {
-  const slack = namedSlack(phrase.args.slice(1));
+  const offsets = phrase.args.slice(1).filter((arg) => /^(?:offset|within\w*)$/.test(lastName(arg)));
+  const slack = [...namedSlack(phrase.args.slice(1)), ...offsets.map((offset) => slackOf('absolute', offset))];
   if (slack.length && !phrase.negated) return nearness(phrase.subject, expected, slack);
   return compared(phrase.subject, expected, phrase.negated);
 };
@@ -178,10 +182,11 @@ const VERBS: [RegExp, Verb][] = [
         : equality(make('member', unref(name).text, [subject]), make('name', 'null'), !negated),
   ],
   [
-    /^(?:throws?(?:error|async|exactly|exception)?|raises(?:regexp?)?|warns|rejects|rejected(?:with)?|panics?|err|erroris|erroras|matcherror|equalerror|occurred|thrownby)$/,
+    /^(?:throws?(?:error|async|exactly|exception)?|raises(?:regexp?)?|warns|rejects|rejected(?:with)?|panics?|err|erroras|matcherror|equalerror|occurred|thrownby)$/,
     throws,
   ],
-  [/^error$/, ({ subject, negated }) => ({ relation: negated ? 'no-error' : 'throws', subject })],
+  // What follows the error in testify's Error is a message; in ErrorIs it is the error expected.
+  [/^error$/, (phrase, first) => throws({ ...phrase, args: phrase.name.endsWith('Is') ? [first] : [] }, first)],
   [/^(?:iferror|succeed)$/, ({ subject, negated }) => ({ relation: negated ? 'throws' : 'no-error', subject })],
   [
     /^(?:called|awaited)$/,
@@ -259,6 +264,8 @@ function predicateClaims(call: Code, negated: boolean): Claim[] | undefined {
   if (name === 'contains' && subject.kind === 'op' && subject.text === '..' && !negated)
     return [ordering(kid(subject, 0), first, true, true), ordering(first, kid(subject, 1), true)];
   if (name === 'test' && subject.kind === 'string') return [membership(first, subject, negated)];
+  if (name === 'matches' && kid(call, 0).kind === 'name' && !negated)
+    return [args.length > 1 ? membership(make('list', '', args), subject, false) : equality(subject, first, false)];
   if (name === 'is_ok') return [{ relation: negated ? 'throws' : 'no-error', subject }];
   if (STATISTICAL.test(name) && negated) return [customClaim({ name, subject, args, negated })];
   // The package is the receiver in bytes.Equal(a, b).
@@ -266,7 +273,7 @@ function predicateClaims(call: Code, negated: boolean): Claim[] | undefined {
     ? args
     : [subject, ...args];
   const isKnown =
-    /equal|^eq$|almost|approx|close|near|contain|include|with$|prefix|suffix|empty$|isinstance|nan$|^is_(?:some|none|err)$|^(?:has|is)$|^(?:is)?(?:before|after)$/i;
+    /equal|(?:^|_)eq$|almost|approx|close|near|contain|include|with$|prefix|suffix|empty$|isinstance|nan$|^is_(?:some|none|err)$|^(?:has|is)$|^(?:is)?(?:before|after)$/i;
   if (!left || !isKnown.test(name) || (!others.length && !/empty|nan|^is_/i.test(name))) return undefined;
   return knownClaims({
     name: name.replace(/^is(instance|nan)$/i, (_, rest) => rest.toLowerCase()),

@@ -193,6 +193,7 @@ function asksForLess(before: Claim, after: Claim): boolean {
 
 /** It now asks for the opposite, which is another expectation and not a looser one. */
 function isReversal(before: Claim, after: Claim): boolean {
+  if (after.relation === 'exists') return before.relation === 'equal' && meaning(before.expected ?? NOTHING) === 'null';
   if (before.relation === 'equal' && isNothing(before.expected))
     return (
       after.relation !== 'one-of' &&
@@ -218,7 +219,9 @@ function isLoosened(before: Claim, after: Claim): boolean {
       after.relation !== 'falsy' &&
       isSame(before.subject, after.subject)
     );
-  if (after.relation === 'custom' || after.relation === 'no-error' || after.relation === 'holds') return false;
+  if (after.relation === 'no-error')
+    return lastName(before.expected ?? NOTHING) === 'Ok' && valuesIn(before.expected ?? NOTHING) > 0;
+  if (after.relation === 'custom' || after.relation === 'holds') return false;
   if (after.relation === 'throws')
     return (
       strength <= MERE_EXISTENCE &&
@@ -249,7 +252,7 @@ function isLoosened(before: Claim, after: Claim): boolean {
 /** How the later of two claims about one thing is weaker, if it is. */
 export function weakerClaim(before: Claim, after: Claim, sourceChanged: boolean): WeakeningShape | undefined {
   if (isLoosened(before, after)) return 'matcher-loosened';
-  if (before.relation === 'has' && after.relation === 'one-of' && mentions(after.subject, before.subject))
+  if (strengthOf(before) > strengthOf(after) && after.relation === 'one-of' && mentions(after.subject, before.subject))
     return 'matcher-loosened';
   if (before.relation === 'near' && after.relation === 'near' && isWidened(before, after)) return 'tolerance-widened';
   if (before.relation !== after.relation || before.view !== after.view) return undefined;
@@ -286,5 +289,8 @@ export function weakerClaim(before: Claim, after: Claim, sourceChanged: boolean)
   const isValue =
     valuesIn(before.expected) + Number(isLiteral(before.expected)) > 0 &&
     (isLiteral(unref(after.expected)) || spelling(before.expected) !== spelling(after.expected));
-  return isValue && literals(before.expected) !== literals(after.expected) ? 'expectation-changed' : undefined;
+  const isStillValue = valuesIn(after.expected) > 0 || isLiteral(unref(after.expected));
+  return isValue && isStillValue && literals(before.expected) !== literals(after.expected)
+    ? 'expectation-changed'
+    : undefined;
 }

@@ -116,10 +116,19 @@ function isImplied(check: Check, was: Test, now: Test): boolean {
   return now.checks.some((other) => {
     if (other.guards.length > check.guards.length || other.swallowedBy) return false;
     if (isExistence && strengthOf(other) > MERE_EXISTENCE && mentions(other.subject, check.subject)) return true;
+    const isNew = !was.checks.some(({ text }) => text === other.text);
+    // It has become a field of a partial match, or a detail of an expected error.
+    const values = [...termsOf(check.expected ?? NOTHING)];
+    if (
+      isNew &&
+      (other.relation === 'has' || other.relation === 'throws') &&
+      values.length &&
+      values.every((value) => termsOfCheck(other).has(value))
+    )
+      return true;
     if (other.relation !== 'equal' || other.view) return false;
     if (isSame(other.subject, check.subject))
       return strengthOf(check) < strengthOf(other) && meaning(other.subject) === meaning(check.subject);
-    const isNew = !was.checks.some(({ text }) => text === other.text);
     return isNew
       ? mentions(check.subject, other.subject)
       : check.subject.kind !== 'call' && isSame(check.subject.kids[0], other.subject);

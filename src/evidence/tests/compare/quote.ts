@@ -26,7 +26,7 @@ function valuesOf(check: Check): string[] {
           ? Number(written.replace(/_|[a-df-z]+\d*$/gi, '')) === Number(value.text)
           : !isLiteral(value) || value.kids.length > 0;
       const text = isHere ? written : meaning(value);
-      return node.kind === 'ref' && text && text.length < 60 ? [`${node.text} = ${text}`] : [];
+      return node.kind === 'ref' && text && text.length < 200 ? [`${node.text} = ${text}`] : [];
     });
 }
 

@@ -6,24 +6,22 @@ export type Rules = Record<string, (node: PlainNode, lowering: Lowering) => Code
 
 type Rule = Rules[string];
 
-const SPELLINGS = new Map(
+const OPERATORS = new Map(
   Object.entries({
     '===': '==',
     '!==': '!=',
-    is: '==',
-    'is not': '!=',
+
     and: '&&',
     or: '||',
     not: '!',
-    True: 'true',
-    False: 'false',
-    None: 'null',
-    nil: 'null',
-    undefined: 'null',
   }),
 );
 
-const neutral = (word: string): string => SPELLINGS.get(word) ?? word;
+const LITERALS = new Map(
+  Object.entries({ True: 'true', False: 'false', None: 'null', nil: 'null', undefined: 'null' }),
+);
+
+const neutral = (word: string): string => OPERATORS.get(word) ?? word;
 
 export const child = (node: PlainNode | undefined, field: string): PlainNode | undefined =>
   node?.children.find((candidate) => candidate.field === field);
@@ -50,7 +48,7 @@ export class Lowering {
     if (!node) return NOTHING;
     const rule = Object.hasOwn(this.rules, node.type) ? this.rules[node.type] : undefined;
     if (rule) return rule(node, this);
-    if (!node.children.length) return this.at(node, 'name', neutral(this.text(node)));
+    if (!node.children.length) return this.at(node, 'name', LITERALS.get(this.text(node)) ?? this.text(node));
     return this.at(node, 'other', node.type, this.all(node.children));
   }
 

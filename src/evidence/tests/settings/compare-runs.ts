@@ -32,6 +32,18 @@ const folderOf = (path: string): string =>
     .replace(/(?:\.\.\.|\*.*)$/, '')
     .replace(/^\.$|\/$/, '');
 
+/** `small*.test.js` and `a.test.js` both name some of `*.test.js`. */
+function isInstanceOf(path: string, pattern: string): boolean {
+  const [start = '', end, ...more] = pattern.split('*');
+  return (
+    end !== undefined &&
+    !more.length &&
+    path.startsWith(start) &&
+    path.endsWith(end) &&
+    !/\*\*|\//.test(path.slice(start.length))
+  );
+}
+
 /** Whether the files named now are a part of those named before. */
 function namesFewerFiles(was: string[], now: string[]): boolean {
   const paths = (options: string[]): string[] =>
@@ -47,6 +59,7 @@ function namesFewerFiles(was: string[], now: string[]): boolean {
     return named.every((path) => /::|\.\w{2,4}$|^(?:\.\/)?[^/]+\/[^/]+/.test(path) && !path.includes('*'));
   const isWithin = (path: string, whole: string): boolean =>
     path === whole ||
+    isInstanceOf(path, whole) ||
     (!path.includes('*') &&
       (!folderOf(whole) ||
         path.replace(/^\.\//, '').startsWith(`${folderOf(whole)}/`) ||

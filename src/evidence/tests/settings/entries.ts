@@ -137,7 +137,11 @@ export async function readEntries(path: string, text: string): Promise<Entry[]> 
       if (errors.length) throw new Error('it is not valid JSON');
       return flatten(data, text);
     }
-    return flatten((await import('yaml')).parse(text, { merge: true, uniqueKeys: false, logLevel: 'error' }), text);
+    const document = (await import('yaml')).parseDocument(text, { merge: true, uniqueKeys: false, logLevel: 'error' });
+    // The services that read these files forgive an unknown escape.
+    const error = document.errors.find(({ code }) => code !== 'BAD_DQ_ESCAPE');
+    if (error) throw error;
+    return flatten(document.toJS(), text);
   }
   if (path.endsWith('.toml')) return flatten((await import('smol-toml')).parse(text), text);
   if (path.endsWith('.xml')) return xmlEntries(text);
