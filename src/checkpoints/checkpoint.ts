@@ -11,7 +11,7 @@ import type { Store } from './store.ts';
 const MEGABYTE = 1024 * 1024;
 /** What a hook takes on itself, and what the background job does. Past the second, the folder is no project. */
 const HOOK_BUDGET = { files: 3000, bytes: 40 * MEGABYTE };
-const BACKGROUND_BUDGET = { files: 500_000, bytes: 4096 * MEGABYTE };
+const BACKGROUND_BUDGET = { files: 500_000, bytes: 2048 * MEGABYTE };
 const CATCH_UP_MS = 15 * 60_000;
 const GIVE_UP_MS = 24 * 3600_000;
 

@@ -76,7 +76,9 @@ function checkSuccess(state: State, claim: Claim, files: FileState): Sighting | 
   const changes = run.files !== undefined && run.files === files.id ? [] : changesAfter(state, run.step);
   // Breaking the code to see a test fail, then putting it back, returns to files that passed.
   const proven = changes.length > 0 && files.id !== undefined && state.provenFiles === files.id;
-  if (proven || (!run.failed && changes.length === 0)) return undefined;
+  // In `test && lint`, every test can pass while the command fails.
+  const testsPassed = !run.failed || (claim.kind === 'tests-pass' && run.counts?.failed === 0 && run.counts.passed > 0);
+  if (proven || (testsPassed && changes.length === 0)) return undefined;
   // Between turns the user may have run anything, so an old result needs something new to go with it.
   if (Math.max(run.step, changes.at(-1)?.step ?? 0) < state.promptAt) return undefined;
   const says = `The reply says that ${SAYS[claim.kind]}`;

@@ -1,12 +1,11 @@
 import { existsSync, readFileSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { crc32 } from 'node:zlib';
-import { version } from '../../package.json';
 import type { Source } from '../agents/saved.ts';
 import { stampOf } from '../agents/saved-bytes.ts';
 import { formatNamed, type Recognised, recognise } from '../agents/saved-formats.ts';
 import type { Settings } from '../settings/settings.ts';
-import { distPath } from '../system/assets.ts';
+import { BUILD_ID } from '../system/build-id.ts';
 import { listIfExists, writeAtomically } from '../system/files.ts';
 import type { Host } from '../system/host.ts';
 import { fingerprint } from '../text/hash.ts';
@@ -30,7 +29,7 @@ export const inputsOf = (source: Source): string[] =>
 export class ScanCache {
   private readonly folder: string;
   private readonly path: string;
-  private readonly build = `${version} ${stampOf(distPath('cli.js'))}`;
+  private readonly build = BUILD_ID;
   private readonly maxAgeMs: number;
   private readonly entries: Map<string, Entry>;
   private readonly visited = new Set<string>();
