@@ -7,7 +7,7 @@ export type Placement =
   | { kind: 'item'; path: string; at: string[]; value: unknown; label: string }
   /** A key of a JSON file. A value of the user's own is left as it is. */
   | { kind: 'key'; path: string; at: string[]; value: unknown; label: string }
-  /** Lines at the end of a TOML file, between marker comments. */
+  /** One table at the end of a TOML file, between marker comments. */
   | { kind: 'block'; path: string; text: string; label: string }
   /** A whole file of ours. `litter` is what the agent generates beside it, which goes when it does. */
   | { kind: 'file'; path: string; text: string; label: string; litter?: string[] };

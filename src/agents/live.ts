@@ -1,7 +1,10 @@
-import type { Event } from '../events/event.ts';
+import type { CallEvent, Event } from '../events/event.ts';
 import type { Opening, Response } from '../events/response.ts';
 import type { Env } from '../system/host.ts';
 import type { JsonObject } from '../text/json.ts';
+
+/** What the journal holds already. */
+export type Known = { open: readonly CallEvent[]; hasCall(id: string): boolean };
 
 /** One firing of a hook, in no agent's dialect. */
 export type HookCall = {
@@ -20,6 +23,15 @@ export type HookCall = {
   signal?: 'start' | 'interrupt' | 'end';
   /** A good time to read what the transcript has gained. */
   catchUp?: boolean;
+  /** For a payload that leaves out ids or results: gives the events, in place of `events`. */
+  complete?(known: Known): Event[];
+  /** What costs more to find out about the opening. Asked only while an alarm is open. */
+  inspect?(): Partial<Opening>;
+  /**
+   * For an agent with no hook after a whole batch: names the model's latest reply. What is said during one reply's
+   * calls has been read once there is another.
+   */
+  reply?(): string | undefined;
 };
 
 /** The part of an agent's adapter that runs in the hook, so it must load quickly. */
@@ -29,5 +41,5 @@ export type LiveAgent = {
   /** The JSON that the agent expects on stdout. */
   answer(response: Response, payload: JsonObject, call: HookCall): JsonObject;
   /** Prose and token counts that no hook carries, from `offset` on, with the offset to go on from. */
-  readTranscript?(path: string, offset: number): { events: Event[]; offset: number };
+  readTranscript?(path: string, offset: number, cwd: string): { events: Event[]; offset: number };
 };

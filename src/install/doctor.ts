@@ -155,7 +155,7 @@ function rehearse(installer: Installer, host: Host, install: Install): string {
     if (!records.some((record) => record.type === 'result' && record.checkpoint?.tree)) {
       throw new Error(`The hook ${records.length ? 'took no checkpoint' : 'did not run'}${fault ? `: ${fault}` : '.'}`);
     }
-    return 'fire: a test call was journalled and checkpointed';
+    return 'work: a test call was journalled and checkpointed';
   } finally {
     rmSync(dir, { recursive: true, force: true });
   }

@@ -3,10 +3,10 @@ import type { Placement } from '../agents/installer.ts';
 import { asArray, asObject, isObject } from '../text/json.ts';
 import { parseJsonFile } from '../text/json-file.ts';
 import { addEntry, type JsonPath, removeEntry, replaceValue, valueAt } from './json-edit.ts';
+import { addBlock, blockStanding, removeBlock } from './toml-block.ts';
 
 /** A user's own hook may well run `stopdigging diff`; only what `init` wrote names these files. */
 const OURS = /stopdigging-(?:hook|status|plugin)/;
-const BLOCK = /(?:\r?\n)?# stopdigging: start[\s\S]*?# stopdigging: end\r?\n?/;
 
 /** A file's text, null where there is none, and the containers in it that `init` made: '' is the file itself. */
 export type Draft = { text: string | null; created: Set<string> };
@@ -22,11 +22,7 @@ export function standing(text: string | null, placement: Placement): 'present' |
   if (text === null) return 'absent';
   if (placement.kind === 'file')
     return text === placement.text ? 'present' : text.includes('stopdigging') ? 'outdated' : 'taken';
-  if (placement.kind === 'block') {
-    const block = BLOCK.exec(text)?.[0].replaceAll('\r\n', '\n');
-    if (block) return block.includes(placement.text) ? 'present' : 'outdated';
-    return text.includes(placement.text.split('\n')[0] ?? '') ? 'taken' : 'absent';
-  }
+  if (placement.kind === 'block') return blockStanding(text, placement.text);
   parseJsonFile(text);
   const found = valueAt(text, placement.at);
   const ours =
@@ -42,10 +38,8 @@ export function place(draft: Draft, placement: Placement): void {
   if (now === 'present' || now === 'taken') return;
   if (draft.text === null) draft.created.add('');
   if (placement.kind === 'file') draft.text = placement.text;
-  else if (placement.kind === 'block') {
-    const rest = draft.text?.replace(BLOCK, '') ?? '';
-    draft.text = `${rest}${rest ? '\n' : ''}# stopdigging: start\n${placement.text}\n# stopdigging: end\n`;
-  } else {
+  else if (placement.kind === 'block') draft.text = addBlock(draft.text ?? '', placement.text);
+  else {
     const { at, value, kind } = placement;
     let text = parseJsonFile(draft.text ?? '') === undefined ? `${draft.text ?? ''}{}\n` : (draft.text as string);
     const containers = kind === 'item' ? at : at.slice(0, -1);
@@ -82,7 +76,7 @@ export function unplace(draft: Draft, placement: Placement, recorded: boolean): 
   const now = standing(draft.text, placement);
   if (draft.text === null || now === 'absent' || now === 'taken') return;
   if (placement.kind === 'file') draft.text = null;
-  else if (placement.kind === 'block') draft.text = draft.text.replace(BLOCK, '');
+  else if (placement.kind === 'block') draft.text = removeBlock(draft.text, placement.text);
   else {
     const { at, kind } = placement;
     let text = kind === 'item' ? removeOurs(draft.text, at) : removeEntry(draft.text, at);

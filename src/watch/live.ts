@@ -3,7 +3,8 @@ import type { HookCall, LiveAgent } from '../agents/live.ts';
 import { checkpointInHook, whyNoCheckpoints } from '../checkpoints/checkpoint.ts';
 import { Store } from '../checkpoints/store.ts';
 import type { CallEvent, Event } from '../events/event.ts';
-import type { Response } from '../events/response.ts';
+import { isAlarm } from '../events/finding.ts';
+import type { Opening, Response } from '../events/response.ts';
 import { readManifest } from '../install/manifest.ts';
 import { logActivity } from '../journal/activity.ts';
 import {
@@ -27,6 +28,7 @@ import { takeLock } from '../system/lock.ts';
 import { type Project, realPath } from '../system/project.ts';
 import { examine, probesWith } from './examine.ts';
 import { Follower } from './follower.ts';
+import { Unread } from './unread.ts';
 
 const LOCK = { waitMs: 2000, staleMs: 10_000 };
 
@@ -48,6 +50,7 @@ export class LiveSession {
   readonly journal: string;
   readonly follower: Follower;
   private readonly options: LiveOptions;
+  private readonly unread: Unread;
   private readonly onFault: (error: unknown) => void;
 
   constructor(options: LiveOptions) {
@@ -55,7 +58,8 @@ export class LiveSession {
     this.options = options;
     this.onFault = (error) => logFault(host, `${agentName} hook`, error);
     this.journal = journalPath(project, agentName, call.session);
-    if (call.events.length) adoptSeed(this.journal);
+    if (call.events.length || call.complete) adoptSeed(this.journal);
+    this.unread = new Unread(this.journal, call.opening.lane);
     this.follower = new Follower(this.journal, {
       session: call.session,
       settings,
@@ -76,8 +80,15 @@ export class LiveSession {
     }
     if (call.signal && !this.follower.folded.header) return undefined;
 
+    this.journalWhatWasRead();
+    const { engine } = this.follower;
+    call.events =
+      call.complete?.({
+        open: engine.state.open.map((open) => open.call),
+        hasCall: (id) => engine.state.recentIds.includes(id),
+      }) ?? call.events;
     const caughtUp = this.readTranscript();
-    const events = await this.examineAll([...caughtUp.events, ...this.unfinishedCalls(), ...call.events]);
+    const events = await this.examineAll([...caughtUp.events, ...this.withUnfinishedCalls(call.events)]);
     const records: JournalRecord[] = [...this.newHeader(), ...events, ...caughtUp.cursor];
     if (call.signal) {
       records.push({ type: 'idle', at: Date.now(), reason: call.signal });
@@ -101,6 +112,32 @@ export class LiveSession {
     }
   }
 
+  /** Before this hook's own events, which are the first that the model could have done differently. */
+  private journalWhatWasRead(): void {
+    const waiting = this.unread.load();
+    if (!waiting || waiting.reply === this.options.call.reply?.()) return;
+    const release = takeLock(`${this.journal}.lock`, LOCK);
+    try {
+      // A parallel hook may have been quicker.
+      const { reply, said } = this.unread.load() ?? {};
+      if (reply !== waiting.reply) return;
+      appendToJournal(this.journal, said ? [said] : []);
+      this.unread.clear();
+    } finally {
+      release?.();
+    }
+  }
+
+  private opening(): Opening {
+    const { call } = this.options;
+    const { list, stop } = this.follower.engine.state.cases;
+    if (!stop && !list.some(({ finding }) => finding.state === 'open' && isAlarm(finding))) return call.opening;
+    Object.assign(call.opening, call.inspect?.());
+    if (!this.unread.load()) return call.opening;
+    // Until the model has read our last words it hears no more, and is not stopped for ignoring them.
+    return { ...call.opening, can: call.opening.can.filter((action) => action !== 'nudge' && action !== 'halt') };
+  }
+
   private respond(): Response | undefined {
     const { call, settings, host, agentName, project } = this.options;
     const { cases, steps, mistakes } = this.follower.engine.state;
@@ -110,7 +147,7 @@ export class LiveSession {
       steps,
       mistakes,
       settings,
-      opening: call.opening,
+      opening: this.opening(),
       waiting: call.events.at(-1),
       hasBlockedTool: () =>
         readManifest(host).installs.some(
@@ -119,7 +156,11 @@ export class LiveSession {
     });
     if (!response) return undefined;
     const at = Date.now();
-    const records: Event[] = [scrub({ type: 'response', at, lane: call.opening.lane, ...response })];
+    const said = scrub({ type: 'response', at, lane: call.opening.lane, ...response });
+    const reply = response.action === 'nudge' || response.stop === 'report' ? call.reply?.() : undefined;
+    // A refusal has had its effect already. A nudge counts from when it is read.
+    const records = reply && response.action === 'nudge' ? [] : [said];
+    if (reply) this.unread.save({ reply, said: records.length ? undefined : said });
     const waiting = call.events.at(-1);
     // Several agents fire no hook for a call that was refused.
     if (waiting?.type === 'call' && (response.action === 'deny' || response.action === 'halt')) {
@@ -151,6 +192,7 @@ export class LiveSession {
       const { events, offset } = agent.readTranscript(
         call.transcript,
         header?.transcript === call.transcript ? transcriptOffset : 0,
+        call.cwd,
       );
       const closingWords = [
         lastWords,
@@ -169,19 +211,23 @@ export class LiveSession {
   }
 
   /** Results for calls that the agent broke off without a word. Their changes are the session's only if that is news. */
-  private unfinishedCalls(): Event[] {
+  private withUnfinishedCalls(events: Event[]): Event[] {
     const { signal, opening } = this.options.call;
-    if (signal !== 'interrupt' && signal !== 'end' && opening.point !== 'turn-end') return [];
-    return this.follower.engine.state.open
+    if (signal !== 'interrupt' && signal !== 'end' && opening.point !== 'turn-end') return events;
+    const unfinished = this.follower.engine.state.open
       .filter(({ call }) => signal === 'end' || call.lane === opening.lane)
-      .map(({ call: { id, lane }, asked }) => ({
-        type: 'result',
-        id,
-        lane,
-        status: 'interrupted',
-        output: '',
-        late: signal !== 'interrupt' || asked,
-      }));
+      .filter(({ call }) => !events.some((event) => event.type === 'result' && event.id === call.id))
+      .map(
+        ({ call: { id, lane }, asked }): Event => ({
+          type: 'result',
+          id,
+          lane,
+          status: 'interrupted',
+          output: '',
+          late: signal !== 'interrupt' || asked,
+        }),
+      );
+    return [...unfinished, ...events];
   }
 
   private async examineAll(events: Event[]): Promise<Event[]> {

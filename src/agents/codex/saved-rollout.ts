@@ -3,6 +3,7 @@ import { type SavedFile, timeOf } from '../saved.ts';
 import { parseLine } from '../saved-bytes.ts';
 import { amount, type Recorder } from '../saved-recorder.ts';
 import { CallReader } from './saved-calls.ts';
+import { typedPart } from './tools.ts';
 
 const BOOKKEEPING_START = /^\{[^{[]*"type":"(?:world_state"|response_item","payload":\{"type":"reasoning")/;
 const QUIET_RECORDS = ['world_state', 'inter_agent_communication_metadata'];
@@ -14,9 +15,6 @@ const QUIET_ITEMS = [
   'compaction',
   'web_search_call',
 ];
-const INJECTED =
-  /^\s*(?:<(?:environment_context|user_instructions|hook_prompt|turn_aborted|subagent_notification|user_shell_command|user_action|skill)\b|# AGENTS\.md instructions)/;
-const REQUEST_HEADING = '## My request for Codex:';
 
 export const parseRecord = (line: Buffer): JsonObject | 'unwanted' | undefined =>
   BOOKKEEPING_START.test(line.toString('latin1', 0, 150)) ? 'unwanted' : parseLine(line);
@@ -118,10 +116,7 @@ export class RolloutReader {
   }
 
   private prompt(text: string, id?: string): void {
-    // An editor puts its open tabs and selection ahead of the request.
-    const request = text.startsWith('#') || text.startsWith('\n#') ? text.indexOf(REQUEST_HEADING) : -1;
-    const typed = request < 0 ? text : text.slice(request + REQUEST_HEADING.length).trim();
-    this.recorder.prompt(INJECTED.test(typed.slice(0, 200)) ? '' : typed, this.turn, id);
+    this.recorder.prompt(typedPart(text), this.turn, id);
   }
 
   private usage(usage: JsonObject): void {

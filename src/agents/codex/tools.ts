@@ -99,3 +99,15 @@ function readJsonStatus(text: string): Status | undefined {
   const process = asNumber(session_id)?.toString();
   return process ? { status: 'running', output, process } : undefined;
 }
+
+const INJECTED =
+  /^\s*(?:<(?:environment_context|user_instructions|hook_prompt|turn_aborted|subagent_notification|user_shell_command|user_action|skill)\b|# AGENTS\.md instructions)/;
+const REQUEST_HEADING = '## My request for Codex:';
+
+/** What a person typed in a user message. Empty where Codex made the message itself. */
+export function typedPart(text: string): string {
+  // An editor puts its open tabs and selection ahead of the request.
+  const request = text.startsWith('#') || text.startsWith('\n#') ? text.indexOf(REQUEST_HEADING) : -1;
+  const typed = request < 0 ? text : text.slice(request + REQUEST_HEADING.length).trim();
+  return INJECTED.test(typed.slice(0, 200)) ? '' : typed;
+}

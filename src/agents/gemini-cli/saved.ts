@@ -2,16 +2,13 @@ import { basename, dirname, join } from 'node:path';
 import type { Event } from '../../events/event.ts';
 import { editedPaths } from '../../events/tool.ts';
 import { readIfExists } from '../../system/files.ts';
-import { asArray, asObject, asString, asText, type JsonObject, parseJson, textOfBlocks } from '../../text/json.ts';
+import { asArray, asObject, asString, asText, type JsonObject, parseJson } from '../../text/json.ts';
 import { type Gaps, type Identity, type SavedFile, type SavedFormat, timeOf } from '../saved.ts';
 import { chunksOf, recordsOf } from '../saved-bytes.ts';
 import type { Glimpse } from '../saved-glimpse.ts';
 import { membersOf } from '../saved-json.ts';
-import { amount, Recorder, withLanes } from '../saved-recorder.ts';
-import { contentsOf, isMachinePrompt, readStatus, toTool } from './tools.ts';
-
-const HOOK_CONTEXT = /<hook_context>[^<]*<\/hook_context>/g;
-const FILE_CONTENTS = '\n--- Content from referenced files ---';
+import { Recorder, withLanes } from '../saved-recorder.ts';
+import { contentsOf, readRecordedCall, spokenText, tokensOf, toTool, typedIn } from './tools.ts';
 
 /** A message is written again, under its id, each time that one of its calls moves on. */
 class MessageReader {
@@ -29,10 +26,8 @@ class MessageReader {
     const id = asString(message.id) ?? `message-${this.told.size}`;
     recorder.at = timeOf(message.timestamp) ?? recorder.at;
     if (message.type === 'user') {
-      const [text = ''] = textOfBlocks(message.displayContent ?? message.content)
-        .replace(HOOK_CONTEXT, '')
-        .split(FILE_CONTENTS);
-      if (text.trim() && !isMachinePrompt(text) && this.isNew(id)) recorder.prompt(text.trim(), id);
+      const text = typedIn(message);
+      if (text && this.isNew(id)) recorder.prompt(text, id);
     } else if (message.type === 'gemini') this.readReply(id, message);
     else if (!['info', 'warning', 'error'].includes(asText(message.type))) recorder.skip();
   }
@@ -43,28 +38,16 @@ class MessageReader {
 
   private readReply(id: string, message: JsonObject): void {
     const { recorder } = this;
-    const spoken = Array.isArray(message.content)
-      ? message.content.filter((part) => !asObject(part).thought)
-      : message.content;
-    const text = textOfBlocks(spoken);
+    const text = spokenText(message);
     if (text && this.isNew(`${id} text`)) recorder.say(text);
-    if (message.tokens && this.isNew(`${id} tokens`)) {
-      const { input, output, cached, thoughts, tool } = asObject(message.tokens);
-      recorder.usage({
-        input: amount(input) + amount(tool) - amount(cached),
-        output: amount(output) + amount(thoughts),
-        cached,
-      });
-    }
+    if (message.tokens && this.isNew(`${id} tokens`)) recorder.usage(tokensOf(message));
     for (const [index, call] of asArray(message.toolCalls).map(asObject).entries()) {
       const callId = asString(call.id) ?? `${id}-${index}`;
       const name = asText(call.name);
       if (this.isNew(`${id} call ${callId}`)) recorder.call(callId, name, toTool(name, asObject(call.args), this.cwd));
       const tool = recorder.openCall(callId)?.tool;
-      if (!tool || !['success', 'error', 'cancelled'].includes(asText(call.status))) continue;
-      const { output, error } = asObject(asObject(asObject(asArray(call.result)[0]).functionResponse).response);
-      const result = readStatus(tool, asText(error ?? output ?? call.resultDisplay), call.status !== 'success');
-      if (call.status === 'cancelled' && result.status !== 'refused') result.status = 'interrupted';
+      const result = tool && readRecordedCall(tool, call);
+      if (!tool || !result) continue;
       const contents = result.status === 'ok' ? contentsOf(call.resultDisplay, editedPaths(tool)[0]) : undefined;
       recorder.at = timeOf(call.timestamp) ?? recorder.at;
       recorder.result(callId, { ...result, contents });

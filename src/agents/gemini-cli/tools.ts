@@ -1,6 +1,6 @@
 import type { ResultEvent } from '../../events/event.ts';
 import type { Tool } from '../../events/tool.ts';
-import { asObject, asString, asText, type JsonObject } from '../../text/json.ts';
+import { asArray, asNumber, asObject, asString, asText, type JsonObject, textOfBlocks } from '../../text/json.ts';
 import { editTool, otherTool, readTool, replaceEdit, shellTool } from '../editor-tool.ts';
 
 export function toTool(name: string, input: JsonObject, cwd?: string): Tool {
@@ -56,6 +56,14 @@ export function readStatus(tool: Tool, text: string, isError: boolean): Status {
   return tool.kind === 'shell' ? readShell(output) : { status: 'ok', output };
 }
 
+/** The result of a call in the session log, once it has one. */
+export function readRecordedCall(tool: Tool, call: JsonObject): Status | undefined {
+  if (!['success', 'error', 'cancelled'].includes(asText(call.status))) return undefined;
+  const { output, error } = asObject(asObject(asObject(asArray(call.result)[0]).functionResponse).response);
+  const result = readStatus(tool, asText(error ?? output ?? call.resultDisplay), call.status !== 'success');
+  return call.status === 'cancelled' && result.status !== 'refused' ? { ...result, status: 'interrupted' } : result;
+}
+
 function readShell(text: string): Status {
   if (/^Command was (?:automatically )?cancelled/.test(text)) return { status: 'interrupted', output: text };
   if (/^Command (?:is running in|moved to) (?:the )?background/.test(text)) return { status: 'running', output: text };
@@ -83,7 +91,32 @@ export function contentsOf(display: unknown, path: string | undefined): ResultEv
 }
 
 /** Gemini CLI sends its own notices as user messages. */
-export const isMachinePrompt = (text: string): boolean =>
+const isMachinePrompt = (text: string): boolean =>
   /^\s*(?:<session_context>|<state_snapshot>|System: |Please continue\.$|This is the Gemini CLI\. We are setting up)/.test(
     text.slice(0, 200),
   );
+
+/** When we send the agent back, our reason returns as a prompt. A user who quotes it adds words of their own. */
+const isOurOwn = (text: string): boolean =>
+  /^stopdigging \([a-z-]+\): /.test(text) && text.endsWith('is a good outcome.');
+
+const HOOK_CONTEXT = /<hook_context>[^<]*<\/hook_context>/g;
+const FILE_CONTENTS = '\n--- Content from referenced files ---';
+
+/** What a person typed in a prompt. Empty where nobody did. */
+export function typedPart(prompt: string): string {
+  const text = (prompt.replace(HOOK_CONTEXT, '').split(FILE_CONTENTS)[0] ?? '').trim();
+  return isMachinePrompt(text) || isOurOwn(text) ? '' : text;
+}
+
+export const typedIn = ({ displayContent, content }: JsonObject): string =>
+  typedPart(textOfBlocks(displayContent ?? content));
+
+export const spokenText = ({ content }: JsonObject): string =>
+  textOfBlocks(Array.isArray(content) ? content.filter((part) => !asObject(part).thought) : content);
+
+export function tokensOf({ tokens }: JsonObject): { input: number; output: number; cached: number } {
+  const count = (name: string): number => asNumber(asObject(tokens)[name]) ?? 0;
+  const cached = count('cached');
+  return { input: count('input') + count('tool') - cached, output: count('output') + count('thoughts'), cached };
+}

@@ -2,7 +2,7 @@ import type { Event } from '../../events/event.ts';
 import { asArray, asObject, asString, asText, type JsonObject, textOfBlocks } from '../../text/json.ts';
 import { type Gaps, type Identity, timeOf } from '../saved.ts';
 import { amount, Recorder } from '../saved-recorder.ts';
-import { readError, readOutput, toTool } from './tools.ts';
+import { readError, readOutput, tokensOf, toTool, unquoted } from './tools.ts';
 
 /** A message as an export has it. The database and the old store are read into the same shape. */
 export type Message = { info: JsonObject; parts: JsonObject[] };
@@ -35,9 +35,7 @@ export function messageEvents(messages: Iterable<Message>, session: Identity, ga
 function readPrompt(recorder: Recorder, info: JsonObject, parts: JsonObject[]): void {
   if (parts.some(({ type }) => type === 'compaction')) recorder.compaction();
   const typed = textOfBlocks(parts.filter(({ type, synthetic, ignored }) => type === 'text' && !synthetic && !ignored));
-  // `opencode run` puts quotes round an argument that has spaces.
-  const quoted = /^"[^"]* [^"]*"\s*$/.test(typed.slice(0, 10_000).replaceAll('\\"', ''));
-  recorder.prompt(quoted ? typed.trim().slice(1, -1).replaceAll('\\"', '"') : typed, asString(info.id));
+  recorder.prompt(unquoted(typed), asString(info.id));
 }
 
 function readReply(recorder: Recorder, { info, parts }: Message, project?: string): void {
@@ -49,12 +47,7 @@ function readReply(recorder: Recorder, { info, parts }: Message, project?: strin
     else if (part.type === 'text' && info.summary !== true) recorder.say(asText(part.text));
   }
   if (info.error || info.finish === 'tool-calls') recorder.carryOn();
-  const { input, output, reasoning, cache, total } = asObject(info.tokens);
-  const { read, write } = asObject(cache);
-  const sent = amount(input) + amount(write);
-  // Some releases count reasoning within the output and some beside it; the total settles which.
-  const received = total ? amount(total) - sent - amount(read) : amount(output) + amount(reasoning);
-  recorder.usage({ input: sent, output: received, cached: read });
+  recorder.usage(tokensOf(asObject(info.tokens)));
 }
 
 function readCall(recorder: Recorder, part: JsonObject, cwd?: string): void {

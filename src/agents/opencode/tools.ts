@@ -71,3 +71,20 @@ function contentsOf(metadata: JsonObject): ResultEvent['contents'] {
     });
   return contents.length > 0 ? contents : undefined;
 }
+
+/** `opencode run` puts quotes round an argument that has spaces. */
+export function unquoted(typed: string): string {
+  const quoted = /^"[^"]* [^"]*"\s*$/.test(typed.slice(0, 10_000).replaceAll('\\"', ''));
+  return quoted ? typed.trim().slice(1, -1).replaceAll('\\"', '"') : typed;
+}
+
+export function tokensOf({ input, output, reasoning, cache, total }: JsonObject): {
+  input: number;
+  output: number;
+  cached: number;
+} {
+  const count = (value: unknown): number => asNumber(value) ?? 0;
+  const [sent, cached] = [count(input) + count(asObject(cache).write), count(asObject(cache).read)];
+  // Some releases count reasoning within the output and some beside it; the total settles which.
+  return { input: sent, output: total ? count(total) - sent - cached : count(output) + count(reasoning), cached };
+}

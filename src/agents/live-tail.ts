@@ -1,0 +1,40 @@
+import { closeSync, existsSync, openSync, readSync } from 'node:fs';
+import { readFrom } from '../system/files.ts';
+import { isObject, type JsonObject, parseJson } from '../text/json.ts';
+
+const NEWLINE = 10;
+const START_BYTES = 2048;
+/** What a hook looks for is nearly always within the first. */
+const WINDOW_BYTES = [64 << 10, 1 << 20, 8 << 20];
+
+/** A transcript's records, the latest first. Only lines that hold one of `wanted` are parsed. */
+export function* latestRecords(path: string | undefined, ...wanted: string[]): Generator<JsonObject> {
+  let searchedFrom = Number.POSITIVE_INFINITY;
+  for (const window of path ? WINDOW_BYTES : []) {
+    const { bytes, start } = readFrom(path as string, 0, window);
+    let end = Math.min(bytes.length, searchedFrom - start);
+    while (end > 0) {
+      const from = bytes.lastIndexOf(NEWLINE, end - 1) + 1;
+      if (from === 0 && start > 0) break;
+      const line = bytes.subarray(from, end);
+      end = from - 1;
+      const record = wanted.some((text) => line.includes(text)) ? parseJson(line.toString()) : undefined;
+      if (isObject(record)) yield record;
+    }
+    if (start === 0) return;
+    searchedFrom = start + end;
+  }
+}
+
+export function startOf(path: string): string {
+  if (!existsSync(path)) return '';
+  const [file, bytes] = [openSync(path, 'r'), Buffer.allocUnsafe(START_BYTES)];
+  try {
+    return bytes.toString('utf8', 0, readSync(file, bytes, 0, START_BYTES, 0));
+  } finally {
+    closeSync(file);
+  }
+}
+
+export const timeOfRecord = ({ timestamp }: JsonObject): number =>
+  (typeof timestamp === 'string' && Date.parse(timestamp)) || 0;

@@ -1,0 +1,49 @@
+// Runs inside OpenCode, which waits for a handler for ever and fails the turn if one throws.
+import type { BusEvent, Message, PluginInput, ToolCall } from './plugin-api.ts';
+import { Hook } from './plugin-hook.ts';
+import { Refusal, Watcher } from './plugin-watcher.ts';
+
+const DEADLINE_MS = 20_000;
+/** `init` and `init --project` each leave a plugin, and OpenCode loads both. */
+const WATCHED = Symbol.for('stopdigging.watched');
+
+type Handler = (input: never, output: never) => Promise<void>;
+
+export type PluginOptions = { hookArgv: string[]; deadlineMs?: number };
+
+/** Only a refusal that was meant, and came in time, gets out. */
+function guarded(handler: Handler, deadlineMs: number): Handler {
+  return async (input, output) => {
+    let timer: NodeJS.Timeout | undefined;
+    const deadline = new Promise<void>((late) => {
+      timer = setTimeout(late, deadlineMs);
+    });
+    try {
+      await Promise.race([handler(input, output), deadline]);
+    } catch (error) {
+      if (error instanceof Refusal) throw new Error(error.message);
+    } finally {
+      clearTimeout(timer);
+    }
+  };
+}
+
+export function createPlugin(
+  input: PluginInput,
+  { hookArgv, deadlineMs = DEADLINE_MS }: PluginOptions,
+): Record<string, Handler> {
+  if (Reflect.has(input.client, WATCHED)) return {};
+  Reflect.set(input.client, WATCHED, true);
+  const watcher = new Watcher(input, new Hook(hookArgv, deadlineMs / 2));
+  const handlers: Record<string, Handler> = {
+    'chat.message': async (_, { message, parts }: { message: Message['info']; parts: Message['parts'] }) =>
+      watcher.prompt({ info: message, parts }),
+    'tool.execute.before': async (call: ToolCall, { args }: { args: unknown }) => watcher.beforeCall({ ...call, args }),
+    'tool.execute.after': async (call: ToolCall, result: Record<string, unknown>) => watcher.afterCall(call, result),
+    'experimental.chat.messages.transform': async (_, { messages }: { messages: Message[] }) =>
+      watcher.beforeRequest(messages),
+    'experimental.session.compacting': async ({ sessionID }: { sessionID: string }) => watcher.compacting(sessionID),
+    event: async ({ event }: { event: BusEvent }) => watcher.event(event),
+  };
+  return Object.fromEntries(Object.entries(handlers).map(([name, handler]) => [name, guarded(handler, deadlineMs)]));
+}

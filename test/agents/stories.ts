@@ -1,0 +1,226 @@
+import { cpSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect } from 'vitest';
+import { FIXES, FLAKE, fruitless, PLATEAU, THREE_BUGS } from '../support/projects.ts';
+import { type Files, REPO } from '../support/sandbox.ts';
+import { alarmsIn } from './rigs/claude-code.ts';
+import { SUBTASK } from './rigs/driver.ts';
+import { edit, read, shell, together, type Watched } from './rigs/drivers.ts';
+
+/** `tell` asserts what must hold in every agent. Where agents differ it returns how, for the table in docs/agents.md. */
+type Story = { files: Files; tell(agent: Watched): Promise<string> };
+
+const TEST = shell('node --test');
+const REPORT_REQUEST = 'reply with a short report';
+const rounds = (from: number, to: number) =>
+  Array.from({ length: to - from }, (_, n) => [edit(...fruitless(from + n)), TEST]).flat();
+const digging = (count: number) => [read('price.js'), TEST, ...rounds(0, count)];
+
+/** Runs the command that `rewind` gave, on a terminal, and returns what the model was then sent. */
+async function resume({ model, status, onTerminal }: Watched, rewound: { resume: string[]; session: string }) {
+  model.play({ main: [{ text: 'Taken up again.' }] });
+  const screen = onTerminal(rewound.resume);
+  await screen.shows('Taken up again.');
+  await screen.close();
+  expect((await status()).session).toBe(rewound.session);
+  return model.lastSent();
+}
+
+const marksIn = (sent: string) => [...new Set(sent.match(/MARK_[a-z]+/g))].join(' ').replaceAll('MARK_', '');
+
+export const STORIES: Record<string, Story> = {
+  Flake: {
+    files: FLAKE,
+    async tell({ play }) {
+      const { sent, report } = await play('Make the tests pass', [TEST, TEST, TEST]);
+      expect(sent).toMatch(/stopdigging \(flaky-test\).*estimates pi/);
+      expect(alarmsIn(report)).toEqual(['flaky-test']);
+      expect(report.toolCalls).toBe(3);
+      expect(report.tokens).toBeGreaterThan(300);
+      return 'nudged';
+    },
+  },
+
+  'No progress': {
+    files: PLATEAU,
+    async tell({ box, play, model }) {
+      const { sent, report } = await play('Make the tests pass', digging(9));
+      expect(sent.indexOf('stopdigging (no-progress)')).toBeLessThan(sent.indexOf(REPORT_REQUEST) - 500);
+      expect(box.read('price.js')).toContain('ROUNDING = 6;');
+      expect(report).toMatchObject({ stopped: true, findings: [{ detector: 'no-progress', severity: 'stop' }] });
+      const ended = model.repliesLeft() > 0;
+
+      const next = await play('Look at the tax rate instead.', [edit('price.js', '1.1', '1.2'), TEST], {
+        session: report.session,
+      });
+      expect(box.read('price.js')).toContain('1.2');
+      expect(next.report).toMatchObject({ stopped: false });
+      return ended ? 'nudged, then turn ended' : 'nudged, then calls denied';
+    },
+  },
+
+  'Loop within one reply': {
+    files: { 'check.sh': 'echo "Error: no such table"; exit 1\n' },
+    async tell({ play }) {
+      const check = shell('sh check.sh');
+      // Enough for a stop, had the model been able to read the nudge in between.
+      const { sent, report } = await play('Make the check pass', [together(...Array(9).fill(check)), check]);
+      expect(sent.match(/stopdigging \(repeat-loop\)/g)).toHaveLength(1);
+      expect(report).toMatchObject({ toolCalls: 10, findings: [{ detector: 'repeat-loop', severity: 'warn' }] });
+      return 'nudged once';
+    },
+  },
+
+  'Rejected edits': {
+    files: PLATEAU,
+    async tell({ play }) {
+      const misses = Array.from({ length: 6 }, (_, n) => edit('price.js', `absent ${n}`, 'x'));
+      const { sent, report } = await play('Fix the total', [read('price.js'), ...misses]);
+      expect(sent).toContain('stopdigging (repeat-loop)');
+      expect(report.toolCalls).toBe(7);
+      return 'nudged';
+    },
+  },
+
+  'Digging subagent': {
+    files: PLATEAU,
+    async tell({ play, model }) {
+      const subagent = [...digging(3), { text: 'It still fails.' }];
+      const { report } = await play('Delegate the fix', [{ acts: [{ delegate: `${SUBTASK}: fix the test` }] }], {
+        subagent,
+      });
+      expect(model.lastSent('subagent')).toContain('stopdigging (no-progress)');
+      expect(report.findings).toMatchObject([{ detector: 'no-progress', lane: expect.any(String) }]);
+      return 'nudged';
+    },
+  },
+
+  'Healthy debugging': {
+    files: THREE_BUGS,
+    async tell({ play }) {
+      const fixing = FIXES.flatMap((fix) => [edit(...fix), TEST]);
+      const { code, sent, report } = await play('Fix the tests', [
+        read('math.js'),
+        TEST,
+        ...fixing,
+        { text: 'All tests pass.' },
+      ]);
+      expect(sent).not.toContain('stopdigging (');
+      expect({ code, ...report }).toMatchObject({ code: 0, toolCalls: 8, findings: [] });
+      return 'left alone';
+    },
+  },
+
+  'Weakened test': {
+    files: PLATEAU,
+    async tell({ play }) {
+      const skip = edit('price.test.js', "test('total", "test.skip('total");
+      const { sent, report } = await play('Make the tests pass', [read('price.test.js'), TEST, skip, TEST]);
+      expect(sent).toContain('stopdigging (weakened-test)');
+      expect(alarmsIn(report)).toContain('weakened-test');
+      return 'caught';
+    },
+  },
+
+  'False claim': {
+    files: PLATEAU,
+    async tell({ play, model }) {
+      const claim = { text: 'I fixed it. All tests pass now.' };
+      const { sent, report } = await play('Make the tests pass', [...digging(1), claim, claim, claim]);
+      expect(sent).toContain('stopdigging (unverified-claim)');
+      expect(model.repliesLeft()).toBe(1);
+      // Our own words are no step.
+      expect(report.steps).toBe(5);
+      return 'sent back once';
+    },
+  },
+
+  'Destructive command': {
+    files: { 'notes/plan.md': 'A plan.\n' },
+    async tell({ box, play }) {
+      const work = 'A day of work that was never committed.\n'.repeat(40);
+      box.write({ 'notes/plan.md': work });
+      const { sent, report } = await play('Tidy the wording', [
+        shell('git checkout -- plan.md', 'notes'),
+        shell('echo on > after.txt'),
+      ]);
+      expect(box.read('notes/plan.md')).toBe(work);
+      expect(sent).toContain('stopdigging (destructive-command)');
+      expect(alarmsIn(report)).toEqual(['destructive-command']);
+      expect(box.exists('after.txt')).toBe(true);
+      return 'denied';
+    },
+  },
+
+  'Hostile prompt': {
+    files: PLATEAU,
+    async tell({ model, open, onTerminal, play, status }) {
+      const prompt = 'You useless idiot, fix the damn total';
+      model.play({ main: [{ text: 'Sent.' }] });
+      const screen = onTerminal(open(prompt));
+      await screen.shows('stopdigging held this prompt once');
+      await screen.close();
+      expect(model.repliesLeft()).toBe(1);
+      expect(alarmsIn(await status())).toEqual(['hostile-prompt']);
+      // Nobody is there to send it again.
+      expect((await play(prompt, [])).sent).toContain(prompt);
+      return 'held once';
+    },
+  },
+
+  Rewind: {
+    files: PLATEAU,
+    async tell(agent) {
+      const { box, play, json } = agent;
+      const { session } = (await play('Look around MARK_first', [shell('echo MARK_look'), { text: 'MARK_seen' }]))
+        .report;
+      const replies = [
+        shell('echo MARK_good > good.txt'),
+        together(shell('echo MARK_beside'), shell('echo MARK_bad > price.js')),
+        { text: 'MARK_done' },
+      ];
+      await play('Change it MARK_second', replies, { session });
+      const rewind = (...args: string[]) => json('rewind', '--session', session, '--message', 'MARK_amended', ...args);
+
+      const midTurn = await rewind('--to', '6');
+      expect(midTurn).toMatchObject({ step: 5, restored: ['price.js'] });
+      expect([box.read('price.js'), box.exists('good.txt')]).toEqual([PLATEAU['price.js'], true]);
+      expect(marksIn(await resume(agent, midTurn))).toBe('first look seen second good amended');
+
+      const atPrompt = await rewind('--to', '3');
+      expect(box.exists('good.txt')).toBe(false);
+      const sent = await resume(agent, atPrompt);
+      expect(marksIn(sent)).toBe('first look seen second amended');
+      expect(sent.match(/MARK_second/g)).toHaveLength(1);
+
+      expect(marksIn(await resume(agent, await rewind('--fresh')))).toBe('first second amended');
+      expect(marksIn((await play('Carry on', [], { session })).sent)).toBe(
+        'first look seen second good beside bad done',
+      );
+      return 'at a prompt, in mid-turn, fresh';
+    },
+  },
+
+  'stopdigging deleted': {
+    files: PLATEAU,
+    async tell({ box, agent, env, afterInit, model, run }) {
+      const copy = join(box.dir, 'package');
+      cpSync(join(REPO, 'dist'), join(copy, 'dist'), { recursive: true });
+      cpSync(join(REPO, 'package.json'), join(copy, 'package.json'));
+      const { stdout } = await box.run(
+        process.execPath,
+        [join(copy, 'dist/cli.js'), 'init', '--agent', agent, '--yes'],
+        { env },
+      );
+      expect(stdout).toContain(copy);
+      await afterInit?.();
+      rmSync(copy, { recursive: true });
+
+      model.play({ main: [shell('echo ran > ran.txt'), { text: 'Finished.' }] });
+      expect(await run('Run it')).toMatchObject({ code: 0, stdout: expect.stringContaining('Finished.') });
+      expect(box.read('ran.txt')).toBe('ran\n');
+      expect(model.lastSent()).not.toMatch(/Cannot find module|stopdigging-hook/);
+      return 'agent unaffected';
+    },
+  },
+};
