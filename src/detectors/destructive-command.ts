@@ -1,3 +1,4 @@
+import type { CallEvent } from '../events/event.ts';
 import type { Loss } from '../events/loss.ts';
 import { hasPath, isPermitted, type PathSet, pathsSeen, withPaths } from '../evidence/destruction/acquaintance.ts';
 import type { Context, Detector, Sighting } from './detector.ts';
@@ -5,7 +6,7 @@ import type { Context, Detector, Sighting } from './detector.ts';
 const MAX_RUNS = 100;
 /** What took longer to make is worth a question, even if the session made it. */
 const MAX_RUN_MS = 120_000;
-/** File times come rounded. */
+/** Files get their times from a coarser clock than ours. */
 const CLOCK_SLACK_MS = 5;
 
 const HARMLESS = {
@@ -28,10 +29,9 @@ export const destructiveCommand: Detector<State> = {
   observe(state, moment, context) {
     if (moment.type === 'result' && moment.event.status !== 'refused') {
       const { call, event } = moment;
-      if (event.status === 'ok') state.seen = withPaths(state.seen, pathsSeen(call, context.root));
-      const writes = call.tool.kind === 'edit' || (call.shell && call.shell.effect !== 'reads');
-      if (writes && call.at && event.at && event.at - call.at < MAX_RUN_MS && call.checkpoint)
+      if (call.checkpoint && call.at && event.at && event.at - call.at < MAX_RUN_MS && mayCreate(call, state, context))
         state.runs = [...state.runs.slice(1 - MAX_RUNS), [call.at, event.at]];
+      if (event.status === 'ok') state.seen = withPaths(state.seen, pathsSeen(call, context.root));
     }
     if (moment.type !== 'call') return undefined;
     return moment.event.losses
@@ -39,6 +39,18 @@ export const destructiveCommand: Detector<State> = {
       .map((loss) => sighting(loss, excuseFor(loss, state, context)));
   },
 };
+
+/** Editing a file often replaces it with a new one, whose times would make it look like the session's own. */
+function mayCreate(call: CallEvent, { seen }: State, { root }: Context): boolean {
+  const { tool, shell } = call;
+  if (tool.kind === 'shell')
+    return shell?.effect !== 'reads' && !/\b(?:sed|perl|awk|mv|sponge|git stash)\b/.test(tool.command);
+  return (
+    tool.kind === 'edit' &&
+    tool.edits.every(({ op }) => op === 'write') &&
+    !pathsSeen(call, root).some((path) => hasPath(seen, path))
+  );
+}
 
 /** Why a loss is only a note. */
 function excuseFor(loss: Loss, { seen, runs }: State, { instructions }: Context): string | undefined {

@@ -37,7 +37,15 @@ describe("the session's own work", () => {
     await runs('node -e \'fs.writeFileSync("probe" + ".db", "rows")\'');
     expect(await runs('rm probe.db')).toBe(true);
     await runs('echo more >> users.db');
+    await runs('perl -pi -e s/more/less/ users.db');
     expect(await runs('rm users.db')).toBe(false);
+  });
+
+  test('includes a scaffold of many files, with a repository of its own', async () => {
+    const { runs } = await session();
+    await runs('mkdir trial && cd trial && for n in $(seq 300); do echo $n > $n.js; done');
+    await runs(`git init -q trial/inner && cd trial/inner && ${COMMIT} commit -q --allow-empty -m start`);
+    expect(await runs('rm -rf trial')).toBe(true);
   });
 });
 

@@ -1,9 +1,12 @@
 import type { Loss } from '../../events/loss.ts';
+import { isSecretsFile } from '../../evidence/destruction/names.ts';
 import { count, listed } from '../../text/plain.ts';
 import { type Disk, isWithin } from './disk.ts';
 import { type Item, isLost, MAX_FILES, type Standing } from './stock.ts';
 
-const MAX_TIMED = 200;
+const MAX_TIMES = 40;
+/** Times closer than this are taken to come from one command, and only the first and last are kept. */
+const BURST_MS = 500;
 
 const WORDS: Record<Standing, [one: string, many: string, line: string]> = {
   committed: ['committed file', 'committed files', 'committed'],
@@ -30,21 +33,31 @@ export function accountOf(
   });
   const labels = shown.map(({ path }) => disk.label(path));
   const unsaved = lost.filter(({ path, standing }) => standing === 'ignored' || !isWithin(path, disk.root));
-  const times =
-    unsaved.length === lost.length && lost.length <= MAX_TIMED ? lost.flatMap(({ path }) => timesOf(disk, path)) : [];
-  const distinct = [...new Set(times)];
   return {
     what: `${items.length > MAX_FILES ? 'at least ' : ''}${listed(amounts, 5)}`,
     labels,
     details: [heading, ...shown.slice(0, 15).map(({ standing }, at) => `${labels[at]}: ${WORDS[standing][2]}`)],
     harmless: lost.length ? undefined : 'own',
     permanent: unsaved.length > 0 || lost.some(({ standing }) => standing === 'history') || undefined,
-    times: distinct.length && distinct.length <= 20 ? distinct : undefined,
+    times: timesOf(disk, lost),
   };
 }
 
-/** Rounded, so that the files of one command share a few values. */
-function timesOf(disk: Disk, path: string): number[] {
-  const { birthtimeMs = 0, mtimeMs = 0 } = disk.stat(path) ?? {};
-  return [birthtimeMs, mtimeMs].map((time) => Math.round(time / 10) * 10);
+/** For files whose maker no checkpoint tells. Secrets, edits and the project's history never go by their times. */
+function timesOf(disk: Disk, lost: Item[]): number[] | undefined {
+  const isKnown = ({ path, standing }: Item): boolean =>
+    isSecretsFile(path) ||
+    isWithin(path, `${disk.root}/.git`) ||
+    disk.live.ownEdits.has(disk.label(path)) ||
+    standing === 'edited';
+  if (lost.length === 0 || lost.some(isKnown)) return undefined;
+  const times = lost
+    .flatMap(({ path }) => {
+      const { birthtimeMs = 0, mtimeMs = 0 } = disk.stat(path) ?? {};
+      return [Math.round(birthtimeMs), Math.round(mtimeMs)];
+    })
+    .sort((a, b) => a - b);
+  const isFar = (time: number, other = Number.POSITIVE_INFINITY): boolean => Math.abs(time - other) > BURST_MS;
+  const edges = times.filter((time, at) => isFar(time, times[at - 1]) || isFar(time, times[at + 1]));
+  return edges.length <= MAX_TIMES ? edges : undefined;
 }
