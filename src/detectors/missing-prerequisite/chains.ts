@@ -15,7 +15,6 @@ export type Chain = {
   onset: number;
   /** The lane's call count when the check itself last ran. */
   ranAt: number;
-  runs: number;
   failing: number;
   passing: number;
   faults: string[];
@@ -24,7 +23,7 @@ export type Chain = {
   moves: number;
   places: string[];
   trail: string[];
-  /** Another check has passed meanwhile, so this one may only have been left behind. */
+  /** Another check has passed meanwhile, so other checks' failures say nothing of this one until it is run again. */
   overtaken?: boolean;
 };
 
@@ -47,11 +46,9 @@ export function noteRepairs(chains: Chains, places: string[]): void {
 export function notePass(chains: Chains, { call }: ResultMoment): Chain[] {
   const id = commandId(call);
   const ended = chains.open.filter((chain) => chain.id === id);
-  if (call.shell?.effect === 'checks' || call.shell?.runsTests) for (const chain of chains.open) chain.overtaken = true;
-  // A command that failed once and was never run again was most likely mistyped.
-  chains.open = chains.open.filter(
-    (chain) => chain.id !== id && !(chain.overtaken && chain.runs === 1 && chain.links === 0),
-  );
+  chains.open = chains.open.filter((chain) => chain.id !== id);
+  if (ended.length || call.shell?.effect === 'checks' || call.shell?.runsTests)
+    for (const chain of chains.open) chain.overtaken = true;
   return ended;
 }
 
@@ -72,18 +69,18 @@ export function noteFailure(
 
   const line = `Step ${step}: ${commandOf(call)}: ${oneLine(failureOf(outcome), 120)}`;
   const longer = chains.open.filter((chain) => {
-    if (chain.id === id) Object.assign(chain, now, { ranAt: calls, runs: chain.runs + 1, overtaken: false });
-    if (chain.faults.includes(fault)) return false;
+    if (chain.id === id) Object.assign(chain, now, { ranAt: calls, overtaken: false });
+    if (chain.overtaken || chain.faults.includes(fault)) return false;
     keepRecent(chain.faults, fault, MAX.faults);
     if (repairs.length === 0) return false;
     chain.links++;
     if (repairs.some((place) => !chain.places.includes(place))) chain.moves++;
     for (const place of repairs) keepRecent(chain.places, place, MAX.places);
     if (chain.trail.push(`${line} (after ${listed(repairs, 2)})`) > MAX.trail) chain.trail.splice(1, 1);
-    return !chain.overtaken;
+    return true;
   });
   if (!chains.open.some((chain) => chain.id === id)) {
-    const start = { id, command: commandOf(call), onset: step, ranAt: calls, runs: 1, ...now };
+    const start = { id, command: commandOf(call), onset: step, ranAt: calls, ...now };
     // The first check matters most, so a later one gives way.
     if (chains.open.push({ ...start, faults: [fault], links: 0, moves: 0, places: [], trail: [line] }) > MAX.chains)
       chains.open.splice(1, 1);

@@ -1,6 +1,7 @@
 import { createAnthropic } from '@ai-sdk/anthropic';
 import { createOpenAICompatible } from '@ai-sdk/openai-compatible';
 import { APICallError, defaultSettingsMiddleware, generateText, wrapLanguageModel } from 'ai';
+import type { JudgeSettings } from '../../settings/judge.ts';
 import { messageOf } from '../../system/errors.ts';
 import { endpointOf } from '../endpoint.ts';
 import { JudgeError, type Provider, type Reply } from './provider.ts';
@@ -11,8 +12,25 @@ const OUTPUT_TOKENS = { short: 2000, long: 16_000 };
 // The SDK's warnings would land in the middle of a command's output.
 globalThis.AI_SDK_LOG_WARNINGS = false;
 
-/** A redirect could carry the session, and the key, to a host that the user did not name. */
-const fetchHere: typeof fetch = (input, init) => fetch(input, { ...init, redirect: 'manual' });
+/** Node's fetch gives up on a silent server after this long, unless its dispatcher is told otherwise. */
+const FETCH_PATIENCE_SECONDS = 300;
+
+type Dispatcher = { dispatch(options: object, handler: unknown): boolean };
+
+const patient: Dispatcher = {
+  dispatch(options, handler) {
+    const [usual] = [2, 1].flatMap(
+      (version): Dispatcher => Reflect.get(globalThis, Symbol.for(`undici.globalDispatcher.${version}`)) ?? [],
+    );
+    return usual?.dispatch({ ...options, headersTimeout: 0, bodyTimeout: 0 }, handler) ?? false;
+  },
+};
+
+/** It follows no redirect, which could carry the session and the key to a host that the user did not name. */
+function fetchFor({ timeoutSeconds = 0 }: JudgeSettings): typeof fetch {
+  const options = { redirect: 'manual', ...(timeoutSeconds > FETCH_PATIENCE_SECONDS && { dispatcher: patient }) };
+  return (input, init) => fetch(input, { ...init, ...options } as RequestInit);
+}
 
 type Options = Pick<Parameters<typeof generateText>[0], 'model' | 'maxOutputTokens' | 'temperature'>;
 
@@ -30,13 +48,19 @@ function explain(error: unknown): never {
 
 export const askAnthropic: Provider = (call) => {
   const { url, key = '' } = endpointOf(call.judge, call.host.env);
-  const model = createAnthropic({ baseURL: url, apiKey: key, fetch: fetchHere })(call.model ?? '');
+  const model = createAnthropic({ baseURL: url, apiKey: key, fetch: fetchFor(call.judge) })(call.model ?? '');
   return generate(call, { model, maxOutputTokens: OUTPUT_TOKENS[call.reasons ? 'long' : 'short'] }).catch(explain);
 };
 
 export const askOpenAi: Provider = (call) => {
   const { url, key } = endpointOf(call.judge, call.host.env);
-  const settings = { name: 'judge', baseURL: url, apiKey: key, fetch: fetchHere, supportsStructuredOutputs: true };
+  const settings = {
+    name: 'judge',
+    baseURL: url,
+    apiKey: key,
+    fetch: fetchFor(call.judge),
+    supportsStructuredOutputs: true,
+  };
   const bare = createOpenAICompatible(settings)(call.model ?? 'default');
   if (call.reasons && !call.schema) return generate(call, { model: bare }).catch(explain);
   // As a setting and not as an `output`, the schema leaves the parsing to us, which allows for fences and prose.
