@@ -9,8 +9,7 @@ import { isSpent, longestJobMs, reasonToAsk } from './schedule.ts';
 /** Starts the judge where a question is due. The cheapest tests come first, since most hooks end at one of them. */
 export const judgeAfterHook: AfterHook = ({ host, project, settings: { judge }, call, journal, state }) => {
   if (!judge || state.cases.stop || !call.events.some(({ type }) => type === 'result')) return;
-  const { calls, unanswered, tokens, askedAt } = readJudging(journal);
-  const spent = { calls: calls - unanswered, tokens };
+  const { spent, askedAt } = readJudging(journal);
   const reason = reasonToAsk(state, judge, askedAt, spent.calls / limitsOf(judge).maxCalls);
   if (
     !reason ||

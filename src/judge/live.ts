@@ -70,8 +70,7 @@ export async function judgeLive(where: Where, path: string, sign?: Sign): Promis
   const release = takeLock(judgeLockPath(path), { waitMs: 0, staleMs: longestJobMs(judge) });
   if (!release) return;
   try {
-    const { calls, unanswered, tokens } = readJudging(path);
-    if (isSpent(judge, { calls: calls - unanswered, tokens }) || isBackingOff(where.host, judge)) return;
+    if (isSpent(judge, readJudging(path).spent) || isBackingOff(where.host, judge)) return;
     logJudging(path, await ask(where, judge, journal, sign));
   } finally {
     release();

@@ -17,15 +17,18 @@ export const judgeLockPath = (journal: string): string => journal.replace(/\.jso
 export const logJudging = (journal: string, entry: Entry): void =>
   appendLines(logPath(journal), [{ version: 1, at: Date.now(), ...entry }]);
 
-/** `unanswered` calls cost nothing, so they use up no budget. */
-export function readJudging(journal: string): Usage & { unanswered: number; askedAt: number } {
-  const read = { calls: 0, failed: 0, tokens: 0, unanswered: 0, askedAt: 0 };
+/** `spent` leaves out the calls that got no answer, which cost nothing. */
+export type Judging = Usage & { spent: { calls: number; tokens: number }; askedAt: number };
+
+export function readJudging(journal: string): Judging {
+  const read = { calls: 0, failed: 0, tokens: 0, askedAt: 0 };
+  let unanswered = 0;
   for (const { step, outcome, tokens } of readLines(logPath(journal)).records) {
     read.askedAt = Math.max(read.askedAt, asNumber(step) ?? 0);
     read.tokens += asNumber(tokens) ?? 0;
     if (outcome !== 'started') read.calls++;
     if (outcome === 'failed' || outcome === 'nonsense') read.failed++;
-    if (outcome === 'failed') read.unanswered++;
+    if (outcome === 'failed') unanswered++;
   }
-  return read;
+  return { ...read, spent: { calls: read.calls - unanswered, tokens: read.tokens } };
 }

@@ -19,6 +19,9 @@ const SYSTEM = {
   brief: `You rewrite a user's requests to a coding agent, and any note on an earlier attempt, into one clear and calm brief from the user. Where two requests differ, the later one holds. ${RULES}`,
 };
 
+/** `draft` is what the rules made of the `original`. */
+export type Rewording = { kind: keyof typeof SYSTEM; original: string; draft: string };
+
 const QUOTED = /```[\s\S]{0,8000}?```|`[^`\n]{1,400}`|"[^"\n]{1,200}"/g;
 const WORD = /(?:--?|[.~]{0,2}\/|\.)?[\p{L}\d_$@][\p{L}\d_$@./\\:#%+=-]*/gu;
 const TECHNICAL = /\d|^[-./~]|[_/\\@$#=]|\p{L}[.:]\p{L}{1,}|\p{Ll}\p{Lu}/u;
@@ -61,7 +64,7 @@ export function faultInRewrite(rewrite: string, original: string, draft: string)
 export async function rewriteWithJudge(
   host: Host,
   judge: JudgeSettings,
-  { kind, original, draft }: { kind: keyof typeof SYSTEM; original: string; draft: string },
+  { kind, original, draft }: Rewording,
 ): Promise<{ text: string; problem?: string }> {
   const keep = (problem: string): { text: string; problem: string } => ({ text: draft, problem });
   if (original.length > MAX_TOKENS * 8 || estimateTokens(JSON.stringify(original)) > MAX_TOKENS)

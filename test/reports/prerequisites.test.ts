@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { claudeHooks } from '../support/claude-hooks.ts';
-import { nodeTests } from '../support/projects.ts';
 import { sandbox } from '../support/sandbox.ts';
+import { nodeTests } from '../support/toolchains.ts';
 
 const PARTS = ['schema', 'rates', 'locale', 'cache', 'ledger', 'tax', 'audit', 'export', 'mail'];
 

@@ -1,8 +1,12 @@
 import type { Command } from 'commander';
-import { calm } from '../../evidence/tone/calm.ts';
+import { type Calmed, calm } from '../../evidence/tone/calm.ts';
+import { loadSettings } from '../../settings/load.ts';
 import { UserError } from '../../system/errors.ts';
+import { findProject } from '../../system/project.ts';
 import { plain } from '../../text/plain.ts';
+import { currentHost } from '../context.ts';
 import { print, printError, printJson } from '../output.ts';
+import { reworded } from '../reworded.ts';
 
 const MAX_MEGABYTES = 16;
 const EXAMPLE = "echo 'You idiot, the port is 8080' | stopdigging calm";
@@ -32,16 +36,25 @@ async function readPrompt(): Promise<string> {
   return text;
 }
 
+async function calmed(original: string): Promise<Calmed> {
+  const { hostile, text: draft } = calm(original);
+  if (!hostile) return { hostile, text: draft };
+  const host = currentHost();
+  // The rules need no settings, so a fault in those is no reason to refuse.
+  const { settings } = await loadSettings(host, findProject(host));
+  return { hostile, text: await reworded({ host, settings }, { kind: 'prompt', original, draft }) };
+}
+
 export function define(command: Command): void {
   command
     .option('--json', 'print {hostile, text}')
     .addHelpText(
       'after',
-      `\nA prompt that is not hostile is printed unchanged. No model is used.\n\nExample:\n  ${EXAMPLE}`,
+      `\nA prompt that is not hostile is printed unchanged. Where a judge is set it\nwords the rest, unless it loses a path, a name or a number.\n\nExample:\n  ${EXAMPLE}`,
     )
     .action(async ({ json }: { json?: boolean }) => {
       const prompt = await readPrompt();
-      if (json) printJson(calm(prompt));
-      else print(calm(plain(prompt.replace(/\r\n?/g, '\n'))).text.replace(/\n$/, ''));
+      if (json) printJson(await calmed(prompt));
+      else print((await calmed(plain(prompt.replace(/\r\n?/g, '\n')))).text.replace(/\n$/, ''));
     });
 }

@@ -1,5 +1,6 @@
 import type { Command } from 'commander';
 import { diagnose } from '../../install/doctor.ts';
+import { checkJudge } from '../../judge/check.ts';
 import { loadSettings } from '../../settings/load.ts';
 import { UserError } from '../../system/errors.ts';
 import { findProject } from '../../system/project.ts';
@@ -10,13 +11,20 @@ import { colors, print } from '../output.ts';
 const MARKS = { ok: colors.green('ok  '), warn: colors.yellow('warn'), fail: colors.red('fail') };
 
 export function define(command: Command): void {
-  command.addHelpText('after', '\nExits 2 where a check fails.\n\nExample:\n  stopdigging doctor').action(doctor);
+  command
+    .addHelpText(
+      'after',
+      '\nWhere a judge is set, it gets one test call. Exits 2 where a check fails.\n\nExample:\n  stopdigging doctor',
+    )
+    .action(doctor);
 }
 
 async function doctor(): Promise<void> {
   const host = currentHost();
   const project = findProject(host);
-  const sections = await diagnose(host, project, await loadSettings(host, project));
+  const loaded = await loadSettings(host, project);
+  const sections = await diagnose(host, project, loaded);
+  sections.push({ title: 'The judge', checks: await checkJudge(host, loaded.settings.judge) });
   for (const { title, checks } of sections) {
     print(colors.bold(title));
     for (const { level, text, next } of checks) {

@@ -1,16 +1,18 @@
-import { type Command, InvalidArgumentError } from 'commander';
+import { type Command, InvalidArgumentError, Option } from 'commander';
 import { INSTALLERS } from '../../agents/installers.ts';
 import { applyInstall, isPresent, planInstall, targetOf } from '../../install/install.ts';
 import { readManifest } from '../../install/manifest.ts';
+import { READY_PROVIDERS, type ReadyProvider } from '../../judge/choose.ts';
 import { UserError } from '../../system/errors.ts';
 import { findProject } from '../../system/project.ts';
 import { listed, plain } from '../../text/plain.ts';
-import { confirmed } from '../confirm.ts';
+import { confirmed, onTerminal } from '../confirm.ts';
 import { currentHost } from '../context.ts';
+import { offerJudge } from '../init-judge.ts';
 import { colors, print, wrap } from '../output.ts';
 import { printEdits } from '../plan-view.ts';
 
-type Options = { agent?: string[]; project?: boolean; yes?: boolean };
+type Options = { agent?: string[]; project?: boolean; mcp?: boolean; judge?: ReadyProvider; yes?: boolean };
 
 const NAMES = INSTALLERS.map(({ name }) => name);
 
@@ -27,8 +29,17 @@ export function define(command: Command): void {
       addAgent,
     )
     .option('--project', 'for this project only, in its own settings')
-    .option('-y, --yes', 'do not ask')
-    .addHelpText('after', '\nExamples:\n  stopdigging init\n  stopdigging init --agent claude-code --project --yes')
+    .option('--mcp', 'also register the MCP server, by which an agent can say that it is blocked')
+    .addOption(
+      new Option('--judge <provider>', 'also turn on the judge, a second model, for all your projects').choices(
+        READY_PROVIDERS,
+      ),
+    )
+    .option('-y, --yes', 'do not ask; this alone never turns on the judge')
+    .addHelpText(
+      'after',
+      '\nExamples:\n  stopdigging init\n  stopdigging init --agent claude-code --project --yes\n  stopdigging init --mcp --judge claude-code',
+    )
     .action(init);
 }
 
@@ -49,6 +60,7 @@ async function init(options: Options): Promise<void> {
     ...recorded.find((old) => old.agent === agent && old.root === root),
     agent,
     root,
+    ...(options.mcp && { mcp: true }),
   }));
   const plan = planInstall(host, installs);
   const titles = listed(
@@ -58,8 +70,10 @@ async function init(options: Options): Promise<void> {
 
   if (!printEdits(plan.edits, 'add')) {
     applyInstall(host, plan);
-    print(`stopdigging already watches ${titles}; nothing to change. To prove it, run: stopdigging doctor`);
-    return;
+    print(
+      `stopdigging already watches ${titles}${options.judge ? '' : '; nothing to change'}. To prove it, run: stopdigging doctor`,
+    );
+    return offerJudge(host, { named: options.judge, mayAsk: false });
   }
   for (const install of installs)
     print(colors.dim(`  hooks run: ${plain(targetOf(host, install).hookArgv.join(' '))}`));
@@ -69,10 +83,13 @@ async function init(options: Options): Promise<void> {
     'stopdigging init',
     ...(options.agent ?? []).map((name) => `--agent ${name}`),
     ...(root ? ['--project'] : []),
+    ...(options.mcp ? ['--mcp'] : []),
+    ...(options.judge ? [`--judge ${options.judge}`] : []),
   ].join(' ');
   if (!(await confirmed('Make these changes?', options.yes, again))) return print('Nothing was changed.');
   applyInstall(host, plan);
   print(`${colors.green('Done.')} stopdigging now watches ${titles}${root ? ' in this project' : ''}.`);
   for (const { title, afterInit } of chosen) if (afterInit) print(wrap(`${title}: ${afterInit}`, '  '));
   print('Work as usual. To prove that the hooks fire, run: stopdigging doctor');
+  await offerJudge(host, { named: options.judge, mayAsk: !options.yes && onTerminal() });
 }

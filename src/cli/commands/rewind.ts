@@ -10,6 +10,7 @@ import { onTerminal } from '../confirm.ts';
 import { type Here, here } from '../context.ts';
 import { printList, printTakeBack } from '../files-view.ts';
 import { colors, positiveInteger, print, printJson } from '../output.ts';
+import { reworded } from '../reworded.ts';
 import { formatStep } from '../timeline-view.ts';
 
 type Options = Omit<RewindRequest, 'only'> & {
@@ -73,7 +74,9 @@ async function rewind(where: Here, options: Options): Promise<void> {
     request.message ??= options.filesOnly ? '' : await dialog.askForCorrection();
     if (request.message === undefined) return cancelled();
   }
-  const plan = await planRewind(where, recorded, request);
+  const planned = await planRewind(where, recorded, request);
+  const prompt = await reworded(where, { kind: 'brief', original: planned.prompt, draft: planned.prompt });
+  const plan = { ...planned, prompt };
   if (options.json) return printJson(options.dryRun ? previewOf(plan) : await plan.apply(plan.prompt));
 
   printPlan(plan, recorded, request, !options.yes);

@@ -1,6 +1,8 @@
 import type { Command } from 'commander';
 import { type Finding, isAlarm } from '../../events/finding.ts';
 import type { Action } from '../../events/response.ts';
+import { readJudging } from '../../judge/log.ts';
+import { describeUsage } from '../../judge/usage.ts';
 import { adviceLine } from '../../policy/messages.ts';
 import { wordingFor } from '../../policy/wording/index.ts';
 import { ago, count, oneLine } from '../../text/plain.ts';
@@ -38,17 +40,21 @@ export function define(command: Command): void {
 }
 
 async function status({ session, json, all, line }: Options): Promise<void> {
-  const { project, settings } = await here();
+  const { host, project, settings } = await here();
   if (line) return print(statusLine(project, settings, session));
   const recorded = replay(project, findJournal(project, session), settings);
   const { report, steps, responses, advice, state, damaged } = recorded;
   const paused = isPaused(project);
+  const judging = readJudging(recorded.journal);
+  const { calls, failed, tokens } = judging;
+  const judge = settings.judge || calls ? { calls, failed, tokens } : undefined;
   if (json) {
     printJson({
       ...report,
       paused,
       stopped: Boolean(state.cases.stop),
       advice,
+      judge,
       timeline: steps.map((step) => summarise(step, project.root)),
       responses: responses.map(({ step, action, stop, findings }) => ({
         step,
@@ -67,6 +73,7 @@ async function status({ session, json, all, line }: Options): Promise<void> {
   print(
     `${colors.bold(`${oneLine(report.agent)} ${oneLine(report.session)}`)}  ${colors.dim(facts.filter(Boolean).join(', '))}`,
   );
+  if (judge) print(colors.dim(describeUsage(host, settings.judge, judging)));
   if (paused) print(colors.yellow('Watching is paused. To go on, run: stopdigging resume'));
   if (settings.mode === 'observe') print(colors.dim('In observe mode: nothing is said to the agent.'));
   if (damaged)

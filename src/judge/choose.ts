@@ -1,0 +1,48 @@
+import { statSync } from 'node:fs';
+import { addEntry, replaceValue, valueAt } from '../install/json-edit.ts';
+import type { JudgeSettings } from '../settings/judge.ts';
+import { userSettingsPath } from '../settings/load.ts';
+import { messageOf, UserError } from '../system/errors.ts';
+import { readFrom, writeAtomically } from '../system/files.ts';
+import type { Host } from '../system/host.ts';
+import { findProgram } from '../system/programs.ts';
+import { realPath } from '../system/project.ts';
+import { asObject } from '../text/json.ts';
+import { decodeText, parseJsonFile } from '../text/json-file.ts';
+
+/** The providers that need no setting but their name. */
+export const READY_PROVIDERS = ['claude-code', 'codex', 'anthropic'] as const;
+export type ReadyProvider = (typeof READY_PROVIDERS)[number];
+
+export function availableProviders({ env }: Host): ReadyProvider[] {
+  const found = {
+    'claude-code': findProgram('claude', env),
+    codex: findProgram('codex', env),
+    anthropic: env.ANTHROPIC_API_KEY,
+  };
+  return READY_PROVIDERS.filter((provider) => found[provider]);
+}
+
+/** Sets the judge in the user's settings, and leaves the rest of the file, comments included, as it is. */
+export function chooseJudge(host: Host, provider: ReadyProvider): JudgeSettings {
+  const path = realPath(userSettingsPath(host));
+  try {
+    const old = decodeText(readFrom(path, 0).bytes);
+    const text = parseJsonFile(old) === undefined ? `${old}{}\n` : old;
+    const current = valueAt(text, ['judge']);
+    if (asObject(current).provider === provider) return current as JudgeSettings;
+    const judge = { provider };
+    const mode = statSync(path, { throwIfNoEntry: false })?.mode;
+    writeAtomically(
+      path,
+      current === undefined ? addEntry(text, [], judge, 'judge') : replaceValue(text, ['judge'], judge),
+      mode && mode & 0o777,
+    );
+    return judge;
+  } catch (error) {
+    throw new UserError(
+      `${path}: ${messageOf(error)}. The judge was not set.`,
+      `Correct that file, then run: stopdigging init --judge ${provider}`,
+    );
+  }
+}
