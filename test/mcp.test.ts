@@ -89,5 +89,14 @@ test("tried lists the session's attempts with each result, and the ledger", asyn
       effect,
     },
   ]);
-  expect((await callAs(mine, 'tried')).seen).toMatchInlineSnapshot();
+  expect((await callAs(mine, 'tried')).seen).toMatchInlineSnapshot(`
+    "Session mine, 7 steps:
+    Step 1: the user said "Show prices in euros."
+    Step 2: ran \`pytest\`: 1 test failed (test_a.py::test_total: assert 4 == 3)
+    Steps 3 to 5: changed a.py; ran \`pytest\`: 1 test failed, as at step 2
+    From step 6: changed b.py; not run yet
+
+    Changes that were measured in this project. One marked drop need not be tried again:
+    drop: Cache the rates (a.py). Gain +0.1% (-1.0% to +1.2%) on \`./bench\`. No gain."
+  `);
 });
