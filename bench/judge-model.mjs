@@ -1,15 +1,13 @@
 // Scores `scan` on labelled sessions with and without a real model as the judge. Opt-in: it needs a server and sessions.
 import { spawnSync } from 'node:child_process';
-import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
-import { fileURLToPath } from 'node:url';
 import { parseArgs } from 'node:util';
+import { dist, scratchProject } from './support.mjs';
 
 const USAGE = `node bench/judge-model.mjs LABELS --url URL --model NAME [--questions N] [--minutes N]
 LABELS has one {"file": PATH, "digging": BOOLEAN} a line, with paths from its own folder.
 --questions caps the questions per session (default 50), and --minutes the whole run.`;
-const CLI = fileURLToPath(new URL('../dist/cli.js', import.meta.url));
 
 const text = { type: 'string' };
 const { values, positionals } = parseArgs({
@@ -30,7 +28,7 @@ function byTurns(rows) {
   return rows.map((row) => ({ ...row, turn: seen[row.digging]++ })).sort((a, b) => a.turn - b.turn);
 }
 
-const home = mkdtempSync(join(tmpdir(), 'stopdigging-bench-'));
+const { home, root, env } = scratchProject();
 const deadline = Date.now() + Number(values.minutes) * 60_000;
 const judge = {
   provider: 'openai',
@@ -45,9 +43,9 @@ writeFileSync(join(home, '.config/stopdigging/config.json'), JSON.stringify({ ju
 /** Nothing once the time is up. */
 function judged(file) {
   const timeout = Math.max(1, Math.round(deadline - Date.now()));
-  const run = spawnSync(process.execPath, [CLI, 'scan', '--judge', '--json', file], {
-    cwd: home,
-    env: { HOME: home },
+  const run = spawnSync(process.execPath, [dist('cli.js'), 'scan', '--judge', '--json', file], {
+    cwd: root,
+    env,
     encoding: 'utf8',
     timeout,
     maxBuffer: 1 << 28,
@@ -64,20 +62,17 @@ function judged(file) {
     calls: total('calls'),
     failed: total('failed'),
     tokens: total('tokens'),
+    problem: /the last: (.*)\./.exec(run.stderr)?.[1],
   };
 }
 
 const rows = byTurns(jsonLines(readFileSync(labels, 'utf8')));
 const results = [];
-try {
-  for (const { file, digging } of rows) {
-    const result = judged(resolve(dirname(labels), file));
-    if (!result) break;
-    results.push({ digging, ...result });
-    console.error(JSON.stringify({ file, ...results.at(-1) }));
-  }
-} finally {
-  rmSync(home, { recursive: true, force: true });
+for (const { file, digging } of rows) {
+  const result = judged(resolve(dirname(labels), file));
+  if (!result) break;
+  results.push({ digging, ...result });
+  console.error(JSON.stringify({ file, ...results.at(-1) }));
 }
 
 const share = (digging, who) => {

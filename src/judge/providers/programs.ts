@@ -1,6 +1,9 @@
 import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { parse as parseToml } from 'smol-toml';
+import { readIfExists } from '../../system/files.ts';
+import type { Host } from '../../system/host.ts';
 import { asNumber, asObject, asText, isObject, type JsonObject, parseJson } from '../../text/json.ts';
 import { converse, failureOf } from './process.ts';
 import type { Provider, Reply } from './provider.ts';
@@ -54,6 +57,17 @@ export const askClaudeCode: Provider = ({ host, model, system, prompt, schema, s
 const withoutLengths = (key: string, value: unknown): unknown =>
   /^max(?:Length|Items)$/.test(key) ? undefined : value;
 
+/** The user's MCP servers work outside Codex's sandbox, and a judge reads text that anyone may have written. */
+function withoutMcpServers({ env, home }: Host): string[] {
+  try {
+    const config = parseToml(readIfExists(join(env.CODEX_HOME || join(home, '.codex'), 'config.toml')) ?? '');
+    return Object.keys(asObject(config.mcp_servers)).map((name) => `mcp_servers.${name}.enabled=false`);
+  } catch {
+    // Codex will say what is wrong with its file.
+    return [];
+  }
+}
+
 export const askCodex: Provider = ({ host, model, system, prompt, schema, signal }) =>
   inEmptyFolder(async (cwd) => {
     const [instructions, schemaFile] = [join(cwd, 'instructions.md'), join(cwd, 'schema.json')];
@@ -62,6 +76,8 @@ export const askCodex: Provider = ({ host, model, system, prompt, schema, signal
     const overrides = [
       'approval_policy="never"',
       'web_search="disabled"',
+      'notify=[]',
+      ...withoutMcpServers(host),
       'project_doc_max_bytes=0',
       'skills.include_instructions=false',
       `model_instructions_file=${JSON.stringify(instructions)}`,
@@ -69,7 +85,17 @@ export const askCodex: Provider = ({ host, model, system, prompt, schema, signal
     // Some tools stay on offer whatever is disabled, hence the read-only sandbox.
     const argv = [
       ...['codex', 'exec', '--json', '--ephemeral', '--skip-git-repo-check', '--sandbox', 'read-only'],
-      ...['--disable', 'hooks', '--disable', 'shell_tool', ...overrides.flatMap((override) => ['-c', override])],
+      ...[
+        '--disable',
+        'hooks',
+        '--disable',
+        'shell_tool',
+        '--disable',
+        'plugins',
+        '--disable',
+        'apps',
+        ...overrides.flatMap((override) => ['-c', override]),
+      ],
       ...(model ? ['--model', model] : []),
       ...(schema ? ['--output-schema', schemaFile] : []),
       '-',

@@ -1,0 +1,102 @@
+// What a judge adds to the hooks, and how large its questions get. The judge is a command that finds nothing.
+import { appendFileSync, existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { claudeSession, PASSING } from './claude-session.mjs';
+import { ROUNDS, row, scratchProject, sourceFiles } from './support.mjs';
+
+const FILE = 'src/d0/f0.js';
+const JUDGE = {
+  provider: 'command',
+  command: ['sh', '-c', `cat > "$HOME/question"; echo '{"digging":false}'`],
+  maxCalls: 1000,
+  maxTokens: 10_000_000,
+};
+
+function setUp(settings) {
+  const project = scratchProject(sourceFiles(1000));
+  if (settings) {
+    mkdirSync(join(project.home, '.config/stopdigging'), { recursive: true });
+    writeFileSync(join(project.home, '.config/stopdigging/config.json'), JSON.stringify(settings));
+  }
+  const agent = claudeSession(project);
+  agent.send('SessionStart');
+  agent.prompt('Make the parser handle comments.');
+  return { project, agent };
+}
+
+function logOf({ agent }) {
+  const path = agent.journal().replace(/jsonl$/, 'judge.log');
+  return existsSync(path)
+    ? readFileSync(path, 'utf8')
+        .trim()
+        .split('\n')
+        .map((line) => JSON.parse(line))
+    : [];
+}
+
+/** A job left running would slow the other side's hooks as well, and hide its cost. */
+function awaitJob(side) {
+  const deadline = Date.now() + 60_000;
+  while (logOf(side).at(-1)?.outcome === 'started') {
+    if (Date.now() > deadline) throw new Error('the judge did not answer');
+    Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 20);
+  }
+}
+
+/** All the hooks of ten steps, one of which starts the judge. */
+function tenSteps(side, round) {
+  const { agent } = side;
+  let ms = 0;
+  for (let n = round * 3; n < round * 3 + 3; n++) {
+    ms +=
+      agent.read(`src/d0/f${n}.js`) +
+      agent.edit(FILE, `= ${n};`, `= ${n + 1};`).total +
+      agent.bash('npm test', PASSING).total;
+  }
+  ms += agent.bash(`grep -rn value${round} src`, `${round}`).total;
+  awaitJob(side);
+  return ms;
+}
+
+const sides = { on: setUp({ judge: JUDGE }), off: setUp({ mode: 'assist' }), bare: setUp() };
+const rounds = Array.from({ length: Math.ceil(ROUNDS / 3) + 1 }, (_, round) =>
+  Object.fromEntries(Object.entries(sides).map(([name, side]) => [name, tenSteps(side, round)])),
+).slice(1);
+const against = (name) => rounds.map((times) => times.on / times[name]).sort((a, b) => a - b)[rounds.length >> 1];
+if (logOf(sides.on).filter(({ outcome }) => outcome === 'healthy').length < rounds.length)
+  throw new Error('the judge was not asked in every round');
+row("Ten steps' hooks with a judge, against none", against('off'), 1.1);
+row('The same, against no settings file at all', against('bare'), 1.1);
+
+// A session of 5,000 steps, in which every prompt, command and output is as long as a journal keeps.
+const { project, agent } = sides.on;
+const filler = (n) =>
+  `Error ${n}: cannot read "価格" at 0x${(n * 2654435761).toString(16)} in src/d${n}/parser.js. `.repeat(50);
+const events = Array.from({ length: 5000 }, (_, n) =>
+  n % 500 === 0
+    ? [{ type: 'prompt', id: `long${n}`, text: filler(n).repeat(5) }]
+    : [
+        { type: 'message', text: filler(n) },
+        {
+          type: 'call',
+          id: `long${n}`,
+          name: 'Bash',
+          tool: { kind: 'shell', command: filler(n) },
+          shell: { effect: 'may-write', core: `run ${n}`, environment: '' },
+        },
+        { type: 'result', id: `long${n}`, status: 'failed', output: filler(n + 1) },
+      ],
+);
+appendFileSync(
+  agent.journal(),
+  events
+    .flat()
+    .map((event) => `${JSON.stringify(event)}\n`)
+    .join(''),
+);
+agent.read(FILE);
+awaitJob(sides.on);
+const question = readFileSync(join(project.home, 'question'), 'utf8');
+if (!/"step":5\d{3},/.test(question)) throw new Error('the judge was not asked about the long session');
+row('A question at step 5,000, in tokens by our high estimate', logOf(sides.on).at(-1).tokens, 4000, '');
+row('The same, in bytes', Buffer.byteLength(question), undefined, '');
