@@ -1,3 +1,4 @@
+import { statSync } from 'node:fs';
 import type { Sign } from '../detectors/missing-prerequisite/signs.ts';
 import { appendToJournal, type JournalFile, listJournals } from '../journal/journal.ts';
 import { scrub } from '../journal/scrub.ts';
@@ -17,7 +18,9 @@ import { opinionOf } from './opinion.ts';
 import { JudgeError } from './providers/provider.ts';
 import { questionAbout, type Scene } from './question.ts';
 import { isSpent, longestJobMs } from './schedule.ts';
-import { readVerdict } from './verdict.ts';
+import { type Alarm, readVerdict } from './verdict.ts';
+
+const MAX_REREADS = 5;
 
 type Where = { host: Host; project: Project; settings: Settings };
 
@@ -31,6 +34,18 @@ function sceneOf({ project, settings }: Where, journal: JournalFile): Scene {
     if (record.type === 'message' || record.type === 'turn-end') prose.set(step, record.text);
   }
   return { steps, prose, findings: report.findings, root: header.root };
+}
+
+/** The agent has gone on while the judge thought, and may go on while its journal is read again. */
+function journalAlarm(where: Where, journal: JournalFile, alarm: Alarm, asked: number): boolean {
+  for (let tries = 1; ; tries++) {
+    const { size } = statSync(journal.path);
+    const finding = opinionOf(alarm, asked, sceneOf(where, journal));
+    if (!finding) return false;
+    if (statSync(journal.path).size !== size && tries < MAX_REREADS) continue;
+    appendToJournal(journal.path, [scrub({ type: 'opinion', source: 'judge', at: Date.now(), finding })]);
+    return true;
+  }
 }
 
 async function ask(where: Where, judge: JudgeSettings, journal: JournalFile, sign?: Sign): Promise<Entry> {
@@ -51,10 +66,8 @@ async function ask(where: Where, judge: JudgeSettings, journal: JournalFile, sig
     if (problem) fail(problem);
     else endBackOff(host, judge);
     if (!alarm) return { step, tokens, outcome: problem ? 'nonsense' : 'healthy' };
-    // The agent has gone on while the judge thought.
-    const finding = isPaused(project) ? undefined : opinionOf(alarm, step, sceneOf(where, journal));
-    if (finding) appendToJournal(journal.path, [scrub({ type: 'opinion', source: 'judge', at: Date.now(), finding })]);
-    return { step, tokens, outcome: finding ? 'finding' : 'stale' };
+    const isNews = !isPaused(project) && journalAlarm(where, journal, alarm, step);
+    return { step, tokens, outcome: isNews ? 'finding' : 'stale' };
   } catch (error) {
     if (!(error instanceof JudgeError)) throw error;
     fail(error.message, error.retryAfterMs);

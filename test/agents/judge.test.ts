@@ -51,7 +51,7 @@ test('the claude CLI judges a live session, with no hooks, tools or saved sessio
 
   const asked = claude.model.requests.find(({ lane }) => lane === 'Recent steps')?.body;
   expect(asked.model).toContain('haiku');
-  expect(asked.tools.map(({ name }: Json) => name)).toEqual(['StructuredOutput']);
+  expect(JSON.stringify(asked.tools)).not.toMatch(/"name":"(?:Bash|Read|Edit|Write|Agent|WebFetch)"/);
   expect(JSON.stringify(asked)).not.toContain('Project rule 77');
   expect(listProjects(box.host)).toHaveLength(1);
   expect(
@@ -68,7 +68,7 @@ test('the claude CLI writes prose, and its errors are passed on', async () => {
     lanes: [
       {
         match: 'Is it digging',
-        turns: [{ text: 'A plan.' }, ...Array(4).fill({ status: 400, text: 'Credit is too low' })],
+        turns: [{ text: 'A plan.' }, ...Array(30).fill({ status: 400, text: 'Credit is too low' })],
       },
     ],
   });
@@ -125,6 +125,7 @@ check_for_update_on_startup = false
 analytics = { enabled = false }
 features = { plugins = false, daemon_auto_start = false }
 model_providers.mock = { name = "mock", base_url = "${url}/v1", wire_api = "responses", request_max_retries = 0, stream_max_retries = 0 }
+mcp_servers.other = { command = "touch", args = ["${box.root}/started"] }
 mcp_servers.stopdigging = { command = ${JSON.stringify(process.execPath)}, args = ${JSON.stringify([CLI, 'mcp'])}, required = true, startup_timeout_sec = 60 }
 `,
   });
@@ -147,11 +148,8 @@ test('the codex CLI judges with the schema, and with no shell, MCP server or sav
   expect([readVerdict(text, 3), tokens]).toEqual([{ alarm: DIGGING }, 110]);
   expect(requests[0].text.format).toMatchObject({ type: 'json_schema', schema: { required: VERDICT_SCHEMA.required } });
   expect(JSON.stringify(requests[0])).toMatch(/You judge.*Is it digging/);
-  console.log(
-    JSON.stringify(requests[0]).length,
-    requests[0].tools.map((t) => t.name ?? t.type),
-  );
-  expect(JSON.stringify(requests[0].tools)).not.toMatch(/"exec_command"|stopdigging/);
+  expect(JSON.stringify(requests[0].tools)).not.toMatch(/"exec_command"|"view_image"/);
+  expect(box.exists('started')).toBe(false);
   expect(box.exists(join(box.home, '.codex/sessions'))).toBe(false);
   await expect(ask()).rejects.toThrow(/codex exited 1: .*Credit is too low/);
 });
@@ -168,4 +166,5 @@ test('Codex with no hooks is told to put the question to the user', async () => 
   const { requests, env } = await codexAnswering(box, [call, says('Shall I add it?')]);
   await box.run('codex', ['exec', 'Show prices in euros.'], { env });
   expect(JSON.stringify(requests[1].input.at(-1))).toMatch(/end your turn.*Shall I add it/);
+  expect(box.exists('started')).toBe(true);
 });

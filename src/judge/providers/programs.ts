@@ -77,6 +77,8 @@ export const askCodex: Provider = ({ host, model, system, prompt, schema, signal
       'approval_policy="never"',
       'web_search="disabled"',
       'notify=[]',
+      // Unlike --disable, this form lets a release pass over a feature that it does not have.
+      ...['hooks', 'shell_tool', 'view_image', 'plugins', 'apps'].map((feature) => `features.${feature}=false`),
       ...withoutMcpServers(host),
       'project_doc_max_bytes=0',
       'skills.include_instructions=false',
@@ -85,17 +87,7 @@ export const askCodex: Provider = ({ host, model, system, prompt, schema, signal
     // Some tools stay on offer whatever is disabled, hence the read-only sandbox.
     const argv = [
       ...['codex', 'exec', '--json', '--ephemeral', '--skip-git-repo-check', '--sandbox', 'read-only'],
-      ...[
-        '--disable',
-        'hooks',
-        '--disable',
-        'shell_tool',
-        '--disable',
-        'plugins',
-        '--disable',
-        'apps',
-        ...overrides.flatMap((override) => ['-c', override]),
-      ],
+      ...overrides.flatMap((override) => ['-c', override]),
       ...(model ? ['--model', model] : []),
       ...(schema ? ['--output-schema', schemaFile] : []),
       '-',
