@@ -11,7 +11,7 @@ const BASICS = anyOf`read, count, code, think, listen, understand (?:plain |basi
 /** Rhetorical questions, belittling comparisons and the like. */
 export const CONTEMPT: RuleSet = {
   kind: 'contempt',
-  when: /[NM]|\b(?:your?|u|ur|even|learn|waste|wasting|brain\w*|rocket|hard|difficult|paying|pay for|bother|myself|crayon|for once|wake up|attention|try harder|do better)\b|how many|part of|bit of|\blike (?:talk|work|argu)|(?:better|smarter|faster) than|(?:could|would|has) .{0,30}(?:better|faster|ashamed|embarrassed)|more sense|smarter|for the \w+ (?:S+ )?time|artificial|supposed to be|so-called|i S|of an? (?:rock|brick)|lobotomy|\biq\b|better off|to ask/,
+  when: /[NM]|\b(?:your?|u|ur|even|learn|waste|wasting|brain\w*|rocket|hard|difficult|paying|pay for|bother|myself|crayon|for once|wake up|attention|try harder|do better)\b|how many|part of|bit of|\blike (?:talk|work|argu)|(?:better|smarter|faster) than|(?:could|would|has) .{0,30}(?:better|faster|ashamed|embarrassed)|more sense|smarter|for the \w+ (?:S+ )?time|artificial|supposed to be|so-called|i S|of an? (?:rock|brick)|lobotomy|\biq\b|better off|to ask|would(?:n'?t| not| never)|A (?:work|effort)/,
   rules: () => [
     {
       force: 'hostile',
@@ -130,6 +130,17 @@ export const CONTEMPT: RuleSet = {
       force: 'hostile',
       clause: true,
       find: find`\b(?:${LESSER}s? would (?:be|feel) (?:\w+ )?(?:embarrassed|ashamed|fired)|(?:if you were|were you) (?:an? |my )(?:\w+ )?(?:human|person|employee|intern|contractor|dev\w*)|i(?:'d| would) (?:have )?fired? you|(?:can'?t|cannot) believe (?:i|people|we|anyone) (?:actually )?(?:pays?|am paying|'m paying) (?:\S+ ){0,4}for (?:this|you)\b|you(?:'ve| have)? done nothing but|nobody (?:asked for|wants|cares about) your|couldn'?t be (?:bothered|arsed)(?<=you couldn'?t be \w+))`,
+    },
+    {
+      force: 'hostile',
+      clause: true,
+      find: find`\b(?:an?|my|no) (?:[\w-]+ ){0,2}?${LESSER} (?:[\w-]+ ){0,5}?(?:would(?:n'?t| not| never)|(?<=no (?:[\w-]+ ){1,6})would) (?:have )?(?:ever )?(?:\w+ ){1,3}?(?:(?:this|that|so|such an?) (?:[AB]+|badly|basic)|(?:this|that|such an?) (?:mistake|mess))\b`,
+    },
+    {
+      force: 'hostile',
+      clause: true,
+      find: find`\b(?:even (?:for you|by your (?:\w+ )?standards)${END}|(?:reading|listening|thinking|counting|following (?:\w+ )?instructions) (?:really )?(?:too |that |so )?(?:hard|difficult|much) for ${YOU}\b
+        |${YOU} (?:even )?(?:have|got|possess) (?:\w+ ){0,3}?(?:functioning|working) (?:neurons?|brain|synapses?)|(?:this|that)(?: is|'s) ${VERY}A+ (?:work|effort)\b)`,
     },
   ],
 };
