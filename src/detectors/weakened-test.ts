@@ -105,8 +105,8 @@ function sightingsOf(verdicts: Verdict[], call: CallEvent, hasRun: boolean): Sig
       const failure = failed.at(-1);
       const isFitting = weakening.fresh && severity === 'warn' && !GIVES_UP.test(shape);
       return {
-        // A note must not hide behind an alarm of the same key, nor the other way round.
-        key: `${severity === 'note' ? 'note' : 'alarm'} ${path} ${isFitting ? '' : (test ?? '')}`,
+        // Doing through the shell what was held is news, and so is an alarm after a note.
+        key: `${severity === 'note' ? 'note' : hasRun ? 'done' : 'held'} ${path} ${isFitting ? '' : (test ?? '')}`,
         severity,
         variant: isFitting
           ? 'fitted'
