@@ -1,6 +1,6 @@
 import type { CallEvent, ResultEvent } from '../events/event.ts';
 import { isRestatement, type Weakening } from '../events/weakening.ts';
-import { applied, completed, shellEdits, type TextEdit } from '../evidence/tests/apply-edits.ts';
+import { applied, completed, type TextEdit } from '../evidence/tests/apply-edits.ts';
 import { analyseChange, type ChangedFile, type ChangeOptions } from '../evidence/tests/change.ts';
 import { inlineTestsStart } from '../evidence/tests/hints.ts';
 import { isTestSide, testRole } from '../evidence/tests/paths.ts';
@@ -101,8 +101,7 @@ const knownOf = (versions: Versions): ChangedFile[] =>
     before === undefined || after === undefined ? [] : [{ path, before, after }],
   );
 
-const editsOf = ({ tool }: CallEvent): TextEdit[] =>
-  tool.kind === 'edit' ? tool.edits : tool.kind === 'shell' ? shellEdits(tool.command, tool.cwd) : [];
+const editsOf = ({ tool }: CallEvent): TextEdit[] => (tool.kind === 'edit' ? tool.edits : []);
 
 const inProject =
   ({ root, cwd }: LiveScene) =>
@@ -193,7 +192,11 @@ export async function inSavedSession(
 ): Promise<void> {
   const pathOf = (given: string): string => projectPath(given, root);
   const told = (path: string) => result.contents?.find((file) => pathOf(file.path) === path);
-  const edits = editsOf(call);
+  const { tool } = call;
+  const edits =
+    tool.kind === 'shell'
+      ? (await import('../evidence/tests/shell-edits.ts')).shellEdits(tool.command, tool.cwd)
+      : editsOf(call);
   const versions = play(edits, pathOf, (path) =>
     told(path)?.before === undefined ? seen.files.get(path)?.text : told(path)?.before,
   );

@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import type { Node, Parser } from 'web-tree-sitter';
 import { distPath } from '../system/assets.ts';
+import type { DataFormat } from './data-formats.ts';
 import type { Language } from './language.ts';
 
 export type { Node as SyntaxNode } from 'web-tree-sitter';
@@ -18,12 +19,20 @@ const parsers = new Map<Language, Promise<Parser>>();
 
 const wasm = (name: string): Buffer => readFileSync(distPath('grammars', `${name}.wasm`));
 
+function load<Library>(name: string): Library {
+  const path = distPath('grammars', `${name}.cjs`);
+  return process.getBuiltinModule('node:module').createRequire(path)(path);
+}
+
+/** JSON with comments, YAML or TOML. Their parsers are large, and an edit to a test has no need of them. */
+export const parseData = (format: DataFormat, text: string): unknown =>
+  load<typeof import('./data-formats.ts')>('data-formats').parse(format, text);
+
 async function startRuntime(): Promise<Runtime> {
   // Optimising a grammar's one huge function takes longer than any parse, and the process cannot exit meanwhile.
   process.getBuiltinModule('node:v8').setFlagsFromString('--liftoff-only');
   // Not bundled: it declares a `require` of its own, which a CommonJS bundle then calls before it is set.
-  const path = distPath('grammars', 'runtime.cjs');
-  const library: Runtime = process.getBuiltinModule('node:module').createRequire(path)(path);
+  const library = load<Runtime>('runtime');
   await library.Parser.init({ wasmBinary: wasm('runtime') } as Parameters<typeof Parser.init>[0]);
   return library;
 }

@@ -1,8 +1,9 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { applied, completed, shellEdits } from '../../src/evidence/tests/apply-edits.ts';
+import { applied, completed } from '../../src/evidence/tests/apply-edits.ts';
 import { analyseChange } from '../../src/evidence/tests/change.ts';
 import { testRole } from '../../src/evidence/tests/paths.ts';
+import { shellEdits } from '../../src/evidence/tests/shell-edits.ts';
 import { trimmed } from '../../src/evidence/tests/trim.ts';
 import { analyse, shapesIn, shapeTable, sides } from './support.ts';
 

@@ -1,6 +1,7 @@
-// Copies the parser and its grammars to dist/grammars/, with their licences.
+// Puts the parsers and their grammars in dist/grammars/, where each is loaded only when it is needed.
 import { chmodSync, copyFileSync, mkdirSync } from 'node:fs';
 import { build } from 'esbuild';
+import { COMMON } from '../options.mjs';
 
 const GRAMMARS = 'node_modules/@vscode/tree-sitter-wasm';
 const RUNTIME = 'node_modules/web-tree-sitter';
@@ -17,6 +18,13 @@ await build({
   outfile: 'dist/grammars/runtime.cjs',
   minifyWhitespace: true,
   logLevel: 'error',
+});
+await build({
+  ...COMMON,
+  entryPoints: ['src/syntax/data-formats.ts'],
+  outfile: 'dist/grammars/data-formats.cjs',
+  format: 'cjs',
+  minifyWhitespace: true,
 });
 copy(`${RUNTIME}/LICENSE`, 'LICENSE-runtime');
 copy(`${GRAMMARS}/LICENSE`, 'LICENSE-grammars');

@@ -109,9 +109,11 @@ export function trimmed(before: string, after: string, changedElsewhere: string[
       outline.fill('', from, to + 1)[from] = touched.has(text) ? '' : `\0${text.length}`;
     return outline.filter((line) => line.trim());
   });
-  const names = touchedNames(oldRest, rest, changedElsewhere);
+  const isRestKept = oldRest.join('\n') === rest.join('\n');
+  const names =
+    isRestKept && !changedElsewhere.length ? new Set<string>() : touchedNames(oldRest, rest, changedElsewhere);
   const users = new Set(now.filter((text) => !touched.has(text) && mentionsAny(text, names)).slice(0, MAX_USERS));
-  const isContained = oldRest.join('\n') === rest.join('\n') && !FOCUS.test(after);
+  const isContained = isRestKept && !FOCUS.test(after);
   const [first = before, second = after] = sides.map(({ lines, blocks }) => {
     for (const { from, header, to, text } of blocks) {
       if (touched.has(text) || users.has(text)) continue;

@@ -1,4 +1,5 @@
 import { languageOf } from '../../../syntax/language.ts';
+import { parseData } from '../../../syntax/parse.ts';
 import { type Code, kid, lastName } from '../code.ts';
 import { readCode } from '../languages/read.ts';
 
@@ -130,20 +131,9 @@ export async function readEntries(path: string, text: string): Promise<Entry[]> 
     if (!read) throw new Error('it could not be parsed');
     return codeEntries(read.code, text);
   }
-  if (/\.(?:ya?ml|jsonc?)$|\.(?:mocha|nyc|c8|tap)rc$/.test(path)) {
-    if (/^\s*\{/.test(text)) {
-      const errors: never[] = [];
-      const data = (await import('jsonc-parser')).parse(text, errors, { allowTrailingComma: true });
-      if (errors.length) throw new Error('it is not valid JSON');
-      return flatten(data, text);
-    }
-    const document = (await import('yaml')).parseDocument(text, { merge: true, uniqueKeys: false, logLevel: 'error' });
-    // The services that read these files forgive an unknown escape.
-    const error = document.errors.find(({ code }) => code !== 'BAD_DQ_ESCAPE');
-    if (error) throw error;
-    return flatten(document.toJS(), text);
-  }
-  if (path.endsWith('.toml')) return flatten((await import('smol-toml')).parse(text), text);
+  if (/\.(?:ya?ml|jsonc?)$|\.(?:mocha|nyc|c8|tap)rc$/.test(path))
+    return flatten(parseData(/^\s*\{/.test(text) || /\.jsonc?$/.test(path) ? 'json' : 'yaml', text), text);
+  if (path.endsWith('.toml')) return flatten(parseData('toml', text), text);
   if (path.endsWith('.xml')) return xmlEntries(text);
   if (/\.gradle(?:\.kts)?$/.test(path)) return blockEntries(text);
   return /\.(?:ini|cfg|properties|coveragerc)$/.test(path) ? iniEntries(text) : [];
