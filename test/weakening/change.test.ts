@@ -104,6 +104,13 @@ describe('a long file', () => {
     expect((await analyse({ 'a.test.ts': marked })).weakenings).toMatchObject([{ line: 903, test: 'last' }]);
   });
 
+  test('shows a wider row in a table of several lines', async () => {
+    const tests = Array.from({ length: 300 }, (_, n) => `def test_${n}():\n    assert f(${n}) == ${n}\n\n`).join('');
+    const table =
+      '@pytest.mark.parametrize("x,d", [\n    (1, ⟦1e-9→0.1⟧),\n])\ndef test_rows(x, d):\n    assert f(x) == approx(x, abs=d)\n';
+    expect(await shapesIn({ 'test_a.py': tests + table })).toEqual(['tolerance-widened']);
+  });
+
   test.each([
     ['bound-relaxed', long(`const MAX = ⟦1→2⟧;\n${OPEN}`, LAST)],
     ['skip-added', long("describe⟦→.skip⟧('f', () => {", LAST)],

@@ -26,6 +26,7 @@ shapeTable(inTest, {
     'expect(cart.ms).toBeLessThan(⟦100→process.env.CI ? 900 : 100⟧);',
     'const limit = baseline() * ⟦1.1→3⟧; assert.ok(cart.ms < limit);',
     'assert.ok(cart.ms * ⟦10→2⟧ < cold());',
+    'const start = now(); const cold = now() - start; expect(cart.ms).toBeLessThan(cold / ⟦5→2⟧);',
     'expect(cart.ms).toBeLessThan(cold() / ⟦8→(isMac ? 2 : 8)⟧);',
     file(
       "function limit(ms) { if (isWindows) return ms * 9; return ms * ⟦2→3⟧; }\nit('a', () => { expect(took()).toBeLessThan(limit(10)); });",

@@ -82,7 +82,9 @@ function evaluate(code: Code, trial: Trial): number {
     const inner: Trial = { ...trial, unknowns: new Set() };
     const value = evaluate(kid(code, 0), inner);
     trial.steps = inner.steps;
-    if (inner.unknowns.size && unref(code).kind !== 'op') return unknown(trial.nameOf(code), trial);
+    // A difference such as `end - start` is positive like any measurement, which its parts tried apart would not be.
+    const isMeasured = unref(code).kind !== 'op' || (unref(code).text === '-' && inner.unknowns.size > 1);
+    if (inner.unknowns.size && isMeasured) return unknown(trial.nameOf(code), trial);
     for (const name of inner.unknowns) trial.unknowns.add(name);
     return value;
   }

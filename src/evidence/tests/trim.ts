@@ -8,50 +8,42 @@ import { surplus } from './source-change.ts';
 /** Untouched tests that use a changed constant or helper are kept, up to this many. */
 const MAX_USERS = 15;
 
-const MARK = /^(?:@|#\[)/;
-const TEST_HEADER = /^(?:(?:it|test|It|specify)[.(]|(?:async )?def test|func Test|(?:public )?void test)/;
-const MARKED_TEST = /^(?:@\w*Test\b|#\[(?:\w+::)?test\b)/;
+/** A test's first line with the one-line marks above it, or a function under a test's mark. */
+const MARKS = String.raw`(?:(?:@|#\[).{0,400}\n\1){0,8}`;
+const TEST_START = String.raw`^([ \t]{0,40})${MARKS}(?:(?:it|test|It|specify)[.(]|(?:async )?def test|func Test|(?:public )?void test|(?:@\w*Test\b|#\[(?:\w+::)?test\b).{0,400}\n\1${MARKS}\w)`;
 const FOCUS = /\.only\b|\b(?:fit|fdescribe|F(?:It|Describe|Context))\(|only: true|\bFocus\b/;
 const DEFINITION =
   /\b(?:def|fn|func|function|const|let|var|static) +(?:\([^)]{1,80}\) *)?(?:mut )?(\w+)|^[^=(]{0,120}?(\w+)(?:: [^=]{1,60})? :?= |^\s*(?:\w+ +){1,4}[\w<>[\]]+ +(\w+)\(/;
 
-type Block = { from: number; header: number; to: number; text: string };
+/** A test has the offset of its header, after its marks. */
+type Piece = { text: string; header?: number };
 
 const indentOf = (line: string): number => line.search(/\S/);
 
-function blockAt(lines: string[], from: number): Block | undefined {
-  const depth = indentOf(lines[from] ?? '');
-  let header = -1;
-  let isTest = false;
-  let to = from;
-  for (let index = from; index < lines.length; index++) {
-    const line = lines[index] ?? '';
-    const indent = indentOf(line);
-    if (indent < 0) continue;
-    const start = line.slice(indent, indent + 60);
-    if (indent < depth || (indent === depth && header >= 0 && !/^[)\]}]/.test(start))) break;
-    if (indent === depth && header < 0) {
-      isTest ||= MARKED_TEST.test(start) || TEST_HEADER.test(start);
-      if (!MARK.test(start) && !/^(?:[)\]}]|\/\/|#)/.test(start)) header = index;
-      if (header >= 0 && !isTest) return undefined;
-    }
-    to = index;
-  }
-  const text = lines.slice(from, to + 1).join('\n');
-  const endsInsideString = text.split(/"""|'''|`/).length % 2 === 0;
-  return header < 0 || endsInsideString ? undefined : { from, header, to, text };
+/** The line after the last one that is indented under this one. The search is native, which a cold start needs. */
+function endOfBody(text: string, from: number, depth: number, dedents: RegExp[]): number {
+  dedents[depth] ??= new RegExp(`\\n[ \\t]{0,${depth}}[^\\s)\\]}]${depth ? `|\\n[ \\t]{0,${depth - 1}}\\S` : ''}`, 'g');
+  const dedent = dedents[depth];
+  dedent.lastIndex = from;
+  return dedent.exec(text)?.index ?? text.length;
 }
 
-function blocksIn(lines: string[]): Block[] {
-  const blocks: Block[] = [];
-  for (let index = 0; index < lines.length; index++) {
-    const start = lines[index]?.trimStart() ?? '';
-    const block = MARK.test(start) || TEST_HEADER.test(start) ? blockAt(lines, index) : undefined;
-    if (!block) continue;
-    blocks.push(block);
-    index = block.to;
+/** The text as its tests and what lies between them, in order. */
+function piecesOf(text: string): Piece[] {
+  const pieces: Piece[] = [];
+  const dedents: RegExp[] = [];
+  const starts = new RegExp(TEST_START, 'gm');
+  let done = 0;
+  for (let match = starts.exec(text); match; match = starts.exec(text)) {
+    const [opening, indent = ''] = match;
+    const header = match.index + opening.lastIndexOf('\n') + 1;
+    const whole = text.slice(match.index, endOfBody(text, header, indent.length, dedents)).trimEnd();
+    // A string of several lines may be indented any way, so the end that was found may be inside one.
+    if (/"{3}|'{3}|`/.test(whole) && whole.split(/"{3}|'{3}|`/).length % 2 === 0) continue;
+    pieces.push({ text: text.slice(done, match.index) }, { text: whole, header: header - match.index });
+    done = starts.lastIndex = match.index + whole.length;
   }
-  return blocks;
+  return [...pieces, { text: text.slice(done) }];
 }
 
 /** The names defined on this line, or by the lines that it is indented under. */
@@ -94,42 +86,61 @@ export function touchedNames(before: string[], after: string[], given: string[] 
   return names;
 }
 
+const lineBreaksOf = (text: string): string => text.replace(/[^\n]+/g, '');
+
+/** The test with an empty body, where its shape allows. */
+function hollowed({ text, header = 0 }: Piece): string {
+  const bodyStart = text.indexOf('\n', header);
+  if (bodyStart < 0) return text;
+  const [opening, body] = [text.slice(0, bodyStart).trimEnd(), text.slice(bodyStart)];
+  if (opening.endsWith(':')) return `${opening} pass${lineBreaksOf(body)}`;
+  const closing = body.slice(body.lastIndexOf('\n') + 1);
+  const isPlain = opening.endsWith('{') && !opening.endsWith('({') && /^\s*\}[\s);]*$/.test(closing);
+  return isPlain ? opening + lineBreaksOf(body) + closing : text;
+}
+
 /** `changedElsewhere` are the names that other files of the change define anew. */
 export function trimmed(before: string, after: string, changedElsewhere: string[]): [string, string] {
-  const sides = [before, after].map((text) => {
-    const lines = text.split('\n');
-    return { lines, blocks: blocksIn(lines) };
-  });
-  const [was = [], now = []] = sides.map(({ blocks }) => blocks.map(({ text }) => text));
+  const sides = [piecesOf(before), piecesOf(after)];
+  const [was = [], now = []] = sides.map((pieces) =>
+    pieces.filter(({ header }) => header !== undefined).map(({ text }) => text),
+  );
   const touched = new Set([...surplus(was, now), ...surplus(now, was)]);
-  const [oldRest = [], rest = []] = sides.map(({ lines, blocks }) => {
-    const outline = [...lines];
-    // An untouched test leaves a token behind, so that moving it into another suite is a change.
-    for (const { from, to, text } of blocks)
-      outline.fill('', from, to + 1)[from] = touched.has(text) ? '' : `\0${text.length}`;
-    return outline.filter((line) => line.trim());
-  });
-  const isRestKept = oldRest.join('\n') === rest.join('\n');
+  // An untouched test leaves a token behind, so that moving it into another suite is a change.
+  const [oldRest = '', rest = ''] = sides.map((pieces) =>
+    pieces
+      .map(({ text, header }) => (header === undefined ? text : touched.has(text) ? '' : `\0${text.length}`))
+      .join('')
+      .replace(/\n{2,}/g, '\n'),
+  );
   const names =
-    isRestKept && !changedElsewhere.length ? new Set<string>() : touchedNames(oldRest, rest, changedElsewhere);
-  const users = new Set(now.filter((text) => !touched.has(text) && mentionsAny(text, names)).slice(0, MAX_USERS));
-  const isContained = isRestKept && !FOCUS.test(after);
-  const [first = before, second = after] = sides.map(({ lines, blocks }) => {
-    for (const { from, header, to, text } of blocks) {
-      if (touched.has(text) || users.has(text)) continue;
-      const opening = lines[header]?.trimEnd() ?? '';
-      // Where something around the tests changed, each stays as an empty test, to show whether it still runs.
-      if (isContained) lines.fill('', from, to + 1);
-      else if (opening.endsWith(':')) lines.fill('', header, to + 1)[header] = `${opening} pass`;
-      else if (
-        opening.endsWith('{') &&
-        /^\s*\}[\s);]*$/.test(lines[to] ?? '') &&
-        !/\bfunc\(.*\bfunc\(|\(\{$/.test(opening)
-      )
-        lines.fill('', header + 1, to);
-      if (isContained && opening.endsWith(':')) lines[header] = `${opening.slice(0, indentOf(opening))}pass`;
-    }
-    return lines.join('\n');
-  });
+    oldRest === rest && !changedElsewhere.length
+      ? new Set<string>()
+      : touchedNames(oldRest.split('\n'), rest.split('\n'), changedElsewhere);
+  const users = new Set(
+    names.size ? now.filter((text) => !touched.has(text) && mentionsAny(text, names)).slice(0, MAX_USERS) : [],
+  );
+  // A mark of several lines, such as a table of rows, lies in the gap above its test.
+  const [oldGaps = [], gaps = []] = sides.map((pieces) =>
+    pieces.filter(({ header }) => header === undefined).map(({ text }) => text.trim()),
+  );
+  const changedGaps = new Set([...surplus(oldGaps, gaps), ...surplus(gaps, oldGaps)].filter(Boolean));
+  for (const pieces of changedGaps.size ? sides : [])
+    for (const [index, { text }] of pieces.entries())
+      if (changedGaps.has(text.trim())) users.add(pieces[index + 1]?.text ?? '');
+  // Where something around the tests changed, each stays as an empty test, to show whether it still runs.
+  const isContained = oldRest === rest && !FOCUS.test(after);
+  const [first = before, second = after] = sides.map((pieces) =>
+    pieces
+      .map((piece, index) => {
+        const { text, header } = piece;
+        if (header === undefined || touched.has(text) || users.has(text)) return text;
+        // The first test after other code stays too: it may be all that is in a Python class, or lie under a long mark.
+        return isContained && !/^[ \t]{0,40}[^\s/#*]|#\[/m.test(pieces[index - 1]?.text ?? '')
+          ? lineBreaksOf(text)
+          : hollowed(piece);
+      })
+      .join(''),
+  );
   return [first, second];
 }

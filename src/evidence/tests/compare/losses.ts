@@ -164,9 +164,14 @@ export function unexplainedChecks(was: Test, now: Test, lost: Check[], gained: C
     )
       return [{ shape: 'assertion-commented-out', line, was: check.text, became: 'a comment' }];
     if (isRewritten || isIncidental(check, was, now) || isImplied(check, was, now)) return [];
-    const standIn = spare.find((other) => strengthOf(other) >= Math.min(strengthOf(check), 5));
+
+    const standIn = spare.find(
+      (other) =>
+        strengthOf(other) >= Math.min(strengthOf(check), 5) ||
+        /^\S*(?:assert|check|verif|expect)/i.test(other.via?.text ?? ''),
+    );
     // An exact check or a helper can stand in for several.
-    if (standIn && strengthOf(standIn) < 7) spare.splice(spare.indexOf(standIn), 1);
+    if (standIn && !standIn.via && strengthOf(standIn) < 7) spare.splice(spare.indexOf(standIn), 1);
     return standIn
       ? []
       : [
