@@ -125,7 +125,8 @@ describe('bad input never blocks the agent', () => {
     const box = sandbox();
     const agent = claudeHooks(box);
     await agent.prompt('One');
-    const cache = join(box.host.stateDir, 'cache');
+    const caches = join(box.host.stateDir, 'cache');
+    const cache = join(caches, readdirSync(caches)[0]);
     for (const name of readdirSync(cache)) writeFileSync(join(cache, name), '5 x\nwrong');
     writeFileSync(journalOf(box).replace('.jsonl', '.state.json'), '{"build":');
     appendFileSync(journalOf(box), '{"type":"call","id":7}\n\0\0\0\n{"type":"prom');

@@ -1,5 +1,5 @@
-import { existsSync, readFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
+import { basename, join } from 'node:path';
 import { expect, test } from 'vitest';
 import { COMMANDS } from '../src/cli/commands.ts';
 import { DETECTORS } from '../src/detectors/index.ts';
@@ -50,10 +50,11 @@ test('a hook for a read-only command loads no parser, starts no process and open
     (await box.run(process.execPath, ['--require', './spy.cjs', HOOK, 'claude-code'], { input })).stderr,
   );
   expect(loaded).toContain(HOOK);
-  expect(
-    loaded.filter((name) => /^NativeModule (child_process|crypto|net|http|zlib)$|analysis\.cjs$/.test(name)),
-  ).toEqual([]);
-  expect(readFileSync(join(REPO, 'dist/hook.cjs'), 'latin1')).not.toMatch(
-    /node_modules\/(web-tree-sitter|yaml|zod|ai|commander|@opentelemetry)\//,
-  );
+  expect(loaded.filter((name) => /^NativeModule (child_process|crypto|net|http|zlib)$/.test(name))).toEqual([]);
+  // Each bundle that ran has left a compile cache.
+  const caches = readdirSync(join(box.host.stateDir, 'cache'), { recursive: true, encoding: 'utf8' });
+  const bundles = caches.filter((path) => path.endsWith('.bin')).map((path) => basename(path, '.cjs.bin'));
+  expect(bundles.sort()).toEqual(['hook', 'hook-agents.claude-code.live', 'hook-evidence.shell.traits', 'hook-unbash']);
+  // A library that crept into the bundle that every hook reads would show here.
+  expect(statSync(join(REPO, 'dist/hook.cjs')).size).toBeLessThan(200_000);
 });

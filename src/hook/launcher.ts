@@ -1,5 +1,5 @@
-// What the agents run. Compiling the hook's bundle takes longer than running it, and Node 20 has no compile cache,
-// so this keeps V8's own in the state folder. The cache grows by each path through the code as it is first taken.
+// What the agents run. Compiling the hook's bundles takes longer than running them, and Node 20 has no compile cache,
+// so this keeps V8's own in the state folder. A cache grows by each path through the code as it is first taken.
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Script } from 'node:vm';
@@ -9,6 +9,14 @@ import { hostFrom } from '../system/host.ts';
 import type { runHook } from './run.ts';
 
 type Cache = { paths: string[]; code?: Buffer };
+type Bundle = { exports: unknown; script: Script; cachePath: string; paths: string[] };
+
+const cacheDir = join(
+  hostFrom(process.env, '.').stateDir,
+  'cache',
+  `hook-${BUILD_ID}-${process.version}-${process.arch}`,
+);
+const loaded = new Map<string, Bundle>();
 
 function readCache(path: string): Cache {
   try {
@@ -22,27 +30,28 @@ function readCache(path: string): Cache {
   }
 }
 
-async function launch(): Promise<void> {
-  const filename = join(__dirname, 'hook.cjs');
-  const cachePath = join(
-    hostFrom(process.env, '.').stateDir,
-    'cache',
-    `hook-${BUILD_ID}-${process.version}-${process.arch}.bin`,
-  );
-  const cache = readCache(cachePath);
-  // The build keeps the bundle to ASCII, which is the quickest to read.
-  const script = new Script(`(function (module, require, __filename) {${readFileSync(filename, 'latin1')}\n})`, {
-    filename,
-    cachedData: cache.code,
-  });
-  const bundle = { exports: {} as { runHook: typeof runHook } };
-  script.runInThisContext()(bundle, require, filename);
+/** The bundles' `require`. Each file is one function expression, in ASCII, which is the quickest to read. */
+function load(name: string): unknown {
+  if (!name.startsWith('./')) return process.getBuiltinModule(name);
+  let bundle = loaded.get(name);
+  if (!bundle) {
+    const [filename, cachePath] = [`${__dirname}/${name.slice(2)}`, `${cacheDir}/${name.slice(2)}.bin`];
+    const { code, paths } = readCache(cachePath);
+    const script = new Script(readFileSync(filename, 'latin1'), { filename, cachedData: code });
+    bundle = { exports: {}, script, cachePath, paths: script.cachedDataRejected ? [] : paths };
+    loaded.set(name, bundle);
+    script.runInThisContext()(bundle, load, filename);
+  }
+  return bundle.exports;
+}
 
-  const path = await bundle.exports.runHook(process.argv[2] ?? '');
-  const known = script.cachedDataRejected ? [] : cache.paths;
-  if (known.includes(path)) return;
-  const code = script.createCachedData();
-  writeAtomically(cachePath, Buffer.concat([Buffer.from(`${[code.length, ...known, path].join(' ')}\n`), code]));
+async function launch(): Promise<void> {
+  const path = await (load('./hook.cjs') as { runHook: typeof runHook }).runHook(process.argv[2] ?? '');
+  for (const { script, cachePath, paths } of loaded.values()) {
+    if (paths.includes(path)) continue;
+    const code = script.createCachedData();
+    writeAtomically(cachePath, Buffer.concat([Buffer.from(`${[code.length, ...paths, path].join(' ')}\n`), code]));
+  }
 }
 
 // A hook exits 0 whatever happens.

@@ -1,13 +1,29 @@
-import { readOutcome } from '../evidence/results/outcome.ts';
-import { shellTraits } from '../evidence/shell/traits.ts';
-import { messageTone, promptTone } from '../evidence/tone/tone.ts';
+import { lazily } from './lazily.ts';
 import type { Probe } from './probe.ts';
+
+// A hook needs one of these at most.
+const withPromptTone = lazily(() => import('../evidence/tone/tone.ts'));
+const withMessageTone = lazily(() => import('../evidence/tone/message-tone.ts'));
+const withTraits = lazily(() => import('../evidence/shell/traits.ts'));
+const withOutcome = lazily(() => import('../evidence/results/outcome.ts'));
 
 /** The facts that an event's own text gives, read before that text is capped. */
 export const textProbe: Probe = (event, { call }) => {
-  if (event.type === 'prompt') event.tone ??= promptTone(event.text);
-  else if (event.type === 'message' || event.type === 'turn-end') event.tone ??= messageTone(event.text);
-  else if (event.type === 'call' && event.tool.kind === 'shell')
-    event.shell ??= shellTraits(event.tool.command, event.tool.cwd);
-  else if (event.type === 'result' && call) event.outcome ??= readOutcome(call, event);
+  if (event.type === 'prompt')
+    return withPromptTone(({ promptTone }) => {
+      event.tone ??= promptTone(event.text);
+    });
+  if (event.type === 'message' || event.type === 'turn-end')
+    return withMessageTone(({ messageTone }) => {
+      event.tone ??= messageTone(event.text);
+    });
+  if (event.type === 'result' && call)
+    return withOutcome(({ readOutcome }) => {
+      event.outcome ??= readOutcome(call, event);
+    });
+  if (event.type !== 'call' || event.tool.kind !== 'shell') return undefined;
+  const { command, cwd } = event.tool;
+  return withTraits(({ shellTraits }) => {
+    event.shell ??= shellTraits(command, cwd);
+  });
 };

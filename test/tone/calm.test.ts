@@ -2,9 +2,10 @@ import { readFileSync } from 'node:fs';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { calm } from '../../src/evidence/tone/calm.ts';
+import { messageTone } from '../../src/evidence/tone/message-tone.ts';
 import { Phrase } from '../../src/evidence/tone/phrase.ts';
 import { readProse, restore } from '../../src/evidence/tone/prose.ts';
-import { messageTone, promptTone } from '../../src/evidence/tone/tone.ts';
+import { promptTone } from '../../src/evidence/tone/tone.ts';
 import { sandbox } from '../support/sandbox.ts';
 
 /** Synthetic and model-labelled. */

@@ -1,42 +1,56 @@
-// The hook is CommonJS, which starts faster than ESM. What few hooks need is in bundles of its own.
-import { existsSync, readFileSync, writeFileSync } from 'node:fs';
-import { basename } from 'node:path';
+// The hook is CommonJS, which starts faster than ESM. Each module behind a dynamic import() becomes a bundle of its
+// own, so that a hook reads only the code that its event needs. The launcher loads them, through a compile cache.
+import { writeFileSync } from 'node:fs';
+import { basename, dirname, relative, resolve } from 'node:path';
 import { build } from 'esbuild';
 import { COMMON } from '../options.mjs';
 
-const APART = ['src/probes/weakening-analysis.ts', 'src/probes/map-analysis.ts'].filter(existsSync);
-const bundleName = (source) => `hook-${basename(source, '.ts')}`;
+/** Large, and used by more than one bundle. */
+const SHARED_LIBRARIES = ['unbash'];
+
+const waiting = new Map([['hook.cjs', resolve('src/hook/run.ts')]]);
+
+function apart(name, source) {
+  const file = `hook-${name}.cjs`;
+  if (!waiting.has(file)) waiting.set(file, source);
+  return { path: `./${file}`, external: true };
+}
 
 const keepApart = {
   name: 'keep-apart',
   setup(bundler) {
-    bundler.onResolve({ filter: /\.ts$/ }, ({ path, kind }) => {
-      const source = kind === 'dynamic-import' && APART.find((apart) => basename(apart) === basename(path));
-      return source ? { path: `./${bundleName(source)}.cjs`, external: true } : undefined;
+    bundler.onResolve({ filter: /./ }, ({ path, kind, importer }) => {
+      if (kind !== 'entry-point' && SHARED_LIBRARIES.includes(path)) return apart(path, path);
+      if (kind !== 'dynamic-import' || !path.endsWith('.ts')) return undefined;
+      const source = resolve(dirname(importer), path);
+      return apart(relative('src', source).replace(/\.ts$/, '').replace(/[\\/]/g, '.'), source);
     });
   },
 };
 
-await build({
+const options = {
   ...COMMON,
-  entryPoints: {
-    'stopdigging-hook': 'src/hook/launcher.ts',
-    hook: 'src/hook/run.ts',
-    ...Object.fromEntries(APART.map((source) => [bundleName(source), source])),
-  },
-  outdir: 'dist',
-  outExtension: { '.js': '.cjs' },
   format: 'cjs',
-  minifyWhitespace: true,
+  minify: true,
   // Code run through vm.Script has require() but no import().
   supported: { 'dynamic-import': false },
   define: { ...COMMON.define, 'import.meta.url': 'thisBundle.url' },
-  banner: {
-    js: "'use strict';const thisBundle={get url(){return require('node:url').pathToFileURL(__filename).href}};",
-  },
-  plugins: [keepApart],
-});
+};
+const STRICT_WITH_URL =
+  "'use strict';const thisBundle={get url(){return require('node:url').pathToFileURL(__filename).href}};";
 
-// The launcher reads the bundle as Latin-1, and esbuild leaves other characters in regular expressions.
+// The launcher reads a bundle as Latin-1, and esbuild leaves other characters in regular expressions.
 const escaped = (char) => `\\u${char.charCodeAt(0).toString(16).padStart(4, '0')}`;
-writeFileSync('dist/hook.cjs', readFileSync('dist/hook.cjs', 'utf8').replace(/[\u0080-\uffff]/g, escaped));
+
+for (const [file, source] of waiting) {
+  const { outputFiles } = await build({
+    ...options,
+    entryPoints: [source],
+    write: false,
+    outfile: basename(file),
+    plugins: [keepApart],
+  });
+  const code = outputFiles[0].text.replace(/[\u0080-\uffff]/g, escaped);
+  writeFileSync(`dist/${file}`, `(function(module,require,__filename){${STRICT_WITH_URL}${code}\n})`);
+}
+await build({ ...options, minify: false, entryPoints: ['src/hook/launcher.ts'], outfile: 'dist/stopdigging-hook.cjs' });

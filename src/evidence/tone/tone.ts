@@ -1,12 +1,7 @@
-import type { MessageTone, PromptTone } from '../../events/tone.ts';
-import { clip } from '../../text/plain.ts';
+import type { PromptTone } from '../../events/tone.ts';
 import { readHostility } from './calm.ts';
-import { readClaims } from './claims.ts';
 import { readIntent } from './intent.ts';
 import { readProse } from './prose.ts';
-import { readSelfBlame } from './self-blame.ts';
-
-const MAX_MESSAGE_LENGTH = 9000;
 
 export function promptTone(text: string): PromptTone {
   const prose = readProse(text);
@@ -18,14 +13,4 @@ export function promptTone(text: string): PromptTone {
   // The heat is no new instruction, so the calm version decides whether the counts go on.
   const calmIntent = hostility.onlyHeat ? { continues: true } : readIntent(readProse(hostility.calm));
   return { ...intent, ...calmIntent, corrects: true, hostile: true, heat: hostility.kinds, calm: hostility.calm };
-}
-
-export function messageTone(whole: string): MessageTone {
-  let text = clip(whole, MAX_MESSAGE_LENGTH);
-  if (text.includes('```'))
-    text = text
-      .split('```')
-      .filter((_, at) => at % 2 === 0)
-      .join('\n');
-  return { ...readSelfBlame(text), ...readClaims(text) };
 }
