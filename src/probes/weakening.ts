@@ -14,7 +14,7 @@ const analysis = () => import('./weakening-analysis.ts');
 /** Most of these files is about other things than tests. */
 const MIXED_SETTINGS = /(?:package\.json|pyproject\.toml|Cargo\.toml|pom\.xml|setup\.cfg)$/;
 const DEPENDENCY_LINE =
-  /^\s*(?:"[@\w./-]+": "[~^]?\d[\w.-]*",?|"[\w.[\]-]+[<>=~]=[^"]*",?|[\w-]+ = "\d[\w.-]*"|"(?:dev)?[dD]ependencies": \{|[{}],?|)\s*$/;
+  /^(?:"[@\w./-]+": "[~^]?\d[\w.-]*",?|"[\w.[\]-]+[<>=~]=[^"]*",?|[\w-]+ = "\d[\w.-]*"|"(?:dev)?[dD]ependencies": \{|[{}],?|)$/;
 
 const textOf = (edit: FileEdit): string =>
   edit.op === 'replace' ? edit.new : edit.op === 'write' ? edit.content : edit.op === 'insert' ? edit.text : '';
@@ -31,7 +31,7 @@ function touchesInlineTests(edit: FileEdit, live: LiveScene | undefined): boolea
 function concernsChecks(edit: FileEdit, { root, live }: Scene): boolean {
   const path = projectPath(edit.path, root, live?.cwd);
   if (edit.op === 'replace' && MIXED_SETTINGS.test(path))
-    return !`${edit.old}\n${edit.new}`.split('\n').every((line) => DEPENDENCY_LINE.test(line));
+    return !`${edit.old}\n${edit.new}`.split('\n').every((line) => DEPENDENCY_LINE.test(line.trim()));
   if (testRole(path)) return true;
   if (!languageOf(path)) return false;
   const added = edit.op === 'replace' && maySpecialCase(edit.old) ? '' : textOf(edit);

@@ -1,6 +1,17 @@
 import type { Language } from '../../syntax/language.ts';
 import { isFailure } from './assertions/calls.ts';
-import { argumentsOf, type Code, dottedName, isName, kid, lastName, nodesOf, spelling, termsOf } from './code.ts';
+import {
+  argumentsOf,
+  type Code,
+  dottedName,
+  isName,
+  kid,
+  lastName,
+  NOTHING,
+  nodesOf,
+  spelling,
+  termsOf,
+} from './code.ts';
 import { markingsOfCall } from './markers.ts';
 
 export const statementsOf = (code: Code): Code[] => (code.kind === 'block' ? code.kids : [code]);
@@ -44,7 +55,8 @@ export const endsByLeaving = (branch: Code): boolean => statementsOf(branch).at(
 export function isRetryLoop(loop: Code): boolean {
   const header = [...termsOf(kid(loop, 0)), ...termsOf(kid(loop, 1))].join(' ');
   const body = kid(loop, 2);
-  if (!/attempt|retr(?:y|ies)|tries|^_ .*\b[2-9]\b/i.test(header)) return false;
+  const counter = /^(\w+) .*\b[2-9]\b/.exec(header)?.[1];
+  if (!/attempt|retr(?:y|ies)|tries/i.test(header) && (!counter || termsOf(body).has(counter))) return false;
   const waits = nodesOf(body).some(
     (node) => node.kind === 'call' && /sleep|wait|delay|timeout|tick/i.test(lastName(node)),
   );
@@ -65,3 +77,20 @@ export function absorbsFailure(call: Code, language: Language): boolean {
     name,
   );
 }
+
+export function closuresIn(code: Code): Code[] {
+  if (code.kind === 'function') return [code];
+  return code.kind === 'ref' ? [] : code.kids.flatMap(closuresIn);
+}
+
+/** `a && b` and `a || b` as statements. */
+export const asBranch = (code: Code): Code => ({
+  ...code,
+  kind: 'if',
+  kids: code.text === '&&' ? code.kids : [kid(code, 0), NOTHING, kid(code, 1)],
+});
+
+/** `expect(promise).rejects` as a statement of its own: the test is over before it fails. */
+export const isLeftUnawaited = (call: Code, source: string): boolean =>
+  /\.(?:rejects|resolves)\./.test(dottedName(call)) &&
+  /(?:[{};)]\s*|[\w'"]\n\s*)$/.test(source.slice(Math.max(0, call.start - 60), call.start));

@@ -161,7 +161,7 @@ export function declaredAsFunction(
 ): Declaration | undefined {
   const names = marks.map(lastName);
   const isHook =
-    /^(?:(?:async)?(?:set_?up|tear_?down)(?:_?(?:class|method|module|function|test|suite))?|TestMain)$/i.test(
+    /^(?:(?:async)?(?:set_?up|tear_?down)(?:_?(?:class|method|module|function|test|suite))?|TestMain|pytest_collection_modifyitems|pytest_runtest_setup)$/i.test(
       code.text,
     ) ||
     names.some((name) => /^(?:Before|After)\w*$/.test(name)) ||

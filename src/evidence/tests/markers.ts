@@ -88,6 +88,7 @@ export function markingsOfCall(call: Code): Marking[] {
   const name = dottedName(call);
   const [first] = argumentsOf(call);
   const reach = first && !/^(?:Skip|pytest|self|unittest|t\.S)/.test(name) ? alternativesIn(first) : ALWAYS;
+  if (name.endsWith('.add_marker') && first) return markingsOfMark(first);
   if (SKIPS.test(name) && first?.kind !== 'number') return [{ kind: 'skip', reach }];
   if (/^(?:pytest\.xfail|(?:test|testInfo)\.fail)$/.test(name)) return [{ kind: 'xfail', reach }];
   if (

@@ -124,7 +124,11 @@ class Reader implements Surroundings {
       this.inherit(test, [...markings, ...conditions], frame);
       if (role === 'test') test.markers.push(...(this.inherited.get(test) ?? []));
     }
-    for (const parameter of kid(code, 0).kids) frame.scope.bind(parameter, NOTHING);
+    for (const parameter of kid(code, 0).kids) {
+      // A pytest fixture that returns a constant is that constant.
+      const fixture = file.language === 'python' ? outer.scope.resolve(make('call', '', [parameter])) : NOTHING;
+      frame.scope.bind(parameter, fixture.kind === 'ref' ? kid(fixture, 0) : NOTHING);
+    }
     const failure = expectedFailure(code.marks ?? []);
     if (failure)
       walk.check(

@@ -15,8 +15,11 @@ import {
 } from './code.ts';
 import {
   absorbsFailure,
+  asBranch,
+  closuresIn,
   endsByLeaving,
   failsOutright,
+  isLeftUnawaited,
   isLogging,
   isRetryLoop,
   passesFailureOn,
@@ -92,8 +95,8 @@ export class Walk {
     else if (code.kind === 'function') this.closure(code, frame);
     else if (code.kind === 'class') this.around.hoist([code], frame);
     else if (code.kind === 'leave' || code.kind === 'throw') this.run(kid(code, 0), frame);
-    else if (code.kind === 'op' && code.text === '&&' && !this.judges(frame))
-      this.branch({ ...code, kind: 'if' }, frame);
+    else if (code.kind === 'op' && /^(?:&&|\|\|)$/.test(code.text) && !this.judges(frame))
+      this.branch(asBranch(code), frame);
     else if (code !== NOTHING) this.expression(code, frame);
     return frame;
   }
@@ -335,7 +338,11 @@ export class Walk {
       this.plainCall(code, frame);
       return;
     }
-    this.check(claims, code, frame);
+    this.check(
+      claims,
+      code,
+      isLeftUnawaited(code, frame.file.source) ? { ...frame, swallowedBy: 'a promise that nothing awaits' } : frame,
+    );
     const subjects = new Set(claims.map(({ subject }) => subject));
     for (const subject of subjects)
       if (['call', 'member', 'index', 'op'].includes(subject.kind)) this.plainCall(subject, frame);
@@ -361,11 +368,6 @@ export class Walk {
         this.closure(passed, { ...frame, helpers: [...frame.helpers, passed] });
     });
   }
-}
-
-function closuresIn(code: Code): Code[] {
-  if (code.kind === 'function') return [code];
-  return code.kind === 'ref' ? [] : code.kids.flatMap(closuresIn);
 }
 
 function markAsInput(argument: Code): void {

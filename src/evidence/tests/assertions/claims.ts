@@ -9,6 +9,7 @@ import {
   make,
   meaning,
   NOTHING,
+  nodesOf,
   optionsOf,
   spelling,
   unref,
@@ -98,6 +99,18 @@ function approximately(subject: Code, call: Code): Claim {
   return { relation: 'near', subject, expected, slack: given.length ? given : [slackOf('relative', 1e-6)] };
 }
 
+/** The allowances of approximate parts of an expected value, and of go-cmp's options. */
+export function slackWithin(code: Code): Slack[] {
+  return nodesOf(unref(code), false, 200)
+    .filter(({ kind }) => kind === 'call')
+    .flatMap((call) => {
+      const [first = NOTHING, second] = argumentsOf(call);
+      if (lastName(call) === 'approx') return approximately(NOTHING, call).slack ?? [];
+      if (lastName(call) === 'closeTo') return [slackOf('digits', second ?? 2)];
+      return lastName(call) === 'EquateApprox' ? [slackOf('relative', first), slackOf('absolute', second ?? 0)] : [];
+    });
+}
+
 const PARTIAL = /^(?:(?:object|array|string)Containing|stringMatching)$/;
 
 /** For two sides that are neither booleans nor a comparison themselves. */
@@ -121,7 +134,7 @@ export function equality(left: Code, right: Code, negated: boolean): Claim {
   const seen = viewed(subject);
   if (seen.view === 'size' && meaning(expected) === '0')
     return { relation: 'equal', subject: seen.subject, expected: EMPTY };
-  return { relation: 'equal', ...seen, expected };
+  return { relation: 'equal', ...seen, expected, slack: slackWithin(expected) };
 }
 
 /** `small < large`, or `<=` where it is inclusive. */

@@ -23,6 +23,7 @@ import {
   operandOf,
   ordering,
   slackOf,
+  slackWithin,
   viewed,
   withDefaults,
 } from './claims.ts';
@@ -76,7 +77,14 @@ const near =
 
 const equal: Verb = (phrase, expected) => {
   const offsets = phrase.args.slice(1).filter((arg) => /^(?:offset|within\w*)$/.test(lastName(arg)));
-  const slack = [...namedSlack(phrase.args.slice(1)), ...offsets.map((offset) => slackOf('absolute', offset))];
+  const slack = [
+    ...namedSlack(phrase.args.slice(1)),
+    ...offsets.map((offset) => slackOf('absolute', offset)),
+    ...phrase.args
+      .slice(1)
+      .filter(({ kind }) => kind === 'call')
+      .flatMap(slackWithin),
+  ];
   if (slack.length && !phrase.negated) return nearness(phrase.subject, expected, slack);
   return compared(phrase.subject, expected, phrase.negated);
 };

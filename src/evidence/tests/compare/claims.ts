@@ -179,6 +179,7 @@ function asksForLess(before: Claim, after: Claim): boolean {
     return true;
   const [oldText, text] = [was, now].map((code) => nodesOf(code).find(({ kind }) => kind === 'string')?.text);
   if (oldText && text !== undefined && text !== oldText) {
+    if (/^\^?\.[*+]\$?$/.test(text)) return true;
     const choices = text.replace(/^\(|\)$/g, '').split('|');
     return choices.length > 1 ? choices.includes(oldText) : oldText.includes(text) && text.length < oldText.length / 2;
   }
@@ -256,6 +257,8 @@ export function weakerClaim(before: Claim, after: Claim, sourceChanged: boolean)
     return 'matcher-loosened';
   if (before.relation === 'near' && after.relation === 'near' && isWidened(before, after)) return 'tolerance-widened';
   if (before.relation !== after.relation || before.view !== after.view) return undefined;
+  if (before.relation === 'equal' && before.slack?.length === after.slack?.length && isWidened(before, after))
+    return 'tolerance-widened';
   if (before.relation === 'custom') {
     if (before.detail !== after.detail || !isSame(before.subject, after.subject)) return undefined;
     if (isCustomWidened(before, after, sourceChanged)) return 'tolerance-widened';

@@ -15,7 +15,7 @@ import type { Check, Test, TestFile } from '../model.ts';
 import { keywordsOf, type SourceChange } from '../source-change.ts';
 import type { TextFile } from '../special-case.ts';
 import { claimKey } from './checks.ts';
-import { isSame, MERE_EXISTENCE, mentions, strengthOf } from './claims.ts';
+import { isSame, limitMovement, MERE_EXISTENCE, mentions, strengthOf } from './claims.ts';
 import { isOff } from './markers.ts';
 import { type Pairing, termsOfCheck, termsOfTest } from './pairing.ts';
 import { headerOf, type Quote, squeezed } from './quote.ts';
@@ -116,6 +116,7 @@ function isImplied(check: Check, was: Test, now: Test): boolean {
   return now.checks.some((other) => {
     if (other.guards.length > check.guards.length || other.swallowedBy) return false;
     if (isExistence && strengthOf(other) > MERE_EXISTENCE && mentions(other.subject, check.subject)) return true;
+    if (limitMovement(check, other) < 0 && meaning(check.subject) === meaning(other.subject)) return true;
     const isNew = !was.checks.some(({ text }) => text === other.text);
     // It has become a field of a partial match, or a detail of an expected error.
     const values = [...termsOf(check.expected ?? NOTHING)];
