@@ -1,0 +1,29 @@
+// Prints the table of docs/prune.md: the search of `prune` on made-up metrics, with fixed seeds.
+import { fileURLToPath } from 'node:url';
+import { build } from 'esbuild';
+
+const TRIALS = Number(process.argv[2] ?? 1000);
+
+const entry = fileURLToPath(new URL('../test/ledger/simulation.ts', import.meta.url));
+const { outputFiles } = await build({ entryPoints: [entry], bundle: true, format: 'esm', write: false });
+const source = Buffer.from(outputFiles[0].contents).toString('base64');
+const { WORLDS, range, trials } = await import(`data:text/javascript;base64,${source}`);
+
+console.log('| Case | Idle kept | Idle unsure | Each gain kept | Metric lost | Runs, mean | Runs, most |');
+console.log('|---|---|---|---|---|---|---|');
+for (const [name, world] of Object.entries(WORLDS)) {
+  const { given, average, mostRuns } = await trials(world, TRIALS);
+  const idle = range(world.idleFrom ?? 2, world.changes);
+  const start = world.truth(() => true);
+  const sign = world.direction === 'lower' ? -1 : 1;
+  const cells = [
+    name,
+    given('keep', idle).toFixed(3),
+    given('unsure', idle).toFixed(2),
+    `${(100 * Math.min(given('keep', [0]), given('keep', [1]))).toFixed(1)}%`,
+    `${average(({ left }) => (100 * sign * (start - left)) / Math.max(Math.abs(start), 100)).toFixed(1)}%`,
+    average(({ runs }) => runs).toFixed(0),
+    mostRuns,
+  ];
+  console.log(`| ${cells.join(' | ')} |`);
+}

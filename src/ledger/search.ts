@@ -1,0 +1,242 @@
+import { sum } from 'simple-statistics';
+import { type Candidate, type Check, culpritsOf, knotsAmong, longestFit, union, withDependants } from './candidates.ts';
+import type { Effect } from './ledger.ts';
+import { type Answer, allowingForNoise, type Failure, MetricFailed, type Removal, type Sampler } from './sampler.ts';
+
+/** The share of the budget that each stage leaves for those after it. */
+const RESERVE = { screening: 0.25, retesting: 0.08, combining: 0.04 };
+/** A set whose cost lies near the limit would use up the budget. */
+const LOOKS_PER_SET = 13;
+
+export const VERDICTS = {
+  gain: 'keep',
+  /** It does nothing while its spare is there, and the spare goes. */
+  spare: 'keep',
+  simpler: 'keep',
+  /** Without it the metric or the check fails. */
+  needed: 'keep',
+  /** One of several small gains that matter together. */
+  share: 'keep',
+  idle: 'drop',
+  harm: 'drop',
+  'breaks-check': 'drop',
+  unclear: 'unsure',
+  /** It seems idle, but taking it out with the others was not shown to be free. */
+  unconfirmed: 'unsure',
+  aside: 'unsure',
+  tested: 'unsure',
+  /** A change that is never dropped builds on it. */
+  pinned: 'unsure',
+  overfit: 'unsure',
+  blind: 'unsure',
+} as const;
+
+export type Why = keyof typeof VERDICTS;
+
+/** `effect` is that of the whole `group`, the changes that were taken out together. */
+export type Ruling = { why: Why; group: number[]; effect?: Effect; failure?: Failure };
+
+export type Found = {
+  rulings: Ruling[];
+  removed: Removal;
+  /** What the removed changes were worth together, from fresh runs. */
+  confirmation?: Effect;
+};
+
+type Trial = Answer & { leads: number[]; group: number[] };
+
+class Search {
+  private readonly candidates: readonly Candidate[];
+  private readonly sampler: Sampler;
+  private readonly check: Check;
+  private readonly rulings: Ruling[];
+  private removed: Removal = new Set();
+  /** The best files seen. Idle changes are charged against these, so that small losses cannot add up. */
+  private best: Removal = new Set();
+
+  constructor(candidates: readonly Candidate[], sampler: Sampler, check: Check) {
+    this.candidates = candidates;
+    this.sampler = sampler;
+    this.check = check;
+    this.rulings = candidates.map(({ standing }, index) => {
+      const group = this.groupOf([index]);
+      return { why: standing === 'aside' ? 'aside' : this.has(group, 'aside') ? 'pinned' : 'unclear', group };
+    });
+  }
+
+  async run(): Promise<Found> {
+    await this.mendCheck();
+    await this.sift(this.ruled('unclear').map(alone), RESERVE.screening);
+    // What stays is tested again without what went, which also frees whatever only that needed.
+    for (let before = -1; before < this.removed.size; ) {
+      before = this.removed.size;
+      await this.sift(this.ruled('gain', 'needed').map(alone), RESERVE.retesting);
+      if (before < this.removed.size) continue;
+      await this.sift(knotsAmong(this.candidates, this.ruled('needed')), RESERVE.retesting);
+    }
+    const confirmation = await this.confirm();
+    return { rulings: this.rulings, removed: this.removed, confirmation };
+  }
+
+  private groupOf(leads: readonly number[]): number[] {
+    return withDependants(this.candidates, leads, this.removed);
+  }
+
+  private has(group: readonly number[], standing: Candidate['standing']): boolean {
+    return group.some((index) => this.candidates[index]?.standing === standing);
+  }
+
+  private growthOf(group: readonly number[]): number {
+    return sum(group.map((index) => this.candidates[index]?.growth ?? 0));
+  }
+
+  private ruled(...whys: Why[]): number[] {
+    return this.rulings.flatMap(({ why }, index) => (whys.includes(why) ? index : []));
+  }
+
+  private rule({ leads, group, effect, failure }: Trial, why: Why): void {
+    for (const lead of leads) if (!this.removed.has(lead)) this.rulings[lead] = { why, group, effect, failure };
+  }
+
+  private remove(trial: Trial, why: Why): void {
+    this.rule({ ...trial, leads: trial.group }, why);
+    this.removed = union(this.removed, trial.group);
+  }
+
+  private async mendCheck(): Promise<void> {
+    const failure = await this.check(this.removed);
+    if (!failure) return;
+    const culprits = await culpritsOf(this.candidates, this.check);
+    if (!culprits) throw new MetricFailed(failure);
+    this.remove({ leads: [], group: [...culprits], outcome: 'harm', failure }, 'breaks-check');
+    this.best = this.removed;
+  }
+
+  /** Takes each set of changes out by itself, with what builds on it. */
+  private async screen(sets: number[][], reserve: number): Promise<Trial[]> {
+    const groups = sets.map((leads) => this.groupOf(leads));
+    const questions = groups.map((group) => ({
+      removal: union(this.removed, group),
+      simplifies: this.growthOf(group) < 0,
+    }));
+    const answers = await this.sampler.compare(this.removed, questions, { reserve });
+    return answers.map((answer, at) => ({ ...answer, leads: sets[at] ?? [], group: groups[at] ?? [] }));
+  }
+
+  /** Rules on a trial, and says whether its changes may go. */
+  private mayGo(trial: Trial): boolean {
+    const { outcome, effect, failure, leads, group } = trial;
+    const earlier = this.rulings[leads[0] ?? 0]?.why;
+    let why: Why | undefined = 'unconfirmed';
+    if (failure) why = 'needed';
+    else if (outcome === 'gain') why = 'gain';
+    // A second test that the budget cut short takes nothing from the first.
+    else if (outcome === 'unclear')
+      why = !effect || (earlier === 'gain' && effect.estimate > 0) ? undefined : 'unclear';
+    else if (outcome === 'idle' && this.growthOf(group) < 0) why = 'simpler';
+    else if (this.has(group, 'tested')) why = this.has(leads, 'tested') ? 'tested' : 'pinned';
+    // Each change of a knot keeps its own ruling unless the knot goes.
+    if (why && leads.length === 1) this.rule(trial, why);
+    return why === 'unconfirmed';
+  }
+
+  private async sift(sets: number[][], reserve: number): Promise<void> {
+    const trials = (await this.screen(sets, reserve)).filter((trial) => this.mayGo(trial));
+    const size = this.removed.size;
+    const isOpen = ({ leads }: Trial): boolean => leads.every((lead) => !this.removed.has(lead));
+    const idle: Trial[] = [];
+    for (const first of trials.sort((a, b) => this.order(a, b))) {
+      if (!isOpen(first)) continue;
+      // Two changes may harm only together, and a harm may have hidden the gain of what it builds on.
+      const isStale =
+        this.removed.size > size && (first.outcome === 'harm' || first.group.some((index) => this.removed.has(index)));
+      const [trial = first] = isStale ? await this.screen([first.leads], reserve) : [];
+      if (isStale && !this.mayGo(trial)) continue;
+      if (trial.outcome === 'idle') idle.push(trial);
+      else if (await this.passesCheck(trial, [])) {
+        this.remove(trial, 'harm');
+        this.best = this.removed;
+      }
+    }
+    await this.removeIdle(await this.allowedByCheck(idle.filter(isOpen)));
+  }
+
+  /** The least useful first. Among equals the longest goes first, then the latest. */
+  private order(a: Trial, b: Trial): number {
+    return (
+      (a.effect?.estimate ?? 0) - (b.effect?.estimate ?? 0) ||
+      this.growthOf(b.group) - this.growthOf(a.group) ||
+      (b.leads[0] ?? 0) - (a.leads[0] ?? 0)
+    );
+  }
+
+  private without(trials: readonly Trial[]): Removal {
+    return union(this.removed, ...trials.map(({ group }) => group));
+  }
+
+  private async passesCheck(trial: Trial, others: Trial[]): Promise<boolean> {
+    const failure = await this.check(this.without([...others, trial]));
+    if (failure) this.rule({ ...trial, failure }, 'needed');
+    return !failure;
+  }
+
+  private async allowedByCheck(trials: Trial[]): Promise<Trial[]> {
+    const allowed: Trial[] = [];
+    for (const queue = [...trials]; queue.length > 0; ) {
+      const fit = await longestFit(queue, async (first) => !(await this.check(this.without([...allowed, ...first]))));
+      allowed.push(...queue.splice(0, fit));
+      const next = queue.shift();
+      if (next) await this.passesCheck(next, allowed);
+    }
+    return allowed;
+  }
+
+  /** Changes that are idle one by one need not be idle together. */
+  private async removeIdle(queue: Trial[]): Promise<void> {
+    const isFree = async (first: Trial[]): Promise<boolean> => {
+      const removal = this.without(first);
+      if (await this.check(removal)) return false;
+      const [answer] = await this.sampler.compare(this.best, [{ removal }], {
+        maxLooks: LOOKS_PER_SET,
+        reserve: RESERVE.combining,
+      });
+      return answer?.outcome === 'idle' || answer?.outcome === 'harm';
+    };
+    while (queue.length > 0) {
+      const going = queue.splice(0, await longestFit(queue, isFree));
+      // Small groups first, so that each change is recorded with the closest measure of its own effect.
+      for (const trial of going.sort((a, b) => a.group.length - b.group.length)) this.remove(trial, 'idle');
+      const next = queue.shift();
+      if (!next || !(await this.passesCheck(next, []))) continue;
+      const [again = next] = await this.screen([next.leads], RESERVE.combining);
+      if (again.failure || again.outcome === 'gain') this.rule(again, again.failure ? 'needed' : 'spare');
+      else {
+        for (const trial of [next, ...queue]) if ((trial.effect?.low ?? 0) > 0) this.rule(trial, 'share');
+        return;
+      }
+    }
+  }
+
+  /** The sets above were chosen for looking good, so the last one is measured anew. */
+  private async confirm(): Promise<Effect | undefined> {
+    const [start, end] = [new Set(this.ruled('breaks-check')), this.removed];
+    const [answer] = await this.sampler.compare(start, [{ removal: end }], { fresh: true, maxLooks: LOOKS_PER_SET });
+    if (start.size === end.size) return undefined;
+    const { effect, failure } = answer ?? {};
+    if (effect && !failure && (effect.estimate <= 0 || effect.estimate < this.sampler.minEffect)) return effect;
+    for (const ruling of this.rulings) if (ruling.why === 'idle' || ruling.why === 'harm') ruling.why = 'unconfirmed';
+    this.removed = start;
+    return undefined;
+  }
+}
+
+const alone = (index: number): number[] => [index];
+
+/** Finds a smallest set of changes that keeps the gain and passes the check. It does no I/O of its own. */
+export function search(
+  candidates: readonly Candidate[],
+  sampler: Sampler,
+  check: Check = async () => undefined,
+): Promise<Found> {
+  return allowingForNoise(() => new Search(candidates, sampler, check).run());
+}
