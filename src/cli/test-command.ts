@@ -1,7 +1,7 @@
 import { type Command, InvalidArgumentError } from 'commander';
 import { UserError } from '../system/errors.ts';
 
-function seconds(text: string): number {
+export function seconds(text: string): number {
   if (!/^\d{1,7}(?:\.\d{1,3})?$/.test(text) || Number(text) === 0) {
     throw new InvalidArgumentError('It should be a number of seconds above 0.');
   }

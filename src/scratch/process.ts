@@ -20,6 +20,8 @@ export type Exit = {
   exitCode: number;
   /** Both streams, in the order written. */
   output: string;
+  /** Standard error, where it was kept apart. `output` is then standard output alone. */
+  errors?: string;
   timedOut: boolean;
   durationMs: number;
 };
@@ -39,18 +41,22 @@ function argvOf(command: CommandLine): [string, ...string[]] {
   return /^\w+=/.test(first) ? ['env', first, ...rest] : [first, ...rest];
 }
 
+type ProcessOptions = { cwd: string; env: Env; timeoutMs: number; lifetime: Lifetime; errorsApart?: boolean };
+
 /** Runs the command as a process group of its own, and ends that group when the command ends or runs out of time. */
 export function runProcess(
   command: CommandLine,
-  { cwd, env, timeoutMs, lifetime }: { cwd: string; env: Env; timeoutMs: number; lifetime: Lifetime },
+  { cwd, env, timeoutMs, lifetime, errorsApart }: ProcessOptions,
 ): Promise<Exit> {
   const [program, ...args] = argvOf(command);
   // A file, unlike a pipe, keeps the order of the two streams and cannot be held open by a stray daemon.
-  const log = join(lifetime.dir, '.output');
+  const [log, errorLog] = [join(lifetime.dir, '.output'), join(lifetime.dir, '.errors')];
   const file = openSync(log, 'w');
+  const errorFile = errorsApart ? openSync(errorLog, 'w') : file;
   const startedAt = performance.now();
-  const child = spawn(program, args, { cwd, env, detached: true, stdio: ['ignore', file, file] });
+  const child = spawn(program, args, { cwd, env, detached: true, stdio: ['ignore', file, errorFile] });
   closeSync(file);
+  if (errorsApart) closeSync(errorFile);
   lifetime.track(child.pid);
   const signal = (name: NodeJS.Signals): void => (child.pid ? signalGroup(child.pid, name) : undefined);
 
@@ -75,7 +81,8 @@ export function runProcess(
       signal('SIGKILL');
       lifetime.track(undefined);
       const exitCode = code ?? 128 + (endedBy ? constants.signals[endedBy] : 0);
-      settle({ exitCode, output: readFrom(log, 0, MAX_OUTPUT_BYTES).bytes.toString(), timedOut, durationMs });
+      const read = (path: string): string => readFrom(path, 0, MAX_OUTPUT_BYTES).bytes.toString();
+      settle({ exitCode, output: read(log), ...(errorsApart && { errors: read(errorLog) }), timedOut, durationMs });
     });
   });
 }

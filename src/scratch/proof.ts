@@ -9,12 +9,16 @@ import type { Sightings } from './observer.ts';
 import { isInside, type Redirect } from './redirect.ts';
 import type { Variant } from './tree.ts';
 
-const CODE = /\.(?:[cm]?[jt]sx?|vue|svelte|py|go|rs|java|kt|scala|c|cc|cpp|h|cs|rb|php|swift|exs?|lua|pl|hs|ml|zig)$/;
+export const CODE =
+  /\.(?:[cm]?[jt]sx?|vue|svelte|py|go|rs|java|kt|scala|c|cc|cpp|h|cs|rb|php|swift|exs?|lua|pl|hs|ml|zig)$/;
 const SCRIPT = /\.(?:sh|bash|bats|awk)$/;
 const INSTALLED = /(?:^|\/)(?:node_modules|site-packages|dist-packages)\//;
 const BUILD_FOLDER = /^(?:(.*?)\/)??(?:dist|build|lib|out|esm|cjs)(?=\/)/;
 /** A syntax error in every language. */
-const BROKEN = { content: Buffer.from(') stopdigging broke this file to see whether it runs (\n'), mode: 0o100755 };
+export const BROKEN = {
+  content: Buffer.from(') stopdigging broke this file to see whether it runs (\n'),
+  mode: 0o100755,
+};
 
 export const notShown = (cause: string, next: string): UserError =>
   new UserError(`Cannot show that the scratch copy is what runs: ${cause}`, next);

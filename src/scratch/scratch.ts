@@ -19,10 +19,14 @@ export type RunOptions = {
   variant?: Variant;
   /**
    * Throws unless the run is shown to have used this variant's code, not an installed copy or an old build.
-   * Where no hook sees what is loaded, the first proof of a command costs one more run.
+   * Where no hook sees what is loaded, the first proof of a command costs one more run; `loads` leaves that run to the caller.
    */
-  prove?: boolean;
+  prove?: boolean | 'loads';
+  errorsApart?: boolean;
 };
+
+/** `loaded` is the project's own code that a hook saw the run load, relative to the root. */
+export type ScratchExit = Exit & { loaded: string[] };
 
 /** A private copy of a project. Runs take turns: await one before starting the next. */
 export type Scratch = {
@@ -37,7 +41,7 @@ export type Scratch = {
    * Undoes what earlier runs wrote, switches to the variant and runs the command in the twin of the current folder.
    * Throws a UserError where the command reached for the real project. The output names the real project's paths.
    */
-  run(command: CommandLine, options: RunOptions): Promise<Exit>;
+  run(command: CommandLine, options: RunOptions): Promise<ScratchExit>;
 };
 
 async function makeScratch(host: Host, projectRoot: string, lifetime: Lifetime): Promise<Scratch> {
@@ -57,25 +61,39 @@ async function makeScratch(host: Host, projectRoot: string, lifetime: Lifetime):
   const cwd = paths.path(realCwd);
   const proven = new Set<string>();
 
-  async function execute(command: CommandLine, timeoutMs: number, variant: Variant): Promise<[Exit, Sightings]> {
+  async function execute(
+    command: CommandLine,
+    { timeoutMs, errorsApart }: RunOptions,
+    variant: Variant,
+  ): Promise<[ScratchExit, Sightings]> {
     const redirected = observer.command(command.map((word) => anchorOutsidePaths(word, realCwd, projectRoot)));
     observer.forget(tree.reset(variant));
     mkdirSync(cwd, { recursive: true });
-    const exit = await runProcess(redirected, { cwd, env: { ...observer.env, PWD: cwd }, timeoutMs, lifetime });
+    const exit = await runProcess(redirected, {
+      cwd,
+      env: { ...observer.env, PWD: cwd },
+      timeoutMs,
+      lifetime,
+      errorsApart,
+    });
     const seen = observer.sightings();
     checkStayedInCopy(seen, paths);
-    return [{ ...exit, output: exit.output.replaceAll(root, () => projectRoot) }, seen];
+    const real = (text: string): string => text.replaceAll(root, () => projectRoot);
+    const errors = exit.errors && real(exit.errors);
+    return [{ ...exit, output: real(exit.output), errors, loaded: ownCode(seen, root) }, seen];
   }
 
-  async function run(command: CommandLine, { timeoutMs, variant = new Map(), prove }: RunOptions): Promise<Exit> {
-    const [exit, seen] = await execute(command, timeoutMs, variant);
+  async function run(command: CommandLine, options: RunOptions): Promise<ScratchExit> {
+    const { variant = new Map(), prove } = options;
+    const [exit, seen] = await execute(command, options, variant);
     if (!prove || exit.timedOut) return exit;
     const present = [...new Set([...sources, ...variant.keys()])].filter((path) => variant.get(path) !== null);
-    const loaded = ownCode(seen, root);
+    const { loaded } = exit;
     checkNotInstalledCopy(seen, root, present);
     checkBuildIsFresh(loaded, root, present);
+    if (prove === 'loads') return exit;
     if (loaded.length === 0 && !proven.has(command.join('\0'))) {
-      const [broken] = await execute(command, timeoutMs, canary(present, variant));
+      const [broken] = await execute(command, options, canary(present, variant));
       const [before, after] = [readOutput(exit.output, exit.exitCode), readOutput(broken.output, broken.exitCode)];
       const differs = broken.exitCode !== exit.exitCode || after.outputHash !== before.outputHash;
       if (!differs || (broken.exitCode === 0 && after.verdict !== 'fail')) {

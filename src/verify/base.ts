@@ -4,7 +4,7 @@ import { entriesOf, type GitOptions, git, runGit } from '../system/git.ts';
 
 const SUBMODULE_MODE = 0o160000;
 
-function versionAt(commit: string, path: string, mode: number, options: GitOptions): FileVersion {
+export function versionAt(commit: string, path: string, mode: number, options: GitOptions): FileVersion {
   // With filters, the file is as a checkout would write it: line endings, LFS.
   const { status, stdout, stderr } = runGit(
     ['cat-file', mode === LINK_MODE ? 'blob' : '--filters', `${commit}:./${path}`],

@@ -1,8 +1,13 @@
 import type { Command } from 'commander';
-import { UserError } from '../../system/errors.ts';
+import { defineMetricCommand } from '../metric-command.ts';
 
 export function define(command: Command): void {
-  command.action(() => {
-    throw new UserError('Not built yet.', 'Run: stopdigging --help');
-  });
+  defineMetricCommand(
+    command,
+    'prune',
+    'measure the changes since this commit (default: the start of the branch, session or uncommitted work)',
+  ).addHelpText(
+    'after',
+    "\nRun it again after an interruption and it carries on.\n\nExamples:\n  stopdigging prune --metric 'node bench.js' --lower\n  stopdigging prune --base main --metric 'python3 evaluate.py' --higher --check 'pytest -q' --apply",
+  );
 }

@@ -1,8 +1,13 @@
 import type { Command } from 'commander';
-import { UserError } from '../../system/errors.ts';
+import { defineMetricCommand } from '../metric-command.ts';
 
 export function define(command: Command): void {
-  command.action(() => {
-    throw new UserError('Not built yet.', 'Run: stopdigging --help');
-  });
+  defineMetricCommand(
+    command,
+    'try',
+    'take everything since this commit as the change (default: what is uncommitted, or else the last commit)',
+  ).addHelpText(
+    'after',
+    "\nExamples:\n  stopdigging try --metric 'node bench.js' --lower\n  stopdigging try --metric 'python3 evaluate.py' --higher --check 'pytest -q' --apply",
+  );
 }

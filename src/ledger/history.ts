@@ -1,0 +1,138 @@
+import { outlineOf } from '../code/outline.ts';
+import { type Content, sameContent } from '../rewind/work-tree.ts';
+import { UserError } from '../system/errors.ts';
+import { shortId } from '../text/hash.ts';
+import { count, listed, oneLine } from '../text/plain.ts';
+import type { Attempt, Stage } from './attempts.ts';
+import type { LedgerEntry } from './ledger.ts';
+import type { Repository } from './repository.ts';
+import { type Edit, Weave } from './weave.ts';
+
+const MAX_CHANGES = 200;
+
+export type Change = Pick<LedgerEntry, 'id' | 'description' | 'commit' | 'files' | 'ranges' | 'added' | 'removed'> & {
+  edits: (Edit & { path: string })[];
+  /** An uncommitted piece, whose test may be another piece. */
+  isLoose: boolean;
+  /** The function or class that it is in, where it is in one. */
+  symbol?: string;
+};
+
+/** The changes since a base, oldest first, and every file that they touch. */
+export type History = { changes: Change[]; weaves: Map<string, Weave> };
+
+type Draft = { description?: string; commit?: string; prefix?: string; edits: Change['edits'] };
+
+export const asUtf8 = (line: string): string => Buffer.from(line, 'latin1').toString();
+
+class Builder {
+  private readonly repository: Repository;
+  private readonly base: string;
+  private readonly drafts: Draft[] = [];
+  private readonly weaves = new Map<string, Weave>();
+
+  constructor(repository: Repository, base: string) {
+    this.repository = repository;
+    this.base = base;
+  }
+
+  /** Gives a function that opens the change when first called, so that one with no edits is never listed. */
+  change(about: Omit<Draft, 'edits'>): () => number {
+    let index: number | undefined;
+    return () => {
+      index ??= this.drafts.push({ ...about, edits: [] }) - 1;
+      if (index >= MAX_CHANGES) throw tooMany(this.base);
+      return index;
+    };
+  }
+
+  advance(path: string, content: Content, changeOf: () => number): void {
+    const weave = this.weaves.get(path) ?? new Weave(this.repository.fileAt(this.base, path));
+    if (sameContent(weave.latest, content)) return;
+    this.weaves.set(path, weave);
+    for (const edit of weave.advance(content, changeOf)) this.drafts[edit.change]?.edits.push({ ...edit, path });
+  }
+
+  async finish(): Promise<History> {
+    const ranges = [...this.weaves].flatMap(([path, weave]) => weave.ranges().map((range) => ({ path, ...range })));
+    const changes: Change[] = [];
+    for (const [index, { description, commit, prefix, edits }] of this.drafts.entries()) {
+      const own = ranges.filter(({ change }) => change === index).map(({ path, start, end }) => ({ path, start, end }));
+      const symbol = commit ? undefined : await this.symbolAt(own[0]);
+      let id = shortId(edits.map(({ path, removed, added }) => [path, ...removed, '\0', ...added].join('\0')).join());
+      while (changes.some((other) => other.id === id)) id = shortId(id);
+      const line = firstLineOf(edits);
+      const place = symbol && line.split(/[^\w$]+/).includes(symbol) ? undefined : symbol;
+      changes.push({
+        id,
+        description: description ?? [prefix, place, line].filter(Boolean).join(': '),
+        commit,
+        files: [...new Set(edits.map(({ path }) => path))],
+        ranges: own,
+        added: edits.reduce((total, { added }) => total + added.length, 0),
+        removed: edits.reduce((total, { removed }) => total + removed.length, 0),
+        edits,
+        isLoose: !commit,
+        symbol,
+      });
+    }
+    return { changes, weaves: this.weaves };
+  }
+
+  private async symbolAt(range?: { path: string; start: number }): Promise<string | undefined> {
+    const text = range && this.weaves.get(range.path)?.latest?.bytes.toString();
+    if (!range || !text) return undefined;
+    const lineEnd = text.split('\n', range.start).join('\n').trimEnd().length;
+    const outline = await outlineOf(range.path, text);
+    return outline?.definitions.findLast(({ name, start, end }) => name && start < lineEnd && lineEnd <= end + 1)?.name;
+  }
+}
+
+const tooMany = (base: string): UserError =>
+  new UserError(
+    `There are more than ${count(MAX_CHANGES, 'change')} since ${base.slice(0, 7)}.`,
+    'Pick a later --base, commit what belongs together, or add generated files to .gitignore.',
+  );
+
+function firstLineOf(edits: Change['edits']): string {
+  const first = (side: 'added' | 'removed'): string =>
+    oneLine(asUtf8(edits.flatMap((edit) => edit[side].find((line) => /\w/.test(line)) ?? [])[0] ?? ''), 100);
+  return first('added') || (first('removed') && `removes ${first('removed')}`) || oneLine(edits[0]?.path ?? '');
+}
+
+function labelOf({ prompt, steps }: Attempt): string {
+  const place = `${steps.length > 1 ? 'steps' : 'step'} ${listed(steps.map(String))}`;
+  return prompt ? `"${oneLine(prompt, 60)}", ${place}` : place;
+}
+
+/** Each commit is a change, then each attempt of a session, then each remaining hunk and untracked file. */
+export function everyChange(repository: Repository, base: string, stages: readonly Stage[]): Promise<History> {
+  const builder = new Builder(repository, base);
+  const commits = repository.commitsSince(base);
+  if (commits.length > MAX_CHANGES) throw tooMany(base);
+  for (const [index, { id, subject }] of commits.entries()) {
+    const change = builder.change({ description: oneLine(subject, 200), commit: id });
+    for (const path of repository.pathsBetween(commits[index - 1]?.id ?? base, id))
+      builder.advance(path, repository.fileAt(id, path), change);
+  }
+  const attempts = new Map<Attempt, () => number>();
+  for (const { path, content, attempt } of stages) {
+    if (attempt && !attempts.has(attempt)) attempts.set(attempt, builder.change({ prefix: labelOf(attempt) }));
+    builder.advance(path, content, (attempt && attempts.get(attempt)) ?? (() => builder.change({})()));
+  }
+  return builder.finish();
+}
+
+/** All that differs from the base, as one change. */
+export function oneChange(repository: Repository, base: string, uncommitted: Map<string, Content>): Promise<History> {
+  const builder = new Builder(repository, base);
+  const [last, ...earlier] = repository.commitsSince(base).reverse();
+  const isOneCommit = earlier.length === 0 && uncommitted.size === 0;
+  const change = builder.change({
+    description: last && oneLine(isOneCommit ? last.subject : `${last.subject}, and all else since the base`, 200),
+    commit: isOneCommit ? last?.id : undefined,
+  });
+  for (const path of new Set([...repository.pathsBetween(base, repository.head), ...uncommitted.keys()]))
+    builder.advance(path, uncommitted.has(path) ? (uncommitted.get(path) ?? null) : repository.fileNow(path), change);
+  return builder.finish();
+}

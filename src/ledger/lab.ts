@@ -1,0 +1,126 @@
+import { type Exit, outputTail } from '../scratch/process.ts';
+import { BROKEN, notShown } from '../scratch/proof.ts';
+import type { Scratch } from '../scratch/scratch.ts';
+import { asTestRun } from '../scratch/test-run.ts';
+import type { Variant } from '../scratch/tree.ts';
+import { redact } from '../text/secrets.ts';
+import type { Check } from './candidates.ts';
+import type { RunLog } from './run-log.ts';
+import type { Failure, Metric, Removal } from './sampler.ts';
+import { lastNumber } from './score.ts';
+import type { Pinning, Variants } from './variants.ts';
+
+/** A probe counts as noticed where it moves the metric this many times as far as a few plain runs do. */
+const BEYOND_NOISE = 10;
+const PLAIN_RUNS = 3;
+
+export type LabOptions = {
+  scratch: Scratch;
+  variants: Variants;
+  log: RunLog;
+  timeoutMs: number;
+  /** The files under test, and the removal of every change to them. */
+  code: readonly string[];
+  everything: Removal;
+  onRun(what: 'metric' | 'check' | 'holdout'): void;
+};
+
+/** The metric runs in the copy, but gives the same with the code broken or without the changes. */
+export class MetricIsBlind extends Error {}
+
+/** A long stack trace would push the error itself out of the last lines. */
+const tailOf = (text: string): string => outputTail(text.slice(-20_000).replace(/^[ \t]{1,8}at .*\n/gm, ''));
+
+/** Runs the user's commands on variants of the scratch copy. */
+export class Lab {
+  /** `latest` once the original benchmark has failed on the present code. */
+  pinning: Pinning = 'original';
+  private readonly options: LabOptions;
+  private loaded: string[] = [];
+
+  constructor(options: LabOptions) {
+    this.options = options;
+  }
+
+  metric(command: string, what: 'metric' | 'holdout'): Metric {
+    const { variants, log, onRun } = this.options;
+    let isProven = what === 'holdout';
+    const measure = async (removal: Removal): Promise<number | Failure> => {
+      onRun(what);
+      const { variant, key } = variants.of(removal, this.pinning);
+      const score = await log.once(`${what} ${key}`, () => this.score(command, variant));
+      if (isProven) return score;
+      if (typeof score === 'number') {
+        if (!(await log.once('proof', () => this.prove(command, variant, score)))) throw new MetricIsBlind();
+        isProven = true;
+      } else if (this.pinning === 'original' && !score.timedOut && variants.edited().length > 0) {
+        this.pinning = 'latest';
+        return measure(removal);
+      }
+      return score;
+    };
+    // The benchmark is the same in every variant, so the key need not follow `pinning`.
+    return { key: (removal) => variants.of(removal, 'original').key, measure };
+  }
+
+  check(command: string): Check {
+    const { scratch, variants, log, timeoutMs, onRun } = this.options;
+    const known = new Map<string, Failure | null>();
+    return async (removal) => {
+      const { variant, key } = variants.of(removal, 'none');
+      const run = async (): Promise<Failure | null> => {
+        const exit = await scratch.run([command], { variant, timeoutMs, prove: 'loads' });
+        return asTestRun(exit).failed ? this.failure('check', exit, 'reported failures') : null;
+      };
+      if (!known.has(key)) {
+        onRun('check');
+        known.set(key, await log.once(`check ${key}`, run));
+      }
+      return known.get(key) ?? undefined;
+    };
+  }
+
+  private failure(of: Failure['of'], exit: Exit, otherwise: string): Failure {
+    const { exitCode, timedOut, output, errors = '' } = exit;
+    const ending = exitCode ? `failed (exit ${exitCode})` : otherwise;
+    return {
+      of,
+      cause: timedOut ? `timed out after ${this.options.timeoutMs / 1000} s` : ending,
+      output: redact([output, errors].flatMap((text) => (text.trim() ? tailOf(text) : [])).join('\n')),
+      timedOut,
+    };
+  }
+
+  private async score(command: string, variant: Variant, prove: 'loads' | false = 'loads'): Promise<number | Failure> {
+    const { scratch, timeoutMs } = this.options;
+    const exit = await scratch.run([command], { variant, timeoutMs, prove, errorsApart: true });
+    this.loaded = exit.loaded;
+    // Warnings on standard error often hold numbers too.
+    const score = lastNumber(exit.output) ?? lastNumber(exit.errors ?? '');
+    if (!exit.exitCode && !exit.timedOut && score !== undefined && !Number.isNaN(score)) return score;
+    return this.failure('metric', exit, score === undefined ? 'printed no number' : 'printed no finite number');
+  }
+
+  /** Whether the metric sees the copy's code. Throws where nothing shows that it runs in the copy at all. */
+  private async prove(command: string, variant: Variant, score: number): Promise<boolean> {
+    const { variants, code, everything } = this.options;
+    const { loaded } = this;
+    if (loaded.some((path) => code.includes(path))) return true;
+    const broken = new Map([...variant, ...code.map((path) => [path, BROKEN] as const)]);
+    const plain = [score];
+    for (const probe of [broken, variants.of(everything, this.pinning).variant]) {
+      const probed = await this.score(command, probe, false);
+      if (typeof probed !== 'number') return true;
+      while (probed !== score && plain.length < PLAIN_RUNS) {
+        const again = await this.score(command, variant);
+        plain.push(typeof again === 'number' ? again : score);
+      }
+      if (Math.abs(probed - score) > BEYOND_NOISE * (Math.max(...plain) - Math.min(...plain))) return true;
+    }
+    if (loaded.length > 0) return false;
+    throw notShown(
+      `the metric never varies with it. It printed ${score}, and much the same with all the copy's code broken.`,
+      "Give a --metric that builds and runs the code in this folder, as in: --metric 'make && ./bench'",
+    );
+  }
+}
