@@ -14,7 +14,7 @@ const CODE =
   /\.(?:[cm]?[jt]sx?|py|go|rs|java|kt|scala|rb|php|swift|cs|[ch](?:pp)?|cc|exs?|dart|lua|sql|sh|vue|svelte|proto|graphql|prisma)$/i;
 const NOT_OURS = /(?:^|\/)(?:node_modules|vendor|dist|target|venv|__pycache__|\.[^/]+)(?:\/|$)|\.min\.js$/;
 const COMMON = new Set(
-  'the and for with that this from into when then than should must can not are all any its our has have also each add make fix use new change update support implement code file function work need please'.split(
+  'the and let for with that this from into when then than should must can not are all any its our has have also each add make fix use new change update support implement code file function work need please'.split(
     ' ',
   ),
 );
@@ -54,21 +54,19 @@ export function sourcesIn(root: string, env: Env): Sources {
   return { paths: all.filter((path) => !NOT_OURS.test(path)).slice(0, MAX.files), read };
 }
 
-/** "applyDiscounts" gives "apply" and "discount". */
+/** "applyDiscounts()" reads " apply discounts ". */
+const spaced = (text: string): string => ` ${text.replace(/(?<=[a-z])(?=[A-Z])|[^\p{L}\d]+/gu, ' ').toLowerCase()}`;
+
 function termsOf(task: string): string[] {
-  const words =
-    task
-      .replace(/([a-z])([A-Z])/g, '$1 $2')
-      .toLowerCase()
-      .match(/[\p{L}\d]{3,40}/gu) ?? [];
-  const stems = words.filter((word) => !COMMON.has(word)).map((word) => word.replace(/(?<=.{4})(?:ing|ed|es|s)$/, ''));
-  return [...new Set(stems)].slice(0, MAX.terms);
+  const words = spaced(task).split(' ').filter((word) => word.length > 2 && !COMMON.has(word));
+  return [...new Set(words.map((word) => word.replace(/(?<=.{4})(?:ing|ed|es|s)$/, '')))].slice(0, MAX.terms);
 }
 
-const termsIn = (text: string, terms: readonly string[]): string[] => {
-  const lower = text.toLowerCase();
-  return terms.filter((term) => lower.includes(term));
-};
+/** A term must start a word: "fault" is not in "default". */
+function termsIn(text: string, terms: readonly string[]): string[] {
+  const words = spaced(text);
+  return terms.filter((term) => words.includes(` ${term}`));
+}
 
 const symbolOf = ({ owner, name }: Definition): string => (owner ? `${owner}.${name}` : name);
 const firstLines = (text: string): string => text.split('\n', MAX.excerptLines).join('\n');
