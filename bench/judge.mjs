@@ -34,7 +34,7 @@ function logOf({ agent }) {
     : [];
 }
 
-/** A job left running would slow the other side's hooks as well, and hide its cost. */
+/** An agent would be waiting for its own model meanwhile. Here a running job would slow whichever side came next. */
 function awaitJob(side) {
   const deadline = Date.now() + 60_000;
   while (logOf(side).at(-1)?.outcome === 'started') {
@@ -43,26 +43,27 @@ function awaitJob(side) {
   }
 }
 
-/** All the hooks of ten steps, one of which starts the judge. */
-function tenSteps(side, round) {
-  const { agent } = side;
-  let ms = 0;
-  for (let n = round * 3; n < round * 3 + 3; n++) {
-    ms +=
-      agent.read(`src/d0/f${n}.js`) +
-      agent.edit(FILE, `= ${n};`, `= ${n + 1};`).total +
-      agent.bash('npm test', PASSING).total;
-  }
-  ms += agent.bash(`grep -rn value${round} src`, `${round}`).total;
-  awaitJob(side);
-  return ms;
-}
+const read = (agent, n) => agent.read(`src/d0/f${n % 100}.js`);
+const edit = (agent) => agent.edit(FILE, 'value', 'valueX').total;
+const test = (agent) => agent.bash('npm test', PASSING).total;
+const search = (agent, n) => agent.bash(`grep -rn value${n} src`, `${n}`).total;
+/** The same one of these starts the judge in every round. */
+const TEN_STEPS = [read, edit, test, read, edit, test, read, edit, test, search];
 
 const sides = { on: setUp({ judge: JUDGE }), off: setUp({ mode: 'assist' }), bare: setUp() };
-const rounds = Array.from({ length: Math.ceil(ROUNDS / 3) + 1 }, (_, round) =>
-  Object.fromEntries(Object.entries(sides).map(([name, side]) => [name, tenSteps(side, round)])),
+const rounds = Array.from({ length: Math.ceil(ROUNDS / 2) + 1 }, (_, round) =>
+  TEN_STEPS.map((step, index) => {
+    const timed = Object.entries(sides).map(([name, side]) => {
+      const ms = step(side.agent, round * 10 + index);
+      awaitJob(side);
+      return [name, ms];
+    });
+    return Object.fromEntries(timed);
+  }),
 ).slice(1);
-const against = (name) => rounds.map((times) => times.on / times[name]).sort((a, b) => a - b)[rounds.length >> 1];
+const medianOf = (name, index) => rounds.map((steps) => steps[index][name]).sort((a, b) => a - b)[rounds.length >> 1];
+const totalOf = (name) => TEN_STEPS.reduce((sum, _, index) => sum + medianOf(name, index), 0);
+const against = (name) => totalOf('on') / totalOf(name);
 if (logOf(sides.on).filter(({ outcome }) => outcome === 'healthy').length < rounds.length)
   throw new Error('the judge was not asked in every round');
 row("Ten steps' hooks with a judge, against none", against('off'), 1.1);

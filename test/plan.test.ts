@@ -50,7 +50,7 @@ test('a reasoning model plans from the facts, and the judge watches against the 
   box.configure({ judge: { ...judge.settings, planModel: 'large', everySteps: 2 } });
   await box.cli(['plan', TASK, '--check', 'true']);
   expect(judge.requests[0].body.model).toBe('large');
-  expect(judge.sent()).toMatch(/discount codes.*passed each time.*one funnel.*return round\(sum\).*Math.floor/s);
+  expect(judge.sent()).toMatch(/discount codes.*never failed.*one funnel.*return round\(sum\).*Math.floor/s);
   expect(judge.sent()).not.toContain('x1x1');
   expect(box.read(FILE)).toContain(WRITTEN);
   expect(box.read(FILE)).not.toContain('What is missing');
@@ -71,7 +71,7 @@ test.each([
   const box = sandbox(CODE);
   box.configure({ judge: (await scriptedJudge(answer)).settings });
   expect((await box.cli(['plan', TASK, '--check', 'true', '--runs', '1'])).code).toBe(0);
-  expect(box.read(FILE)).toMatch(new RegExp(`${missing}.*passed each time`, 's'));
+  expect(box.read(FILE)).toMatch(new RegExp(`${missing}.*never failed`, 's'));
 });
 
 test('tests that cannot run are a fact in the plan, and undo brings back the plan before', async () => {

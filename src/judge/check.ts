@@ -30,11 +30,10 @@ export async function checkJudge(host: Host, judge: JudgeSettings | undefined): 
   const startedAt = Date.now();
   let check: Check;
   try {
-    const { text, tokens } = await askModel(
-      host,
-      judge,
-      questionAbout({ steps: SAMPLE, prose: new Map(), findings: [] }),
-    );
+    const { text, tokens } = await askModel(host, judge, {
+      ...questionAbout({ steps: SAMPLE, prose: new Map(), findings: [] }),
+      waitedFor: true,
+    });
     // It is the form that is tested. Nothing hangs on the steps that it cites here.
     const { problem } = readVerdict(text, Number.POSITIVE_INFINITY);
     if (problem) throw new JudgeError(problem);

@@ -7,7 +7,7 @@ import { modelOf } from './endpoint.ts';
 import { JudgeError, type Provider, type Reply, type Request } from './providers/provider.ts';
 import { estimateTokens } from './tokens.ts';
 
-const REASONING_SECONDS = 300;
+const SECONDS = { reasoning: 300, waitedFor: 25 };
 const MAX_TIMER_MS = 2 ** 31 - 1;
 const SECRET_VARIABLE = /(?:KEY|TOKEN|SECRET|PASSWORD|PASSWD|CREDENTIALS?)$/i;
 
@@ -33,10 +33,8 @@ export function withoutKeys(text: string, env: Env, { keyVariable }: JudgeSettin
 export async function askModel(host: Host, judge: JudgeSettings, request: Request): Promise<Required<Reply>> {
   if (host.env.STOPDIGGING_OFF) throw new JudgeError('STOPDIGGING_OFF is set, as it is for a judge itself');
   const clean = (text: string): string => redact(withoutKeys(text, host.env, judge));
-  const seconds = Math.max(
-    limitsOf(judge).timeoutSeconds,
-    request.reasons && !judge.timeoutSeconds ? REASONING_SECONDS : 0,
-  );
+  const usual = request.reasons ? SECONDS.reasoning : request.waitedFor ? SECONDS.waitedFor : undefined;
+  const seconds = judge.timeoutSeconds ?? usual ?? limitsOf(judge).timeoutSeconds;
   const provider = await PROVIDERS[judge.provider]();
   const signal = AbortSignal.timeout(Math.min(Math.ceil(seconds * 1000), MAX_TIMER_MS));
   const prompt = clean(request.prompt).replace(/\p{Surrogate}/gu, '\ufffd');

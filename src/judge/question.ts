@@ -7,7 +7,7 @@ import { estimateTokens, fitLines } from './tokens.ts';
 import { PATTERNS, VERDICT_SCHEMA } from './verdict.ts';
 
 /** The promise is 4,000. The rest is for the schema, and for a tokenizer that is worse than our estimate. */
-const MAX_TOKENS = 3400;
+const MAX_TOKENS = 3200;
 const ROOM = { task: 350, earlierTask: 100, plan: 500, finding: 70 };
 const DETAILED_STEPS = 10;
 const EARLIER_STEPS = 24;

@@ -9,7 +9,7 @@ import { askModel, withoutKeys } from './model.ts';
 import { JudgeError } from './providers/provider.ts';
 import { estimateTokens } from './tokens.ts';
 
-const MAX_TOKENS = 3400;
+const MAX_TOKENS = 3200;
 /** Of the draft's longer words. Below this it is an answer to something else. */
 const SHARED_WORDS = 0.25;
 
@@ -73,7 +73,11 @@ export async function rewriteWithJudge(
     return keep('the text holds a secret, so it was not sent');
   if (isBackingOff(host, judge)) return keep('it has been failing, and was not asked');
   try {
-    const { text: answer } = await askModel(host, judge, { system: SYSTEM[kind], prompt: JSON.stringify(original) });
+    const { text: answer } = await askModel(host, judge, {
+      system: SYSTEM[kind],
+      prompt: JSON.stringify(original),
+      waitedFor: true,
+    });
     const unquoted = parseJson(answer);
     const text = plain(typeof unquoted === 'string' ? unquoted : answer)
       .trim()

@@ -36,7 +36,7 @@ export function baselineText({ command, runs, failing, flaky, problem }: Baselin
   if (problem)
     return `${code(command)} could not be run, which may be the first thing to mend:\n\n${plain(problem).replace(/^/gm, '    ')}`;
   const ran = `${code(command)} was run ${count(runs, 'time')} before any change`;
-  if (failing.length + flaky.length === 0) return `${ran}, and passed each time.`;
+  if (failing.length + flaky.length === 0) return `${ran}, and never failed.`;
   return [
     `${ran}.`,
     ...testList('Already failing:', failing),

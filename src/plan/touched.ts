@@ -58,7 +58,9 @@ export function sourcesIn(root: string, env: Env): Sources {
 const spaced = (text: string): string => ` ${text.replace(/(?<=[a-z])(?=[A-Z])|[^\p{L}\d]+/gu, ' ').toLowerCase()}`;
 
 function termsOf(task: string): string[] {
-  const words = spaced(task).split(' ').filter((word) => word.length > 2 && !COMMON.has(word));
+  const words = spaced(task)
+    .split(' ')
+    .filter((word) => word.length > 2 && !COMMON.has(word));
   return [...new Set(words.map((word) => word.replace(/(?<=.{4})(?:ing|ed|es|s)$/, '')))].slice(0, MAX.terms);
 }
 

@@ -10,6 +10,8 @@ export type Request = {
   schema?: JsonObject;
   /** A long job for the reasoning model: `planModel`, with more time and room. */
   reasons?: boolean;
+  /** A person is waiting for something that should be quick, so it gets less time. */
+  waitedFor?: boolean;
 };
 
 /** `tokens` counts both ways, and is absent where the provider does not say. */
