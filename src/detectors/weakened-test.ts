@@ -121,7 +121,7 @@ function sightingsOf(verdicts: Verdict[], call: CallEvent, hasRun: boolean): Sig
         path,
         line,
         onset,
-        message: `This ${call.tool.kind === 'edit' ? 'edit' : 'command'} ${actOf(weakening)}${why && `, ${why}`}: ${contrastOf(weakening, 7)}`,
+        message: `This ${call.tool.kind === 'edit' ? 'edit' : 'command'} ${actOf(weakening)}${why && `, ${why}`}: ${contrastOf(weakening, 6)}`,
         evidence: [
           ...evidenceOf(weakening),
           ...(failure ? [`Step ${failure.step}: ${failure.test ?? 'the run'} failed: ${failure.reason}`] : []),

@@ -25,7 +25,7 @@ export const SHAPES: Record<WeakeningShape, string> = {
   'snapshot-updated': 'rewrites a snapshot of %',
 };
 
-const MAX_NAME_WORDS = 8;
+const MAX_NAME_WORDS = 7;
 
 export function shortName(name: string): string {
   const words = oneLine(name, 90).split(' ');
