@@ -23,14 +23,14 @@ function fromProc(pid: number): Entry {
   return { name: stat.slice(stat.indexOf('(') + 1, nameEnd), parent: Number(stat.slice(nameEnd).split(' ')[2]) };
 }
 
-function ps(pid: number, ...columns: string[]): string[] {
+function ps(pid: number, ...columns: string[]): string {
   const { execFileSync } = process.getBuiltinModule('node:child_process');
   const args = ['-ww', ...columns.flatMap((column) => ['-o', `${column}=`]), '-p', String(pid)];
-  return execFileSync('ps', args, { encoding: 'utf8', stdio: 'pipe', timeout: PS_TIMEOUT_MS }).trim().split(/\s+/);
+  return execFileSync('ps', args, { encoding: 'utf8', stdio: 'pipe', timeout: PS_TIMEOUT_MS }).trim();
 }
 
 function fromPs(pid: number): Entry {
-  const [parent, ...name] = ps(pid, 'ppid', 'comm');
+  const [parent, ...name] = ps(pid, 'ppid', 'comm').split(/\s+/);
   return { name: name.join(' '), parent: Number(parent) };
 }
 
@@ -52,9 +52,16 @@ export function agentProcess(): AgentProcess | undefined {
       return { args: readFileSync(`/proc/${pid}/cmdline`, 'utf8').split('\0'), hasTerminal };
     }
     const found = nearestNonShell(fromPs);
-    const [terminal, ...args] = found ? ps(found, 'tty', 'args') : [];
+    const [terminal, ...args] = found ? ps(found, 'tty', 'args').split(/\s+/) : [];
     return terminal ? { args, hasTerminal: !terminal.startsWith('?') } : undefined;
   } catch {
     return undefined;
   }
+}
+
+/** This process's arguments, joined by spaces. A worker thread has none in `process.argv`. */
+export function ownCommandLine(): string {
+  if (process.platform === 'linux')
+    return readFileSync('/proc/self/cmdline', 'utf8').slice(0, -1).replaceAll('\0', ' ');
+  return ps(process.pid, 'args').replaceAll('\\012', '\n').replaceAll('\\011', '\t');
 }

@@ -38,3 +38,8 @@ export function startOf(path: string): string {
 
 export const timeOfRecord = ({ timestamp }: JsonObject): number =>
   (typeof timestamp === 'string' && Date.parse(timestamp)) || 0;
+
+/** For a transcript that the agent is about to write. A hook has nothing else to do meanwhile. */
+export function pause(ms: number): void {
+  Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, ms);
+}

@@ -2,7 +2,7 @@ import { existsSync, renameSync } from 'node:fs';
 import type { HookCall, LiveAgent } from '../agents/live.ts';
 import { checkpointInHook, whyNoCheckpoints } from '../checkpoints/checkpoint.ts';
 import { Store } from '../checkpoints/store.ts';
-import type { CallEvent, Event } from '../events/event.ts';
+import type { CallEvent, Event, ResponseEvent } from '../events/event.ts';
 import { isAlarm } from '../events/finding.ts';
 import type { Opening, Response } from '../events/response.ts';
 import { readManifest } from '../install/manifest.ts';
@@ -121,7 +121,11 @@ export class LiveSession {
       // A parallel hook may have been quicker.
       const { reply, said } = this.unread.load() ?? {};
       if (reply !== waiting.reply) return;
-      appendToJournal(this.journal, said ? [said] : []);
+      // The user may have allowed it since, or a later call of the batch mended it.
+      const isOver = this.follower.engine.findings.some(
+        ({ id, state }) => id === said?.findings[0]?.id && state !== 'open',
+      );
+      appendToJournal(this.journal, said ? [isOver ? { ...said, stop: undefined } : said] : []);
       this.unread.clear();
     } finally {
       release?.();
@@ -156,10 +160,10 @@ export class LiveSession {
     });
     if (!response) return undefined;
     const at = Date.now();
-    const said = scrub({ type: 'response', at, lane: call.opening.lane, ...response });
+    const said = scrub({ type: 'response', at, lane: call.opening.lane, ...response }) as ResponseEvent;
     const reply = response.action === 'nudge' || response.stop === 'report' ? call.reply?.() : undefined;
     // A refusal has had its effect already. A nudge counts from when it is read.
-    const records = reply && response.action === 'nudge' ? [] : [said];
+    const records: Event[] = reply && response.action === 'nudge' ? [] : [said];
     if (reply) this.unread.save({ reply, said: records.length ? undefined : said });
     const waiting = call.events.at(-1);
     // Several agents fire no hook for a call that was refused.

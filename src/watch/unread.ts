@@ -1,11 +1,11 @@
 import { rmSync, statSync } from 'node:fs';
-import type { Event } from '../events/event.ts';
+import type { ResponseEvent } from '../events/event.ts';
 import { readIfExists, writeAtomically } from '../system/files.ts';
 import { shortId } from '../text/hash.ts';
 import { asObject, parseJson } from '../text/json.ts';
 
 /** The model's reply during whose calls we spoke, and the response that is journalled once it has been read. */
-export type Words = { reply: string; said?: Event };
+export type Words = { reply: string; said?: ResponseEvent };
 
 /** One lane's words that the model has yet to read. They wait beside the journal. */
 export class Unread {

@@ -21,7 +21,7 @@ async function resume({ model, status, onTerminal }: Watched, rewound: { resume:
   model.play({ main: [{ text: 'Taken up again.' }] });
   const screen = onTerminal(rewound.resume);
   await screen.shows('Taken up again.');
-  await screen.close();
+  screen.close();
   expect((await status()).session).toBe(rewound.session);
   return model.lastSent();
 }
@@ -159,7 +159,7 @@ export const STORIES: Record<string, Story> = {
       model.play({ main: [{ text: 'Sent.' }] });
       const screen = onTerminal(open(prompt));
       await screen.shows('stopdigging held this prompt once');
-      await screen.close();
+      screen.close();
       expect(model.repliesLeft()).toBe(1);
       expect(alarmsIn(await status())).toEqual(['hostile-prompt']);
       // Nobody is there to send it again.

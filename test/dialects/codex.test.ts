@@ -139,3 +139,12 @@ test.each([
   const { prompt } = await codex(sandbox(), trigger);
   expect(await prompt('You useless idiot, fix the damn check')).toEqual(answer);
 });
+
+test('a stop that the user allows before the model has read of it never begins', async () => {
+  const box = sandbox();
+  box.configure({ mode: 'strict' });
+  const { script, status } = await codex(box);
+  expect(await script(5)).toMatchObject([{ systemMessage: expect.stringContaining('stopped the agent') }]);
+  await box.cli(['allow', (await status()).findings[0].id]);
+  expect(await script(1)).toEqual([]);
+});

@@ -111,7 +111,7 @@ test('the MCP server is registered in the shape that each agent reads', () => {
   for (const agent of AGENTS) installWithMcp(box, agent);
   const text = (path: string) => box.read(join(box.home, path));
   const stopdigging = { command: process.execPath, args: [expect.stringMatching(/cli\.js$/), 'mcp'] };
-  expect(parse(text('.codex/config.toml'))).toEqual({ mcp_servers: { stopdigging } });
+  expect(parse(text('.codex/config.toml'))).toMatchObject({ mcp_servers: { stopdigging } });
   expect(parseJsonFile(text('.gemini/settings.json'))).toMatchObject({ mcpServers: { stopdigging } });
   expect(parseJsonFile(text('.config/opencode/opencode.json'))).toEqual({
     mcp: { stopdigging: { type: 'local', command: [stopdigging.command, ...stopdigging.args] } },

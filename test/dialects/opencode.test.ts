@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { expect, test } from 'vitest';
+import { faultsSince } from '../../src/system/faults.ts';
 import { HOOK } from '../support/claude-hooks.ts';
 import { hookOf, SESSION, uncommittedWork } from '../support/dialects.ts';
 import { REPO, type Sandbox, sandbox } from '../support/sandbox.ts';
@@ -26,7 +27,7 @@ function openCode(
   };
   const routes = (...names: string[]) => Object.fromEntries(names.map((name) => [name, routeTo(name)]));
   const client = { session: routes('get', 'abort', 'prompt', 'promptAsync'), tui: routes('showToast', 'appendPrompt') };
-  const hooks = createPlugin({ client, directory: box.root }, { hookArgv, deadlineMs });
+  const hooks = createPlugin({ client, directory: box.root }, { env: box.env, hookArgv, deadlineMs });
   const history: Loose[] = [];
   const sessionID = SESSION;
   const event = (type: string, properties: object) =>
@@ -136,9 +137,15 @@ test.each([
   for (const handler of Object.values<Loose>(hooks)) await expect(handler()).resolves.toBeUndefined();
 });
 
+test('a hook that hangs is logged for doctor', async () => {
+  const box = sandbox();
+  await openCode(box, { hookArgv: ['sleep', '600'], deadlineMs: 200 }).prompt('Run it');
+  expect(faultsSince(box.host, 0)[0]).toMatchObject({ where: 'opencode plugin', message: 'the hook took over 100 ms' });
+});
+
 test('a second copy of the plugin stays out of the way', () => {
   const { client } = openCode(sandbox());
-  expect(createPlugin({ client, directory: '.' }, { hookArgv: [] })).toEqual({});
+  expect(createPlugin({ client, directory: '.' }, { env: {}, hookArgv: [] })).toEqual({});
 });
 
 test('a session on the second engine is reported once, to the user and by doctor', async () => {

@@ -1,7 +1,9 @@
 // A cut copy of the rollout. Codex's own fork cuts only between turns.
 import { randomUUID } from 'node:crypto';
+import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { writeAtomically } from '../../system/files.ts';
+import { parse } from 'smol-toml';
+import { readIfExists, writeAtomically } from '../../system/files.ts';
 import { asObject, asText, type JsonObject, textOfBlocks } from '../../text/json.ts';
 import { asLines, cutBefore, matchPrompts, type Places, type Step, type Typed, transcriptRows } from '../fork-cut.ts';
 import type { Cut, Fork, Forker, SourceSession } from '../forker.ts';
@@ -82,19 +84,21 @@ async function findCut(source: SourceSession, steps: readonly Step[], asked: num
   return { ...cut, prompts, fork: async () => writeRollout(source, rows.slice(0, row)) };
 }
 
-/** Codex takes no id for a new thread, so this is a rollout with a header and nothing else. */
+function headerOf(source: SourceSession): JsonObject {
+  const { host, session: id, cwd, transcript } = source;
+  if (transcript && existsSync(transcript)) return rowsOf(source)[0] ?? {};
+  const { model_provider = 'openai' } = parse(readIfExists(join(codexHome(host), 'config.toml')) ?? '');
+  const made = { originator: 'stopdigging', cli_version: '0.0.0', source: 'cli', history_mode: 'paginated' };
+  return { type: 'session_meta', payload: { id, session_id: id, cwd, model_provider, ...made } };
+}
+
+/** Codex takes no id for a new thread, so this is a rollout with the old one's header and nothing else. */
 async function fresh(source: SourceSession): Promise<Fork> {
-  const { session: id, cwd } = source;
-  const payload = {
-    id,
-    session_id: id,
-    cwd,
-    originator: 'stopdigging',
-    cli_version: '0.0.0',
-    source: 'cli',
-    history_mode: 'paginated',
-  };
-  return writeRollout(source, [{ timestamp: new Date().toISOString(), ordinal: 0, type: 'session_meta', payload }]);
+  const header = headerOf(source);
+  const own = Object.entries(asObject(header.payload)).filter(([key]) => !/^(?:history_base|forked_from)/.test(key));
+  return writeRollout(source, [
+    { ...header, timestamp: new Date().toISOString(), ordinal: 0, payload: Object.fromEntries(own) },
+  ]);
 }
 
 export const codexForker: Forker = { findCut, fresh };

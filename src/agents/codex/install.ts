@@ -29,7 +29,13 @@ function placements({ host, root, hookCommand: command, cliArgv: [program, ...ar
     }),
   );
   // JSON's strings and lists are TOML's too.
-  const text = `[mcp_servers.stopdigging]\ncommand = ${JSON.stringify(program)}\nargs = ${JSON.stringify([...args, 'mcp'])}`;
+  const text = [
+    '[mcp_servers.stopdigging]',
+    `command = ${JSON.stringify(program)}`,
+    `args = ${JSON.stringify([...args, 'mcp'])}`,
+    // Codex passes a server only the variables that are named, and these say where the journals are.
+    'env_vars = ["XDG_CONFIG_HOME", "XDG_STATE_HOME"]',
+  ].join('\n');
   return mcp ? [...hooks, { kind: 'block', path: join(folder, 'config.toml'), text, label: 'MCP server' }] : hooks;
 }
 

@@ -2,12 +2,15 @@
 import type { CallEvent, Event, ResultEvent } from '../../events/event.ts';
 import { readLines } from '../../system/lines.ts';
 import { asNumber, asObject, asString, asText, type JsonObject, parseJson, textOfBlocks } from '../../text/json.ts';
-import { latestRecords, startOf, timeOfRecord } from '../live-tail.ts';
+import { latestRecords, pause, startOf, timeOfRecord } from '../live-tail.ts';
 import { exited, readStatus } from './tools.ts';
 
 const MAX_CATCH_UP_BYTES = 2 * 1024 * 1024;
 /** The rollout is written by another thread, which is seldom behind. */
 const EXIT_WAITS_MS = [0, 20, 80];
+
+/** A server that runs all turn long must not make every hook read back to its start. */
+const MAX_ANSWERS_IN_TURN = 12;
 
 export type Half = Omit<ResultEvent, 'type' | 'id'>;
 
@@ -71,7 +74,7 @@ function completedItem(rollout: string | undefined, { id, at = 0 }: CallEvent): 
 /** A command that has ended. The hook's `response` has no exit code, and after a poll only the last of the output. */
 export function commandResult(rollout: string | undefined, call: CallEvent, response: string): Half {
   for (const wait of rollout ? EXIT_WAITS_MS : []) {
-    if (wait) Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, wait);
+    if (wait) pause(wait);
     const item = completedItem(rollout, call);
     if (!item) continue;
     // Up to now rather than to its end, which a poll may have seen much later.
@@ -83,9 +86,11 @@ export function commandResult(rollout: string | undefined, call: CallEvent, resp
 
 /** The result of a call that had no PostToolUse, once the model has had its answer and so none can come. */
 export function missedResult(rollout: string | undefined, call: CallEvent, turnIsOver: boolean): Half | undefined {
-  let answer: JsonObject | undefined;
-  for (const item of latestPayloads(rollout, call.at ?? 0, '_call_output"'))
+  let [answer, answersSince]: [JsonObject | undefined, number] = [undefined, 0];
+  for (const item of latestPayloads(rollout, call.at ?? 0, '_call_output"')) {
+    if (!turnIsOver && ++answersSince > MAX_ANSWERS_IN_TURN) return undefined;
     if (isAnswer(item) && (inScript(call.id) || item.call_id === call.id)) answer = item;
+  }
   if (!answer) return undefined;
   const { process: _, ...told } = readStatus(textOfBlocks(answer.output));
   if (!inScript(call.id) && told.status !== 'running') return { ...told, late: true };

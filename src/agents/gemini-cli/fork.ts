@@ -1,10 +1,10 @@
 import { randomUUID } from 'node:crypto';
-import { dirname, join } from 'node:path';
 import { writeAtomically } from '../../system/files.ts';
-import { asArray, asObject, asText, type JsonObject } from '../../text/json.ts';
+import { asArray, asObject, asText } from '../../text/json.ts';
 import { asLines, cutBefore, matchPrompts, type Step, type Typed, transcriptRows } from '../fork-cut.ts';
 import type { Cut, Fork, Forker, SourceSession } from '../forker.ts';
 import { timeOfRecord } from '../live-tail.ts';
+import { isResumeMark, rewoundLog } from './live-resume.ts';
 import { typedIn } from './tools.ts';
 
 /** With the equals sign, no prompt can be taken for a subcommand or an option. */
@@ -35,12 +35,11 @@ async function findCut({ transcript }: SourceSession, steps: readonly Step[], as
       if (!typed.some((prompt) => prompt.row < (row ?? rows.length))) return fresh();
       const [session, now] = [randomUUID(), new Date().toISOString()];
       const own = { sessionId: session, startTime: now, lastUpdated: now };
-      const kept = rows.slice(0, row).map((line): JsonObject => {
-        if (line.sessionId) return { ...line, ...own };
-        return asObject(line.$set).sessionId ? { $set: { ...asObject(line.$set), ...own } } : line;
-      });
-      const name = `session-${now.slice(0, 16).replace(':', '-')}-${session.slice(0, 8)}.jsonl`;
-      writeAtomically(join(dirname(asText(transcript)), name), asLines([...kept, { $set: { lastUpdated: now } }]));
+      const kept = rows
+        .slice(0, row)
+        .filter((line) => !isResumeMark(line))
+        .map((line) => (line.sessionId ? { ...line, ...own } : line));
+      writeAtomically(rewoundLog(asText(transcript), session), asLines([...kept, { $set: { lastUpdated: now } }]));
       return { session, resume: (prompt) => ['gemini', '--resume', session, startWith(prompt)] };
     },
   };

@@ -7,6 +7,7 @@ import { asObject, asString, asText, type JsonObject, textOfBlocks } from '../..
 import type { HookCall, Known, LiveAgent } from '../live.ts';
 import { agentPid, agentProcess } from '../live-process.ts';
 import { closingWords, findCall, readTranscript } from './live-log.ts';
+import { awaitRewoundLog } from './live-resume.ts';
 import { contentsOf, readStatus, toTool, typedPart } from './tools.ts';
 
 type Place = { session: string; cwd: string; transcript?: string };
@@ -15,7 +16,9 @@ type Reading = Partial<Omit<HookCall, 'opening'>> & Partial<Opening>;
 function readHook(payload: JsonObject, env: Env): HookCall | undefined {
   const [session, cwd] = [asString(payload.session_id), asString(payload.cwd)];
   if (!session || !cwd) return undefined;
-  const place = { session, cwd, transcript: asString(payload.transcript_path) || undefined };
+  const log = asString(payload.transcript_path) || undefined;
+  const transcript = log && payload.hook_event_name === 'BeforeAgent' ? awaitRewoundLog(log, session) : log;
+  const place = { session, cwd, transcript };
   const reading = readEvent(payload, place);
   if (!reading) return undefined;
   const { point = 'other', can = [], lane, events = [], ...rest } = reading;

@@ -10,6 +10,7 @@ import { asArray, asObject, asText, type JsonObject, parseJson, textOfBlocks } f
 import { oneLine, stripEscapes } from '../../text/plain.ts';
 import { cutBefore, type Step } from '../fork-cut.ts';
 import type { Cut, Fork, Forker, SourceSession } from '../forker.ts';
+import { REWOUND, resumeArgv } from './plugin-resume.ts';
 import { exportedMessage, type Message } from './saved-messages.ts';
 import { unquoted } from './tools.ts';
 
@@ -63,7 +64,7 @@ function importSession(source: SourceSession, original: JsonObject, messages: Me
   const { title, version = '', agent, model } = original;
   const info = {
     id: session,
-    slug: 'rewound',
+    slug: REWOUND,
     title: title ? `${title} (rewound)` : `New session - ${new Date(now).toISOString()}`,
     version,
     agent,
@@ -77,7 +78,7 @@ function importSession(source: SourceSession, original: JsonObject, messages: Me
   }));
   const said = runOpenCode(source, ['import'], JSON.stringify({ info, messages: copies }));
   if (!said.includes(session)) throw new UserError(`opencode import failed: ${oneLine(said, 300)}`, NEXT);
-  return { session, resume: (prompt) => ['opencode', '--session', session, `--prompt=${prompt}`] };
+  return { session, resume: (prompt) => resumeArgv(session, prompt) };
 }
 
 async function findCut(source: SourceSession, steps: readonly Step[], asked: number): Promise<Cut> {

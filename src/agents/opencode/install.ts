@@ -21,7 +21,7 @@ const loader = (
 export const Stopdigging = async (input) => {
   try {
     const { createPlugin } = await import(${JSON.stringify(pathToFileURL(distPath('stopdigging-plugin.mjs')).href)});
-    return createPlugin(input, { hookArgv: ${JSON.stringify(hookArgv)} });
+    return createPlugin(input, { env: process.env, hookArgv: ${JSON.stringify(hookArgv)} });
   } catch {
     return {};
   }

@@ -12,11 +12,13 @@ export class Hook {
   private readonly programs: string[];
   private readonly args: string[];
   private readonly timeout: number;
+  private readonly onLate: () => void;
 
-  constructor([node = 'node', ...args]: string[], timeoutMs: number) {
+  constructor([node = 'node', ...args]: string[], timeoutMs: number, onFault: (error: unknown) => void) {
     this.programs = [node, 'node'];
     this.args = args;
     this.timeout = timeoutMs;
+    this.onLate = () => onFault(`the hook took over ${timeoutMs} ms`);
   }
 
   async ask(payload: JsonObject): Promise<Answer> {
@@ -31,7 +33,8 @@ export class Hook {
   askNow(payload: JsonObject): Answer {
     const input = JSON.stringify(payload);
     for (const program of this.programs) {
-      const { stdout, pid } = spawnSync(program, this.args, { ...this.options(), input, encoding: 'utf8' });
+      const { stdout, pid, signal } = spawnSync(program, this.args, { ...this.options(), input, encoding: 'utf8' });
+      if (signal) this.onLate();
       if (pid) return answerIn(stdout);
     }
     return {};
@@ -47,7 +50,10 @@ export class Hook {
     return new Promise((settle) => {
       const { timeout, killSignal, ...options } = this.options();
       const child = spawn(program, this.args, options);
-      const timer = setTimeout(() => child.kill(killSignal), timeout);
+      const timer = setTimeout(() => {
+        this.onLate();
+        child.kill(killSignal);
+      }, timeout);
       const chunks: Buffer[] = [];
       const end = (stdout?: string): void => {
         clearTimeout(timer);

@@ -1,5 +1,14 @@
-import { asString, type JsonObject, textOfBlocks } from '../../text/json.ts';
-import type { BusEvent, Client, Info, Message, Part, PluginInput, ToolCall } from './plugin-api.ts';
+import { asObject, asString, type JsonObject, textOfBlocks } from '../../text/json.ts';
+import {
+  type BusEvent,
+  type Client,
+  type Info,
+  type Message,
+  messageAfter,
+  type Part,
+  type PluginInput,
+  type ToolCall,
+} from './plugin-api.ts';
 import type { Answer, Hook } from './plugin-hook.ts';
 import { toTool } from './tools.ts';
 
@@ -9,8 +18,21 @@ const CLIENT_WAIT_MS = 3000;
 /** Only these can change anything. Reads and searches cost one hook, after their batch. */
 const WRITING_TOOLS = ['shell', 'edit', 'mcp'];
 
+/** The reasons for a reply's end after which OpenCode asks the model again. */
+const GOES_ON: unknown[] = ['tool-calls', 'unknown'];
+
 /** The one error that a handler lets OpenCode see. */
 export class Refusal extends Error {}
+
+/** The reply that is being written, with its texts and calls by part. */
+type Reply = {
+  id: string;
+  isSummary: boolean;
+  /** A command that the user runs with `!` is stored as a reply too. */
+  isFromModel?: boolean;
+  texts: Map<unknown, string>;
+  calls: Map<unknown, Part>;
+};
 
 /** One of OpenCode's sessions. A subagent has its own, and is a lane of the topmost. */
 type Session = {
@@ -18,14 +40,7 @@ type Session = {
   root: string;
   /** The latest prompt, whose agent and model a prompt of ours must keep. */
   prompt?: Info;
-  /** The reply that is being written, with its texts and its failed calls by part. */
-  reply?: {
-    id: string;
-    isSummary: boolean;
-    hasCalls: boolean;
-    texts: Map<unknown, string>;
-    failed: Map<unknown, Part>;
-  };
+  reply?: Reply;
   /** Replies with calls that the hook has not had yet. */
   unreported: Set<string>;
   /** Nudges by the message that they follow. OpenCode stores no change to a request, so each request gets them all. */
@@ -58,7 +73,7 @@ export class Watcher {
   private async sessionOf(id: string): Promise<Session> {
     const known = this.sessions.get(id);
     if (known) return known;
-    const parent = asString((await this.client.session.get({ path: { id } })).data?.parentID);
+    const parent = asString(asObject((await this.client.session.get({ path: { id } })).data).parentID);
     const root = parent ? (await this.sessionOf(parent)).root : id;
     const session = this.sessions.get(id) ?? { id, root, unreported: new Set(), nudges: new Map() };
     this.sessions.set(id, session);
@@ -79,13 +94,6 @@ export class Watcher {
     if (!message) return;
     if (this.common.headless) process.stderr.write(`${message}\n`);
     else void briefly(this.client.tui.showToast({ body: { message, variant: 'warning', duration: TOAST_MS } }));
-  }
-
-  /** A message that keeps the user's choice of agent and model, which OpenCode takes from the latest one. */
-  private message({ id, prompt }: Session, part: JsonObject, noReply: boolean) {
-    const { agent, model, system, tools, format } = prompt ?? ({} as Info);
-    const body = { agent, model, variant: model?.variant ?? prompt?.variant, system, tools, format, noReply };
-    return { path: { id }, body: { ...body, parts: [{ type: 'text', ...part }] } };
   }
 
   async prompt({ info, parts }: Message): Promise<void> {
@@ -117,6 +125,7 @@ export class Watcher {
     // A subagent's call must get its step before the subagent's own calls get theirs.
     if (![...WRITING_TOOLS, 'delegate'].includes(toTool(call.tool, {}).kind)) return;
     const session = await this.sessionOf(call.sessionID);
+    if (session.reply) session.unreported.add(session.reply.id);
     const answer = await this.ask(session, 'before-call', { part: this.partOf(session, call, { status: 'running' }) });
     if (answer.action === 'halt') await this.halt(session, answer);
     // Even in a session that was aborted, the call runs unless this throws.
@@ -161,7 +170,9 @@ export class Watcher {
     await briefly(this.client.session.abort({ path: { id: session.id } }));
     // A toast fades. This stays in the conversation, for the user alone.
     if (!this.common.headless)
-      await briefly(this.client.session.prompt(this.message(session, { text: toUser, ignored: true }, true)));
+      await briefly(
+        this.client.session.prompt(messageAfter(session.prompt, session.id, { text: toUser, ignored: true }, true)),
+      );
   }
 
   async event({ type, properties: { sessionID, info, part } }: BusEvent): Promise<void> {
@@ -172,45 +183,38 @@ export class Watcher {
     else if (type === 'session.deleted') this.sessions.delete(session.id);
     else if (type === 'message.updated' && info?.role === 'assistant' && !info.time?.completed) {
       if (session.reply?.id === info.id) return;
-      session.reply = {
-        id: info.id,
-        isSummary: info.summary === true,
-        hasCalls: false,
-        texts: new Map(),
-        failed: new Map(),
-      };
+      session.reply = { id: info.id, isSummary: info.summary === true, texts: new Map(), calls: new Map() };
       session.atWork = true;
     } else if (type === 'session.idle' && session.atWork) {
       // The turn was broken off: by the user, by an error, or by a permission that was refused.
       session.atWork = false;
-      await this.ask(session, 'idle', { parts: [...(session.reply?.failed.values() ?? [])] });
+      const calls = session.unreported.size ? [...(session.reply?.calls.values() ?? [])] : [];
+      session.unreported.clear();
+      const parts = calls.filter(({ state }) => state?.status === 'completed' || state?.status === 'error');
+      await this.ask(session, 'idle', { parts });
     }
   }
 
   private async partUpdated(session: Session, part: Part): Promise<void> {
     const { reply } = session;
     if (reply?.id !== part.messageID || reply.isSummary) return;
-    if (part.type === 'text') reply.texts.set(part.id, part.text ?? '');
+    if (part.type === 'step-start') reply.isFromModel = true;
+    else if (part.type === 'text') reply.texts.set(part.id, part.text ?? '');
     else if (part.type === 'tool') {
-      if (!reply.hasCalls) session.unreported.add(reply.id);
-      reply.hasCalls = true;
-      if (part.state?.status === 'error') reply.failed.set(part.id, part);
-    } else if (
-      part.type === 'step-finish' &&
-      !reply.hasCalls &&
-      part.reason !== 'tool-calls' &&
-      part.reason !== 'unknown'
-    ) {
-      session.atWork = false;
-      const fields = { info: { id: reply.id, tokens: part.tokens }, text: [...reply.texts.values()].join('\n') };
-      // Nobody waits for this handler, and by `session.idle` a headless run or a subagent is over.
-      const { action, toAgent, toUser } = this.hook.askNow(this.payload(session, 'turn-end', fields));
-      const sent =
-        action === 'send-back' &&
-        this.client.session.promptAsync(this.message(session, { text: toAgent, synthetic: true }, false));
-      this.tellUser(toUser);
-      await sent;
-    }
+      if (reply.calls.size === 0 && reply.isFromModel) session.unreported.add(reply.id);
+      reply.calls.set(part.id, part);
+    } else if (part.type === 'step-finish' && reply.calls.size === 0 && !GOES_ON.includes(part.reason))
+      await this.endTurn(session, reply, part.tokens);
+  }
+
+  /** Nobody waits for an event's handler, and by `session.idle` a headless run or a subagent is over. */
+  private async endTurn(session: Session, { id, texts }: Reply, tokens: unknown): Promise<void> {
+    session.atWork = false;
+    const fields = { info: { id, tokens }, text: [...texts.values()].join('\n') };
+    const { action, toAgent, toUser } = this.hook.askNow(this.payload(session, 'turn-end', fields));
+    this.tellUser(toUser);
+    if (action !== 'send-back') return;
+    await this.client.session.promptAsync(messageAfter(session.prompt, session.id, { text: toAgent, synthetic: true }));
   }
 
   private async warnUnwatched(id: string): Promise<void> {

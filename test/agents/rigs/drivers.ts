@@ -1,7 +1,6 @@
 import { join } from 'node:path';
-import { expect, vi } from 'vitest';
+import { expect } from 'vitest';
 import type { Report } from '../../../src/events/finding.ts';
-import { isAlive } from '../../../src/system/lock.ts';
 import { type Files, type Sandbox, sandbox } from '../../support/sandbox.ts';
 import { CLAUDE, claudeCode } from './claude-code.ts';
 import { codex } from './codex.ts';
@@ -52,10 +51,10 @@ export const DRIVERS = {
 export type DriverName = keyof typeof DRIVERS;
 
 /** A project with these files, and an agent that stopdigging watches. */
-export async function watched(name: DriverName, files: Files) {
+export async function watched(name: DriverName, files: Files, ...initOptions: string[]) {
   const box = sandbox(files);
   const driver: Driver = await DRIVERS[name](box);
-  await init(box, driver);
+  await init(box, driver, ...initOptions);
   await driver.afterInit?.();
 
   async function json(...args: string[]) {
@@ -85,12 +84,7 @@ export async function watched(name: DriverName, files: Files) {
   function onTerminal(argv: string[]) {
     const pidFile = join(box.dir, 'terminal.pid');
     const screen = terminal(box, ['sh', '-c', 'echo $$ > "$0"; exec "$@"', pidFile, ...argv], driver.env);
-    async function close() {
-      const pid = Number(box.read(pidFile));
-      process.kill(-pid, 'SIGKILL');
-      await vi.waitUntil(() => !isAlive(pid), { timeout: 30_000 });
-    }
-    return { ...screen, close };
+    return { ...screen, close: () => void process.kill(-Number(box.read(pidFile)), 'SIGKILL') };
   }
   return { ...driver, box, json, status, play, onTerminal };
 }
