@@ -44,9 +44,16 @@ const javascript: Reader = (node) => {
     case 'assignment_expression': {
       const exported = /^(?:module\.)?exports\.(\w+)$|^module\.exports$/.exec(field(node, 'left'));
       const value = node.childForFieldName('right');
+      const [, owner, name] = /^(\w+)\.prototype\.(\w+)$/.exec(field(node, 'left')) ?? [];
+      if (name && valueKind(value) === 'function') return { name, kind: 'function', owner };
       if (!exported || value?.type === 'object') return undefined;
       return { name: exported[1] ?? 'default', kind: valueKind(value) };
     }
+    case 'field_definition':
+    case 'public_field_definition':
+      return valueKind(node.childForFieldName('value')) === 'function'
+        ? { name: field(node, 'name') || field(node, 'property'), kind: 'function' }
+        : undefined;
     case 'pair':
       return valueKind(node.childForFieldName('value')) === 'function'
         ? { name: field(node, 'key'), kind: 'function' }

@@ -4,7 +4,7 @@ import { type Resolver, resolverFor, type Sources } from './resolve.ts';
 
 const MAX_REEXPORTS = 6;
 /** Members that run without being named. */
-const IMPLICIT = /^(?:constructor|__\w+__|default|drop|fmt|next|String)$/;
+export const IMPLICIT = /^(?:constructor|__\w+__|default|drop|fmt|next|String)$/;
 
 /** A definition that is reached, and the one that it was first reached from. */
 export type Reached = { definition: Definition; from?: Reached };
@@ -13,17 +13,32 @@ export type Reached = { definition: Definition; from?: Reached };
 export type CodeGraph = Resolver & {
   sources: Sources;
   outline(path: string): Promise<Outline | undefined>;
+  /** What `names` mean in a file, and what `qualified` means in the modules among them. Members are left out. */
+  meanings(path: string, names: Set<string>, qualified: Set<string>): Promise<Definition[]>;
+  /** The methods and fields of a type, as far as its own file or package has them. */
+  membersOf(type: Definition): Promise<Definition[]>;
   /** Everything that these definitions use, nearest first. A method counts once its type and its name are both used. */
   reach(starts: readonly Definition[], limit?: number): Promise<Reached[]>;
 };
 
-function memoised<Value>(make: (key: string) => Value): (key: string) => Value {
+export function memoised<Value>(make: (key: string) => Value): (key: string) => Value {
   const known = new Map<string, Value>();
   return (key) => {
     if (!known.has(key)) known.set(key, make(key));
     return known.get(key) as Value;
   };
 }
+
+export function groupBy<Item, Key>(items: Iterable<Item>, keyOf: (item: Item) => Key): Map<Key, Item[]> {
+  const groups = new Map<Key, Item[]>();
+  for (const item of items) {
+    const key = keyOf(item);
+    if (!groups.get(key)?.push(item)) groups.set(key, [item]);
+  }
+  return groups;
+}
+
+const isUsable = ({ kind }: Definition): boolean => kind !== 'test' && kind !== 'group';
 
 /** Top-level statements also list what a file exports, so there only calls count. */
 const usesOf = ({ kind, code }: Definition): Set<string> =>
@@ -55,11 +70,10 @@ export function codeGraph(sources: Sources): CodeGraph {
   async function lookUp(path: string, names: Set<string>, words: Set<string>, seen: string[]): Promise<Definition[]> {
     const file = await outline(path);
     if (!file || seen.includes(path) || seen.length > MAX_REEXPORTS) return [];
-    const isWanted = ({ name, kind, code, owner }: Definition): boolean =>
-      kind !== 'test' &&
-      kind !== 'group' &&
-      (!owner || file.language === 'java') &&
-      (names.has(name) || (names.has('default') && code.startsWith('export default')));
+    const isWanted = (found: Definition): boolean =>
+      (names.has(found.name) || (names.has('default') && found.code.startsWith('export default'))) &&
+      isUsable(found) &&
+      (!found.owner || file.language === 'java');
     const found = file.definitions.filter(isWanted);
     // A module's own imports are its exports only in an index file, or when asked for by name.
     if (seen.length && names.size > 1 && !/(?:index\.\w+|__init__\.py|(?:lib|mod)\.rs)$/.test(path)) return found;
@@ -69,20 +83,27 @@ export function codeGraph(sources: Sources): CodeGraph {
     return found;
   }
 
-  async function usedBy(definition: Definition, words: Set<string>): Promise<Definition[]> {
-    const { path, parent, owner } = definition;
-    const nearby = await definitionsIn([path, ...neighbours(path)]);
-    const isNamed = (other: Definition): boolean =>
-      other.owner
-        ? false
-        : other.kind === 'type'
-          ? words.has(other.name) || other.name === owner
-          : words.has(other.name);
-    return [
-      ...(await lookUp(path, words, words, [])),
-      ...nearby.filter((other) => other.kind !== 'test' && other.kind !== 'group' && isNamed(other)),
-      ...(parent ? [parent] : []),
-    ];
+  /** The files of a package share one index, so a large package costs no more than its size. */
+  const packageIndex = memoised(async (paths) => {
+    const definitions = (await definitionsIn(paths.split('\0').filter(Boolean))).filter(isUsable);
+    return groupBy(definitions, ({ owner, name }) => (owner ? `${owner}.` : name));
+  });
+  const indexAround = memoised((path) => packageIndex(neighbours(path).join('\0')));
+
+  async function meanings(path: string, names: Set<string>, qualified: Set<string>): Promise<Definition[]> {
+    const around = await indexAround(path);
+    return [...(await lookUp(path, names, qualified, [])), ...[...names].flatMap((name) => around.get(name) ?? [])];
+  }
+
+  async function membersOf({ path, name, kind }: Definition): Promise<Definition[]> {
+    // A JavaScript function is a type too, once its prototype has methods.
+    if (kind !== 'type' && !(kind === 'function' && /^[A-Z]/.test(name) && /js$/.test(path))) return [];
+    return (await (path.endsWith('.go') ? indexAround(path) : packageIndex(path))).get(`${name}.`) ?? [];
+  }
+
+  async function usedBy({ path, parent, owner }: Definition, words: Set<string>): Promise<Definition[]> {
+    const names = owner ? new Set([...words, owner]) : words;
+    return [...(await meanings(path, names, words)), ...(parent ? [parent] : [])];
   }
 
   async function reach(starts: readonly Definition[], limit = Number.POSITIVE_INFINITY): Promise<Reached[]> {
@@ -102,10 +123,7 @@ export function codeGraph(sources: Sources): CodeGraph {
         waiting.delete(word);
       }
       for (const used of await usedBy(definition, words)) add(used, current);
-      if (definition.kind !== 'type') continue;
-      const isGo = definition.path.endsWith('.go');
-      const nearby = await definitionsIn(isGo ? neighbours(definition.path) : [definition.path]);
-      for (const member of nearby.filter(({ owner, kind }) => owner === definition.name && kind !== 'test')) {
+      for (const member of await membersOf(definition)) {
         const user = IMPLICIT.test(member.name) ? current : firstUser.get(member.name);
         if (user) add(member, user);
         else waiting.set(member.name, [...(waiting.get(member.name) ?? []), member]);
@@ -114,5 +132,13 @@ export function codeGraph(sources: Sources): CodeGraph {
     return [...reached.values()];
   }
 
-  return { sources, outline, neighbours, resolve: resolver.resolve, reach };
+  return {
+    sources,
+    outline,
+    neighbours,
+    resolve: (path, module) => modulesFrom(path)(module),
+    meanings,
+    membersOf,
+    reach,
+  };
 }

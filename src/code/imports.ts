@@ -11,6 +11,8 @@ export type Import = {
   as?: string;
   /** The statement, where it does nothing but import. */
   statement?: { start: number; end: number };
+  /** Where an expression loads the module without naming it, as in `load: () => import('./a.js')`. */
+  loadedAt?: number;
 };
 
 const field = (node: SyntaxNode | null, name: string): string | undefined => node?.childForFieldName(name)?.text;
@@ -41,7 +43,7 @@ function javascriptCall(call: SyntaxNode): Import[] {
   const from = argument.text.slice(1, -1);
   const holder = call.parent?.type === 'await_expression' ? call.parent.parent : call.parent;
   const target = holder?.type === 'variable_declarator' ? holder.childForFieldName('name') : undefined;
-  if (!holder || !target) return [{ from, name: '*' }];
+  if (!holder || !target) return [{ from, name: '*', loadedAt: call.startIndex }];
   if (target.type === 'identifier') return within(holder, [{ from, name: '*', as: target.text }]);
   const parts = target.namedChildren.flatMap((part) => (part ? [part] : []));
   return within(
@@ -52,7 +54,7 @@ function javascriptCall(call: SyntaxNode): Import[] {
 
 const javascript = (root: SyntaxNode): Import[] => [
   ...all(root, ['import_statement', 'export_statement']).flatMap(javascriptStatement),
-  ...all(root, 'call_expression').flatMap(javascriptCall),
+  ...(/\b(?:require|import)\s*\(/.test(root.text) ? all(root, 'call_expression').flatMap(javascriptCall) : []),
 ];
 
 const python = (root: SyntaxNode): Import[] =>

@@ -23,6 +23,8 @@ export type Definition = Declared & {
   start: number;
   end: number;
   line: number;
+  /** Written inside the arguments of a call, as a callback's own variables are. */
+  inline?: boolean;
   /** Its text, with comments, strings, imports and inner definitions blanked out. Offsets and lines are kept. */
   code: string;
 };
@@ -37,7 +39,7 @@ function blank(text: string, spans: readonly Span[], offset = 0): string {
   for (const span of spans.toSorted((a, b) => a.start - b.start)) {
     const [start, end] = [Math.max(span.start - offset, done), span.end - offset];
     if (end <= start || start >= text.length) continue;
-    result += text.slice(done, start) + text.slice(start, end).replace(/[^\n]/g, ' ');
+    result += text.slice(done, start) + text.slice(start, end).replace(/[^\n]+/g, (run) => ' '.repeat(run.length));
     done = end;
   }
   return result + text.slice(done);
@@ -60,18 +62,20 @@ function read(root: SyntaxNode, path: string, language: Language, text: string):
   const definitions = [file];
   const inner = new Map<Definition, Span[]>([[file, []]]);
 
-  function visit(node: SyntaxNode, parent: Definition, depth: number): void {
+  function visit(node: SyntaxNode, parent: Definition, depth: number, inline = false): void {
     const declared = declaredBy(node, language);
     let scope = parent;
     if (declared) {
       const owner = declared.owner ?? (parent.kind === 'type' ? parent.name : undefined);
-      scope = { ...declared, ...extentOf(node), owner, path, parent, code: '' };
+      scope = { ...declared, ...extentOf(node), owner, path, parent, inline, code: '' };
       definitions.push(scope);
       inner.get(parent)?.push(scope);
       inner.set(scope, []);
       if (declared.kind !== 'type' && declared.kind !== 'group') return;
     }
-    if (depth < MAX_DEPTH) for (const child of node.namedChildren) if (child) visit(child, scope, depth + 1);
+    if (depth >= MAX_DEPTH) return;
+    const inCall = inline || node.type === 'arguments';
+    for (const child of node.namedChildren) if (child) visit(child, scope, depth + 1, inCall);
   }
   visit(root, file, 0);
 

@@ -1,4 +1,12 @@
+import { existsSync } from 'node:fs';
+import { MAP_PATH } from '../map/path.ts';
+import { languageOf } from '../syntax/language.ts';
 import type { Probe } from './probe.ts';
 
-// Not built yet.
-export const mapProbe: Probe = () => {};
+// Every hook loads this file, so it only decides whether the map is worth a look.
+export const mapProbe: Probe = async (event, { live, settings }) => {
+  if (event.type !== 'turn-end' || event.lane || !live || settings.detectors['map-drift'] === 'off') return;
+  if (![...live.ownEdits.keys()].some(languageOf) || !existsSync(`${live.root}/${MAP_PATH}`)) return;
+  const drift = await (await import('./map-analysis.ts')).sessionDrift(live);
+  if (drift) event.drift = drift;
+};

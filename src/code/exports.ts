@@ -1,0 +1,108 @@
+import { languageOf } from '../syntax/language.ts';
+import type { CodeGraph } from './graph.ts';
+import { type Definition, type Outline, wordsOf } from './outline.ts';
+import { isAlias, isTestCode, pastBracket } from './symbols.ts';
+
+const NONE = new Set<string>();
+const RUST_PUBLIC = /^\s*pub (?!\()/m;
+
+/** Where top-level statements list names for export: `export { a }` and `module.exports = { a }`. */
+export const exportLists = (code: string): { start: number; end: number }[] =>
+  [...code.matchAll(/\b(?:export\s*|module\.exports\s*=\s*(?:Object\.freeze\()?)\{/g)].map(({ index, 0: opening }) => ({
+    start: index,
+    end: pastBracket(code, index + opening.length - 1),
+  }));
+
+const headOf = ({ code, name }: Definition): string => code.slice(0, Math.max(code.indexOf(name), 0) + name.length);
+
+function isPublic(definition: Definition): boolean {
+  const { path, name, owner, code, parent } = definition;
+  switch (languageOf(path)) {
+    case 'go':
+      return /^\p{Lu}/u.test(name);
+    case 'python':
+      return !name.startsWith('_');
+    case 'rust':
+      return RUST_PUBLIC.test(headOf(definition)) || parent?.kind === 'type';
+    case 'java':
+      return /\b(?:public|default)\b/.test(code.split('{', 1)[0] ?? '');
+    default:
+      return owner ? !/^(?:[_#]|private )/.test(code) : /^(?:export |(?:module\.)?exports\b)/.test(code);
+  }
+}
+
+/** The names that a file passes on, and the modules that it passes on whole. */
+function passedOn({ language, text, path, imports, definitions }: Outline): { names: string[]; modules: string[] } {
+  const opening = language === 'rust' ? 'pub use' : language === 'python' ? 'from' : 'export';
+  const passes = language !== 'python' || path.endsWith('__init__.py');
+  const shared = imports.filter(({ statement }) => passes && statement && text.startsWith(opening, statement.start));
+  const code = definitions[0]?.code ?? '';
+  const listed = exportLists(code).flatMap(({ start, end }) => [
+    ...wordsOf(code.slice(start, end)),
+    ...definitions.filter((found) => found.start > start && found.start < end).map(({ name }) => name),
+  ]);
+  const submodules = definitions.filter((found) => language === 'rust' && found.kind === 'group' && isPublic(found));
+  return {
+    names: [...listed, ...shared.flatMap(({ as }) => as ?? [])],
+    modules: [
+      ...shared.filter(({ name }) => name === '*').map(({ from }) => from),
+      ...submodules.map(({ name }) => `self::${name}`),
+    ],
+  };
+}
+
+async function declaredExports(graph: CodeGraph, path: string, seen: Set<string>): Promise<Definition[]> {
+  const file = seen.has(path) ? undefined : await graph.outline(path);
+  seen.add(path);
+  if (!file) return [];
+  const all = file.definitions.find(({ name }) => name === '__all__');
+  const listed = all ? [...wordsOf(file.text.slice(all.start, all.end))].slice(1) : [];
+  if (listed.length) return graph.meanings(path, new Set(listed), NONE);
+  const { names, modules } = passedOn(file);
+  const found = file.definitions.filter(
+    (own) => own.parent && !own.owner && own.kind !== 'group' && isPublic(own) && !isTestCode(own),
+  );
+  found.push(...(await graph.meanings(path, new Set(names), NONE)));
+  for (const module of modules.flatMap((name) => graph.resolve(path, name)))
+    found.push(...(await declaredExports(graph, module, seen)));
+  return found;
+}
+
+/** What other code can use of a file: its exports, with the public members of its types and of their base types. */
+export async function exportsOf(graph: CodeGraph, path: string): Promise<Definition[]> {
+  const found = new Set(await declaredExports(graph, path, new Set()));
+  // Iteration also visits the entries that it adds.
+  for (const definition of found) {
+    const { kind, code } = definition;
+    const standsFor = isAlias(definition) ? code : kind === 'type' ? /\bclass \w[^{:]{0,300}/.exec(code)?.[0] : '';
+    if (standsFor) for (const base of await graph.meanings(definition.path, wordsOf(standsFor), NONE)) found.add(base);
+    for (const member of await graph.membersOf(definition)) if (isPublic(member)) found.add(member);
+  }
+  return [...found];
+}
+
+/** Where running a file starts: its main if it has one, otherwise its exports. Its top-level statements come first. */
+export async function entriesOf(graph: CodeGraph, path: string): Promise<Definition[]> {
+  const file = await graph.outline(path);
+  const [top, ...definitions] = file?.definitions ?? [];
+  if (!file || !top) return [];
+  const computed = definitions.filter(
+    ({ kind, parent, code }) => kind === 'variable' && parent === top && /^[^{]*\w\(/.test(code.slice(0, 300)),
+  );
+  const guard = definitions.filter(({ name }) => name === '__main__');
+  const mains = guard.length
+    ? guard
+    : definitions.filter(
+        ({ name, kind, owner }) => name === 'main' && kind === 'function' && (!owner || file.language === 'java'),
+      );
+  // Every Python function can be imported, so a script that calls its own has no exports to speak of.
+  const called = new Set(top.code.match(/\b\w{1,100}(?=\()/g));
+  const isScript =
+    file.language === 'python' &&
+    !path.endsWith('__init__.py') &&
+    (path.endsWith('__main__.py') ||
+      [...computed, ...definitions].some(({ name }) => called.has(name)) ||
+      called.has('print'));
+  const onlyMain = isScript || (mains.length > 0 && /python|go|rust|java$/.test(file.language));
+  return [top, ...computed, ...mains, ...(onlyMain ? [] : await exportsOf(graph, path))];
+}

@@ -1,0 +1,161 @@
+import { exportsOf } from './exports.ts';
+import { type CodeGraph, groupBy, IMPLICIT } from './graph.ts';
+import { type Mention, type Mentions, mentionsIn } from './mentions.ts';
+import type { Definition } from './outline.ts';
+import { isTestCode } from './symbols.ts';
+
+/** A decorator that hands the function to something, as `@app.route` and `@cli.command` do. */
+const REGISTERS = /^@(?!(?:functools|typing|abc|contextlib|t|numba|nb|jax|torch|tf)\.)\w+\.\w|^@register/;
+const CONSTRUCTOR = /^(?:constructor|__init__)$/;
+/** Methods of built-in types. A call to one of these says nothing about which type is meant. */
+const COMMON =
+  /^(?:get|set|has|add|map|push|pop|append|keys|values|items|join|split|len|close|read|write|update|copy|clone|find|filter|match|test|next|new|from|into|iter|string|error|format|encode|decode|replace|remove|delete|clear|insert|toString)$/i;
+
+export type Use = Mention & { target: Definition };
+
+/** All that a set of entry points can run. */
+export type Program = {
+  /** Each definition that is reached, nearest first, with the one that it was first reached from. */
+  reached: Map<Definition, Definition | undefined>;
+  /** What a definition uses, in the order in which that runs. A method that could be of several types is left out. */
+  usesOf(definition: Definition): Use[];
+};
+
+const runsUnnamed = ({ name, kind, code, parent }: Definition): boolean =>
+  IMPLICIT.test(name) ||
+  kind === 'variable' ||
+  code.startsWith('@Override') ||
+  /^(?:#\[.*\s*)*impl\b[^{]*\bfor\b/.test(parent?.kind === 'group' ? parent.code.slice(0, 400) : '');
+
+/** What runs because a file is loaded. */
+async function loadedWith(graph: CodeGraph, { path }: Definition): Promise<Definition[]> {
+  const file = await graph.outline(path);
+  if (!file || file.language === 'java' || file.language === 'rust') return [];
+  const modules = file.imports.flatMap(({ from, name, loadedAt }) => {
+    if (loadedAt !== undefined) return [];
+    const asModule = file.language === 'python' ? graph.resolve(path, from.replace(/(?<!\.)$/, '.') + name) : [];
+    return [...graph.resolve(path, from), ...asModule];
+  });
+  const others = await Promise.all(
+    [...modules, ...(file.language === 'go' ? graph.neighbours(path) : [])].map(graph.outline),
+  );
+  const isRun = ({ name, owner, inline, code }: Definition): boolean =>
+    !owner && (inline || REGISTERS.test(code) || (name === 'init' && file.language === 'go'));
+  return [...file.definitions.filter(isRun), ...others.flatMap((other) => other?.definitions[0] ?? [])];
+}
+
+async function namedBy(graph: CodeGraph, definition: Definition, { names, qualified }: Mentions): Promise<Use[]> {
+  const { path, start, code } = definition;
+  const file = await graph.outline(path);
+  const targets = await graph.meanings(path, new Set(names.keys()), new Set(qualified.keys()));
+  for (const { from, loadedAt = -1 } of file?.imports ?? []) {
+    if (!/[ir]/.test(code.charAt(loadedAt - start))) continue;
+    for (const module of graph.resolve(path, from)) {
+      const exported = await exportsOf(graph, module);
+      const picked = exported.filter(({ name }) => qualified.has(name) || names.has(name));
+      targets.push(
+        ...(picked.length ? picked : exported),
+        ...((await graph.outline(module))?.definitions.slice(0, 1) ?? []),
+      );
+    }
+  }
+  // `exports.a()` and `this.a()` in a CommonJS module.
+  const isCommonJs = names.has('exports') || (names.has('this') && !definition.owner);
+  if (isCommonJs) targets.push(...(file?.definitions.filter(({ name, owner }) => !owner && qualified.has(name)) ?? []));
+  const aliasOf = (target: Definition): string =>
+    file?.imports.find(
+      ({ from, name, as = '' }) =>
+        names.has(as) &&
+        [target.name, 'default', '*'].includes(name) &&
+        graph.resolve(path, from).includes(target.path),
+    )?.as ?? '';
+  const unplaced = { at: code.length, start: code.length, called: true, onSelf: false };
+  return [...new Set(targets)].map((target) => ({
+    ...(names.get(target.name) ?? qualified.get(target.name) ?? names.get(aliasOf(target)) ?? unplaced),
+    target,
+  }));
+}
+
+/** Rust lets an `impl` stand in any file of the crate. */
+async function rustMembers(graph: CodeGraph): Promise<Map<string | undefined, Definition[]>> {
+  const files = await Promise.all(graph.sources.paths.filter((path) => path.endsWith('.rs')).map(graph.outline));
+  const apart = files.flatMap((file) => {
+    const types = new Set(file?.definitions.filter(({ kind }) => kind === 'type').map(({ name }) => name));
+    return file?.definitions.filter(({ owner }) => owner && !types.has(owner)) ?? [];
+  });
+  return groupBy(apart, ({ owner }) => owner);
+}
+
+/** Follows names from the entries. A method counts once its type and its name are both used. `onStep` may throw. */
+export async function programFrom(
+  graph: CodeGraph,
+  entries: readonly Definition[],
+  onStep?: () => void,
+): Promise<Program> {
+  const reached: Program['reached'] = new Map(entries.map((entry) => [entry, undefined]));
+  const seen = new Map<Definition, Mentions & { named: Use[] }>();
+  const firstUser = new Map<string, Definition>();
+  const waiting = new Map<string, Definition[]>();
+  const apart = entries.some(({ path }) => path.endsWith('.rs')) ? await rustMembers(graph) : undefined;
+  const add = (definition: Definition | undefined, from: Definition): void => {
+    if (definition && !reached.has(definition) && !isTestCode(definition)) reached.set(definition, from);
+  };
+  const memberNames = ({ path }: Definition, { names, qualified }: Mentions): [string, Mention][] =>
+    path.endsWith('.java') ? [...names, ...qualified] : [...qualified];
+
+  // Iteration also visits the entries that it adds.
+  for (const current of reached.keys()) {
+    onStep?.();
+    const mentions = mentionsIn(current);
+    const named = await namedBy(graph, current, mentions);
+    seen.set(current, { ...mentions, named });
+    for (const { target } of named) add(target, current);
+    add(current.parent, current);
+    if (current.kind === 'file') for (const loaded of await loadedWith(graph, current)) add(loaded, current);
+    for (const [name] of memberNames(current, mentions)) {
+      if (!firstUser.has(name)) firstUser.set(name, current);
+      for (const member of waiting.get(name) ?? []) add(member, current);
+      waiting.delete(name);
+    }
+    const elsewhere = (current.kind === 'type' && apart?.get(current.name)) || [];
+    for (const member of [...(await graph.membersOf(current)), ...elsewhere]) {
+      const user = runsUnnamed(member) ? current : firstUser.get(member.name);
+      if (user) add(member, user);
+      else waiting.set(member.name, [...(waiting.get(member.name) ?? []), member]);
+    }
+  }
+
+  const methods = groupBy(
+    [...reached.keys()].filter(({ owner, kind }) => owner && kind === 'function'),
+    ({ name, owner }) => (CONSTRUCTOR.test(name) ? `new ${owner}` : name),
+  );
+  function methodMeant(user: Definition, name: string, { onSelf }: Mention, { names }: Mentions): Definition[] {
+    const all = methods.get(name) ?? [];
+    const own = all.filter(({ owner, path }) => owner === user.owner && path === user.path);
+    if (onSelf && own.length) return own;
+    const ofNamedType = all.filter((method) => method !== user && names.has(method.owner ?? ''));
+    if (ofNamedType.length) return ofNamedType.slice(0, 2);
+    const others = all.filter((method) => method !== user);
+    return !COMMON.test(name) && new Set(others.map(({ path }) => path)).size === 1 ? others.slice(0, 1) : [];
+  }
+  const uses = new Map<Definition, Use[]>();
+  function usesOf(user: Definition): Use[] {
+    const mentions = seen.get(user);
+    if (!mentions || uses.has(user)) return uses.get(user) ?? [];
+    const made = mentions.named.flatMap((use) =>
+      (methods.get(`new ${use.target.name}`) ?? [])
+        .filter(({ path }) => use.called && path === use.target.path)
+        .map((target) => ({ ...use, target })),
+    );
+    const called = memberNames(user, mentions).flatMap(([name, mention]) =>
+      methodMeant(user, name, mention, mentions).map((target) => ({ ...mention, target })),
+    );
+    const all = [...mentions.named, ...made, ...called].filter(({ target }) => target !== user && reached.has(target));
+    uses.set(
+      user,
+      all.sort((a, b) => a.at - b.at),
+    );
+    return all;
+  }
+  return { reached, usesOf };
+}

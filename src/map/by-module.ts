@@ -1,0 +1,161 @@
+// Stages for a large program: its main files and folders, with the small ones folded into whichever works with them most.
+import { posix } from 'node:path';
+import { groupBy } from '../code/graph.ts';
+import type { Definition } from '../code/outline.ts';
+import { linesIn, linesOf } from '../code/symbols.ts';
+import { type Calls, type Flow, type Grouping, heaviest, type Layout, titleOf, walk } from './calls.ts';
+import type { Survey } from './survey.ts';
+
+const MAX_STAGES = 12;
+const MAX_LEADS = 3;
+/** A folder with more of the code than this is taken apart. */
+const FOLDER_SHARE = 0.22;
+const TOOLBOX =
+  /(?:^|\/)_?(?:utils?|helpers?|common|shared|misc|errors?|exceptions|types|constants|text|system|\w*log(?:s|ger|ging|writer)?)(?:\.\w+|\/)?$/i;
+const FILLER = /^(?:\.|src|lib|internal|pkg|index|main|mod|__init__|__main__)$/;
+
+/** A file or folder, with whatever has been folded into it. */
+type Unit = { path: string; own: Definition[]; members: Definition[]; lines: number; ties: Map<Unit, number> };
+
+function unitsIn(folder: string, members: Definition[], limit: number): Unit[] {
+  const parts = groupBy(members, ({ path }) => /^[^/]*\/?/.exec(path.slice(folder.length))?.[0] ?? '');
+  return [...parts].flatMap(([name, own]) => {
+    const [path, lines] = [folder + name, linesIn(own)];
+    const isWrapper = /^(?:src|lib|internal|pkg)\/$/.test(name);
+    return name.endsWith('/') && (lines > limit || isWrapper)
+      ? unitsIn(path, own, limit)
+      : { path, own, members: [...own], lines, ties: new Map() };
+  });
+}
+
+function fold(unit: Unit, into: Unit): void {
+  into.members.push(...unit.members);
+  into.lines += unit.lines;
+  for (const [other, strength] of unit.ties) {
+    other.ties.delete(unit);
+    if (other === into) continue;
+    into.ties.set(other, (into.ties.get(other) ?? 0) + strength);
+    other.ties.set(into, into.ties.get(other) ?? 0);
+  }
+}
+
+function kinship(a: string, b: string): number {
+  const words = new Set(
+    posix
+      .parse(a)
+      .name.split(/[_.-]/)
+      .filter((word) => word.length > 2),
+  );
+  return (
+    (posix.dirname(a) === posix.dirname(b) ? 1.5 : 1) *
+    (posix
+      .parse(b)
+      .name.split(/[_.-]/)
+      .some((word) => words.has(word))
+      ? 3
+      : 1)
+  );
+}
+
+function gather(units: Unit[], main: Unit | undefined, stages: number): Unit[] {
+  const standing = (unit: Unit): number => (TOOLBOX.test(unit.path) ? 0 : linesIn(unit.own) + unit.lines);
+  const known = new Map(units.map((unit) => [unit, standing(unit)]));
+  const rank = (unit: Unit): number => (unit === main ? Number.POSITIVE_INFINITY : (known.get(unit) ?? 0));
+  let left = units;
+  while (left.length > stages || (left.length > 2 && left.some((unit) => rank(unit) === 0))) {
+    left = heaviest(left, rank);
+    const unit = left.pop() as Unit;
+    const partners = left.filter((other) => rank(other) > 0);
+    // Against the partner's size, or the largest stage would swallow all the rest.
+    const pull = (other: Unit): number =>
+      (((unit.ties.get(other) ?? 0) + 0.01) * kinship(unit.path, other.path)) / Math.sqrt(other.lines);
+    const [into = left[0] as Unit] = heaviest(partners, pull);
+    fold(unit, into);
+    if (rank(unit) > 0) known.set(into, standing(into));
+  }
+  return left;
+}
+
+function unitTitle(path: string): string {
+  const parts = path.replace(/\.\w+$/, '').split('/');
+  return titleOf(parts.findLast((part) => part && !FILLER.test(part)) ?? 'start');
+}
+
+export function stagesByModule({ starts, routines }: Survey, calls: Calls): Layout {
+  const units = unitsIn('', routines, FOLDER_SHARE * linesIn(routines));
+  const unitOf = new Map(units.flatMap((unit) => unit.own.map((one) => [one, unit] as const)));
+  for (const [caller, from] of unitOf) {
+    for (const { target } of calls(caller)) {
+      const to = unitOf.get(target);
+      if (!to || to === from) continue;
+      from.ties.set(to, (from.ties.get(to) ?? 0) + 1);
+      to.ties.set(from, from.ties.get(to) ?? 0);
+    }
+  }
+  // Only the first few entries are weighed in full: a library may have thousands.
+  const doors = heaviest(
+    starts.filter((start) => unitOf.has(start)),
+    (start) => calls(start).length,
+  );
+  const ranked = heaviest(doors.slice(0, 200), (start) => walk(start, calls).size);
+  const order = new Map<Definition, Definition | undefined>();
+  for (const start of [...ranked, ...starts, ...routines]) walk(start, calls, order);
+  const position = new Map([...order.keys()].map((one, index) => [one, index]));
+
+  const size = Math.min(MAX_STAGES, Math.max(5, Math.round(Math.sqrt(routines.length) / 1.8)));
+  const kept = gather(units, ranked[0] && unitOf.get(ranked[0]), size);
+  const home = new Map(kept.flatMap((unit) => unit.members.map((one) => [one, unit] as const)));
+  const crossing = routines.flatMap((caller) =>
+    calls(caller).flatMap(({ target }) => (home.get(target) === home.get(caller) ? [] : { caller, target })),
+  );
+  const entered = new Set([...starts, ...crossing.map(({ target }) => target)]);
+
+  /** The ways in that set most of the stage's own code going. */
+  function leadsOf(unit: Unit): Definition[] {
+    const within: Calls = (caller) => calls(caller).filter(({ target }) => home.get(target) === unit);
+    const own = new Set(unit.own);
+    const ways = unit.own.filter((one) => entered.has(one));
+    const reach = heaviest(ways.length ? ways : unit.own, (one) => linesOf(one) + 10 * within(one).length)
+      .slice(0, 60)
+      .map((lead) => ({ lead, below: [...walk(lead, within).keys()].filter((one) => own.has(one)) }));
+    const leads: Definition[] = [];
+    const taken = new Set<Definition>();
+    const gain = ({ lead, below }: (typeof reach)[number]): number =>
+      lead === ranked[0] && !taken.size ? Number.POSITIVE_INFINITY : linesIn(below.filter((one) => !taken.has(one)));
+    while (leads.length < MAX_LEADS) {
+      const [best] = heaviest(reach, gain);
+      if (!best || gain(best) === 0) break;
+      leads.push(best.lead);
+      for (const one of best.below) taken.add(one);
+    }
+    return leads;
+  }
+
+  const groupings = new Map<Unit | undefined, Grouping>(
+    kept.map((unit) => [unit, { title: unitTitle(unit.path), leads: leadsOf(unit), members: unit.members }]),
+  );
+  const stages = heaviest(groupings.values(), ({ leads }) => -(position.get(leads[0] as Definition) ?? 0));
+  const stageOf = (one: Definition): Grouping | undefined => groupings.get(home.get(one));
+  // Calls into folded helpers are left out, or every stage would point at every other.
+  const flows = stages.flatMap((to, index): Flow[] => {
+    const arriving = crossing.filter(({ target }) => stageOf(target) === to && unitOf.get(target) === home.get(target));
+    const strength = (some: typeof arriving): number =>
+      some.reduce((sum, { target }) => sum + (to.leads.includes(target) ? 10 : 1), 0);
+    const senders = heaviest(
+      groupBy(arriving, ({ caller }) => stageOf(caller)),
+      ([, some]) => strength(some),
+    );
+    const earlier = senders.filter(([from]) => from && stages.indexOf(from) < index);
+    const chosen = earlier.length
+      ? earlier.filter(([, some], rank) => rank === 0 || (rank === 1 && strength(some) >= 10))
+      : senders.slice(0, Math.min(index, 1));
+    return chosen.flatMap(([from, some]) => {
+      const [into] = heaviest(
+        some.map(({ target }) => target),
+        (one) => linesOf(one) * (to.leads.includes(one) ? 100 : 1),
+      );
+      return from ? { from, to, into } : [];
+    });
+  });
+  return { stages, flows };
+}

@@ -1,0 +1,43 @@
+import { type CodeGraph, groupBy } from '../code/graph.ts';
+import type { Definition } from '../code/outline.ts';
+import { foldersAbove } from '../code/resolve.ts';
+import { nameOf } from '../code/symbols.ts';
+import type { MapDocument, Reference } from './document.ts';
+
+const keyOf = ({ path, name }: Reference): string => (name ? `${path}#${name}` : path.replace(/\/(?:\*\*)?$/, ''));
+
+/** Finds the reference that explains a definition: the most exact one, and one in a list before one in the prose. */
+export function explainer({ references }: MapDocument): (definition: Definition) => Reference | undefined {
+  const explaining = references.filter(({ name, list }) => name || list === 'covers');
+  const known = groupBy(
+    explaining.toSorted((a, b) => Number(!a.list) - Number(!b.list)),
+    keyOf,
+  );
+  return (definition) => {
+    const { path, owner } = definition;
+    const keys = [`${path}#${nameOf(definition)}`, `${path}#${owner}`, path, ...foldersAbove(path)];
+    const found = keys.flatMap((key) => known.get(key)?.[0] ?? []);
+    return found.find(({ list }) => list) ?? found[0];
+  };
+}
+
+/** Whether what a reference names is still there. A file that cannot be parsed gets the benefit of the doubt. */
+export async function exists(graph: CodeGraph, reference: Reference): Promise<boolean> {
+  const { path, name } = reference;
+  const { paths, read } = graph.sources;
+  if (!name) {
+    const folder = `${keyOf(reference)}/`;
+    return (
+      folder === './' ||
+      paths.some((other) => other === path || other.startsWith(folder)) ||
+      (isInside(path) && read(path) !== undefined)
+    );
+  }
+  if (!isInside(path)) return false;
+  const file = await graph.outline(path);
+  if (!file) return paths.includes(path);
+  return file.definitions.some((found) => nameOf(found) === name || found.name === name || found.owner === name);
+}
+
+/** A map may come from anyone, and must not lead us to read outside the project. */
+const isInside = (path: string): boolean => !/^[/\\]|^\w:|(?:^|[/\\])\.\.(?:[/\\]|$)/.test(path);

@@ -1,0 +1,58 @@
+import { existsSync, lstatSync, readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { memoised } from '../code/graph.ts';
+import type { Sources } from '../code/resolve.ts';
+import { isTestSide } from '../evidence/tests/paths.ts';
+import { languageOf } from '../syntax/language.ts';
+import { MAX_SOURCE_CHARACTERS } from '../syntax/parse.ts';
+import { UserError } from '../system/errors.ts';
+import { entriesOf, git } from '../system/git.ts';
+import type { Env } from '../system/host.ts';
+
+const MAX_FILES_WITHOUT_GIT = 100_000;
+const NOT_OURS =
+  /(?:^|\/)(?:node_modules|vendor|third_party|site-packages|\.?venv|__pycache__|\.git)\/|^(?:dist|target)\/|\.min\.js$|\.d\.[cm]?ts$/;
+const ASIDE =
+  /(?:^|\/)(?:_?examples?|samples?|demos?|docs?|bench(?:es|marks?)?|fuzz(?:ing)?|mocks?|integrationtests|\.[^/]+)\/|(?:^|\/)(?:setup\.py|build\.rs|[^/]*\.config\.\w+|\.[^/]+)$/;
+
+/** Examples, benchmarks and settings: mapped where an entry point leads there, and otherwise passed over. */
+export const isAside = (path: string): boolean => ASIDE.test(path.replace(/\/java\/.*\//, '/'));
+
+function walk(root: string): string[] {
+  const [folders, files]: [string[], string[]] = [[''], []];
+  for (const folder of folders) {
+    for (const entry of readdirSync(join(root, folder), { withFileTypes: true })) {
+      const path = folder + entry.name;
+      if (entry.isFile()) files.push(path);
+      else if (entry.isDirectory() && !entry.name.startsWith('.') && !NOT_OURS.test(`${path}/`))
+        folders.push(`${path}/`);
+    }
+    if (files.length > MAX_FILES_WITHOUT_GIT)
+      throw new UserError(`${root} holds too many files to be one project.`, "Run this in the project's own folder.");
+  }
+  return files;
+}
+
+/** The project's own files, untracked ones included. Tests are not code to explain, so they are left out. */
+export function projectSources(root: string, env: Env, timeoutMs?: number): Sources {
+  const options = { cwd: root, env, timeoutMs };
+  const listed = existsSync(join(root, '.git'))
+    ? entriesOf(git(['ls-files', '-z', '--cached', '--others', '--exclude-standard'], options))
+    : walk(root);
+  const sizeOf = (path: string): number | undefined => {
+    try {
+      const stats = lstatSync(join(root, path));
+      return stats.isFile() ? stats.size : undefined;
+    } catch {
+      return undefined;
+    }
+  };
+  const isSource = (path: string): boolean =>
+    !NOT_OURS.test(path) && !(languageOf(path) && (isTestSide(path) || sizeOf(path) === undefined));
+  const read = memoised((path) =>
+    (sizeOf(path) ?? Number.POSITIVE_INFINITY) > MAX_SOURCE_CHARACTERS
+      ? undefined
+      : readFileSync(join(root, path), 'utf8').replace(/^\ufeff/, ''),
+  );
+  return { paths: [...new Set(listed)].filter(isSource).sort(), read };
+}

@@ -1,0 +1,37 @@
+import { join } from 'node:path';
+import { entriesOf } from '../code/exports.ts';
+import type { CodeGraph } from '../code/graph.ts';
+import type { Definition } from '../code/outline.ts';
+import { type Program, programFrom } from '../code/program.ts';
+import { isRoutine } from '../code/symbols.ts';
+import { isTestSide } from '../evidence/tests/paths.ts';
+import { UserError } from '../system/errors.ts';
+import { readIfExists } from '../system/files.ts';
+import { type Header, type MapDocument, parseMap } from './document.ts';
+import { filesOfEntry } from './entries.ts';
+import { MAP_PATH } from './path.ts';
+
+/** The code as the entry points see it. `routines` are the functions that a map has to explain, nearest first. */
+export type Survey = Program & { graph: CodeGraph; starts: Definition[]; routines: Definition[] };
+
+export async function survey(graph: CodeGraph, entries: readonly string[], onStep?: () => void): Promise<Survey> {
+  const starts: Definition[] = [];
+  for (const path of entries.flatMap((entry) => filesOfEntry(graph, entry)))
+    starts.push(...(await entriesOf(graph, path)));
+  const program = await programFrom(graph, starts, onStep);
+  const routines = [...program.reached.keys()].filter((found) => isRoutine(found) && !isTestSide(found.path));
+  return { ...program, graph, starts: [...new Set(starts)], routines };
+}
+
+export function readMap(root: string): MapDocument & { header: Header } {
+  const text = readIfExists(join(root, MAP_PATH));
+  if (text === undefined) throw new UserError(`There is no ${MAP_PATH} here.`, 'Run: stopdigging map draft');
+  if (text.includes('\0'))
+    throw new UserError(`${MAP_PATH} is not UTF-8 text.`, 'Save it as UTF-8, then run this again.');
+  const { header, ...map } = parseMap(text);
+  if (header) return { ...map, header };
+  throw new UserError(
+    `${MAP_PATH} does not record its entry points.`,
+    'To add them and keep its text, run: stopdigging map draft',
+  );
+}
