@@ -1,0 +1,91 @@
+import { createHash } from 'node:crypto';
+import { readFileSync } from 'node:fs';
+import { type Finding, isAlarm } from '../../events/finding.ts';
+import type { SavedReport } from '../../scan/audit.ts';
+import { findSessions } from '../../scan/find.ts';
+import { readSessions } from '../../scan/read.ts';
+import type { Scan } from '../../scan/scan.ts';
+import { ownSize, spentOn, sum } from '../../scan/totals.ts';
+import type { Settings } from '../../settings/settings.ts';
+import { distPath } from '../../system/assets.ts';
+import type { Host } from '../../system/host.ts';
+import { endOf, onsetOf } from '../parts/finding.tsx';
+import { mostPressingFirst, overviewOf } from '../sessions/overview.ts';
+import { safeFinding, safeLine } from '../sessions/safe.ts';
+import { SavedReader } from '../sessions/saved-reader.ts';
+import { stepDetail } from '../sessions/steps.ts';
+import { toHtml } from './html.ts';
+import { type Entry, ReportBody, type ReportData } from './page.tsx';
+
+/** These keep the file small enough to send. Every finding is in it regardless. */
+const DETAILED = { sessions: 25, stepsEach: 40, stepsFromOnset: 8, stepsToEnd: 4 };
+
+/** Where each finding began, was found and was last seen. */
+function stepsConcerned(findings: Finding[]): number[] {
+  const steps = findings.filter(isAlarm).flatMap((finding) => {
+    const [from, to] = [onsetOf(finding), endOf(finding)];
+    return Array.from({ length: to - from + 1 }, (_, index) => from + index).filter(
+      (step) => step < from + DETAILED.stepsFromOnset || step > to - DETAILED.stepsToEnd || step === finding.step,
+    );
+  });
+  return [...new Set(steps)].slice(0, DETAILED.stepsEach).sort((a, b) => a - b);
+}
+
+/** The report's own findings are kept: the judge may have added to them. */
+async function detailOf(host: Host, settings: Settings, report: SavedReport): Promise<Entry['detail']> {
+  for (const source of findSessions(host, { paths: [report.file ?? ''] }).sources) {
+    for await (const session of readSessions(source)) {
+      if (session.session !== report.session) continue;
+      const reader = new SavedReader(session, settings);
+      await reader.catchUp();
+      const overview = overviewOf(reader, report);
+      const steps = stepsConcerned(overview.findings).flatMap((step) => reader.history.steps[step - 1] ?? []);
+      return { overview, steps: steps.map((step) => stepDetail(reader, step)) };
+    }
+  }
+  return undefined;
+}
+
+/** A home folder's name is usually its owner's. */
+const withoutHomes = (text: string, home: string): string =>
+  (home.length > 5 ? text.replaceAll(`${home}/`, '~/') : text).replace(
+    /(?<![\w./~-])(?:\/home\/|\/Users\/|[A-Za-z]:[\\/]{1,2}Users[\\/]{1,2})[\w.-]{1,64}/g,
+    '~',
+  );
+
+/** One page with no script and nothing to fetch. */
+export async function htmlReport(host: Host, settings: Settings, { reports, repeated }: Scan): Promise<string> {
+  const entries: Entry[] = [];
+  for (const [index, report] of reports.entries()) {
+    const { agent, session, title = '', project, toolCalls, tokens, findings, endedAt } = report;
+    const isDetailed = index < DETAILED.sessions && findings.some(isAlarm);
+    // A file that has gone since the scan costs its charts and nothing else.
+    const detail = isDetailed ? await detailOf(host, settings, report).catch(() => undefined) : undefined;
+    entries.push({
+      ...{ agent, toolCalls, tokens, detail },
+      session: safeLine(session),
+      title: detail?.overview.title ?? safeLine(title),
+      project: project && safeLine(project, 400),
+      findings: mostPressingFirst(findings).map(safeFinding),
+      day: endedAt?.slice(0, 10),
+    });
+  }
+  const data: ReportData = {
+    entries: JSON.parse(JSON.stringify(entries), (_, value) =>
+      typeof value === 'string' ? withoutHomes(value, host.home) : value,
+    ),
+    all: sum(reports.map(ownSize)),
+    dug: sum(reports.map(({ findings }) => spentOn(findings.filter((finding) => !repeated.has(finding))))),
+    day: new Date().toISOString().slice(0, 10),
+  };
+  const css = readFileSync(distPath('web', 'index.css'), 'utf8');
+  const policy = `default-src 'none'; base-uri 'none'; form-action 'none'; style-src 'sha256-${createHash('sha256').update(css).digest('base64')}'`;
+  return [
+    '<!doctype html>',
+    '<html lang="en"><head><meta charset="utf-8">',
+    `<meta http-equiv="Content-Security-Policy" content="${policy}">`,
+    '<meta name="viewport" content="width=device-width, initial-scale=1">',
+    `<title>Where the agents dug · stopdigging</title><style>${css}</style></head>`,
+    `${toHtml(ReportBody(data))}</html>\n`,
+  ].join('\n');
+}

@@ -1,0 +1,35 @@
+import type { CallEvent, ResultEvent } from '../../events/event.ts';
+import type { Finding } from '../../events/finding.ts';
+import { scrub } from '../../journal/scrub.ts';
+import { messageOf, UserError } from '../../system/errors.ts';
+import { oneLine, plain } from '../../text/plain.ts';
+import { redact } from '../../text/secrets.ts';
+
+/** Escape sequences go first, because a colour code in the middle of a key would hide its shape. */
+export const safeText = (text: string): string => redact(plain(text));
+
+export const safeLine = (text: string, max = 200): string => oneLine(safeText(text.slice(0, max + 4000)), max);
+
+export function safeFinding(finding: Finding): Finding {
+  const { message, evidence, path, target, question, lane } = finding;
+  return {
+    ...finding,
+    message: safeLine(message, 1000),
+    evidence: evidence.map((line) => safeLine(String(line), 400)),
+    path: path && safeLine(path, 300),
+    target: target && safeLine(target, 300),
+    question: question && safeLine(question, 600),
+    lane: lane && safeLine(lane),
+  };
+}
+
+export const safeProblem = (error: unknown): string =>
+  safeLine(error instanceof UserError ? `${error.message} ${error.next}` : messageOf(error), 600);
+
+/** No more than a journal would keep, so nothing that was read from a file of secrets. */
+export const safeOutput = (call: CallEvent, output: string): string =>
+  (scrub({ type: 'result', id: call.id, status: 'ok', output: plain(output) }, call) as ResultEvent).output;
+
+/** By the journal's rule: a file whose text it would not keep, however harmless that text. */
+export const holdsSecrets = (path: string): boolean =>
+  safeOutput({ type: 'call', id: '', name: '', tool: { kind: 'read', path } }, 'text') !== 'text';
