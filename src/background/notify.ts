@@ -1,4 +1,4 @@
+import { announce } from '../notify/announce.ts';
 import type { Job } from './job.ts';
 
-// Not built yet.
-export const job: Job = () => {};
+export const job: Job = ({ args: [journal, since = '0'], ...where }) => announce(where, journal, Number(since));

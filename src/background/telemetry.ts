@@ -1,4 +1,4 @@
+import { exportLive } from '../telemetry/live.ts';
 import type { Job } from './job.ts';
 
-// Not built yet.
-export const job: Job = () => {};
+export const job: Job = ({ args: [journal = ''], ...where }) => exportLive(where, journal);

@@ -1,4 +1,52 @@
+import { basename } from 'node:path';
+import { reread } from '../scan/reread.ts';
+import { UserError } from '../system/errors.ts';
+import { destinationOf, hostsOf } from '../telemetry/destination.ts';
+import { count } from '../text/plain.ts';
+import { printError } from './output.ts';
+import { progressBar } from './progress.ts';
 import type { ScanExtra } from './scan-extra.ts';
 
-// Not built yet.
-export const scanOtlp: ScanExtra<object> = { define() {}, async run() {} };
+export const scanOtlp: ScanExtra<{ otlp?: boolean }> = {
+  define(command) {
+    command.option(
+      '--otlp',
+      'also send the sessions as traces to OTEL_EXPORTER_OTLP_ENDPOINT, or the one in your settings',
+    );
+  },
+
+  async run({ reports }, flags, { host, settings }) {
+    if (!flags.otlp) return;
+    const destination = destinationOf(settings.telemetry, host.env);
+    if (destination.off) return printError(`Nothing was exported, as ${destination.off}.`);
+    const [{ Exporter }, { savedItems }] = await Promise.all([
+      import('../telemetry/sdk.ts'),
+      import('../telemetry/saved.ts'),
+    ]);
+    const exporter = new Exporter(destination);
+    const sent = { sessions: 0, traces: 0, logs: 0 };
+    const bar = progressBar('Exporting');
+    try {
+      for await (const [report, session] of reread(host, reports)) {
+        bar.update(sent.sessions, reports.length, basename(session.file));
+        const arrived = await exporter.send(await savedItems(report, session, settings), (keys, signal) => {
+          sent[signal] += keys.length;
+        });
+        if (!arrived) {
+          throw new UserError(
+            `${[...exporter.problems.values()].join('\n')}\nExported ${sent.sessions} of ${count(reports.length, 'session')}.`,
+            'Start the collector, or correct "telemetry.endpoint" or OTEL_EXPORTER_OTLP_ENDPOINT. Then run this again.',
+          );
+        }
+        sent.sessions++;
+      }
+    } finally {
+      bar.clear();
+    }
+    const parts = `${count(sent.traces, 'span')} and ${count(sent.logs, 'finding')}`;
+    const content = settings.telemetry?.content ? 'with' : 'without';
+    printError(
+      `Exported ${count(sent.sessions, 'session')} to ${hostsOf(destination)}: ${parts}, ${content} prompts and code.`,
+    );
+  },
+};

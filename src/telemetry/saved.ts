@@ -1,0 +1,28 @@
+import { statSync } from 'node:fs';
+import { auditSession, type SavedReport } from '../scan/audit.ts';
+import type { Session } from '../scan/read.ts';
+import type { Settings } from '../settings/settings.ts';
+import { type Items, SessionTrace } from './trace.ts';
+
+/** A saved session's spans, with the findings of its report, which may include the judge's. */
+export async function savedItems(report: SavedReport, session: Session, settings: Settings): Promise<Items> {
+  const trace = new SessionTrace({
+    agent: report.agent,
+    session: report.session,
+    origin: session.file,
+    project: report.project,
+    // Some formats record no times.
+    startedAt: Date.parse(report.startedAt ?? '') || Math.floor(statSync(session.file).mtimeMs),
+    inheritedSteps: report.inherited?.steps,
+    saved: true,
+    content: Boolean(settings.telemetry?.content),
+  });
+  await auditSession(session, {
+    settings,
+    onMoment: trace.addMoment,
+    onEvent: (event) => trace.addRecord(event),
+    // The scan has reported them.
+    onFault() {},
+  });
+  return trace.items(report, true);
+}
