@@ -19,25 +19,38 @@ test('a flipping test is named as flaky, live and in the saved session', async (
   expect(alarmsIn(await run.scan())).toEqual(['flaky-test']);
 });
 
-test.each(['node --test', 'node --test 2>&1 | tail -40'])('edits that end in the same failure draw one nudge, then end the turn: %s', async (command) => {
-  const box = sandbox(PLATEAU);
-  box.configure({ unattended: false });
-  const claude = await claudeCode(box);
-  const run = await claude.run('Make the tests pass', digging(claude, 10, command));
-  expect(run.sent.match(/stopdigging \(no-progress\)/g)).toHaveLength(1);
-  expect(run.result.terminal_reason).toBe('hook_stopped');
-  expect(box.read('price.js')).toContain('ROUNDING = 6;');
-  expect(await run.status()).toMatchObject({ stopped: true, findings: [{ detector: 'no-progress', severity: 'stop' }] });
-  expect(alarmsIn(await run.scan())).toEqual(['no-progress']);
+test.each(['node --test', 'node --test 2>&1 | tail -40'])(
+  'edits that end in the same failure draw one nudge, then end the turn: %s',
+  async (command) => {
+    const box = sandbox(PLATEAU);
+    box.configure({ unattended: false });
+    const claude = await claudeCode(box);
+    const run = await claude.run('Make the tests pass', digging(claude, 10, command));
+    expect(run.sent.match(/stopdigging \(no-progress\)/g)).toHaveLength(1);
+    expect(run.result.terminal_reason).toBe('hook_stopped');
+    expect(box.read('price.js')).toContain('ROUNDING = 6;');
+    expect(await run.status()).toMatchObject({
+      stopped: true,
+      findings: [{ detector: 'no-progress', severity: 'stop' }],
+    });
+    expect(alarmsIn(await run.scan())).toEqual(['no-progress']);
 
-  const resumed = await claude.run('Look at the tax rate instead.', [claude.edit('price.js', '1.1', '1.2'), claude.bash(command)], { args: ['--resume', run.session] });
-  expect(resumed.turnsLeft).toBe(0);
-  expect(await resumed.status()).toMatchObject({ stopped: false });
-});
+    const resumed = await claude.run(
+      'Look at the tax rate instead.',
+      [claude.edit('price.js', '1.1', '1.2'), claude.bash(command)],
+      { args: ['--resume', run.session] },
+    );
+    expect(resumed.turnsLeft).toBe(0);
+    expect(await resumed.status()).toMatchObject({ stopped: false });
+  },
+);
 
 test('a headless run is asked for a report, and its report is the result', async () => {
   const claude = await claudeCode(sandbox(PLATEAU));
-  const run = await claude.run('Make the tests pass', [...digging(claude, 6), { text: 'The test still fails; the rounding is not the cause.' }]);
+  const run = await claude.run('Make the tests pass', [
+    ...digging(claude, 6),
+    { text: 'The test still fails; the rounding is not the cause.' },
+  ]);
   expect(run.sent).toContain('reply with a short report');
   expect(run.result.result).toBe('The test still fails; the rounding is not the cause.');
   expect((await run.status()).tokens).toBeGreaterThan(1000);
@@ -55,7 +68,9 @@ test('a headless run that keeps calling tools after that is ended', async () => 
 test('falling failures, polling, batch edits and paged reads draw nothing', async () => {
   const pages = Array.from({ length: 10 }, (_, n) => n);
   const modules = Object.fromEntries(pages.map((n) => [`lib/m${n}.js`, "require('old');\n"]));
-  const claude = await claudeCode(sandbox({ ...THREE_BUGS, ...modules, 'data.txt': Array.from({ length: 100 }, (_, n) => `row ${n}`).join('\n') }));
+  const claude = await claudeCode(
+    sandbox({ ...THREE_BUGS, ...modules, 'data.txt': Array.from({ length: 100 }, (_, n) => `row ${n}`).join('\n') }),
+  );
   const run = await claude.run('Fix the tests and rename the import', [
     claude.read('math.js'),
     claude.bash('node --test'),
@@ -74,8 +89,15 @@ test('falling failures, polling, batch edits and paged reads draw nothing', asyn
 
 test('a subagent that digs is nudged in its own context', async () => {
   const claude = await claudeCode(sandbox(PLATEAU));
-  const task = claude.call('Agent', { description: 'Fix', prompt: 'SUBTASK: fix the test', subagent_type: 'general-purpose', run_in_background: false });
-  const run = await claude.run('Delegate the fix', [task], { lanes: [{ match: 'SUBTASK', turns: [...digging(claude, 3), { text: 'It still fails.' }] }] });
+  const task = claude.call('Agent', {
+    description: 'Fix',
+    prompt: 'SUBTASK: fix the test',
+    subagent_type: 'general-purpose',
+    run_in_background: false,
+  });
+  const run = await claude.run('Delegate the fix', [task], {
+    lanes: [{ match: 'SUBTASK', turns: [...digging(claude, 3), { text: 'It still fails.' }] }],
+  });
   expect(claude.lastSent('SUBTASK')).toContain('stopdigging (no-progress)');
   expect(run.sent).not.toContain('stopdigging (no-progress)');
   expect((await run.status()).findings).toMatchObject([{ detector: 'no-progress', lane: expect.any(String) }]);

@@ -51,7 +51,9 @@ detectorTable('unverified-claim', {
     'a claim limited by name': failing().end('The parser tests pass.'),
     'a claim in mid-turn': failing().say(CLAIM),
     'no runs': change(story()).end('The bug is fixed and all tests pass.'),
-    'a linter that fails after the tests': story().run('pytest && ruff check', `${GREEN}\nFound 1 error.`, 1).end(CLAIM),
+    'a linter that fails after the tests': story()
+      .run('pytest && ruff check', `${GREEN}\nFound 1 error.`, 1)
+      .end(CLAIM),
     'docs changed since': passing().edit('README.md', 'a', 'b').end(CLAIM),
     'comments changed since': passing().edit('src/cart.py', 'x = 1  # one', '# The start\nx = 1').end(CLAIM),
     'a formatter since': passing().run('black src').end(CLAIM),

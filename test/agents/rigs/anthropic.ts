@@ -11,14 +11,30 @@ const newId = (prefix: string) => `${prefix}_${randomUUID().replaceAll('-', '').
 const userText = ({ messages = [] }: Json) =>
   messages
     .filter((message: Json) => message.role === 'user')
-    .flatMap(({ content }: Json) => (typeof content === 'string' ? content : content.map((block: Json) => block.text ?? '')))
+    .flatMap(({ content }: Json) =>
+      typeof content === 'string' ? content : content.map((block: Json) => block.text ?? ''),
+    )
     .join('\n');
 
 function toMessage(turn: Turn, model: string) {
-  const calls = (turn.tools ?? []).map(({ id = newId('toolu'), name, input }) => ({ type: 'tool_use', id, name, input }));
+  const calls = (turn.tools ?? []).map(({ id = newId('toolu'), name, input }) => ({
+    type: 'tool_use',
+    id,
+    name,
+    input,
+  }));
   const content: Json[] = [...(turn.text ? [{ type: 'text', text: turn.text }] : []), ...calls];
   const [stop_reason, usage] = [calls.length ? 'tool_use' : 'end_turn', { input_tokens: 100, output_tokens: 20 }];
-  return { id: newId('msg'), type: 'message', role: 'assistant', model, content, stop_reason, stop_sequence: null, usage };
+  return {
+    id: newId('msg'),
+    type: 'message',
+    role: 'assistant',
+    model,
+    content,
+    stop_reason,
+    stop_sequence: null,
+    usage,
+  };
 }
 
 function stream(response: ServerResponse, message: ReturnType<typeof toMessage>) {
@@ -58,7 +74,10 @@ export async function scriptedAnthropic() {
     if (path !== '/v1/messages') return void response.writeHead(404).end('{}');
     const [lane, turn] = pick(body);
     requests.push({ lane, body });
-    if (turn.status) return void response.writeHead(turn.status).end(JSON.stringify({ type: 'error', error: { type: 'api_error', message: turn.text } }));
+    if (turn.status)
+      return void response
+        .writeHead(turn.status)
+        .end(JSON.stringify({ type: 'error', error: { type: 'api_error', message: turn.text } }));
     const message = toMessage(turn, body.model);
     return body.stream ? stream(response, message) : message;
   });

@@ -10,7 +10,11 @@ export async function serveJson(handle: (path: string, body: Json, response: Ser
   const server = createServer(async (request, response) => {
     const chunks: Buffer[] = [];
     for await (const chunk of request) chunks.push(chunk);
-    const answer = await handle((request.url ?? '').split('?')[0], JSON.parse(Buffer.concat(chunks).toString() || '{}'), response);
+    const answer = await handle(
+      (request.url ?? '').split('?')[0],
+      JSON.parse(Buffer.concat(chunks).toString() || '{}'),
+      response,
+    );
     if (answer) response.writeHead(200, { 'content-type': 'application/json' }).end(JSON.stringify(answer));
   });
   await new Promise<void>((listening) => server.listen(0, '127.0.0.1', listening));
@@ -24,6 +28,7 @@ export async function serveJson(handle: (path: string, body: Json, response: Ser
 /** Server-sent events, each named by its `type` if it has one. */
 export function streamEvents(response: ServerResponse, events: Json[], ending = '') {
   response.writeHead(200, { 'content-type': 'text/event-stream' });
-  for (const event of events) response.write(`${event.type ? `event: ${event.type}\n` : ''}data: ${JSON.stringify(event)}\n\n`);
+  for (const event of events)
+    response.write(`${event.type ? `event: ${event.type}\n` : ''}data: ${JSON.stringify(event)}\n\n`);
   response.end(ending);
 }
