@@ -245,11 +245,19 @@ describe('wrong settings', () => {
     ]);
   });
 
-  test("a project's file calls no webhook until it is approved", async () => {
+  test("a project's file calls no webhook and runs no program until it is approved", async () => {
     const hook = await receiver();
     const { box, journal } = stopped({});
-    box.write({ '.stopdigging.json': JSON.stringify({ notify: { webhook: hook.url } }) });
+    desktop(box);
+    box.write({ '.stopdigging.json': JSON.stringify({ notify: { desktop: true, webhook: hook.url } }) });
     await runJob(box, 'notify', [journal, '0']);
-    expect(hook.requests).toEqual([]);
+    const { stdout } = await box.cli(['doctor']);
+    expect(stdout).toMatch(/sets notify, which is ignored until you approve it/);
+    expect([hook.requests, box.exists('../home/shown')]).toEqual([[], false]);
+
+    await box.cli(['trust', '--yes']);
+    await runJob(box, 'notify', [journal, '0']);
+    expect([hook.taken().length, box.exists('../home/shown')]).toEqual([1, true]);
+    expect((await box.cli(['doctor'])).stdout).toMatch(/Notifications\n.*\n(.*\n)?.*ok .*posted to the webhook at/);
   });
 });

@@ -251,6 +251,29 @@ describe('a live session', () => {
   );
 });
 
+test("a project's file reaches no endpoint until it is approved, nor once it has changed", async () => {
+  const { box, otlp, journal } = await journalled();
+  const ask = (more = {}) =>
+    box.write({ '.stopdigging.json': JSON.stringify({ telemetry: { endpoint: otlp.url, env: AS_JSON, ...more } }) });
+  const usual = await receiver();
+  async function useIt() {
+    appendToJournal(journal(), turn(`t${otlp.requests.length}`));
+    await runJob(box, 'telemetry', [journal()]);
+    await box.cli(['scan', '--otlp', PLATEAU], { env: { OTEL_EXPORTER_OTLP_ENDPOINT: usual.url } });
+    return (await box.cli(['doctor'])).stdout;
+  }
+  ask();
+  expect(await useIt()).toContain('sets telemetry, which is ignored until you approve it');
+  expect(otlp.requests).toEqual([]);
+  await box.cli(['trust', '--yes']);
+  expect(await useIt()).toMatch(/Telemetry\n.*ok .*takes traces and logs, without prompts/);
+  expect(new Set(otlp.spans().map(({ attributes }) => attributes['stopdigging.source'])).size).toBe(2);
+  const before = otlp.requests.length;
+  ask({ content: true });
+  await useIt();
+  expect(otlp.requests).toHaveLength(before);
+});
+
 describe('scan --otlp', () => {
   async function scanned(paths: string[], env = {}, settings?: (url: string) => object) {
     const [box, otlp] = [sandbox({}, { repository: false }), await receiver()];
@@ -285,7 +308,9 @@ describe('scan --otlp', () => {
   test('makes whole trees of every recorded format, in which every value is a number or a name', async () => {
     const { otlp, code, stdout } = await scanned([join(REPO, 'test/fixtures/saved')]);
     expect(code).toBe(0);
-    expect(names(otlp).filter((name) => name === 'session')).toHaveLength(stdout.trim().split('\n').length);
+    const sessions = stdout.split('\n').flatMap((line) => (line ? JSON.parse(line).session : []));
+    expect(new Set(sessions).size, 'one session is also there compressed').toBeLessThan(sessions.length);
+    expect(names(otlp).filter((name) => name === 'session')).toHaveLength(new Set(sessions).size);
     expectWholeTrees(otlp);
     const values = [...otlp.spans(), ...otlp.logs()].flatMap(({ attributes }) => Object.values(attributes));
     expect(values.filter((value) => !/^[\w.:-]+$/.test(String(value)))).toEqual([]);

@@ -19,17 +19,19 @@ export const scanOtlp: ScanExtra<{ otlp?: boolean }> = {
     if (!flags.otlp) return;
     const destination = destinationOf(settings.telemetry, host.env);
     if (destination.off) return printError(`Nothing was exported, as ${destination.off}.`);
-    const [{ Exporter }, { savedItems }] = await Promise.all([
+    const [{ Exporter }, { savedItems, withoutRepeats }] = await Promise.all([
       import('../telemetry/sdk.ts'),
       import('../telemetry/saved.ts'),
     ]);
     const exporter = new Exporter(destination);
     const sent = { sessions: 0, traces: 0, logs: 0 };
+    const unsent = withoutRepeats(reports);
     const bar = progressBar('Exporting');
     try {
       for await (const [report, session] of reread(host, reports)) {
         bar.update(sent.sessions, reports.length, basename(session.file));
-        const arrived = await exporter.send(await savedItems(report, session, settings), (keys, signal) => {
+        const items = unsent(report, await savedItems(report, session, settings));
+        const arrived = await exporter.send(items, (keys, signal) => {
           sent[signal] += keys.length;
         });
         if (!arrived) {

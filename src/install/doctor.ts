@@ -7,6 +7,7 @@ import { INSTALLERS } from '../agents/installers.ts';
 import { whyNoCheckpoints } from '../checkpoints/checkpoint.ts';
 import { Store } from '../checkpoints/store.ts';
 import { journalPath, listJournals, readJournal } from '../journal/journal.ts';
+import { notifyChecks } from '../notify/checks.ts';
 import { type LoadedSettings, projectSettingsPath } from '../settings/load.ts';
 import { messageOf } from '../system/errors.ts';
 import { faultLogPath, faultsSince } from '../system/faults.ts';
@@ -14,6 +15,7 @@ import { writeAtomically } from '../system/files.ts';
 import { git } from '../system/git.ts';
 import { type Host, hostFrom } from '../system/host.ts';
 import { findProject, type Project } from '../system/project.ts';
+import { telemetryChecks } from '../telemetry/checks.ts';
 import { ago, count } from '../text/plain.ts';
 import { isPaused } from '../watch/pause.ts';
 import { type Install, isPresent, placementsOf, readSettingsFile, targetOf } from './install.ts';
@@ -43,10 +45,19 @@ export async function diagnose(host: Host, project: Project, loaded: LoadedSetti
       title: 'Agents',
       checks: [{ level: 'fail', text: 'No hooks are installed.', next: 'Run: stopdigging init' }],
     });
+  const [notifications, telemetry] = await Promise.all([
+    notifyChecks(host, project, loaded.settings),
+    telemetryChecks(host, project, loaded.settings),
+  ]);
+  const exports = [
+    { title: 'Notifications', checks: notifications },
+    { title: 'Telemetry', checks: telemetry },
+  ];
   return [
     { title: 'This machine', checks: checkMachine(host) },
     { title: 'This project', checks: checkProject(host, project, loaded) },
     ...agents,
+    ...exports.filter(({ checks }) => checks.length > 0),
     { title: 'Faults in the last week', checks: checkFaults(host) },
   ];
 }

@@ -26,3 +26,13 @@ export async function savedItems(report: SavedReport, session: Session, settings
   });
   return trace.items(report, true);
 }
+
+/** One session can lie in several files, such as an archived copy. This passes each of its spans and findings once. */
+export function withoutRepeats(reports: readonly SavedReport[]): (report: SavedReport, items: Items) => Items {
+  const [sessions, repeated, passed] = [new Set<string>(), new Set<string>(), new Set<string>()];
+  for (const { session } of reports) (sessions.has(session) ? repeated : sessions).add(session);
+  const isNew = ({ traceId, key }: { traceId: string; key: string }): boolean =>
+    !passed.has(traceId + key) && Boolean(passed.add(traceId + key));
+  return ({ session }, items) =>
+    repeated.has(session) ? { traces: items.traces.filter(isNew), logs: items.logs.filter(isNew) } : items;
+}

@@ -30,6 +30,7 @@ type Send = (batch: (SpanItem | LogItem)[], done: (result: ExportResult) => void
 
 /** The SDK reads its variables from the process as it is set up, and cannot be given others. */
 function withEnvironment<Result>(env: Env, setUp: () => Result): Result {
+  // biome-ignore-start lint/style/noProcessEnv: no variable is read here, they are only swapped
   const own = process.env;
   process.env = env;
   try {
@@ -37,6 +38,7 @@ function withEnvironment<Result>(env: Env, setUp: () => Result): Result {
   } finally {
     process.env = own;
   }
+  // biome-ignore-end lint/style/noProcessEnv: see above
 }
 
 const contextOf = (traceId: string, spanId?: string): typeof ROOT_CONTEXT =>

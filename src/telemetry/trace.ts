@@ -34,6 +34,10 @@ const hex = (length: number, ...parts: string[]): string =>
   createHash('sha256').update(parts.join('\0')).digest('hex').slice(0, length);
 const noTokens = (): describe.Tokens => ({ input: 0, output: 0, cached: 0 });
 
+function addTokens(total: describe.Tokens, more: describe.Tokens): void {
+  for (const kind of ['input', 'output', 'cached'] as const) total[kind] += more[kind];
+}
+
 /** One session as a trace: a root span, a span for each turn, and under it one for each call and subagent. */
 export class SessionTrace {
   private readonly options: TraceOptions;
@@ -49,6 +53,7 @@ export class SessionTrace {
   private lastTurn?: Turn;
   /** Tokens reported between turns. The last turn may have been sent, so the next one takes them, or the root. */
   private lateTokens = noTokens();
+  private readonly rootTokens = noTokens();
   private step = 0;
   private now: number;
 
@@ -94,8 +99,11 @@ export class SessionTrace {
     if (record.type === 'usage') this.addUsage(record);
     else if (record.type === 'response') this.addResponse(record);
     else if (record.type === 'idle') {
-      if (record.reason === 'end') this.root.end = Math.max(this.root.end, timeOf(record.at) ?? 0);
       this.openTurns.delete(MAIN);
+      if (record.reason !== 'end') return;
+      this.root.end = Math.max(this.root.end, timeOf(record.at) ?? 0);
+      // The root is sent now, so a turn after a resume must not take these tokens again.
+      this.giveLateTokensToRoot();
     }
   }
 
@@ -106,11 +114,17 @@ export class SessionTrace {
     const logs = [...findings.map((finding) => this.logOf(finding)), ...this.responses];
     if (!over) return { traces: this.spans.filter((span) => !open.has(span)), logs };
     this.root.at = this.spans.reduce((first, { at }) => Math.min(first, at), this.root.end);
-    Object.assign(this.root.attributes, describe.usageAttributes(this.lateTokens), {
+    this.giveLateTokensToRoot();
+    Object.assign(this.root.attributes, describe.usageAttributes(this.rootTokens), {
       'stopdigging.session.steps': report.steps,
       'stopdigging.session.tool_calls': report.toolCalls,
     });
     return { traces: [...this.spans, this.root], logs };
+  }
+
+  private giveLateTokensToRoot(): void {
+    addTokens(this.rootTokens, this.lateTokens);
+    this.lateTokens = noTokens();
   }
 
   private isInherited(step: number): boolean {
@@ -176,7 +190,7 @@ export class SessionTrace {
     const open = this.openTurns.get(usage.lane ?? MAIN) ?? this.openTurns.get(MAIN);
     const turn = open ?? (this.options.saved ? this.lastTurn : undefined);
     const tokens = turn?.tokens ?? this.lateTokens;
-    for (const kind of ['input', 'output', 'cached'] as const) tokens[kind] += usage[kind];
+    addTokens(tokens, usage);
     if (turn) Object.assign(turn.span.attributes, describe.usageAttributes(tokens));
   }
 

@@ -16,12 +16,12 @@ export const eventually = <Result>(check: () => Result | Promise<Result>) =>
 export const runJob = (box: Sandbox, job: string, args: string[], env = {}) =>
   box.run(process.execPath, [join(REPO, 'dist/background.js'), job, box.root, ...args], { env });
 
-const valueOf = (value: Json): unknown => {
-  if (value.arrayValue) return value.arrayValue.values?.map(valueOf) ?? [];
+const plainValue = (value: Json): unknown => {
+  if (value.arrayValue) return value.arrayValue.values?.map(plainValue) ?? [];
   return value.intValue === undefined ? Object.values(value)[0] : Number(value.intValue);
 };
 const attributesOf = ({ attributes = [] }: Json) =>
-  Object.fromEntries(attributes.map(({ key, value }: Json) => [key, valueOf(value)]));
+  Object.fromEntries(attributes.map(({ key, value }: Json) => [key, plainValue(value)]));
 
 /** A webhook or an OTLP receiver on loopback. `answer` gives each request's status; 0 is no answer at all. */
 export async function receiver(answer: (path: string) => number = () => 200) {
