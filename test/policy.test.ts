@@ -113,6 +113,22 @@ test('unattended, a stop asks for a report, refuses the next call, and then ends
   expect(await agent.bash('ls')).toMatchObject({ ran: false, before: { continue: false } });
 });
 
+test('unattended, an agent that only reads on is asked again, and then its turn ends', async () => {
+  const { agent, dig } = await digger({ mode: 'strict' }, { headless: true });
+  expect(await dig(4)).toBe('- - - report');
+  expect(kindOf(await agent.read('price.js'))).toBe('report');
+  expect(kindOf(await agent.read('price.test.js'))).toBe('halt');
+});
+
+test("unattended, the main agent is asked for its own report after a subagent's was refused", async () => {
+  const { box, agent, dig } = await digger({ mode: 'strict' }, { headless: true, lane: 'digger' });
+  await dig(4);
+  expect(kindOf((await agent.bash('ls')).before)).toBe('report');
+  const main = claudeHooks(box, { headless: true });
+  expect(kindOf((await main.bash('ls')).before)).toBe('report');
+  expect(kindOf((await main.bash('ls')).before)).toBe('halt');
+});
+
 test("a subagent's stop reaches the user through the main agent, and spares other subagents", async () => {
   const { box, dig } = await digger({ mode: 'strict' }, { lane: 'digger' });
   expect(await dig(4)).toBe('- - - halt');

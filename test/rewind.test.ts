@@ -198,6 +198,17 @@ describe('whose change', () => {
     });
     expect(await rewindFiles(box, 2)).toMatchObject({ restored: ['a.txt'] });
   });
+
+  test("what the user saved while a call waited for their no is the user's", async () => {
+    const { box } = await session({ 'a.txt': 'a', 'b.txt': 'b' }, async (agent, box) => {
+      await agent.write('b.txt', 'agent');
+      await agent.send('PreToolUse', { tool_name: 'Bash', tool_input: { command: './risky' }, tool_use_id: 'asked' });
+      box.write({ 'a.txt': 'mine' });
+      await agent.send('Interrupt', { reason: 'permission_denied' });
+    });
+    expect(await rewindFiles(box, 2)).toMatchObject({ restored: ['b.txt'] });
+    expect(box.read('a.txt')).toBe('mine');
+  });
 });
 
 test('it lists what it cannot undo', async () => {

@@ -21,6 +21,8 @@ export type HookCall = {
   opening: Opening;
   /** `start` and `end` of the agent's process; `interrupt`: the user broke off the calls that are open. */
   signal?: 'start' | 'interrupt' | 'end';
+  /** The interrupt was the user's no at a permission prompt, so the open call never ran. */
+  declined?: boolean;
   /** A good time to read what the transcript has gained. */
   catchUp?: boolean;
   /** For a payload that leaves out ids or results: gives the events, in place of `events`. */

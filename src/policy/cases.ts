@@ -21,7 +21,14 @@ export type Cases = {
   /** `detector` and `target` pairs that the user said are intended. */
   allowed: string[];
   /** The stop in force, until the user speaks. */
-  stop?: { finding: string; phase: 'report' | 'question'; refusals: number };
+  stop?: {
+    finding: string;
+    phase: 'report' | 'question';
+    /** The lanes that have had their last warning. The main agent's is ''. */
+    warned: string[];
+    /** The lanes that have made a call since they last heard of the stop. */
+    carriedOn: string[];
+  };
   /** The agent has been sent back once since the user last spoke. */
   sentBack?: boolean;
   /** The step of the latest prompt that was held. */

@@ -147,10 +147,13 @@ class Turn {
     const { cases, opening } = this.situation;
     const beforeCall = opening.point === 'before-call';
     if (cases.stop?.phase === 'question' && this.can('halt')) return this.halt([finding]);
-    if (!beforeCall) return undefined;
-    if (cases.stop?.refusals && this.can('halt')) return this.halt([finding]);
-    return this.can('deny')
-      ? { action: 'deny', stop: 'report', findings: [finding], toAgent: say.reportRequest(finding) }
+    const lane = opening.lane ?? '';
+    // A read has no hook before it, so an agent that only reads is met afterwards.
+    if (!beforeCall && !cases.stop?.carriedOn.includes(lane)) return undefined;
+    if (cases.stop?.warned.includes(lane) && this.can('halt')) return this.halt([finding]);
+    const action = beforeCall ? 'deny' : 'nudge';
+    return this.can(action)
+      ? { action, stop: 'report', findings: [finding], toAgent: say.reportRequest(finding) }
       : undefined;
   }
 

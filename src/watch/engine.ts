@@ -7,7 +7,7 @@ import { type Cases, startCases } from '../policy/cases.ts';
 import type { Settings } from '../settings/settings.ts';
 import { clip } from '../text/plain.ts';
 import { type Files, filesAtCall, filesAtResult, loseTrack, startFiles } from './file-state.ts';
-import { noteAllowed, noteApproved, noteResponse, noteUserSpoke, record, type Witness } from './findings.ts';
+import { noteAllowed, noteApproved, noteCall, noteResponse, noteUserSpoke, record, type Witness } from './findings.ts';
 
 // Every list is bounded, so that step 5,000 costs a hook what step 10 did.
 const LIMITS = {
@@ -151,6 +151,7 @@ export class Engine {
   private foldCall(event: CallEvent): Finding[] {
     const { state } = this;
     state.toolCalls++;
+    noteCall(state.cases, event.lane);
     const open = { call: event, step: ++state.steps, files: filesAtCall(state.files, event) };
     pushBounded(state.open, open, LIMITS.openCalls);
     const found = this.show({ type: 'call', step: open.step, event, files: open.files }, event.id);

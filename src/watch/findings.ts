@@ -90,9 +90,20 @@ export function noteResponse(cases: Cases, response: ResponseEvent): void {
   if (response.action === 'send-back') cases.sentBack = true;
   if (response.action === 'hold-prompt') cases.heldPromptAt = first?.lastStep;
   if (response.stop && first) {
-    const refusals = (cases.stop?.refusals ?? 0) + (response.action === 'deny' ? 1 : 0);
-    cases.stop = { finding: first.id, phase: response.stop, refusals };
+    const { warned = [], carriedOn = [] } = cases.stop ?? {};
+    const lane = response.lane ?? '';
+    const isLastWarning = response.action === 'deny' || carriedOn.includes(lane);
+    cases.stop = {
+      finding: first.id,
+      phase: response.stop,
+      warned: isLastWarning ? [...new Set([...warned, lane])] : warned,
+      carriedOn: carriedOn.filter((other) => other !== lane),
+    };
   }
+}
+
+export function noteCall({ stop }: Cases, lane = ''): void {
+  if (stop && !stop.carriedOn.includes(lane)) stop.carriedOn.push(lane);
 }
 
 /** Any prompt lifts a stop. A new instruction also closes what was open. */

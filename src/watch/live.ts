@@ -216,7 +216,7 @@ export class LiveSession {
 
   /** Results for calls that the agent broke off without a word. Their changes are the session's only if that is news. */
   private withUnfinishedCalls(events: Event[]): Event[] {
-    const { signal, opening } = this.options.call;
+    const { signal, declined, opening } = this.options.call;
     if (signal !== 'interrupt' && signal !== 'end' && opening.point !== 'turn-end') return events;
     const unfinished = this.follower.engine.state.open
       .filter(({ call }) => signal === 'end' || call.lane === opening.lane)
@@ -228,7 +228,7 @@ export class LiveSession {
           lane,
           status: 'interrupted',
           output: '',
-          late: signal !== 'interrupt' || asked,
+          late: signal !== 'interrupt' || asked || declined,
         }),
       );
     return [...unfinished, ...events];

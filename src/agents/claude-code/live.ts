@@ -11,7 +11,10 @@ import { isMachinePrompt, readStatus, toTool } from './tools.ts';
 const SPILLED_TAIL_BYTES = 100_000;
 const MAX_CATCH_UP_BYTES = 2 * 1024 * 1024;
 
-type Reading = Pick<HookCall, 'events' | 'signal' | 'catchUp'> & { point?: Opening['point']; can?: Action[] };
+type Reading = Pick<HookCall, 'events' | 'signal' | 'declined' | 'catchUp'> & {
+  point?: Opening['point'];
+  can?: Action[];
+};
 
 /** A prompt typed in mid-turn arrives under the running prompt's id, so the text is part of ours. */
 export const promptStepId = (promptId: string, text: string): string => `${promptId}#${shortId(text)}`;
@@ -81,7 +84,7 @@ function readEvent(payload: JsonObject, cwd: string): Reading | undefined {
       };
     }
     case 'Interrupt':
-      return { events: [], signal: 'interrupt' };
+      return { events: [], signal: 'interrupt', declined: payload.reason === 'permission_denied' };
     case 'SessionEnd':
       return { events: [], signal: 'end' };
   }

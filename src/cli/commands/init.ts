@@ -3,6 +3,7 @@ import { INSTALLERS } from '../../agents/installers.ts';
 import { applyInstall, isPresent, planInstall, targetOf } from '../../install/install.ts';
 import { readManifest } from '../../install/manifest.ts';
 import { READY_PROVIDERS, type ReadyProvider } from '../../judge/choose.ts';
+import { distPath } from '../../system/assets.ts';
 import { UserError } from '../../system/errors.ts';
 import { findProject } from '../../system/project.ts';
 import { listed, plain } from '../../text/plain.ts';
@@ -90,6 +91,12 @@ async function init(options: Options): Promise<void> {
   applyInstall(host, plan);
   print(`${colors.green('Done.')} stopdigging now watches ${titles}${root ? ' in this project' : ''}.`);
   for (const { title, afterInit } of chosen) if (afterInit) print(wrap(`${title}: ${afterInit}`, '  '));
+  if (/[\\/](_npx|dlx|bunx-[^\\/]*)[\\/]/.test(distPath('cli.js')))
+    print(
+      wrap(
+        `${colors.yellow('Note:')} the hooks run from a download cache, and go silent when it is cleared. Install stopdigging globally and run init again.`,
+      ),
+    );
   print('Work as usual. To prove that the hooks fire, run: stopdigging doctor');
   await offerJudge(host, { named: options.judge, mayAsk: !options.yes && onTerminal() });
 }
