@@ -48,7 +48,7 @@ export type Cell = 'p' | 'f' | 's' | 'k' | '-';
 export type Grid = {
   /** `files` compares with the run before. `outcome` is that of the whole run. */
   runs: { step: number; files: 'changed' | 'same' | 'unknown'; outcome: Cell; failed?: number }[];
-  /** Tests that failed at least once, with one `Cell` for each run. */
+  /** Tests that failed at least once, and plain commands that a finding is about, with one `Cell` for each run. */
   tests: { name: string; cells: string; pattern?: 'flaky' | 'stuck' }[];
   moreTests: number;
 };
@@ -75,7 +75,8 @@ export type Overview = SessionRow & {
 
 export const STEPS_PER_PAGE = 100;
 
-export type StepRow = StepSummary & { tone?: 'good' | 'bad'; answered?: boolean };
+/** `lines` is the net lines of code that it added. */
+export type StepRow = StepSummary & { tone?: 'good' | 'bad'; answered?: boolean; lines?: number };
 
 export type DiffLine = { kind: 'add' | 'remove' | 'same' | 'gap'; text: string; line?: number };
 export type FileDiff = { path: string; note?: string; added: number; removed: number; lines: DiffLine[] };

@@ -40,7 +40,7 @@ async function run(paths: string[], { port = 0, open }: { port?: number; open: b
   }
   print(ui.url);
   printError('The address holds the key to your sessions, so keep it to yourself. Ctrl+C stops the server.');
-  if (open) openBrowser(ui.url, host.env);
+  if (open) openBrowser(ui.launchUrl, host.env);
 }
 
 function openBrowser(url: string, { BROWSER }: Env): void {

@@ -9,7 +9,7 @@ import { useSize } from './hooks.ts';
 
 const FIRST_TESTS = 5;
 /** In pixels, as in charts.css. */
-const COLUMN = { usual: 26, long: 32, names: 280, namesShare: 0.42 };
+const COLUMN = { usual: 26, long: 32, names: 340, namesShare: 0.42 };
 
 type Props = { step: number; onStep(step: number): void };
 
@@ -87,7 +87,7 @@ function Lanes({ session, step, onStep }: Props & { session: Overview }): JSX.El
   return (
     <section aria-label="Timeline">
       <h2>Timeline</h2>
-      <Timeline session={session} cursor={hovered ?? step} onStep={onStep} onHover={setHovered} />
+      <Timeline session={session} step={step} hovered={hovered} onStep={onStep} onHover={setHovered} />
     </section>
   );
 }
@@ -99,7 +99,9 @@ export function Charts({ session, ...picking }: Props & { session: Overview }): 
       {session.grid.runs.length > 0 ? (
         <Tests grid={session.grid} {...picking} />
       ) : (
-        <p class="quiet tests">No test run has been seen. Once there is one, each test’s results appear here.</p>
+        <p class="quiet tests">
+          {session.live ? 'No test has run yet. Once one does, its results appear here.' : 'No test run was seen.'}
+        </p>
       )}
     </div>
   );

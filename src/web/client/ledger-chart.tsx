@@ -15,7 +15,7 @@ export function LedgerChart({ ledger: { metric, direction, changes } }: { ledger
   return (
     <div class="card ledger">
       <header>
-        <code>{metric}</code>
+        <code class="metric">{metric}</code>
         <span class="quiet">
           {direction} is better; {kept} of {count(changes.length, 'change')} earned a place
         </span>
@@ -62,7 +62,10 @@ export function LedgerChart({ ledger: { metric, direction, changes } }: { ledger
                 <span class="quiet">{effect?.text ?? 'not measured'}</span>
               </td>
               <td>
-                <span class={`badge ${TONES[verdict]}`}>{verdict}</span> <span class="quiet">{reason}</span>
+                <span class="verdict">
+                  <span class={`badge ${TONES[verdict]}`}>{verdict}</span>
+                  <span class="quiet">{reason}</span>
+                </span>
               </td>
             </tr>
           ))}

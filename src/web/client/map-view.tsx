@@ -133,7 +133,7 @@ export function MapView({ map: { drawing, sections } }: { map: AlgorithmMap }): 
       <div ref={text} class="prose">
         {sections.map(({ title, prose }, index) => (
           <section class={classes(index === chosen && 'chosen')}>
-            {title && <h3>{title}</h3>}
+            {title && title !== 'Algorithm map' && <h3>{title}</h3>}
             {prose.map(proseOf)}
           </section>
         ))}

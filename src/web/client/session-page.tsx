@@ -1,11 +1,11 @@
 import type { JSX } from 'preact';
 import { useLayoutEffect, useState } from 'preact/hooks';
 import { isAlarm } from '../../events/finding.ts';
-import { ago, count } from '../../text/plain.ts';
+import { count } from '../../text/plain.ts';
 import type { Overview, RewindScope } from '../model.ts';
 import { onsetOf } from '../parts/finding.tsx';
 import { Icon } from '../parts/icon.tsx';
-import { agentName, compact, duration, folderName, titleOf } from '../parts/words.ts';
+import { agentName, compact, duration, folderName, titleOf, when } from '../parts/words.ts';
 import { Charts } from './charts.tsx';
 import { Alert, Notices, StandingLabel, Waiting } from './common.tsx';
 import { useLive } from './data.ts';
@@ -40,7 +40,7 @@ function Head({ session }: { session: Overview }): JSX.Element {
         </span>
         {tokens && <span>{compact(tokens)} tokens</span>}
         {startedAt && activeAt > startedAt && <span>{duration(activeAt - startedAt)}</span>}
-        <span title={new Date(activeAt).toLocaleString()}>last active {ago(activeAt)}</span>
+        <span title={new Date(activeAt).toLocaleString()}>last active {when(activeAt)}</span>
         <code class="id">{session.session}</code>
       </p>
     </header>

@@ -1,9 +1,9 @@
 import type { JSX } from 'preact';
 import { useRef, useState } from 'preact/hooks';
-import { ago, count } from '../../text/plain.ts';
+import { count } from '../../text/plain.ts';
 import type { Group, SessionList, SessionRow } from '../model.ts';
 import { Icon } from '../parts/icon.tsx';
-import { agentName, compact, detectorTitle, folderName, titleOf } from '../parts/words.ts';
+import { agentName, compact, detectorTitle, folderName, titleOf, when } from '../parts/words.ts';
 import { Alert, Command, StandingLabel, Waiting } from './common.tsx';
 import { useLive } from './data.ts';
 import { useKeys, useTitle } from './hooks.ts';
@@ -43,7 +43,7 @@ function Row({ row }: { row: SessionRow }): JSX.Element {
         ))}
         {alarms.length > MAX_BADGES && <span class="badge">+{alarms.length - MAX_BADGES}</span>}
       </span>
-      <span class="when">{ago(activeAt)}</span>
+      <span class="when">{when(activeAt)}</span>
     </a>
   );
 }

@@ -3,7 +3,8 @@ import type { Finding } from '../../events/finding.ts';
 import { count } from '../../text/plain.ts';
 import { classes, compact, detectorTitle } from './words.ts';
 
-const FIRST_EVIDENCE = 4;
+/** What shows of the evidence at first. One long card would push the other findings out of sight. */
+const FIRST = { lines: 4, characters: 420 };
 
 export const onsetOf = ({ onset, step }: Finding): number => onset ?? step ?? 1;
 export const endOf = (finding: Finding): number => Math.max(onsetOf(finding), finding.lastStep ?? finding.step ?? 1);
@@ -28,14 +29,17 @@ export function FindingCard({ finding, current, onStep, children }: Props): JSX.
   const [from, to] = [onsetOf(finding), endOf(finding)];
   const steps = from < to ? `Steps ${from}–${to}` : `Step ${from}`;
   const cost = spent && spent.calls > 1 && count(spent.calls, 'call');
-  const more = evidence.slice(FIRST_EVIDENCE);
+  const first = evidence
+    .slice(0, FIRST.lines)
+    .filter((_, index) => !index || evidence.slice(0, index + 1).join('').length <= FIRST.characters);
+  const more = evidence.slice(first.length);
   return (
     <article class={classes('finding', toneOf(finding), current && 'current')} data-detector={detector}>
       <header>
         <h3 title={detector}>{detectorTitle(detector)}</h3>
         <span class={`badge ${toneOf(finding)}`}>{severity}</span>
         {state === 'allowed' && <span class="badge">intended</span>}
-        {state === 'closed' && <span class="badge">over</span>}
+        {state === 'closed' && <span class="badge">ended</span>}
       </header>
       <p class="facts">
         {onStep ? (
@@ -52,7 +56,7 @@ export function FindingCard({ finding, current, onStep, children }: Props): JSX.
       <p>{message}</p>
       {question && <p class="question">{question}</p>}
       {path && <p class="place">{line ? `${path}:${line}` : path}</p>}
-      {evidence.length > 0 && <Evidence lines={evidence.slice(0, FIRST_EVIDENCE)} />}
+      {evidence.length > 0 && <Evidence lines={first} />}
       {more.length > 0 && (
         <details>
           <summary>{count(more.length, 'more line')} of evidence</summary>

@@ -1,7 +1,7 @@
 import type { JSX } from 'preact';
 import type { FileDiff, StepDetail, StepRow } from '../model.ts';
 import { Icon, iconForStep } from './icon.tsx';
-import { classes } from './words.ts';
+import { classes, netLines } from './words.ts';
 
 const SIGNS = { add: '+', remove: '−', same: ' ', gap: '⋯' };
 
@@ -29,7 +29,7 @@ export function Diff({ diff: { path, note, added, removed, lines } }: { diff: Fi
 
 /** A step on one line, for a list. */
 export function StepLine({ row, children }: { row: StepRow; children?: JSX.Element[] }): JSX.Element {
-  const { step, kind, summary, result, tone, lane, answered } = row;
+  const { step, kind, summary, result, tone, lane, answered, lines } = row;
   return (
     <>
       <span class="number">{step}</span>
@@ -43,6 +43,7 @@ export function StepLine({ row, children }: { row: StepRow; children?: JSX.Eleme
         </span>
       )}
       {result && <span class={classes('result', tone)}>{result}</span>}
+      {!result && lines && <span class="result">{netLines(lines)}</span>}
     </>
   );
 }

@@ -74,7 +74,7 @@ export function TestGrid({ grid, from, to, tests, step, onStep }: Props): JSX.El
           ))}
         </tr>
         {row(
-          'Files changed',
+          'Files',
           runs.map(({ files }) => <Mark name={`files ${files}`} {...FILES[files]} />),
         )}
         {row('Whole run', cells(runs.map(({ outcome }) => outcome).join('')))}
@@ -87,7 +87,13 @@ export function TestGrid({ grid, from, to, tests, step, onStep }: Props): JSX.El
 }
 
 export function GridLegend(): JSX.Element {
-  const keys = [CELLS.p, CELLS.f, CELLS.s, { name: 'files same', mark: FILES.same.mark, label: 'same files' }];
+  const keys = [
+    CELLS.p,
+    CELLS.f,
+    CELLS.s,
+    { name: 'files changed', mark: FILES.changed.mark, label: 'files changed' },
+    { name: 'files same', mark: FILES.same.mark, label: 'same files' },
+  ];
   return (
     <p class="legend" aria-hidden="true">
       {keys.map((key) => (

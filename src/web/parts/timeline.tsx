@@ -2,12 +2,18 @@ import type { ComponentChildren, JSX } from 'preact';
 import { type Finding, isAlarm } from '../../events/finding.ts';
 import type { Overview, Point } from '../model.ts';
 import { endOf, onsetOf, toneOf } from './finding.tsx';
-import { compact, detectorTitle, signed } from './words.ts';
+import { compact, detectorTitle, netLines } from './words.ts';
 
 /** Plots are drawn this wide and high, and stretched to fit, so that they need no measuring and no script. */
 const [WIDTH, HEIGHT] = [1000, 100];
 
-type Props = { session: Overview; cursor?: number; onStep?(step: number): void; onHover?(step?: number): void };
+type Props = {
+  session: Overview;
+  step?: number;
+  hovered?: number;
+  onStep?(step: number): void;
+  onHover?(step?: number): void;
+};
 
 function ticksFor(steps: number): number[] {
   const magnitude = 10 ** Math.floor(Math.log10(Math.max(1, steps / 6)));
@@ -19,7 +25,8 @@ function ticksFor(steps: number): number[] {
 const valueAt = (points: Point[], step: number): number => points.findLast(([at]) => at <= step)?.[1] ?? 0;
 
 /** Findings, test runs, code size and tokens over one axis of steps. */
-export function Timeline({ session, cursor, onStep, onHover }: Props): JSX.Element {
+export function Timeline({ session, step: selected, hovered, onStep, onHover }: Props): JSX.Element {
+  const cursor = hovered ?? selected;
   const { findings, grid, size, usage, prompts } = session;
   const steps = Math.max(1, session.steps);
   const x = (step: number): number => Math.round(((step - 0.5) / steps) * WIDTH * 10) / 10;
@@ -74,7 +81,7 @@ export function Timeline({ session, cursor, onStep, onHover }: Props): JSX.Eleme
   const runSteps = (passed: boolean): number[] =>
     grid.runs.filter(({ outcome }) => (outcome === 'p') === passed).map(({ step }) => step);
   const [passes, failures] = [runSteps(true), runSteps(false)];
-  const [lines, tokens] = [signed(valueAt(size, cursor ?? steps)), compact(valueAt(usage, cursor ?? steps))];
+  const [lines, tokens] = [netLines(valueAt(size, hovered ?? steps)), compact(valueAt(usage, hovered ?? steps))];
   return (
     <div class="timeline">
       {[...new Set(alarms.map(({ detector }) => detector))].map((name) => {
@@ -97,7 +104,7 @@ export function Timeline({ session, cursor, onStep, onHover }: Props): JSX.Eleme
           stretched(['passed', strokes(passes)], ['failed', strokes(failures)]),
           `${failures.length}/${grid.runs.length} failed`,
         )}
-      {size.length > 0 && lane('Code size', 'area size', `Code size: ${lines} lines`, area(size), `${lines} lines`)}
+      {size.length > 0 && lane('Code size', 'area size', `Code size: ${lines}`, area(size), lines)}
       {usage.length > 0 && lane('Tokens', 'area usage', `Tokens used: ${tokens}`, area(usage), tokens)}
       <div class="lane axis" aria-hidden="true">
         <span class="name">Step</span>
@@ -108,7 +115,7 @@ export function Timeline({ session, cursor, onStep, onHover }: Props): JSX.Eleme
             </text>
           ))}
         </svg>
-        <span class="value">{cursor && `at step ${cursor}`}</span>
+        <span class="value">{hovered ? `at step ${hovered}` : 'in all'}</span>
       </div>
     </div>
   );

@@ -1,4 +1,5 @@
 import type { DetectorName } from '../../events/finding.ts';
+import { ago } from '../../text/plain.ts';
 
 const AGENTS: Record<string, string> = {
   'claude-code': 'Claude Code',
@@ -32,7 +33,13 @@ export function compact(amount: number): string {
   return `${Number((amount / size).toPrecision(amount / size < 10 ? 2 : 3))}${unit}`;
 }
 
-export const signed = (amount: number): string => `${amount < 0 ? '−' : amount ? '+' : ''}${compact(Math.abs(amount))}`;
+/** "+1 line", "−1.2k lines". */
+export const netLines = (amount: number): string =>
+  `${amount < 0 ? '−' : amount ? '+' : ''}${compact(Math.abs(amount))} ${Math.abs(amount) === 1 ? 'line' : 'lines'}`;
+
+/** "5 minutes ago", and a date where nobody would count the days. */
+export const when = (time: number): string =>
+  Date.now() - time < 14 * 86_400_000 ? ago(time) : new Date(time).toLocaleDateString('en', { dateStyle: 'medium' });
 
 export function duration(ms: number): string {
   if (ms < 1000) return `${Math.round(ms)} ms`;

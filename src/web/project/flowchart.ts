@@ -1,3 +1,4 @@
+import { plain } from '../../text/plain.ts';
 import type { Drawing } from '../model.ts';
 
 export type Flowchart = {
@@ -21,20 +22,21 @@ const SPLIT_LINK = /\s*<?(?:--|==|-\.)\s(.{1,200}?)\s(-{2,9}[->]|={2,9}[=>]|\.{1
 const LINK = /\s*<?(-{2,9}[->]|={2,9}[=>]|-\.{1,9}->?)(?:\s?\|(?:"([^"]*)"|([^|]*))\|)?/y;
 const ENTITIES: Record<string, string> = { quot: '"', amp: '&', lt: '<', gt: '>', nbsp: ' ' };
 
-function labelOf(text: string): string {
-  return text
-    .trim()
-    .replace(/^"(.*)"$/, '$1')
-    .replace(/^`(.*)`$/, '$1')
-    .replace(/<br ?\/?>|\\n/gi, '\n')
-    .replace(/[#&]#?(\w{1,5});/g, (all, name: string) =>
-      /^\d+$/.test(name)
-        ? String.fromCodePoint(Number(name))
-        : Object.hasOwn(ENTITIES, name)
-          ? `${ENTITIES[name]}`
-          : all,
-    );
-}
+/** `&lt;` as Markdown writes it, and `#lt;` as Mermaid does. */
+export const withoutEntities = (text: string): string =>
+  text.replace(/[#&]#?(\w{1,5});/g, (all, name: string) => {
+    if (/^\d+$/.test(name)) return plain(String.fromCodePoint(Number(name)));
+    return (Object.hasOwn(ENTITIES, name) && ENTITIES[name]) || all;
+  });
+
+const labelOf = (text: string): string =>
+  withoutEntities(
+    text
+      .trim()
+      .replace(/^"(.*)"$/, '$1')
+      .replace(/^`(.*)`$/, '$1')
+      .replace(/<br ?\/?>|\\n/gi, '\n'),
+  );
 
 /** Reads the part of Mermaid's flowcharts that maps use: nodes, labelled edges and subgraphs. Never throws. */
 export function parseFlowchart(source: string): Flowchart | undefined {
@@ -90,10 +92,10 @@ function readStatements(line: string, chart: Flowchart, group?: string): boolean
     for (;;) {
       if (sources.length === 0) return false;
       const split = take(SPLIT_LINK);
-      const plain = split ? undefined : take(LINK);
-      const stroke = split?.[2] ?? plain?.[1];
+      const joined = split ? undefined : take(LINK);
+      const stroke = split?.[2] ?? joined?.[1];
       if (!stroke) break;
-      const label = labelOf(split?.[1] ?? plain?.[2] ?? plain?.[3] ?? '') || undefined;
+      const label = labelOf(split?.[1] ?? joined?.[2] ?? joined?.[3] ?? '') || undefined;
       const targets = nodes();
       const style = { label, dashed: stroke.includes('.'), arrow: stroke.endsWith('>') };
       for (const from of sources) for (const to of targets) chart.edges.push({ from, to, ...style });

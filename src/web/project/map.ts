@@ -2,7 +2,7 @@ import { Lexer, type MarkedToken, type Token } from 'marked';
 import { count } from '../../text/plain.ts';
 import type { AlgorithmMap, Drawing, Prose, ProseTag } from '../model.ts';
 import { safeText } from '../sessions/safe.ts';
-import { parseFlowchart } from './flowchart.ts';
+import { parseFlowchart, withoutEntities } from './flowchart.ts';
 import { layOut } from './layout.ts';
 
 /** Past these, laying out takes seconds and the picture tells nothing. */
@@ -58,7 +58,7 @@ function proseOf(tokens: Token[], depth = 0): Prose[] {
       case 'html':
         return token.text.trimStart().startsWith('<!--') ? [] : token.text;
       case 'text':
-        return token.tokens ? inner(token) : token.text;
+        return token.tokens ? inner(token) : withoutEntities(token.text);
       default:
         return 'text' in token ? token.text : token.raw;
     }
@@ -103,7 +103,9 @@ export function readMap(markdown: string, notices: string[]): AlgorithmMap {
   const titles = kept.map(({ title }) => simplified(title));
   for (const node of drawing?.nodes ?? []) {
     const names = [node.lines.join(' '), node.lines[0] ?? '', node.id].map(simplified).filter(Boolean);
-    node.section = names.map((name) => titles.indexOf(name)).find((index) => index >= 0);
+    // A draft calls stage 3 `s3`, which still holds once its heading has been reworded.
+    const numbered = kept.findIndex(({ title }) => `s${/^(\d+)\./.exec(title)?.[1]}` === node.id);
+    node.section = [...names.map((name) => titles.indexOf(name)), numbered].find((index) => index >= 0);
   }
   return { drawing, sections: kept };
 }

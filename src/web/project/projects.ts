@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { listJournals } from '../../journal/journal.ts';
 import { listProjects } from '../../journal/projects.ts';
 import { effectText, latestVerdicts, readLedger } from '../../ledger/ledger.ts';
+import { MAP_PATH } from '../../map/path.ts';
 import { readIfExists } from '../../system/files.ts';
 import type { Host } from '../../system/host.ts';
 import { findProject, type Project, realPath } from '../../system/project.ts';
@@ -12,7 +13,6 @@ import { projectKey } from '../sessions/overview.ts';
 import { safeLine, safeProblem } from '../sessions/safe.ts';
 import { readMap } from './map.ts';
 
-const MAP_FILE = 'docs/algorithm-map.md';
 const MAX_MAP_BYTES = 256 * 1024;
 const MAX_CHANGES = 200;
 
@@ -28,7 +28,7 @@ export function projectRows(host: Host): ProjectRow[] {
     root: safeLine(project.root, 400),
     sessions: listJournals(project).length,
     hasLedger: readLedger(project).length > 0,
-    hasMap: existsSync(join(project.root, MAP_FILE)),
+    hasMap: existsSync(join(project.root, MAP_PATH)),
   }));
 }
 
@@ -55,7 +55,7 @@ function ledgersOf(project: Project): Ledger[] {
 let lastMap: { markdown: string; map: AlgorithmMap; notices: string[] } | undefined;
 
 function mapOf({ root }: Project, notices: string[]): AlgorithmMap | undefined {
-  const path = realPath(join(root, MAP_FILE));
+  const path = realPath(join(root, MAP_PATH));
   if (!existsSync(path)) return undefined;
   const stats = statSync(path);
   if (!isInProject(projectPath(path, root)) || !stats.isFile())
@@ -77,7 +77,7 @@ export function projectView(host: Host, key: string): ProjectView | undefined {
   try {
     view.map = mapOf(project, view.notices);
   } catch (error) {
-    view.notices.push(`${MAP_FILE} cannot be shown: ${safeProblem(error)}.`);
+    view.notices.push(`${MAP_PATH} cannot be shown: ${safeProblem(error)}.`);
   }
   return view;
 }

@@ -1,4 +1,4 @@
-import type { ComponentChildren, VNode } from 'preact';
+import { type ComponentChildren, isValidElement, type VNode } from 'preact';
 
 const VOID = new Set(['meta', 'br', 'hr']);
 
@@ -8,8 +8,7 @@ const escaped = (text: string): string => text.replace(/[&<>"']/g, (char) => `&#
 export function toHtml(node: ComponentChildren): string {
   if (typeof node === 'string' || typeof node === 'number') return escaped(String(node));
   if (Array.isArray(node)) return node.map(toHtml).join('');
-  // Preact marks its own nodes so. An object that came from JSON has a constructor, and cannot pass for one.
-  if (!node || typeof node !== 'object' || node.constructor !== undefined) return '';
+  if (!isValidElement(node)) return '';
   const { type, props } = node as VNode<Record<string, unknown>>;
   if (typeof type === 'function') return toHtml((type as (props: object) => ComponentChildren)(props));
   const { children, ...rest } = props;

@@ -66,7 +66,7 @@ export async function htmlReport(host: Host, settings: Settings, { reports, repe
       session: safeLine(session),
       title: detail?.overview.title ?? safeLine(title),
       project: project && safeLine(project, 400),
-      findings: mostPressingFirst(findings).map(safeFinding),
+      findings: mostPressingFirst(findings).map((finding) => safeFinding(finding, project)),
       day: endedAt?.slice(0, 10),
     });
   }

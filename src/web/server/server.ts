@@ -22,7 +22,14 @@ const TYPES: Record<string, string> = {
 };
 
 export type UiOptions = { host: Host; settings: Settings; paths: string[]; port: number };
-export type Ui = { url: string; close(): void };
+export type Ui = {
+  url: string;
+  /** Leads to `url` once. For a browser's command line, which other users of the machine can read. */
+  launchUrl: string;
+  close(): void;
+};
+
+const newSecret = (): string => randomBytes(24).toString('hex');
 
 /** Each built file has its own route, so no path from a request ever reaches the disk. */
 function pages(): Hono {
@@ -40,12 +47,18 @@ function pages(): Hono {
 
 /** Serves the web view on loopback until it is closed. Port 0 takes any that is free. */
 export async function startUi({ host, settings, paths, port }: UiOptions): Promise<Ui> {
-  const token = randomBytes(24).toString('hex');
+  const [token, ticket] = [newSecret(), newSecret()];
+  let launched = false;
   const catalogue = new Catalogue(host, settings, paths);
   const app = new Hono()
     .use(strictHeaders(), ownPagesOnly, async (context, next) => {
       await next();
       context.header('cache-control', 'no-store');
+    })
+    .get(`/open/${ticket}`, (context) => {
+      const target = launched ? '/' : `/?token=${token}`;
+      launched = true;
+      return context.redirect(target);
     })
     .use('/api/*', needsToken(token))
     .route('/api', api(host, catalogue))
@@ -60,8 +73,10 @@ export async function startUi({ host, settings, paths, port }: UiOptions): Promi
   });
   // A head start while the browser opens.
   setImmediate(() => void catalogue.refresh());
+  const origin = `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
   return {
-    url: `http://127.0.0.1:${(server.address() as AddressInfo).port}/?token=${token}`,
+    url: `${origin}/?token=${token}`,
+    launchUrl: `${origin}/open/${ticket}`,
     close() {
       catalogue.close();
       server.close();

@@ -4,7 +4,7 @@ import type { Project } from '../../system/project.ts';
 import { fingerprint } from '../../text/hash.ts';
 import type { Overview, Point, SessionRow } from '../model.ts';
 import type { Reader, Status } from './reader.ts';
-import { safeFinding, safeLine } from './safe.ts';
+import { safeFinding, safeLine, safeTitle } from './safe.ts';
 
 /** About one for every three pixels of a chart. */
 const MAX_POINTS = 300;
@@ -32,7 +32,7 @@ export function rowOf(reader: Reader, report = reader.report(), status = reader.
     key: reader.key,
     agent: safeLine(report.agent),
     session: safeLine(report.session),
-    title: safeLine(reader.history.steps.find((step) => step?.prompt)?.prompt?.text ?? '', 160),
+    title: safeTitle(reader.history.steps.find((step) => step?.prompt)?.prompt?.text ?? ''),
     project: report.project && safeLine(report.project, 400),
     standing: status.standing,
     steps: report.steps ?? 0,
@@ -70,7 +70,7 @@ export function overviewOf(reader: Reader, report: Report = reader.report()): Ov
     ...rowOf(reader, report, status),
     toolCalls: report.toolCalls,
     startedAt: Date.parse(report.startedAt ?? '') || undefined,
-    findings: mostPressingFirst(report.findings).map(safeFinding),
+    findings: mostPressingFirst(report.findings).map((finding) => safeFinding(finding, reader.root)),
     live: Boolean(reader.watched),
     projectKey: reader.watched && projectKey(reader.watched.project),
     reading: reader.reading,

@@ -2,21 +2,33 @@ import type { CallEvent, ResultEvent } from '../../events/event.ts';
 import type { Finding } from '../../events/finding.ts';
 import { scrub } from '../../journal/scrub.ts';
 import { messageOf, UserError } from '../../system/errors.ts';
+import { projectPath } from '../../text/paths.ts';
 import { oneLine, plain } from '../../text/plain.ts';
 import { redact } from '../../text/secrets.ts';
+
+const SHORTEST_TITLE = 30;
 
 /** Escape sequences go first, because a colour code in the middle of a key would hide its shape. */
 export const safeText = (text: string): string => redact(plain(text));
 
 export const safeLine = (text: string, max = 200): string => oneLine(safeText(text.slice(0, max + 4000)), max);
 
-export function safeFinding(finding: Finding): Finding {
+/** A prompt's opening line, or more where that is too short to tell sessions apart. */
+export function safeTitle(prompt: string): string {
+  const text = safeText(prompt.slice(0, 4000))
+    .replace(/^ *#+ /gm, '')
+    .trim();
+  const end = text.indexOf('\n', SHORTEST_TITLE);
+  return oneLine(end < 0 ? text : text.slice(0, end), 160);
+}
+
+export function safeFinding(finding: Finding, root?: string): Finding {
   const { message, evidence, path, target, question, lane } = finding;
   return {
     ...finding,
     message: safeLine(message, 1000),
     evidence: evidence.map((line) => safeLine(String(line), 400)),
-    path: path && safeLine(path, 300),
+    path: path && safeLine(projectPath(path, root), 300),
     target: target && safeLine(target, 300),
     question: question && safeLine(question, 600),
     lane: lane && safeLine(lane),

@@ -10,12 +10,22 @@ import type { Reader } from './reader.ts';
 import { safeLine, safeOutput, safeText } from './safe.ts';
 
 const MAX_CHARACTERS = 8000;
+/** It would push the command itself out of a line. */
+const LEADING_CD = /^cd \S{1,400} && /;
 
 const shown = (text: string): string => clip(safeText(clip(text, MAX_CHARACTERS * 4)), MAX_CHARACTERS);
 
+/** Most agents give a search as JSON, whose values say it all. */
+function searchTerms(query: string): string {
+  const input = parseJson(query);
+  const terms =
+    input && typeof input === 'object' ? Object.values(input).filter((value) => typeof value === 'string') : [];
+  return terms.join('  ') || query;
+}
+
 function inputOf(tool: Tool): string | undefined {
   if (tool.kind === 'shell') return tool.command;
-  if (tool.kind === 'search') return tool.query;
+  if (tool.kind === 'search') return searchTerms(tool.query);
   if (tool.kind === 'delegate') return tool.task;
   if (tool.kind === 'read') return tool.range ? `${tool.path} (${tool.range})` : tool.path;
   if (tool.kind !== 'mcp' && tool.kind !== 'other') return undefined;
@@ -34,7 +44,8 @@ export function stepRow({ history, root }: Reader, step: Step): StepRow {
   const cut = prompt ? prompt.text : ['shell', 'search', 'delegate'].includes(call.tool.kind) && inputOf(call.tool);
   return {
     ...summary,
-    summary: safeLine(cut || summary.summary),
+    summary: safeLine(cut ? cut.replace(LEADING_CD, '') : summary.summary),
+    lines: history.growth[step.step - 1] || undefined,
     changed: undefined,
     lane: summary.lane && safeLine(summary.lane, 40),
     tone: result && toneOf(result),
