@@ -61,11 +61,14 @@ export const sourceFiles = (count) =>
 
 const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
 
-/** The median of `work` over the median of `baseline`, taken in turns after two warm-ups. Each returns its own time. */
-export function ratio(work, baseline, rounds = ROUNDS) {
+/** The median of each of `work`'s times over the median of `baseline`'s, taken in turns after two warm-ups. */
+export function ratios(work, baseline, rounds = ROUNDS) {
   const times = Array.from({ length: rounds + 2 }, (_, round) => [work(round), baseline(round)]).slice(2);
-  return median(times.map(([time]) => time)) / median(times.map(([, time]) => time));
+  const base = median(times.map(([, time]) => time));
+  return times[0][0].map((_, at) => median(times.map(([parts]) => parts[at])) / base);
 }
+
+export const ratio = (work, baseline, rounds) => ratios((round) => [work(round)], baseline, rounds)[0];
 
 /** One line of the report. A figure past its limit is marked, and fails nothing: timings are no tests. */
 export function row(label, value, limit, unit = 'x') {

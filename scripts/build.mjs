@@ -4,13 +4,15 @@ import { chmodSync, existsSync, readdirSync, rmSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { fileURLToPath } from 'node:url';
 import { build } from 'esbuild';
+import { writeNotices } from './build/notices.mjs';
 import { COMMON } from './build/options.mjs';
 
 process.chdir(fileURLToPath(new URL('..', import.meta.url)));
 rmSync('dist', { recursive: true, force: true });
 
-await build({
+const { metafile } = await build({
   ...COMMON,
+  metafile: true,
   entryPoints: { cli: 'src/cli/main.ts', index: 'src/index.ts', background: 'src/background/main.ts' },
   outdir: 'dist',
   format: 'esm',
@@ -22,6 +24,7 @@ await build({
   },
 });
 chmodSync('dist/cli.js', 0o755);
+writeNotices(Object.keys(metafile.inputs));
 
 // Each step adds one part of the package: the hook, the grammars, the web view.
 const steps = 'scripts/build/steps';

@@ -16,7 +16,7 @@ import { describe, expect, test, vi } from 'vitest';
 import { appendToJournal, journalPath, readJournal } from '../src/journal/journal.ts';
 import { findProject } from '../src/system/project.ts';
 import { claudeHooks, HOOK } from './support/claude-hooks.ts';
-import { type Sandbox, sandbox } from './support/sandbox.ts';
+import { CLI, type Sandbox, sandbox } from './support/sandbox.ts';
 
 const SILENT = { code: 0, stdout: '', stderr: '' };
 const journalOf = (box: Sandbox, session = 'session-1') => journalPath(findProject(box.host), 'claude-code', session);
@@ -88,6 +88,27 @@ describe('bad input never blocks the agent', () => {
     expect(
       readJournal(journalOf(box)).records.flatMap((record) => (record.type === 'prompt' ? record.text : [])),
     ).toEqual(['Start', 'Room again']);
+  });
+
+  test('a state folder that turns read-only keeps its record, and a rewind refuses before it changes anything', async () => {
+    const box = sandbox({ 'a.txt': 'a' });
+    const agent = claudeHooks(box);
+    await agent.write('a.txt', 'b');
+    await agent.stop('Changed.');
+    // Root writes anywhere, unless it gives that up.
+    const [program, ...args] = [
+      ...(process.getuid?.() === 0 ? ['setpriv', '--bounding-set=-dac_override'] : []),
+      process.execPath,
+    ];
+    await box.run('chmod', ['-R', 'a-w', box.host.stateDir]);
+    const hook = await box.run(program, [...args, HOOK, 'claude-code'], { input: shellCall(box, 'x', 'PreToolUse') });
+    const doctor = await box.run(program, [...args, CLI, 'doctor']);
+    const rewind = await box.run(program, [...args, CLI, 'rewind', '--files-only', '--to', '1', '--yes']);
+    await box.run('chmod', ['-R', 'u+w', box.host.stateDir]);
+    expect(hook).toEqual(SILENT);
+    expect(doctor).toMatchObject({ code: 2, stdout: expect.stringContaining('writable') });
+    expect([rewind.code, box.read('a.txt')]).toEqual([2, 'b']);
+    expect(await agent.status()).toMatchObject({ toolCalls: 1 });
   });
 
   test('a state folder that cannot be made', async () => {

@@ -249,6 +249,19 @@ test('bad input is a clear error before anything changes', async () => {
   });
 });
 
+test('a rewind whose checkpoints are lost refuses, and changes nothing', async () => {
+  const { box } = await session({ 'a.txt': 'a' }, async (agent) => {
+    await agent.write('a.txt', 'b');
+    await agent.write('new.txt', 'new');
+  });
+  rmSync(join(findProject(box.host).stateDir, 'checkpoints/objects'), { recursive: true });
+  expect(await box.cli(['rewind', '--files-only', '--to', '2', '--yes'])).toMatchObject({
+    code: 2,
+    stderr: expect.stringMatching(/checkpoint[\s\S]*--conversation-only/),
+  });
+  expect([box.read('a.txt'), box.read('new.txt')]).toEqual(['b', 'new']);
+});
+
 test('--fresh merges every instruction into one calm brief', async () => {
   const { box, start } = await session({ 'a.txt': 'a' }, async (agent) => {
     await agent.write('a.txt', 'b');

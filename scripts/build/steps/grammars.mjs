@@ -26,8 +26,6 @@ await build({
   format: 'cjs',
   minifyWhitespace: true,
 });
-copy(`${RUNTIME}/LICENSE`, 'LICENSE-runtime');
-copy(`${GRAMMARS}/LICENSE`, 'LICENSE-grammars');
 for (const language of ['javascript', 'typescript', 'tsx', 'python', 'go', 'rust', 'java']) {
   copy(`${GRAMMARS}/wasm/tree-sitter-${language}.wasm`, `${language}.wasm`);
 }

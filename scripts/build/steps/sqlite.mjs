@@ -4,7 +4,6 @@ import { chmodSync, copyFileSync, mkdirSync } from 'node:fs';
 const FILES = {
   'dist/node-sqlite3-wasm.js': 'sqlite.cjs',
   'dist/node-sqlite3-wasm.wasm': 'node-sqlite3-wasm.wasm',
-  LICENSE: 'LICENSE',
 };
 
 mkdirSync('dist/sqlite', { recursive: true });
