@@ -78,7 +78,8 @@ function draw(source: string, notices: string[]): Drawing | undefined {
   }
   if (chart.skipped) notices.push(`${count(chart.skipped, 'line')} of the flowchart could not be read.`);
   try {
-    return layOut(chart);
+    const drawing = layOut(chart);
+    return drawing.nodes.length ? drawing : undefined;
   } catch {
     notices.push('The flowchart could not be laid out, so its source is shown.');
     return undefined;

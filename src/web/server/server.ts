@@ -73,7 +73,8 @@ export async function startUi({ host, settings, paths, port }: UiOptions): Promi
   });
   // A head start while the browser opens.
   setImmediate(() => void catalogue.refresh());
-  const origin = `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
+  const bound = server.address() as AddressInfo;
+  const origin = `http://${bound.address}:${bound.port}`;
   return {
     url: `${origin}/?token=${token}`,
     launchUrl: `${origin}/open/${ticket}`,
