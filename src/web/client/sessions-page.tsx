@@ -83,7 +83,7 @@ export function SessionsPage(): JSX.Element {
   const { rows, counts, total, agents, unread, problems } = data;
   const hidden = Object.values(counts).reduce((sum, amount) => sum + amount) - rows.length;
   return (
-    <div class="page narrow">
+    <div class="page narrow" aria-busy={unread > 0}>
       <header class="page-head">
         <div>
           <h1>Sessions</h1>

@@ -1,0 +1,131 @@
+import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import type { Page } from 'playwright-core';
+import { expect, test } from 'vitest';
+import { sandbox } from '../support/sandbox.ts';
+import {
+  EXAMPLES,
+  MARKUP,
+  measuredProject,
+  type SavedCall,
+  saveSession,
+  saveUnrulySession,
+  serve,
+} from '../support/web.ts';
+import { heading, openSession, region, visit } from './browser.ts';
+
+const focused = (page: Page) => page.evaluate(() => document.activeElement?.textContent);
+const background = (page: Page) => page.evaluate(() => getComputedStyle(document.body).backgroundColor);
+
+test("a session opens at its finding's onset, with the grid, and a step's output and diff", async () => {
+  const page = await visit((await serve(sandbox(), [EXAMPLES])).url);
+  await openSession(page, 'Invoice totals are off');
+  const pane = region(page, 'Selected step');
+  await pane.getByText('No progress begins here').waitFor();
+  expect(await pane.locator('.output').innerText()).toContain('110 !== 120');
+  const stuck = page.getByRole('row', { name: 'stuck' });
+  expect(await stuck.getByRole('img', { name: 'failed the same way' }).count()).toBe(5);
+  await page.getByRole('img', { name: /^Tokens used/ }).waitFor();
+
+  await page.getByRole('option').nth(4).click();
+  await pane.locator('.diff .add').first().waitFor();
+  // The address names the step, and no longer holds the token.
+  expect(page.url()).toMatch(/:\d+\/#\/sessions\/\w+\/5$/);
+  await page.reload();
+  await heading(page, 'Step 5').waitFor();
+});
+
+test('the keyboard alone finds a session and moves through it', async () => {
+  const page = await visit((await serve(sandbox(), [EXAMPLES])).url);
+  const press = async (...keys: string[]) => {
+    for (const key of keys) await page.keyboard.press(key);
+  };
+  await page.getByText('3 sessions; none needs you.', { exact: true }).waitFor();
+  await press('j', 'j', 'j', 'k');
+  expect(await focused(page)).toContain('Invoice totals');
+  await press('/');
+  await page.keyboard.type('no-progress');
+  await expect.poll(() => page.locator('.session-row').count()).toBe(1);
+  await press('Enter', 'Enter');
+  await page.getByText('No progress begins here').waitFor();
+
+  const selected = async () => Number(await page.locator('[aria-selected=true]').getAttribute('aria-posinset'));
+  const onset = await selected();
+  for (const [key, step] of [
+    ['j', onset + 1],
+    [']', onset + 2],
+    ['k', onset + 1],
+    ['n', onset],
+  ] as const) {
+    await press(key);
+    await expect.poll(selected).toBe(step);
+  }
+  const inSteps = () => page.evaluate(() => document.activeElement?.role === 'listbox');
+  for (let tabs = 0; tabs < 20 && !(await inSteps()); tabs++) await press('Tab');
+  await press('End', 'ArrowUp');
+  await heading(page, 'Step 14').waitFor();
+
+  await press('?');
+  await heading(page, 'Keyboard shortcuts').waitFor();
+  await press('Escape');
+  await expect.poll(inSteps).toBe(true);
+  const light = await background(page);
+  await press('t', 'u');
+  await heading(page, 'Sessions').waitFor();
+  await page.reload();
+  await heading(page, 'Sessions').waitFor();
+  expect(await background(page)).not.toBe(light);
+});
+
+test('a long session holds only the rows in view, and its last step can be reached', async () => {
+  const box = sandbox();
+  const calls = Array.from({ length: 4999 }, (_, n): SavedCall => ['Bash', { command: `echo ${n}` }, `said ${n}`]);
+  saveSession(join(box.root, 'long.jsonl'), 'long', 'Count', calls);
+  const page = await visit((await serve(box, ['long.jsonl'])).url);
+  await openSession(page, 'Count');
+  await page.locator('[aria-busy=false]').getByText('5,000 steps').waitFor();
+  await page.getByRole('listbox').press('End');
+  await region(page, 'Selected step').getByText('said 4998').waitFor();
+  await page.getByRole('option', { name: 'echo 4998', selected: true }).waitFor();
+  expect(await page.getByRole('option').count()).toBeLessThan(60);
+});
+
+test('markup from a session stays text, in the page and in the report', async () => {
+  const box = sandbox();
+  saveUnrulySession(join(box.root, 'unruly.jsonl'));
+  await box.cli(['scan', '--html', 'report.html', 'unruly.jsonl']);
+  const page = await visit((await serve(box, ['unruly.jsonl'])).url);
+  await openSession(page, MARKUP);
+  await region(page, 'Selected step').locator('.output').getByText(MARKUP).waitFor();
+  const report = await visit(pathToFileURL(join(box.root, 'report.html')));
+  await report.locator('summary.step-line').first().click();
+  await report.locator('.output').getByText(MARKUP).first().waitFor();
+  for (const shown of [page, report]) {
+    expect(await shown.locator('body :is(img, script, b)').count()).toBe(0);
+    expect(await shown.title()).toMatch(/stopdigging$/);
+  }
+  expect(await background(report)).toBe(await background(page));
+});
+
+test("a project shows its ledger, and a node of its map leads to the stage's words", async () => {
+  const page = await visit((await serve(await measuredProject(sandbox()))).url);
+  await page.getByRole('link', { name: 'Projects' }).click();
+  const dotOf = async (name: string) =>
+    (await page.getByRole('row', { name }).locator('circle').boundingBox())?.x ?? Number.NaN;
+  const zero = (await page.locator('.zero').first().boundingBox())?.x ?? Number.NaN;
+  expect(await dotOf('Weight titles twice')).toBeGreaterThan(zero);
+  expect(await dotOf('Boost recent documents')).toBeLessThan(zero);
+  await page.getByRole('button', { name: 'Order' }).press('Enter');
+  expect(await page.locator('.chosen').innerText()).toContain('order.js#order');
+});
+
+test('without the token, and once the server has gone, the page says what to do', async () => {
+  const { url, stop } = await serve(sandbox(), [EXAMPLES]);
+  await heading(await visit(new URL(url.origin)), 'This page has no valid token.').waitFor();
+  const page = await visit(url);
+  await openSession(page, 'Invoice totals are off');
+  await page.getByText('No progress begins here').waitFor();
+  await stop();
+  expect(await page.getByRole('alert').first().innerText()).toContain('To start it again, run: stopdigging ui');
+  expect(await region(page, 'Findings').innerText()).toContain('No progress');
+});
