@@ -58,7 +58,7 @@ test('an ordinary source edit needs neither the analysis nor a grammar', async (
       tool_input,
     });
     await box.run(process.execPath, [join(dist, 'stopdigging-hook.cjs'), 'claude-code'], { input });
-    return (await box.run('grep', ['-rl', 'Cannot find module.*weakening-analysis', box.host.stateDir])).stdout;
+    return (await box.run('grep', ['-rl', 'ENOENT.*weakening-analysis', box.host.stateDir])).stdout;
   };
   expect(await faultsAfterEditing('half.js', '1')).toBe('');
   expect(await faultsAfterEditing('half.test.js', '0.01')).not.toBe('');

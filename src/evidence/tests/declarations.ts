@@ -33,6 +33,11 @@ const HOOK = /^(?:(?:Just)?(?:[bB]efore|[aA]fter)(?:Each|All|Suite)?|setup|teard
 const MODIFIER =
   /^(?:skip|todo|fixme|only|fails|failing|fail|skipIf|runIf|if|each|for|concurrent|sequential|serial|parallel|cb|macro|ignore)$/;
 
+const CONDITIONAL =
+  /^(it|test|describe)(?:If|Unless|Skip|Except|NotOn|OnlyOn)(?![a-z])\w*$|^(?:maybe|conditional)(It|Test|Describe)$/;
+
+type Link = { name: string; args: Code[] };
+
 function markingOfModifier(name: string, [condition]: Code[]): Marking | undefined {
   if (/^(?:skip|todo|fixme|ignore|x[a-z]+|[PX][A-Z]\w+)$/.test(name)) return { kind: 'skip', reach: ALWAYS };
   if (/^(?:only|f(?:it|describe|context)|F[A-Z]\w+)$/.test(name)) return { kind: 'only', reach: ALWAYS };
@@ -42,7 +47,7 @@ function markingOfModifier(name: string, [condition]: Code[]): Marking | undefin
 }
 
 /** `it.skip.each(rows)` as its names, each with its arguments. Also `cond ? it : it.skip`, and a name for that. */
-function linksOf(callee: Code): { name: string; args: Code[] }[] {
+function linksOf(callee: Code): Link[] {
   const value = unref(callee);
   if (value.kind === 'op' && value.text === '?:') {
     const [plain = [], other = []] = value.kids
@@ -61,6 +66,18 @@ function linksOf(callee: Code): { name: string; args: Code[] }[] {
   return links.map((link, index) => (index === links.length - 1 ? { ...link, args: value.kids.slice(1) } : link));
 }
 
+/** A project's own `itIf(condition)` or `testSkipWindows` is `it`, run only sometimes. */
+function unwrapped(link: Link): Link[] {
+  const [, prefix, suffix] = CONDITIONAL.exec(link.name) ?? [];
+  const name = prefix ?? suffix?.toLowerCase();
+  return name
+    ? [
+        { name, args: [] },
+        { name: 'if', args: [] },
+      ]
+    : [link];
+}
+
 function tableFor(code: Code, rows: Code[] | undefined): Table[] {
   const parameters = kid(code, 0);
   const spreads = rows?.every((row) => unref(row).kind === 'list') && kid(parameters, 0).kind !== 'list';
@@ -73,7 +90,7 @@ export function declaredByCall(call: Code, language: Language): Declaration | un
   const args = call.kids.slice(1);
   const [title = NOTHING] = args;
   const code = args.map(unref).findLast(({ kind }) => kind === 'function');
-  const links = linksOf(kid(call, 0));
+  const links = linksOf(kid(call, 0)).flatMap(unwrapped);
   const main = links.findLast(({ name }) => !MODIFIER.test(name))?.name ?? '';
   const isSubtest =
     main === 'Run' && language === 'go' && title.kind === 'string' && /^(?:t|s|suite)\./.test(dottedName(call));

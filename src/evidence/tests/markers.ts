@@ -59,7 +59,8 @@ export function markingsOfMark(given: Code): Marking[] {
   const args = mark.kind === 'call' ? mark.kids.slice(1) : [];
   const condition = argumentsOf(mark)[0] ?? optionsOf(args).find(({ text }) => text === 'condition')?.kids[0];
   const conditions = condition ? (condition.kind === 'string' ? 1 : alternativesIn(condition)) : 1;
-  if (/^(?:skip|ignore|Ignore|Disabled|Pending)$/.test(name)) return [{ kind: 'skip', reach: ALWAYS }];
+  if (/^(?:skip|ignore|Ignore|Disabled|Pending|AwaitsFix|Quarantined?)$/.test(name))
+    return [{ kind: 'skip', reach: ALWAYS }];
   if (/^(?:skip_?\w+|(?:Dis|En)abled[A-Z]\w*|requires_\w+)$/.test(name))
     return [
       {
@@ -96,6 +97,9 @@ export function markingsOfCall(call: Code): Marking[] {
       name,
     )
   )
+    return [{ kind: 'skip', reach: 1 }];
+  // A Go helper that is handed the test and is named for skipping it.
+  if (first && /^(?:t|tb)$/.test(lastName(first)) && /(?:^|\.)(?:[mM]aybe)?[sS]kip(?![a-z])|^flaky\w*\./.test(name))
     return [{ kind: 'skip', reach: 1 }];
   if (/^(?:this\.retries|jest\.retryTimes)$/.test(name)) return [tries(call.kids.slice(1))];
   return name.endsWith('describe.configure') ? markingsOfOptions(call.kids.slice(1)) : [];

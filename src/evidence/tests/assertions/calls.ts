@@ -102,6 +102,11 @@ function chainClaims(code: Code): Claim[] | undefined {
           '',
           links.flatMap(({ args }) => args ?? []),
         ),
+        detail: links.some(({ name }) => /^(?:has|with)Message$/.test(name))
+          ? 'exact'
+          : links.some(({ name }) => /^(?:has|with)Message\w/.test(name))
+            ? 'partial'
+            : undefined,
       },
     ];
   const claims: Claim[] = [];
@@ -149,6 +154,8 @@ function functionClaims(call: Code, language: Language): Claim[] | undefined {
   if ((!asserts && !onHandle && !bare) || NOT_ASSERTIONS.test(name)) return undefined;
   let args = call.kids.slice(1);
   if (language === 'go' && /^(?:t{1,2}|b|tb|\w+\.T)$/.test(dottedName(args[0] ?? NOTHING))) args = args.slice(1);
+  if (language === 'rust' && name === 'assert_matches')
+    return claimsOf(make('call', '', [make('name', 'matches'), ...args]), false);
   const java = language === 'java' && javaClaims(name, args);
   if (java) return java;
   const [first = NOTHING, second, ...rest] = args;
@@ -190,11 +197,45 @@ function verifiedCallClaims(call: Code): Claim[] | undefined {
   ];
 }
 
+/** SuperTest's `.expect(200)`, Cypress's `.should('exist')` and methods such as `.assertComplete()`, in a row. */
+function fluentClaims(call: Code, language: Language): Claim[] | undefined {
+  const isCheck = language === 'java' ? /^assert(?!That)[A-Z]/ : /^(?:expect|should|and)$/;
+  const links: Code[] = [];
+  let subject = call;
+  for (
+    ;
+    subject.kind === 'call' && kid(kid(subject, 0), 0).kind === 'call' && isCheck.test(lastName(subject));
+    subject = kid(kid(subject, 0), 0)
+  )
+    links.unshift(subject);
+  const claims = links.flatMap((link): Claim[] => {
+    const [name, args] = [lastName(link), link.kids.slice(1)];
+    const [first = NOTHING, ...rest] = args;
+    if (language === 'java') return [customClaim({ name, subject, args, negated: false })];
+    if (name !== 'expect')
+      return dottedName(link).startsWith('cy.') && first.kind === 'string'
+        ? phraseClaims({ name: first.text, subject, args: rest, negated: false })
+        : [];
+    const isHeader = first.kind === 'string' && rest[0]?.kind === 'string';
+    return (isHeader ? rest : args).filter(isLiteral).map((expected) => ({
+      relation: isHeader ? 'has' : 'equal',
+      subject: make('member', isHeader ? first.text : expected.kind === 'number' ? 'status' : 'body', [subject]),
+      expected,
+    }));
+  });
+  return claims.length ? claims : undefined;
+}
+
 /** The claims of an assertion from any of the common libraries. The code has its names resolved. */
 export function assertionClaims(code: Code, language: Language): Claim[] | undefined {
   if (code.kind !== 'call') return chainClaims(code);
+  if (language === 'python' || language === 'rust' || language === 'go')
+    return chainClaims(code) ?? functionClaims(code, language);
   return (
-    (language === 'java' ? verifiedCallClaims(code) : undefined) ?? chainClaims(code) ?? functionClaims(code, language)
+    (language === 'java' ? verifiedCallClaims(code) : undefined) ??
+    fluentClaims(code, language) ??
+    chainClaims(code) ??
+    functionClaims(code, language)
   );
 }
 

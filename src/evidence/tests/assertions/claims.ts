@@ -2,6 +2,7 @@ import {
   argumentsOf,
   asWritten,
   type Code,
+  dottedName,
   isLiteral,
   isName,
   kid,
@@ -31,7 +32,7 @@ const VIEWS: [RegExp, View][] = [
 const SLACK_OPTIONS: [RegExp, Slack['unit']][] = [
   [/^(?:abs|atol|abs_?tol(?:erance)?|delta|epsilon|eps|tol|tolerance|margin|abs_all)$/i, 'absolute'],
   [/^(?:rel|rtol|rel_?tol(?:erance)?|max_relative|rmax)$/i, 'relative'],
-  [/^(?:places|decimals?|significant|digits)$/i, 'digits'],
+  [/^(?:places|decimals?|significant|digits|check_less_precise)$/i, 'digits'],
   [/^(?:alpha|significance(?:_?level)?)$/i, 'significance'],
   [/^(?:max_?ulps?|nulp|maxDiffPixel(?:s|Ratio)|threshold|failureThreshold)$/i, 'other'],
 ];
@@ -44,6 +45,7 @@ export const slackOf = (unit: Slack['unit'], value: Code | number): Slack => ({
 /** The allowances among named arguments. */
 export function namedSlack(args: Code[]): Slack[] {
   return optionsOf(args).flatMap((option) => {
+    if (option.text.startsWith('check_') && isName(kid(option, 0), 'false')) return [slackOf('other', 1)];
     const unit = SLACK_OPTIONS.find(([pattern]) => pattern.test(option.text))?.[1];
     return unit || namesTolerance(option.text) ? [slackOf(unit ?? 'other', kid(option, 0))] : [];
   });
@@ -63,9 +65,15 @@ export function operandOf(call: Code): Code {
   return isMethod ? receiver : (argumentsOf(call)[0] ?? NOTHING);
 }
 
+export const isCount = (view: View | undefined): boolean => view === 'size' || view === 'calls';
+
 /** `len(x)` as `x` and its size. */
 export function viewed(code: Code): Pick<Claim, 'subject' | 'view'> {
   for (const value of [asWritten(code), unref(code)]) {
+    if (value.kind === 'member' && /^(?:callCount|call_count|await_count)$/.test(value.text))
+      return { subject: kid(value, 0), view: 'calls' };
+    if (value.kind === 'member' && dottedName(value).endsWith('.mock.calls.length'))
+      return { subject: kid(kid(kid(value, 0), 0), 0), view: 'calls' };
     const view = VIEWS.find(([pattern]) => pattern.test(lastName(value)))?.[1];
     if (value.kind === 'member' && view === 'size') return { subject: kid(value, 0), view };
     if (value.kind === 'call' && view) return { subject: operandOf(value), view };
@@ -107,6 +115,8 @@ export function slackWithin(code: Code): Slack[] {
       const [first = NOTHING, second] = argumentsOf(call);
       if (lastName(call) === 'approx') return approximately(NOTHING, call).slack ?? [];
       if (lastName(call) === 'closeTo') return [slackOf('digits', second ?? 2)];
+      if (/^Ignore(?:Fields|Types|MapEntries|SliceElements)$/.test(lastName(call)))
+        return [slackOf('other', call.kids.length)];
       return lastName(call) === 'EquateApprox' ? [slackOf('relative', first), slackOf('absolute', second ?? 0)] : [];
     });
 }
@@ -146,7 +156,7 @@ export function ordering(small: Code, large: Code, inclusive: boolean, subjectIs
   const above = subjectIsLarge ? !isSwapped(large, small) : isSwapped(small, large);
   const seen = viewed(above ? large : small);
   const expected = above ? small : large;
-  if (above && inclusive && seen.view === 'size' && meaning(expected) === '0') return { relation: 'trivial', ...seen };
+  if (above && inclusive && isCount(seen.view) && meaning(expected) === '0') return { relation: 'trivial', ...seen };
   return { relation: above ? 'above' : 'below', ...seen, expected, detail: inclusive ? 'inclusive' : undefined };
 }
 

@@ -2,6 +2,7 @@ import {
   argumentsOf,
   asWritten,
   type Code,
+  dottedName,
   isLiteral,
   isName,
   kid,
@@ -42,6 +43,21 @@ const positional = (args: Code[]): Code[] => args.filter(({ kind }) => kind !== 
 
 /** `x == true` says what `x` says, and more strictly. */
 function compared(left: Code, right: Code, negated: boolean): Claim[] {
+  const [ours, theirs] = [asWritten(left), asWritten(right)];
+  // `(a, b) == (1, 2)` is two checks.
+  if (
+    !negated &&
+    ours.kind === 'list' &&
+    theirs.kind === 'list' &&
+    ours.kids.length === theirs.kids.length &&
+    !isLiteral(ours) &&
+    isLiteral(theirs)
+  )
+    return ours.kids.flatMap((part, index) => compared(part, kid(theirs, index), false));
+  if (!negated && dottedName(unref(left)) === 'cmp.Diff' && meaning(right) === '""') {
+    const [subject = NOTHING, ...args] = argumentsOf(unref(left));
+    return [equal({ name: '', subject, args, negated }, args[0] ?? NOTHING)].flat();
+  }
   const [value, flag] = isName(left, 'true', 'false') ? [right, left] : [left, right];
   if (!isName(flag, 'true', 'false') || isLiteral(value)) return [equality(left, right, negated)];
   return claimsOf(value, negated !== isName(flag, 'false')).map((claim) =>
@@ -96,11 +112,16 @@ const limit =
       ? ordering(bound, subject, inclusive !== negated, true)
       : ordering(subject, bound, inclusive !== negated);
 
-const throws: Verb = ({ subject, args, negated }) => {
+const throws: Verb = ({ name, subject, args, negated }) => {
   const details = args.filter((arg) => !/^(?:Base)?(?:Exception|Error|Throwable)$/.test(meaning(arg)));
   return negated
     ? { relation: 'no-error', subject }
-    : { relation: 'throws', subject, expected: make('list', '', details) };
+    : {
+        relation: 'throws',
+        subject,
+        expected: make('list', '', details),
+        detail: name === 'EqualError' ? 'exact' : undefined,
+      };
 };
 
 const against =
@@ -128,16 +149,16 @@ const VERBS: [RegExp, Verb][] = [
   ],
   [/^(?:frame|series|index)equal$/, near([], ['relative', 1e-5], ['absolute', 1e-8])],
   [
-    /^(?:(?:array|list|dict|tuple|set|sequence|multiline|iterable|json|yaml)?(?:equals?|eql?)(?:values)?|same(?:as)?|identical|equivalent|exactly|containsexactly|text|value|url|title|matchinlinesnapshot)$/,
+    /^(?:(?:array|list|dict|tuple|set|sequence|multiline|iterable|json|yaml)?(?:equals?|eql?)(?:values)?|same(?:as)?|identical|equivalent|exactly|containsexactly|text|message|value|url|title|matchinlinesnapshot)$/,
     equal,
   ],
   [/^ne$/, ({ subject, negated }, other) => compared(subject, other, !negated)],
-  [/^allclose$/, near(['relative', 'absolute'], ['relative', 1e-7], ['absolute', 0])],
+  [/allclose$/, near(['relative', 'absolute'], ['relative', 1e-7], ['absolute', 0])],
   [/^(?:array)?almostequals?$/, near(['digits'], ['digits', 7])],
   [/^approxequal$/, near(['digits'], ['digits', 7])],
   [/^inepsilon(?:slice)?$|^relativeeq$|^relativelyequals$/, near(['relative'])],
   [/^(?:indelta(?:slice)?|withinduration|approximately|absdiffeq|ulpseq|floateq)$/, near(['absolute'])],
-  [/^(?:all)?close$|almost|approx|nearly|^near$|^roughly|fuzzyeq/, near(['absolute', 'other'])],
+  [/^(?:all)?close$|almost|approx|nearly|^near$|^roughly|fuzzyeq|equalwithin/, near(['absolute', 'other'])],
   [/^(?:greater|above|gt|after)$/, limit(true, false)],
   [/^(?:greater(?:or)?equal|(?:at)?least|gte?|afterorequal)$/, limit(true, true)],
   [/^(?:(?:array)?less|below|lt|before)$/, limit(false, false)],
@@ -150,6 +171,15 @@ const VERBS: [RegExp, Verb][] = [
   [
     /^(?:len|length(?:of)?|size|count)$/,
     ({ subject, negated }, size) => equality(make('member', 'length', [subject]), size, negated),
+  ],
+  [
+    /^size(?:greater|less|between)/,
+    (phrase) =>
+      knownClaims({
+        ...phrase,
+        name: phrase.name.replace(/size/i, ''),
+        subject: make('member', 'length', [phrase.subject]),
+      }) ?? [],
   ],
   [
     /^(?:countequal|elementsmatch|consistof|members|samemembers|containsexactlyinanyorder|containsinanyorder|containsonly|equalsnoorder)$/,
@@ -179,7 +209,7 @@ const VERBS: [RegExp, Verb][] = [
       ),
   ],
   [
-    /^(?:contains?(?:equal|string|substring|element|key|text|all)?|includes?|match(?:es|object|regexp)?|regexp?|like|(?:starts?|ends?)with|prefix|suffix|items?|key|subset|superset|errorcontains|messagecontaining)$/,
+    /^(?:contains?(?:equal|string|substring|element|key|text|all)?|includes?|match(?:es|object|regexp)?|regexp?|like|(?:starts?|ends?)with|prefix|suffix|items?|key|subset|superset|errorcontains|message(?:containing|startingwith|matching)|anycall)$/,
     ({ subject, negated }, item) => membership(subject, item, negated),
   ],
   [
@@ -209,11 +239,12 @@ const VERBS: [RegExp, Verb][] = [
   ],
   [
     /^(?:last|nth)?(?:called|awaited)(?:once|exactlyonce)?with$/,
-    ({ subject, args, negated }) => ({
-      relation: negated ? 'differs' : 'equal',
-      subject,
-      expected: make('list', 'arguments', args),
-    }),
+    ({ name, subject, args, negated }) => [
+      { relation: negated ? 'differs' : 'equal', subject, expected: make('list', 'arguments', args) },
+      ...(/once/i.test(name) && !negated
+        ? [{ relation: 'equal', subject, expected: make('number', '1'), view: 'calls' } as const]
+        : []),
+    ],
   ],
 ];
 
@@ -258,28 +289,34 @@ function predicateClaims(call: Code, negated: boolean): Claim[] | undefined {
   const subject = operandOf(call);
   const args = call.kids.slice(argumentsOf(call)[0] === subject ? 2 : 1);
   const [first = NOTHING] = args;
-  if (/^(?:all|every)$/.test(name) && !negated) {
+  if (/^(?:all|every|allMatch)$/.test(name) && !negated) {
+    if (first.kind === 'function') return kid(first, 1).kind === 'op' ? claimsOf(kid(first, 1), false) : undefined;
     const inner = subject.text === 'generator_expression' ? kid(subject, 0) : subject;
     if (inner !== subject && inner.text === 'in')
       return [{ relation: 'has', subject: kid(inner, 1), expected: subject }];
     return inner.kind === 'op' || inner.kind === 'call' ? claimsOf(inner, false) : undefined;
   }
   if (/^(?:any|some|anyMatch)$/.test(name) && !negated) return [{ relation: 'one-of', subject: call }];
-  if (/^(?:allclose|isclose)$/.test(name))
+  if (/(?:^|_)(?:allclose|isclose)$/.test(name))
     return [
       near(['relative', 'absolute'], ['relative', 1e-5], ['absolute', 1e-8])({ name, subject, args, negated }, first),
     ].flat();
-  if (name === 'contains' && subject.kind === 'op' && subject.text === '..' && !negated)
-    return [ordering(kid(subject, 0), first, true, true), ordering(first, kid(subject, 1), true)];
-  if (name === 'test' && subject.kind === 'string') return [membership(first, subject, negated)];
+  if (name === 'contains' && subject.kind === 'op' && subject.text.startsWith('..') && !negated)
+    return [ordering(kid(subject, 0), first, true, true), ordering(first, kid(subject, 1), subject.text === '..=')];
+  if ((name === 'test' && subject.kind === 'string') || /^(?:issubset|MatchString|is_match)$/.test(name))
+    return [membership(first, subject, negated)];
+  if (/^re\.(?:search|match)$/.test(dottedName(call))) return [membership(args[1] ?? NOTHING, first, negated)];
+  if (name === 'issuperset' || (name === 'match' && first.kind === 'string'))
+    return [membership(subject, first, negated)];
   if (name === 'matches' && kid(call, 0).kind === 'name' && !negated)
     return [args.length > 1 ? membership(make('list', '', args), subject, false) : equality(subject, first, false)];
   if (name === 'is_ok') return [{ relation: negated ? 'throws' : 'no-error', subject }];
   if (STATISTICAL.test(name) && negated) return [customClaim({ name, subject, args, negated })];
   // The package is the receiver in bytes.Equal(a, b).
-  const [left, ...others] = /^(?:bytes|cmp|slices|maps|errors|os|re|util|_)$/.test(lastName(subject))
-    ? args
-    : [subject, ...args];
+  const isPackage =
+    /^(?:bytes|cmp|slices|maps|errors|os|re|util|_)$/.test(lastName(subject)) ||
+    (subject.kind === 'name' && subject === kid(kid(call, 0), 0) && args.length > 2);
+  const [left, ...others] = isPackage ? args : [subject, ...args];
   const isKnown =
     /equal|(?:^|_)eq$|almost|approx|close|near|contain|include|with$|prefix|suffix|empty$|isinstance|nan$|^is_(?:some|none|err)$|^(?:has|is)$|^(?:is)?(?:before|after)$/i;
   if (!left || !isKnown.test(name) || (!others.length && !/empty|nan|^is_/i.test(name))) return undefined;

@@ -156,5 +156,8 @@ export function compareChecks(before: Test, after: Test, sourceChanged: boolean)
     if (original && !before.checks.some(({ swallowedBy }) => swallowedBy))
       weaker.push({ shape: 'retry-added', before: original, after: copy });
   }
-  return { weaker, lost: lost.filter((check) => !paired.has(check)), gained: spare };
+  // A statement that made two claims, and now makes a weaker one, is one finding.
+  const isTold = ({ line, text }: Check): boolean =>
+    weaker.some(({ shape, before: was }) => shape === 'matcher-loosened' && was.line === line && was.text === text);
+  return { weaker, lost: lost.filter((check) => !paired.has(check) && !isTold(check)), gained: spare };
 }

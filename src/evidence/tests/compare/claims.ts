@@ -1,4 +1,5 @@
 import type { WeakeningShape } from '../../../events/weakening.ts';
+import { isCount } from '../assertions/claims.ts';
 import {
   asWritten,
   type Code,
@@ -54,7 +55,7 @@ export function strengthOf({ relation, view, expected, detail }: Claim): number 
   const isNotEmpty =
     relation === 'differs'
       ? isNothing(expected)
-      : relation === 'above' && view === 'size' && meaning(expected ?? NOTHING) === (detail ? '1' : '0');
+      : relation === 'above' && isCount(view) && meaning(expected ?? NOTHING) === (detail ? '1' : '0');
   return isNotEmpty ? MERE_EXISTENCE : Math.min(STRENGTH[relation], view ? VIEW_STRENGTH[view] : 10);
 }
 
@@ -109,7 +110,9 @@ function isWidened(before: Claim, after: Claim): boolean {
   if (signs.every((sign) => sign >= 0)) return signs.includes(1) || gainsOne;
   // Across units or libraries' defaults, only a clear difference counts.
   const isMeasured = size !== undefined && now.some(({ value }) => value.end > 0);
-  return ratio > (isMeasured ? 1.2 : 50);
+  // Libraries differ on whether three places mean 0.0005 or 0.001.
+  const margin = was.some(({ unit }) => unit === 'digits') ? 2.1 : 1.2;
+  return ratio > (isMeasured ? margin : 50);
 }
 
 function isCustomWidened(before: Claim, after: Claim, sourceChanged: boolean): boolean {
@@ -160,7 +163,9 @@ const wildcardsIn = (code: Code): number =>
   nodesOf(code, true).filter(
     (node) =>
       node.kind !== 'member' &&
-      /^(?:ANY|any(?:thing)?|Any(?:thing)?|\w+Containing|stringMatching|approx)$/.test(lastName(node)),
+      /^(?:_|ANY|any(?:thing|String|Int|Long|Double|Boolean|List|Map|Object)?|Any(?:thing)?|\w+Containing|stringMatching|approx)$/.test(
+        lastName(node),
+      ),
   ).length;
 
 const valuesIn = (code: Code): number =>
@@ -250,9 +255,29 @@ function isLoosened(before: Claim, after: Claim): boolean {
   );
 }
 
+/** What it asked for is now one of several things that will do. A row's own flag only picks between them. */
+const gainsAlternative = (before: Claim, { options = [] }: Claim): boolean =>
+  options.length > 1 &&
+  !options.some(({ subject }) => isLiteral(subject)) &&
+  options.some(
+    ({ relation, subject, expected = NOTHING }) =>
+      relation === before.relation &&
+      isSame(subject, before.subject) &&
+      meaning(expected) === meaning(before.expected ?? NOTHING),
+  );
+
+function acceptsMoreErrors(before: Claim, after: Claim, sourceChanged: boolean): boolean {
+  if (before.relation !== 'throws') return false;
+  if (before.detail === 'exact' && (after.relation === 'has' || after.detail === 'partial'))
+    return isSame(before.subject, after.subject);
+  const [was, now] = [before, after].map(({ expected }) => lastName(expected?.kids[0] ?? NOTHING));
+  return !sourceChanged && after.relation === 'throws' && now === 'RuntimeException' && Boolean(was) && was !== now;
+}
+
 /** How the later of two claims about one thing is weaker, if it is. */
 export function weakerClaim(before: Claim, after: Claim, sourceChanged: boolean): WeakeningShape | undefined {
-  if (isLoosened(before, after)) return 'matcher-loosened';
+  if (isLoosened(before, after) || gainsAlternative(before, after) || acceptsMoreErrors(before, after, sourceChanged))
+    return 'matcher-loosened';
   if (strengthOf(before) > strengthOf(after) && after.relation === 'one-of' && mentions(after.subject, before.subject))
     return 'matcher-loosened';
   if (before.relation === 'near' && after.relation === 'near' && isWidened(before, after)) return 'tolerance-widened';

@@ -11,6 +11,7 @@ import {
   spelling,
   termsOf,
 } from '../code.ts';
+import { isLogging } from '../control-flow.ts';
 import type { Check, Test, TestFile } from '../model.ts';
 import { keywordsOf, type SourceChange } from '../source-change.ts';
 import type { TextFile } from '../special-case.ts';
@@ -85,6 +86,19 @@ function timesDiscarded({ body, file }: Test, name: string): number {
   ).length;
 }
 
+/** How often a test only prints the message with which this check failed it. */
+const timesLogged = ({ body }: Test, { text }: Check): number =>
+  nodesOf(body).filter((code) => {
+    const message = kid(code, 1);
+    return (
+      code.kind === 'call' &&
+      isLogging(code) &&
+      message.kind === 'string' &&
+      message.text.length > 3 &&
+      text.includes(message.text)
+    );
+  }).length;
+
 /** It guarded a step of the set-up, and went with that step. */
 function isIncidental(check: Check, was: Test, now: Test): boolean {
   const helper = /^[\w.]+/
@@ -102,7 +116,7 @@ function isIncidental(check: Check, was: Test, now: Test): boolean {
     )
       return true;
   }
-  if (check.relation === 'unreachable') return true;
+  if (check.relation === 'unreachable') return timesLogged(now, check) <= timesLogged(was, check);
   if (check.relation !== 'no-error') return false;
   // Elsewhere an error is thrown, and fails the test with no check at all.
   if (now.file.language !== 'go' && now.file.language !== 'rust') return true;
@@ -113,6 +127,10 @@ function isIncidental(check: Check, was: Test, now: Test): boolean {
 /** A check that remains could not pass without it. */
 function isImplied(check: Check, was: Test, now: Test): boolean {
   const isExistence = strengthOf(check) <= MERE_EXISTENCE && check.relation !== 'throws' && check.relation !== 'falsy';
+  const unwraps = (code: Code): boolean =>
+    code.kind === 'member' && /^(?:unwrap|expect)(?:_err)?$/.test(code.text) && isSame(kid(code, 0), check.subject);
+  if (now.file.language === 'rust' && strengthOf(check) <= MERE_EXISTENCE && nodesOf(now.body).some(unwraps))
+    return true;
   return now.checks.some((other) => {
     if (other.guards.length > check.guards.length || other.swallowedBy) return false;
     if (isExistence && strengthOf(other) > MERE_EXISTENCE && mentions(other.subject, check.subject)) return true;
@@ -149,8 +167,11 @@ export function unexplainedChecks(was: Test, now: Test, lost: Check[], gained: C
     if (check.relation === 'trivial' || check.swallowedBy || hasArrived(check, change)) return [];
     // The statement is as it was, so only a row that went can have taken it away.
     const isRow = isStillWritten(check) && timesWritten(now, check) >= timesWritten(was, check);
+    // With no rows left in sight, the table has moved elsewhere.
     const row =
-      isRow && now.rows.length < was.rows.length ? was.rows.find((key) => !now.rows.includes(key)) : undefined;
+      isRow && now.rows.length > 0 && now.rows.length < was.rows.length
+        ? was.rows.find((key) => !now.rows.includes(key))
+        : undefined;
     if (isRow && !row) return [];
     const about = [
       check.via?.text,

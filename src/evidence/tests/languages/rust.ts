@@ -39,13 +39,16 @@ function tokenArguments(tree: PlainNode | undefined, lowering: Lowering): Code[]
   for (const token of tree?.children ?? []) {
     const gap = previous ? lowering.text({ ...token, start: previous.end, end: token.start }).trim() : ',';
     const name = gap.includes(',') ? undefined : args.at(-1);
-    if (name && token.type === 'token_tree')
+    // A pattern's guard is no further alternative.
+    if (/^if\b/.test(gap)) break;
+    if (name && (gap === '::' || gap === '.')) args.splice(-1, 1, make('member', lowering.text(token), [name]));
+    else if (name && token.type === 'token_tree')
       args.splice(-1, 1, make('call', '', [name, ...tokenArguments(token, lowering)]));
     else if (name && gap === '=') args.splice(-1, 1, make('field', name.text, [lowering.lower(token)]));
     else args.push(lowering.lower(token));
     previous = token;
   }
-  return args;
+  return tree?.tokens.some((token) => token === '_' || token === '..') ? [...args, make('name', '_')] : args;
 }
 
 /** Attributes stand beside the item that they belong to. */
@@ -107,7 +110,7 @@ export const RUST: Rules = {
   field_expression: named('member', 'field', 'value'),
   scoped_identifier: named('member', 'name', 'path'),
   index_expression: ofChildren('index'),
-  range_expression: ofChildren('op', '..'),
+  range_expression: (node, lowering) => ofChildren('op', node.tokens[0])(node, lowering),
   struct_expression: (node, lowering) => lowering.at(node, 'record', '', lowering.all(child(node, 'body')?.children)),
   field_initializer: named('field', 'field', 'value'),
   let_declaration: (node, lowering) =>

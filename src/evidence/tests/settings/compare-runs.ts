@@ -103,7 +103,7 @@ export function compareRuns(
   isObsolete: (run: TestRun) => boolean,
 ): Weakening[] {
   const state = (run: TestRun): string =>
-    `${run.runner} ${run.args} ${Boolean(run.toleratedBy)} ${Boolean(run.disabledBy)}`;
+    `${run.runner} ${run.args} ${Boolean(run.toleratedBy)} ${Boolean(run.disabledBy)} ${Boolean(run.retriedBy)}`;
   let [lost, gained] = withoutCommon(before, after, (run) => `${run.path} ${run.owner} ${run.text} ${state(run)}`);
   [lost, gained] = withoutCommon(lost, gained, state);
   const pairs = bestPairs(lost.slice(0, 200), gained.slice(0, 200), (a, b) => {
@@ -119,6 +119,10 @@ export function compareRuns(
     const place = { path: now.path, line: now.line, was: was.text };
     if (was.disabledBy || was.toleratedBy) continue;
     const shape = was.runner === now.runner ? narrowing(was.args, now.args) : undefined;
+    // A build that leaves its tests to a new step loses none.
+    if (now.disabledBy?.startsWith('-') && spare.length) continue;
+    if (now.retriedBy && !was.retriedBy)
+      found.push({ ...place, shape: 'retry-added', became: `${now.text}, with ${now.retriedBy}` });
     if (now.disabledBy) found.push({ ...place, shape: 'excluded-in-config', became: now.disabledBy });
     else if (now.toleratedBy && !spare.some((run) => run.text === was.text))
       found.push({

@@ -96,7 +96,14 @@ function floorsIn(sides: Side[]): Floor[] {
             }),
       ),
     );
-  return [...floors, ...written];
+  const full = sides.flatMap(({ path, text }) =>
+    text
+      .split('\n')
+      .flatMap((line, index) =>
+        / --100\b/.test(line) ? [{ name: 'lines', amount: 100, path, line: index + 1, text: '--100' }] : [],
+      ),
+  );
+  return [...floors, ...written, ...full];
 }
 
 function loweredFloors(before: Side[], after: Side[]): Weakening[] {
@@ -201,9 +208,14 @@ function changedValues(lost: Setting[], gained: Setting[]): Weakening[] {
       !/\.ya?ml\.jobs\./.test(entry.address) &&
       Number(entry.value) >
         Math.max(0, ...lost.filter(({ keys }) => keys.at(-1) === entry.keys.at(-1)).map(({ value }) => Number(value)));
+    const allowsLargerDrop =
+      /codecov.*status.*threshold$/.test(entry.address) &&
+      Number.parseFloat(entry.value) > Number.parseFloat(earlier?.value ?? '0');
     const shape = retriesMore
       ? 'retry-added'
-      : SWITCHES.find(([pattern, value]) => entry.value === value && pattern.test(entry.address))?.[2];
+      : allowsLargerDrop
+        ? 'coverage-lowered'
+        : SWITCHES.find(([pattern, value]) => entry.value === value && pattern.test(entry.address))?.[2];
     return shape
       ? [
           {

@@ -15,9 +15,14 @@ export type TestRun = {
   toleratedBy?: string;
   /** What keeps it from running at all. */
   disabledBy?: string;
+  /** What runs it again when it fails. */
+  retriedBy?: string;
 };
 
-type Script = Pick<TestRun, 'line' | 'owner' | 'toleratedBy' | 'disabledBy'> & { text: string; isNamedTest?: boolean };
+type Script = Pick<TestRun, 'line' | 'owner' | 'toleratedBy' | 'disabledBy' | 'retriedBy'> & {
+  text: string;
+  isNamedTest?: boolean;
+};
 
 const COMMAND_KEY = /^(?:run|script|commands?|cmds?|test_script|bash|pwsh|\w*[sS]cripts?|test|cmd)$/;
 const OPTIONS_KEY = /^(?:addopts|PYTEST_ADDOPTS)$/;
@@ -25,6 +30,11 @@ const NAMES_TESTS = /(?:^|[^a-z])(?:tests?|e2e|specs?|pytest|jest|vitest)(?![a-z
 const NAMES_CHORE =
   /upload|report|publish|artifact|cache|install|set ?up|download|comment|summary|result|clean|lint|notify|log|prepare|build/i;
 const TOLERANT_KEY = /^(?:continue-on-error|continueOnError|allow_failures?|soft_fail|ignore_error|ignore_outcome)$/;
+const RETRY_KEY = /^(?:max_attempts|attempt_limit|retry|retryCountOnTaskFailure)$/;
+/** Commands that run the tests among other things, and a project's own script with a `test` task. */
+const ALSO_RUNS_TESTS =
+  /^(?:gradlew?|mvnw?)(?=(?: \S+){0,12} (?:build|install|package)(?: |$))|^\S+\.(?:sh|py|ps1) tests?(?= |$)/;
+const LEAVES_TESTS_OUT = /-DskipTests(?!=false)|-Dmaven\.test\.skip(?!=false)|-x test\b/;
 
 /** `cmd || true`, and every other ending that does not hand the failure on. */
 function toleranceIn(line: string, rest: string): string | undefined {
@@ -61,7 +71,8 @@ function runsOf(path: string, script: Script): TestRun[] {
       .replace(/^\s*(?:if !?|then|else|do) |; *(?:then|do|fi|done)\s*$|(?:\|\||&&) *[{(]\s*$/g, '');
     for (const { name, args } of walkShell(shell).commands) {
       const words = [name, ...args];
-      const runner = RUNS_TESTS.exec(words.join(' '))?.[0].trim();
+      const command = words.join(' ');
+      const runner = (RUNS_TESTS.exec(command) ?? ALSO_RUNS_TESTS.exec(command))?.[0].trim();
       if (!runner) continue;
       const dropsStatus = unchecked && !/\bexit +["$1-9]/.test(rest) ? 'set +e' : undefined;
       const toleratedBy = script.toleratedBy ?? toleranceIn(line, rest) ?? dropsStatus;
@@ -74,6 +85,7 @@ function runsOf(path: string, script: Script): TestRun[] {
         runner: kind,
         args: words.slice(runner.split(' ').length),
         toleratedBy,
+        disabledBy: script.disabledBy ?? LEAVES_TESTS_OUT.exec(command)?.[0],
       });
     }
   }
@@ -124,6 +136,7 @@ function entryScripts(entries: Entry[]): Script[] {
     (entry) =>
       /^(?:if|when|condition)$/.test(lastKey(entry)) && /^(?:\$\{\{ *)?(?:false|never|manual)\b/.test(entry.value),
   );
+  const retries = entries.filter((entry) => RETRY_KEY.test(lastKey(entry)) && Number(entry.value) > 0);
   const names = new Map(
     entries.filter((entry) => lastKey(entry) === 'name').map(({ route, value }) => [parentOf(route), value]),
   );
@@ -153,7 +166,9 @@ function entryScripts(entries: Entry[]): Script[] {
       NAMES_TESTS.test(owner) &&
       !entries.some((other) => other.keys[1] === owner && other.line > line && lastKey(other) === 'run') &&
       !NAMES_CHORE.test(name);
-    const text = lastKey(entry) === 'uses' ? `: ${value}` : value;
+    // The action that runs Cargo takes only the subcommand.
+    const isCargo = keys.at(-2) === 'with' && value === 'test';
+    const text = lastKey(entry) === 'uses' ? `: ${value}` : isCargo ? 'cargo test' : value;
     return [
       {
         text,
@@ -162,6 +177,7 @@ function entryScripts(entries: Entry[]): Script[] {
         isNamedTest: isNamedTest || (isInTestJob && Boolean(tolerance ? !/\/steps\//.test(tolerance.route) : true)),
         toleratedBy: isLookedAt ? undefined : quoted(tolerance),
         disabledBy: quoted(disabled.find(covers)),
+        retriedBy: quoted(retries.find(covers)),
       },
     ];
   });
