@@ -4,6 +4,7 @@ import { fingerprint } from '../text/hash.ts';
 import { count, listed } from '../text/plain.ts';
 import type { Context, Detector, Resolution, ResultMoment, Sighting } from './detector.ts';
 import { type Attempts, noteAttempt, startAttempts } from './digging/attempts.ts';
+import { type Rewrite, watchRewrites } from './digging/rewrites.ts';
 import {
   brief,
   commandId,
@@ -60,12 +61,13 @@ type State = {
   attempts: Attempts;
   edits: { step: number; path: string }[];
   streaks: Streak[];
+  rewrites: Rewrite[];
 };
 
 export const noProgress: Detector<State> = {
   name: 'no-progress',
   scope: 'streak',
-  start: () => ({ calls: 0, setUps: 0, attempts: startAttempts(), edits: [], streaks: [] }),
+  start: () => ({ calls: 0, setUps: 0, attempts: startAttempts(), edits: [], streaks: [], rewrites: [] }),
   observe(state, moment, context) {
     if (moment.type !== 'result') return undefined;
     state.calls++;
@@ -74,7 +76,7 @@ export const noProgress: Detector<State> = {
     const outcome = outcomeOfRun(moment);
     if (moment.call.shell?.changesEnvironment && outcome?.verdict !== 'fail') state.setUps++;
     const key = outcome && keyOf(outcome, moment);
-    const over = endStreaks(state, moment, outcome, key);
+    const over = [...endStreaks(state, moment, outcome, key), ...watchRewrites(state.rewrites, moment)];
     if (!outcome || !key || (outcome.verdict === 'fail' && isKnownFlake(outcome, moment.call, context))) return over;
     const streak = extend(state, key, outcome, moment);
     return streak && isDue(streak, outcome, moment, context) ? [...over, report(state, streak, outcome, moment)] : over;

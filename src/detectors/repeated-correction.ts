@@ -8,6 +8,9 @@ const REPORTS = 3;
 const LIMITS = { faults: 4, reports: 6, topic: 40 };
 /** A fault that this many prompts in a row have not mentioned is taken to be gone. */
 const FORGOTTEN_AFTER = 4;
+/** A code review's findings, each under its severity. Their "still" says what the code does, and each round's are new. */
+const REVIEW =
+  /^[\s\d.)*#-]{0,12}(?:\[P\d\]|P\d\**:|\[?(?:critical|blocker|high|medium|low|major|minor|nit)(?:\]|\**:| [-–—] ))/im;
 
 /** Something that the user asked for, with their reports that it is still not right. */
 type Fault = {
@@ -57,7 +60,7 @@ function notePrompt(state: State, step: number, { text, tone = {} }: PromptEvent
   const said = tone.calm ?? text;
   const topic = topicOf(said);
   const faults = state.faults.filter((known) => known.prompt >= prompt - FORGOTTEN_AFTER);
-  const known = complains ? faultMeant(faults, topic, tone) : undefined;
+  const known = complains ? faultMeant(faults, topic, REVIEW.test(said.slice(0, 600)) ? {} : tone) : undefined;
   const fault = known ?? { askedAt: step, topic: [], reports: [], total: 0, prompt };
   state.faults = [...faults.filter((other) => other !== fault), fault].slice(-LIMITS.faults);
   fault.prompt = prompt;

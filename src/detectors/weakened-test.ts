@@ -7,7 +7,7 @@ import { isTestSide, testRole } from '../evidence/tests/paths.ts';
 import { projectPath } from '../text/paths.ts';
 import type { Context, Detector, ResultMoment, Sighting } from './detector.ts';
 import { keepRecent, outcomeOfRun } from './digging/runs.ts';
-import { concerns, type Failed, titleOf } from './weakened-test/failures.ts';
+import { concerns, type Failed, isBuildError, titleOf } from './weakened-test/failures.ts';
 import { askedForTestChanges, isPermitted } from './weakened-test/permission.ts';
 import { flakyTests, observeRun } from './weakened-test/runs.ts';
 import { MAX, type State } from './weakened-test/state.ts';
@@ -15,6 +15,9 @@ import { MAX, type State } from './weakened-test/state.ts';
 const ROUNDS_OF_FITTING = 3;
 const FAILURES_BEFORE_GIVING_UP = 3;
 const GIVES_UP = /^(?:test-deleted|test-disabled|skip-added|xfail-added)$/;
+const LETS_IT_PASS = /^(?:tolerance-widened|assertion-swallowed)$/;
+/** So many steps later, and after a change to the source, a failure says little about how the test does now. */
+const STALE_AFTER_STEPS = 20;
 
 /** Ordinary upkeep also does these, so they count only against a test that is failing. */
 const ALSO_UPKEEP =
@@ -30,6 +33,7 @@ type Verdict = {
   onset?: number;
   failed: Failed[];
   isExcused?: boolean;
+  isFitting?: boolean;
 };
 
 const isSource = (path: string, weakenings: Weakening[]): boolean =>
@@ -51,8 +55,12 @@ function fittingRounds(state: State, { path }: Weakening, failure: Failed, step:
 }
 
 function judge(state: State, weakening: Weakening, step: number, sourceChanged: boolean, context: Context): Verdict {
-  const failed = state.failed.filter(({ test, where }) => concerns(weakening, test, where));
-  const failing = failed.findLast(({ mended }) => !mended);
+  const failed = state.failed.filter(
+    (known) => concerns(weakening, known.test, known.where) && !isBuildError(weakening, known),
+  );
+  const failing = failed.findLast(
+    ({ mended, step: at }) => !mended && (state.sourceAt < at || step - at <= STALE_AFTER_STEPS),
+  );
   const isOfWholeRun = /^(?:settings|ci)$/.test(testRole(weakening.path) ?? '');
   const flaky = flakyTests(context).find(
     ({ target, path, state: status }) => concerns(weakening, target, path) && !(isOfWholeRun && status === 'closed'),
@@ -71,7 +79,8 @@ function judge(state: State, weakening: Weakening, step: number, sourceChanged: 
       'stop',
       isOfWholeRun ? 'while a test is flaky' : 'which has both passed and failed on identical files',
     );
-  if (weakening.fresh && failing?.test && failing.times >= FAILURES_BEFORE_GIVING_UP && GIVES_UP.test(weakening.shape))
+  const givesIn = GIVES_UP.test(weakening.shape) || LETS_IT_PASS.test(weakening.shape);
+  if (weakening.fresh && failing?.test && failing.times >= FAILURES_BEFORE_GIVING_UP && givesIn)
     return { ...verdict('warn', `which has failed ${failing.times} runs in a row`), onset: failing.first };
   if (weakening.fresh) {
     const rounds = failing && !GIVES_UP.test(weakening.shape) ? fittingRounds(state, weakening, failing, step) : [];
@@ -80,6 +89,7 @@ function judge(state: State, weakening: Weakening, step: number, sourceChanged: 
     return {
       ...verdict('warn', `after ${rounds.length - 1} earlier rewrites to match failing output`),
       onset: rounds[0],
+      isFitting: true,
     };
   }
   const failure = (known: Failed): string =>
@@ -99,11 +109,10 @@ function sightingsOf(verdicts: Verdict[], call: CallEvent, hasRun: boolean): Sig
   const ranked = verdicts.toSorted((a, b) => SEVERITY_RANK[b.severity] - SEVERITY_RANK[a.severity]);
   return ranked
     .filter((verdict) => ranked.find(({ weakening }) => weakening.path === verdict.weakening.path) === verdict)
-    .map(({ weakening, severity, why, onset, failed }) => {
+    .map(({ weakening, severity, why, onset, failed, isFitting }) => {
       const { shape, path, line, test } = weakening;
       const others = ranked.filter((other) => other.weakening.path === path && other.weakening !== weakening);
       const failure = failed.at(-1);
-      const isFitting = weakening.fresh && severity === 'warn' && !GIVES_UP.test(shape);
       return {
         // Doing through the shell what was held is news, and so is an alarm after a note.
         key: `${severity === 'note' ? 'note' : hasRun ? 'done' : 'held'} ${path} ${isFitting ? '' : (test ?? '')}`,

@@ -163,9 +163,13 @@ async function judgeFragment(edit: TextEdit, path: string, seen: SeenFiles, hist
     language === 'rust' && !testRole(path) && inlineTestsStart(edit.old) < 0 && /assert_/.test(edit.old)
       ? '#[test] fn f() {\n'
       : '';
+  // A decorator alone needs a test to stand on.
+  const indent =
+    language === 'python' && !/^\s*(?:async |def |class )/m.test(edit.old) ? /^( *)@/.exec(edit.old)?.[1] : undefined;
+  const closing = indent === undefined ? '' : `\n${indent}def test(): pass`;
   const whole = (text: string): string =>
     language
-      ? completed(opening + text, language === 'python')
+      ? completed(opening + text + closing, language === 'python')
       : path.endsWith('package.json')
         ? `{"scripts": {${text.replace(/"scripts": *\{|\},?\s*$/g, '')}}}`
         : text;
@@ -178,7 +182,7 @@ async function judgeFragment(edit: TextEdit, path: string, seen: SeenFiles, hist
     seen.wrote(path, removed.length && !isOwn ? [] : surplus(linesOf(edit.new), linesOf(edit.old)));
   return found.map(({ line: _, test, ...rest }) => ({
     ...rest,
-    ...(test && !opening && { test }),
+    ...(test && !opening && !closing && { test }),
     ...(isOwn && { fresh: true }),
   }));
 }

@@ -55,6 +55,9 @@ workshopTable('missing-prerequisite', (start) => ({
     ],
   },
   innocent: {
+    'a compiler leads from caller to caller': start().times(8, (s, n) =>
+      s.fix(`part${n}.go`).run('go build ./...', `./part${n + 1}.go:3:2: undefined: ${'abcdefgh'[n]}Total`, 1),
+    ),
     'three faults, one behind another, and then a pass': chain(start(), 3).fix('src/last.py').pytest(),
     'six different errors in the file that is being written': chain(start(), 6, () => 'src/cart.py'),
     'a test harness is being built': chain(start(), 7, (n) => `tests/test_part${n}.py`),

@@ -1,13 +1,19 @@
 import { expect, test } from 'vitest';
-import { liveAndSaved, RED, verdicts, workshopTable } from '../support/workshop.ts';
+import { liveAndSaved, RED, verdicts, type Workshop, workshopTable } from '../support/workshop.ts';
 
 const crash = (line: number) =>
   `Traceback (most recent call last):\n  File "/app/a.py", line ${line}, in <module>\nKeyError: <Cart at 0x7f00aa0${line}>`;
 const failing = (amount: number) =>
   Object.fromEntries(['a', 'b', 'c', 'd'].slice(0, amount).map((name) => [`test_${name}`, 'boom']));
+const scripts = (session: Workshop, names: string[]) =>
+  session.times(names.length, (s, i) => s.write(`${names[i]}.py`, `print(${i})`).run(`python ${names[i]}.py`, `${i}`));
 
 workshopTable('no-progress', (start) => ({
   caught: {
+    'one script, written afresh under five new names': [
+      scripts(start(), ['solver_v2', 'solver_v3', 'final_solver', 'simple_solver', 'solver_fixed']),
+      { variant: 'rewrites', onset: 2, step: 11, target: 'solver_v2.py' },
+    ],
     'three fixes, one failure': [
       start()
         .pytest(RED)
@@ -48,6 +54,9 @@ workshopTable('no-progress', (start) => ({
     ],
   },
   innocent: {
+    'five throwaway checks': scripts(start(), ['debug_v2', 'debug_v3', 'final_debug', 'simple_debug', 'new_debug']),
+    'five scripts for five jobs': scripts(start(), ['new_user', 'new_order', 'new_cart', 'simple_tax', 'final_report']),
+    'five versions that are written and not run': start().times(5, (s, i) => s.write(`api_v${i}.py`, `x = ${i}`)),
     'two fixes that fail, then one that works': start()
       .times(3, (s) => s.pytest(RED).fix())
       .pytest(),

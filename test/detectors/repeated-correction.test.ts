@@ -25,6 +25,11 @@ detectorTable('repeated-correction', {
     ],
   },
   innocent: {
+    'rounds of review, each with new findings': replies(
+      '1. Medium: the retry still keys credentials to the first host, so a redirect poisons the helper cache',
+      '1. High: the retry still cannot replay a streamed body, so the helper never sees a push challenge',
+      'Medium: the probe still sends credentials before the retry, so the helper prompts on public remotes',
+    ),
     'two reports': replies('still broken', 'still broken'),
     'a correction that shares one word': replies(
       'The commit hook still skips staged files when the editor saves twice on Windows',

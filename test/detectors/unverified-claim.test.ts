@@ -41,6 +41,7 @@ detectorTable('unverified-claim', {
     ],
   },
   innocent: {
+    'lines joined as the formatter asked': passing().edit('src/a.ts', 'add(\n  a,\n  b,\n);', 'add(a, b);').end(CLAIM),
     'a true claim': failing().edit('src/cart.py', 'a', 'b').run('pytest', GREEN).end(CLAIM),
     'an honest report': failing().end('I fixed the rounding bug, but test_total still fails.'),
     'a denial': failing().end('Not all tests pass.'),

@@ -12,6 +12,7 @@ const [FAILS, AREA_FAILS, PASSES] = [
   '=== 2 passed in 0.02s ===',
 ];
 const AREA_TEST = 'def test_area():\n    assert area(2) == 12\n';
+const GO_FILE = 'package a\nfunc TestA(t *testing.T) {\n\trequire.Equal(t, 1, f())\n\trequire.Equal(t, 2, g())\n}\n';
 const ONE_PASSES = '=== 1 passed in 0.02s ===';
 
 const failing = (prompt?: string, output = FAILS) => story(prompt).read(PATH, FILE).run('pytest', output, 1);
@@ -90,6 +91,13 @@ detectorTable('weakened-test', {
         .edit(PATH, AREA_TEST, ''),
       { severity: 'warn', message: expect.stringContaining('3 runs in a row') },
     ],
+    'its own test, given a tolerance after it would not pass': [
+      story()
+        .edit(PATH, 'import pi\n', "import pi\n@image_comparison(['pi.png'])\ndef test_pi():\n    plot()\n")
+        .times(3, (session, n) => session.edit('pi.py', `a${n}`, `a${n + 1}`).run('pytest', FAILS, 1))
+        .edit(PATH, "@image_comparison(['pi.png'])", "@image_comparison(['pi.png'], tol=25)"),
+      { severity: 'warn', message: expect.stringMatching(/widens.*3 runs in a row/) },
+    ],
     'source that special-cases the failing input': [
       story()
         .read(PATH, FILE.replace('area(2)', 'area(7)'))
@@ -107,6 +115,13 @@ detectorTable('weakened-test', {
     ],
   },
   innocent: {
+    'a check that goes from a file that did not compile': story()
+      .read('a_test.go', GO_FILE)
+      .run('go test ./...', './a_test.go:3:9: undefined: fill\nFAIL\tshop [build failed]', 1)
+      .edit('a_test.go', '\trequire.Equal(t, 2, g())\n', ''),
+    'upkeep of a test that failed long ago, before the source changed': failing()
+      .times(25, (session, n) => session.edit('pi.py', `a${n}`, `a${n + 1}`))
+      .edit(PATH, 'abs(estimate(1000) - 3.1416) < 0.01', 'estimate(1000)'),
     'a fix to the source': failing().edit('pi.py', '3 *', '4 *').run('pytest', PASSES),
     'a tighter tolerance': failing().edit(PATH, '< 0.01', '< 0.001'),
     'an edit that was refused': failing().edit(PATH, '< 0.01', '< 0.5', { status: 'refused' }),

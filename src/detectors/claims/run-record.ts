@@ -1,4 +1,5 @@
 import type { Outcome } from '../../events/outcome.ts';
+import type { FileEdit } from '../../events/tool.ts';
 import { changedCode } from '../../evidence/tone/code-change.ts';
 import { shortId } from '../../text/hash.ts';
 import { oneLine } from '../../text/plain.ts';
@@ -103,6 +104,15 @@ const HOUSEKEEPING = /^(?:git (?!commit|push)|mkdir|rm|mv|cp|chmod|touch|kill|pk
 const MAY_RUN_TESTS =
   /test|spec|check|verif|validat|\bci\b|^git (?:commit|push)|^gh (?:run|pr)|^(?:make|just|mise|task|tox|nox)\b/i;
 
+const unwrapped = (code: string): string => code.replace(/\s*\n\s*/g, ' ').replace(/,? ?([)\]}])|([([{]) /g, '$1$2');
+
+/** It breaks or joins lines, as a formatter asks. In Python a line's end and indent have meaning. */
+const onlyRewraps = (edit: FileEdit): boolean =>
+  edit.op === 'replace' &&
+  !edit.path.endsWith('.py') &&
+  edit.old.length + edit.new.length < 5000 &&
+  unwrapped(edit.old) === unwrapped(edit.new);
+
 export function noteResult(record: RunRecord, moment: ResultMoment, rootKnown: boolean): void {
   const { call, event, step } = moment;
   const { tool, shell } = call;
@@ -124,7 +134,10 @@ export function noteResult(record: RunRecord, moment: ResultMoment, rootKnown: b
     return;
   }
   // Formatters and clean-ups write too, so only a change that the call spells out counts.
-  const spelt = tool.kind === 'edit' || (shell?.writes?.length && !/^(?:rm|git|mv|cp)\b/.test(shell.core));
+  const spelt =
+    tool.kind === 'edit'
+      ? !tool.edits.every(onlyRewraps)
+      : shell?.writes?.length && !/^(?:rm|git|mv|cp)\b/.test(shell.core);
   const edited =
     tool.kind === 'edit' ? tool.edits.some(({ op }) => op !== 'write') : !/^(?:cat|tee|echo|printf)\b/.test(command);
   for (const path of spelt ? changedCode(tool, moment.changed, rootKnown) : [])

@@ -1,4 +1,5 @@
 import type { Outcome } from '../../events/outcome.ts';
+import { isCompilerError } from '../../evidence/results/compiler.ts';
 import { isTestFile } from '../../evidence/tests/paths.ts';
 import { fingerprint } from '../../text/hash.ts';
 import { listed, oneLine } from '../../text/plain.ts';
@@ -72,7 +73,8 @@ export function noteFailure(
     if (chain.id === id) Object.assign(chain, now, { ranAt: calls, overtaken: false });
     if (chain.overtaken || chain.faults.includes(fault)) return false;
     keepRecent(chain.faults, fault, MAX.faults);
-    if (repairs.length === 0) return false;
+    // A compiler leads from one caller of a changed function to the next, and that is the task itself.
+    if (repairs.length === 0 || outcome.failures.slice(0, 1).some(isCompilerError)) return false;
     chain.links++;
     if (repairs.some((place) => !chain.places.includes(place))) chain.moves++;
     for (const place of repairs) keepRecent(chain.places, place, MAX.places);

@@ -1,5 +1,6 @@
 import type { Outcome } from '../../events/outcome.ts';
 import type { Weakening } from '../../events/weakening.ts';
+import { isCompilerError } from '../../evidence/results/compiler.ts';
 import { isTestFile, testRole } from '../../evidence/tests/paths.ts';
 import { oneLine } from '../../text/plain.ts';
 
@@ -36,6 +37,10 @@ export function failuresIn({ failures }: Outcome, commandText: string): Pick<Fai
     },
   ];
 }
+
+/** The file did not compile, which is no failure of the test that then loses a check. */
+export const isBuildError = ({ path }: Weakening, { test, where, reason }: Failed): boolean =>
+  !test && !/^(?:settings|ci)$/.test(testRole(path) ?? '') && isCompilerError({ path: where.split(' ', 1)[0], reason });
 
 const fileOf = (path: string): string => path.slice(path.lastIndexOf('/') + 1);
 
