@@ -59,7 +59,9 @@ const javascript: Reader = (node) => {
         ? { name: field(node, 'key'), kind: 'function' }
         : undefined;
     case 'export_statement':
-      return node.childForFieldName('value') ? { name: 'default', kind: 'function' } : undefined;
+      return node.childForFieldName('value')
+        ? { name: 'default', kind: valueKind(node.childForFieldName('value')) }
+        : undefined;
     case 'call_expression':
       // What a hook declares is local to it.
       return /^(?:test\.)?(?:before|after)(?:Each|All)?$/.test(field(node, 'function'))
@@ -102,10 +104,13 @@ function hasTestAttribute(node: SyntaxNode): boolean {
   return false;
 }
 
+/** `Grid` of `&'a mut crate::Grid<T>`. */
+const rustTypeName = (type: string): string | undefined => /(?<!['\w])(?!mut |dyn )\w+\b(?!::)/.exec(type)?.[0];
+
 const rust: Reader = (node) => {
   if (node.type === 'function_item') {
     const block = node.parent?.parent;
-    const owner = block?.type === 'impl_item' ? /\w+/.exec(field(block, 'type'))?.[0] : undefined;
+    const owner = block?.type === 'impl_item' ? rustTypeName(field(block, 'type')) : undefined;
     return { ...named(node, hasTestAttribute(node) ? 'test' : 'function'), owner };
   }
   if (node.type === 'macro_definition') return named(node, 'function');

@@ -1,21 +1,20 @@
 import { languageOf } from '../syntax/language.ts';
+import { exportLists } from './export-lists.ts';
 import type { CodeGraph } from './graph.ts';
 import { type Definition, type Outline, wordsOf } from './outline.ts';
-import { isAlias, isTestCode, pastBracket } from './symbols.ts';
+import { allMembersOf } from './rust.ts';
+import { isAlias, isTestCode } from './symbols.ts';
 
 const NONE = new Set<string>();
+const ANNOTATION = /@\w+\([^()]*\)/g;
 const RUST_PUBLIC = /^\s*pub (?!\()/m;
-
-/** Where top-level statements list names for export: `export { a }` and `module.exports = { a }`. */
-export const exportLists = (code: string): { start: number; end: number }[] =>
-  [...code.matchAll(/\b(?:export\s*|module\.exports\s*=\s*(?:Object\.freeze\()?)\{/g)].map(({ index, 0: opening }) => ({
-    start: index,
-    end: pastBracket(code, index + opening.length - 1),
-  }));
 
 const headOf = ({ code, name }: Definition): string => code.slice(0, Math.max(code.indexOf(name), 0) + name.length);
 
-function isPublic(definition: Definition): boolean {
+const isInterface = (type: Definition | undefined): boolean =>
+  type?.kind === 'type' && /\binterface /.test(headOf(type));
+
+export function isPublic(definition: Definition): boolean {
   const { path, name, owner, code, parent } = definition;
   switch (languageOf(path)) {
     case 'go':
@@ -25,7 +24,9 @@ function isPublic(definition: Definition): boolean {
     case 'rust':
       return RUST_PUBLIC.test(headOf(definition)) || parent?.kind === 'type';
     case 'java':
-      return /\b(?:public|default)\b/.test(code.split('{', 1)[0] ?? '');
+      return isInterface(parent)
+        ? !/^\s*private /m.test(headOf(definition))
+        : /\bpublic\b/.test(code.replace(ANNOTATION, '').split('{', 1)[0] ?? '');
     default:
       return owner ? !/^(?:[_#]|private )/.test(code) : /^(?:export |(?:module\.)?exports\b)/.test(code);
   }
@@ -74,15 +75,24 @@ export async function exportsOf(graph: CodeGraph, path: string): Promise<Definit
   // Iteration also visits the entries that it adds.
   for (const definition of found) {
     const { kind, code } = definition;
-    const standsFor = isAlias(definition) ? code : kind === 'type' ? /\bclass \w[^{:]{0,300}/.exec(code)?.[0] : '';
+    const standsFor =
+      isAlias(definition) || /^(?:pub type \w|type \w+ =)/.test(code)
+        ? code
+        : kind === 'type'
+          ? /\bclass \w[^{:]{0,300}/.exec(code)?.[0]
+          : '';
     if (standsFor) for (const base of await graph.meanings(definition.path, wordsOf(standsFor), NONE)) found.add(base);
-    for (const member of await graph.membersOf(definition)) if (isPublic(member)) found.add(member);
+    for (const member of await allMembersOf(graph, definition))
+      if (isPublic(member) && !isTestCode(member)) found.add(member);
   }
   return [...found];
 }
 
-/** Where running a file starts: its main if it has one, otherwise its exports. Its top-level statements come first. */
-export async function entriesOf(graph: CodeGraph, path: string): Promise<Definition[]> {
+/**
+ * Where running a file starts: its main if it has one, otherwise its exports. Its top-level statements come first.
+ * `asLibrary` takes the exports in any case.
+ */
+export async function entriesOf(graph: CodeGraph, path: string, asLibrary = false): Promise<Definition[]> {
   const file = await graph.outline(path);
   const [top, ...definitions] = file?.definitions ?? [];
   if (!file || !top) return [];
@@ -99,10 +109,10 @@ export async function entriesOf(graph: CodeGraph, path: string): Promise<Definit
   const called = new Set(top.code.match(/\b\w{1,100}(?=\()/g));
   const isScript =
     file.language === 'python' &&
-    !path.endsWith('__init__.py') &&
     (path.endsWith('__main__.py') ||
       [...computed, ...definitions].some(({ name }) => called.has(name)) ||
       called.has('print'));
   const onlyMain = isScript || (mains.length > 0 && /python|go|rust|java$/.test(file.language));
+  if (asLibrary || path.endsWith('__init__.py')) return [top, ...computed, ...guard, ...(await exportsOf(graph, path))];
   return [top, ...computed, ...mains, ...(onlyMain ? [] : await exportsOf(graph, path))];
 }

@@ -67,17 +67,21 @@ export function codeGraph(sources: Sources): CodeGraph {
   }
 
   /** What these names mean in a file: its own definitions, or what it imports under them. */
-  async function lookUp(path: string, names: Set<string>, words: Set<string>, seen: string[]): Promise<Definition[]> {
+  async function lookUp(path: string, asked: Set<string>, words: Set<string>, seen: string[]): Promise<Definition[]> {
     const file = await outline(path);
     if (!file || seen.includes(path) || seen.length > MAX_REEXPORTS) return [];
+    const inner = seen.length ? [...file.renamed].flatMap(([outer, own]) => (asked.has(outer) ? own : [])) : [];
+    const names = inner.length ? new Set([...asked, ...inner]) : asked;
     const isWanted = (found: Definition): boolean =>
       (names.has(found.name) || (names.has('default') && found.code.startsWith('export default'))) &&
       isUsable(found) &&
       (!found.owner || file.language === 'java');
     const found = file.definitions.filter(isWanted);
-    // A module's own imports are its exports only in an index file, or when asked for by name.
-    if (seen.length && names.size > 1 && !/(?:index\.\w+|__init__\.py|(?:lib|mod)\.rs)$/.test(path)) return found;
-    for (const entry of file.imports.filter(({ as }) => as === undefined || names.has(as))) {
+    // A module's own imports are its exports only in an index file, where it says so, or when asked for by name.
+    const showsAll = !seen.length || asked.size === 1 || /(?:index\.\w+|__init__\.py|(?:lib|mod)\.rs)$/.test(path);
+    const isShown = ({ statement }: Import): boolean =>
+      showsAll || (!!statement && /^(?:export|pub )/.test(file.text.slice(statement.start, statement.start + 6)));
+    for (const entry of file.imports.filter((one) => (one.as === undefined || names.has(one.as)) && isShown(one))) {
       found.push(...(await through(file, entry, entry.as ? words : names, [...seen, path])));
     }
     return found;

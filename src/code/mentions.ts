@@ -1,4 +1,4 @@
-import { exportLists } from './exports.ts';
+import { exportLists } from './export-lists.ts';
 import type { Definition } from './outline.ts';
 
 /** The first use of a name in some code. A call counts at its closing bracket, so `f(g())` has g before f. */

@@ -1,9 +1,12 @@
 import { type Language, languageOf } from '../syntax/language.ts';
 import { type SyntaxNode, withTree } from '../syntax/parse.ts';
 import { type Declared, declaredBy } from './declarations.ts';
+import { renamedIn } from './export-lists.ts';
 import { type Import, importsIn } from './imports.ts';
 
 const MAX_DEPTH = 200;
+const MAX_MACRO_DEPTH = 3;
+const ITEM = /^[ \t]*(?:pub(?:\(\w+\))? )?(?:(?:async|unsafe|const) )?(?:mod|use|impl|fn|struct|enum|trait|type)\b/m;
 const NOT_CODE = [
   'comment',
   'line_comment',
@@ -30,7 +33,17 @@ export type Definition = Declared & {
 };
 
 /** `definitions` starts with the file itself, which holds the statements that run on import. */
-export type Outline = { path: string; language: Language; text: string; definitions: Definition[]; imports: Import[] };
+export type Outline = {
+  path: string;
+  language: Language;
+  text: string;
+  definitions: Definition[];
+  imports: Import[];
+  /** Its own names by the other names under which it exports them: `export { a as b }`, `module.exports = { b: a }`. */
+  renamed: Map<string, string>;
+  /** With a syntax error, or syntax that is newer than our grammar, definitions may be missing. */
+  hasError: boolean;
+};
 
 type Span = { start: number; end: number };
 
@@ -88,13 +101,37 @@ function read(root: SyntaxNode, path: string, language: Language, text: string):
   for (const [definition, spans] of inner) {
     definition.code = blank(masked.slice(definition.start, definition.end), spans, definition.start);
   }
-  return { path, language, text, definitions, imports };
+  return { path, language, text, definitions, imports, renamed: renamedIn(file.code), hasError: root.hasError };
 }
+
+/** The two ends of each `cfg_net! { pub mod net; }`. A macro's body has no tree, so it is parsed again without them. */
+const itemWrappers = (root: SyntaxNode): Span[] =>
+  root.descendantsOfType('macro_invocation').flatMap((node) => {
+    const body = node?.lastChild;
+    const isItem = /^(?:source_file|declaration_list)$/.test(node?.parent?.type ?? '');
+    if (!node || !body || !isItem || !body.text.startsWith('{') || !ITEM.test(body.text)) return [];
+    return [
+      { start: node.startIndex, end: body.startIndex + 1 },
+      { start: body.endIndex - 1, end: body.endIndex },
+    ];
+  });
 
 /** What a file defines and imports. Undefined for another language, or a text that cannot be parsed. */
 export async function outlineOf(path: string, text: string): Promise<Outline | undefined> {
   const language = languageOf(path);
-  return language && withTree(language, text, (root) => read(root, path, language, text));
+  if (!language) return undefined;
+  let [parsed, best]: [string, Outline | undefined] = [text, undefined];
+  for (let depth = 0; depth <= MAX_MACRO_DEPTH; depth++) {
+    const round = await withTree(language, parsed, (root) =>
+      best && root.hasError
+        ? undefined
+        : { file: read(root, path, language, text), wrappers: language === 'rust' ? itemWrappers(root) : [] },
+    );
+    best = round?.file ?? best;
+    if (!round?.wrappers.length) break;
+    parsed = blank(parsed, round.wrappers);
+  }
+  return best;
 }
 
 export const wordsOf = (code: string): Set<string> => new Set(code.match(/[\p{L}_$][\p{L}\d_$]*/gu));

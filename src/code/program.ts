@@ -1,8 +1,10 @@
+import { posix } from 'node:path';
 import { exportsOf } from './exports.ts';
 import { type CodeGraph, groupBy, IMPLICIT } from './graph.ts';
 import { type Mention, type Mentions, mentionsIn } from './mentions.ts';
-import type { Definition } from './outline.ts';
-import { isTestCode } from './symbols.ts';
+import type { Definition, Outline } from './outline.ts';
+import { allMembersOf, scatteredRust, traitOf } from './rust.ts';
+import { isRoutine, isTestCode } from './symbols.ts';
 
 /** A decorator that hands the function to something, as `@app.route` and `@cli.command` do. */
 const REGISTERS = /^@(?!(?:functools|typing|abc|contextlib|t|numba|nb|jax|torch|tf)\.)\w+\.\w|^@register/;
@@ -10,6 +12,13 @@ const CONSTRUCTOR = /^(?:constructor|__init__)$/;
 /** Methods of built-in types. A call to one of these says nothing about which type is meant. */
 const COMMON =
   /^(?:get|set|has|add|map|push|pop|append|keys|values|items|join|split|len|close|read|write|update|copy|clone|find|filter|match|test|next|new|from|into|iter|string|error|format|encode|decode|replace|remove|delete|clear|insert|toString)$/i;
+
+/** Methods that the standard library calls through its interfaces. */
+const STANDARD: Record<string, RegExp> = {
+  '.go':
+    /^(?:Error|Unwrap|Is|As|GoString|Format|Read|ReadAt|ReadFrom|Write|WriteTo|Seek|Close|Len|Less|Swap|Push|Pop|ServeHTTP|RoundTrip|Scan|Value|LogValue|(?:Unm|M)arshal[A-Z]\w*)$/,
+  '.java': /^(?:toString|equals|hashCode|compareTo|iterator|close|finalize|(?:read|write)(?:Object|Resolve|Replace))$/,
+};
 
 export type Use = Mention & { target: Definition };
 
@@ -19,28 +28,50 @@ export type Program = {
   reached: Map<Definition, Definition | undefined>;
   /** What a definition uses, in the order in which that runs. A method that could be of several types is left out. */
   usesOf(definition: Definition): Use[];
+  /** What would be reached as well if `root` ran, apart from what earlier calls gave. `reached` stays as it is. */
+  beyond(root: Definition): Promise<Definition[]>;
 };
 
-const runsUnnamed = ({ name, kind, code, parent }: Definition): boolean =>
-  IMPLICIT.test(name) ||
-  kind === 'variable' ||
-  code.startsWith('@Override') ||
-  /^(?:#\[.*\s*)*impl\b[^{]*\bfor\b/.test(parent?.kind === 'group' ? parent.code.slice(0, 400) : '');
+const runsUnnamed = (member: Definition): boolean =>
+  IMPLICIT.test(member.name) ||
+  member.kind === 'variable' ||
+  STANDARD[posix.extname(member.path)]?.test(member.name) ||
+  /^\s*@Override\b/m.test(member.code.split('{', 1)[0] ?? '') ||
+  /^(?:\w+ )?override /.test(member.code) ||
+  traitOf(member) !== undefined;
+
+/** A module's top level counts in Rust for the macros that it expands there. */
+async function declaredWith(graph: CodeGraph, { path, definitions }: Outline): Promise<Definition[]> {
+  const { foreign } = await scatteredRust(graph);
+  const modules = definitions.filter((one) => one.kind === 'group' && !one.name.includes(' ') && !isTestCode(one));
+  const files = await Promise.all(
+    modules.flatMap(({ name }) => graph.resolve(path, `self::${name}`)).map(graph.outline),
+  );
+  return [
+    ...definitions.filter((one) => foreign.has(one) || one.code.includes('#[macro_export')),
+    ...files.flatMap((file) => file?.definitions[0] ?? []),
+  ];
+}
 
 /** What runs because a file is loaded. */
 async function loadedWith(graph: CodeGraph, { path }: Definition): Promise<Definition[]> {
   const file = await graph.outline(path);
-  if (!file || file.language === 'java' || file.language === 'rust') return [];
+  if (!file || file.language === 'java') return [];
+  if (file.language === 'rust') return declaredWith(graph, file);
   const modules = file.imports.flatMap(({ from, name, loadedAt }) => {
     if (loadedAt !== undefined) return [];
     const asModule = file.language === 'python' ? graph.resolve(path, from.replace(/(?<!\.)$/, '.') + name) : [];
     return [...graph.resolve(path, from), ...asModule];
   });
-  const others = await Promise.all(
-    [...modules, ...(file.language === 'go' ? graph.neighbours(path) : [])].map(graph.outline),
-  );
-  const isRun = ({ name, owner, inline, code }: Definition): boolean =>
-    !owner && (inline || REGISTERS.test(code) || (name === 'init' && file.language === 'go'));
+  if (file.language === 'go') modules.push(...graph.neighbours(path));
+  // Python runs a package's `__init__.py` before any of its modules.
+  if (file.language === 'python') modules.push(...graph.resolve(path, path.endsWith('__init__.py') ? '..' : '.'));
+  const others = await Promise.all(modules.map(graph.outline));
+  const isRun = (definition: Definition): boolean => {
+    const { name, kind, owner, inline, code } = definition;
+    const isComputed = kind === 'variable' && !isRoutine(definition) && /\w\(/.test(code);
+    return !owner && (inline || isComputed || REGISTERS.test(code) || (name === 'init' && file.language === 'go'));
+  };
   return [...file.definitions.filter(isRun), ...others.flatMap((other) => other?.definitions[0] ?? [])];
 }
 
@@ -59,6 +90,11 @@ async function namedBy(graph: CodeGraph, definition: Definition, { names, qualif
       );
     }
   }
+  if (file?.language === 'rust') {
+    const { macros } = await scatteredRust(graph);
+    for (const [name, { start }] of names)
+      if (code.startsWith(`${name}!`, start)) targets.push(...(macros.get(name) ?? []));
+  }
   // `exports.a()` and `this.a()` in a CommonJS module.
   const isCommonJs = names.has('exports') || (names.has('this') && !definition.owner);
   if (isCommonJs) targets.push(...(file?.definitions.filter(({ name, owner }) => !owner && qualified.has(name)) ?? []));
@@ -76,67 +112,68 @@ async function namedBy(graph: CodeGraph, definition: Definition, { names, qualif
   }));
 }
 
-/** Rust lets an `impl` stand in any file of the crate. */
-async function rustMembers(graph: CodeGraph): Promise<Map<string | undefined, Definition[]>> {
-  const files = await Promise.all(graph.sources.paths.filter((path) => path.endsWith('.rs')).map(graph.outline));
-  const apart = files.flatMap((file) => {
-    const types = new Set(file?.definitions.filter(({ kind }) => kind === 'type').map(({ name }) => name));
-    return file?.definitions.filter(({ owner }) => owner && !types.has(owner)) ?? [];
-  });
-  return groupBy(apart, ({ owner }) => owner);
-}
-
 /** Follows names from the entries. A method counts once its type and its name are both used. `onStep` may throw. */
 export async function programFrom(
   graph: CodeGraph,
   entries: readonly Definition[],
   onStep?: () => void,
 ): Promise<Program> {
-  const reached: Program['reached'] = new Map(entries.map((entry) => [entry, undefined]));
+  const met: Program['reached'] = new Map();
   const seen = new Map<Definition, Mentions & { named: Use[] }>();
   const firstUser = new Map<string, Definition>();
   const waiting = new Map<string, Definition[]>();
-  const apart = entries.some(({ path }) => path.endsWith('.rs')) ? await rustMembers(graph) : undefined;
-  const add = (definition: Definition | undefined, from: Definition): void => {
-    if (definition && !reached.has(definition) && !isTestCode(definition)) reached.set(definition, from);
-  };
   const memberNames = ({ path }: Definition, { names, qualified }: Mentions): [string, Mention][] =>
     path.endsWith('.java') ? [...names, ...qualified] : [...qualified];
 
-  // Iteration also visits the entries that it adds.
-  for (const current of reached.keys()) {
-    onStep?.();
-    const mentions = mentionsIn(current);
-    const named = await namedBy(graph, current, mentions);
-    seen.set(current, { ...mentions, named });
-    for (const { target } of named) add(target, current);
-    add(current.parent, current);
-    if (current.kind === 'file') for (const loaded of await loadedWith(graph, current)) add(loaded, current);
-    for (const [name] of memberNames(current, mentions)) {
-      if (!firstUser.has(name)) firstUser.set(name, current);
-      for (const member of waiting.get(name) ?? []) add(member, current);
-      waiting.delete(name);
+  async function follow(roots: readonly Definition[]): Promise<Definition[]> {
+    const found: Definition[] = [];
+    const add = (definition: Definition | undefined, from?: Definition): void => {
+      if (!definition || met.has(definition) || isTestCode(definition)) return;
+      met.set(definition, from);
+      found.push(definition);
+    };
+    for (const root of roots) add(root);
+    // Iteration also visits the entries that it adds.
+    for (const current of found) {
+      onStep?.();
+      const mentions = mentionsIn(current);
+      const named = await namedBy(graph, current, mentions);
+      seen.set(current, { ...mentions, named });
+      for (const { target } of named) add(target, current);
+      add(current.parent, current);
+      if (current.kind === 'file') for (const loaded of await loadedWith(graph, current)) add(loaded, current);
+      for (const [name] of memberNames(current, mentions)) {
+        if (!firstUser.has(name)) firstUser.set(name, current);
+        for (const member of waiting.get(name) ?? []) add(member, current);
+        waiting.delete(name);
+      }
+      for (const member of await allMembersOf(graph, current)) {
+        const user = runsUnnamed(member) ? current : firstUser.get(member.name);
+        if (user) add(member, user);
+        else waiting.set(member.name, [...(waiting.get(member.name) ?? []), member]);
+      }
     }
-    const elsewhere = (current.kind === 'type' && apart?.get(current.name)) || [];
-    for (const member of [...(await graph.membersOf(current)), ...elsewhere]) {
-      const user = runsUnnamed(member) ? current : firstUser.get(member.name);
-      if (user) add(member, user);
-      else waiting.set(member.name, [...(waiting.get(member.name) ?? []), member]);
-    }
+    return found;
   }
+  await follow(entries);
+  const reached = new Map(met);
 
   const methods = groupBy(
     [...reached.keys()].filter(({ owner, kind }) => owner && kind === 'function'),
     ({ name, owner }) => (CONSTRUCTOR.test(name) ? `new ${owner}` : name),
   );
-  function methodMeant(user: Definition, name: string, { onSelf }: Mention, { names }: Mentions): Definition[] {
+  function methodMeant(user: Definition, name: string, { onSelf, called }: Mention, { names }: Mentions): Definition[] {
     const all = methods.get(name) ?? [];
     const own = all.filter(({ owner, path }) => owner === user.owner && path === user.path);
     if (onSelf && own.length) return own;
     const ofNamedType = all.filter((method) => method !== user && names.has(method.owner ?? ''));
     if (ofNamedType.length) return ofNamedType.slice(0, 2);
     const others = all.filter((method) => method !== user);
-    return !COMMON.test(name) && new Set(others.map(({ path }) => path)).size === 1 ? others.slice(0, 1) : [];
+    const [only] = new Set(others.map(({ path }) => path)).size === 1 ? others : [];
+    if (!only || COMMON.test(name) || !(called || onSelf)) return [];
+    // Far from its type, the name is more likely that of some library's method.
+    const isNear = onSelf || posix.dirname(only.path) === posix.dirname(user.path) || !user.path.endsWith('.rs');
+    return isNear || graph.sources.read(user.path)?.includes(only.owner ?? '') ? [only] : [];
   }
   const uses = new Map<Definition, Use[]>();
   function usesOf(user: Definition): Use[] {
@@ -157,5 +194,5 @@ export async function programFrom(
     );
     return all;
   }
-  return { reached, usesOf };
+  return { reached, usesOf, beyond: (root) => follow([root]) };
 }

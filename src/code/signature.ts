@@ -10,7 +10,7 @@ export type Signature = {
   comment?: string;
 };
 
-const PLUMBING = /^(?:&?(?:mut )?self|cls|this|ctx|_|[*/])$/;
+const PLUMBING = /^(?:&?(?:'\w+ )?(?:mut )?self|cls|this|ctx|_|[*/])$/;
 const NOTHING = /^(?:void|None|\(\)|Promise<void>|error|undefined|null|nil)$/;
 
 const childrenOf = (node: SyntaxNode | null | undefined): SyntaxNode[] =>
@@ -24,15 +24,18 @@ function parametersOf(node: SyntaxNode): Parameter[] {
   const unnamed =
     type && node.firstNamedChild?.text === type ? [] : [node.type === 'typed_parameter' ? node.firstNamedChild : node];
   return (names.length ? names : unnamed).map((name) => ({
-    name: tidy(name?.text ?? '').replace(/ ?=[^,}]*/g, ''),
+    name: tidy(name?.text ?? '').replace(/ ?=(?: ?\{[^}]*\}|[^,}]*)/g, ''),
     type: type && tidy(type),
   }));
 }
 
 function callableIn(node: SyntaxNode, depth = 0): SyntaxNode | undefined {
   if (node.childForFieldName('parameters') || node.childForFieldName('parameter')) return node;
-  if (depth > 3 || /^(?:object|block|statement_block|decorator)$/.test(node.type)) return undefined;
+  if (depth > 5 || /^(?:block|statement_block|decorator|type_annotation)$/.test(node.type)) return undefined;
+  const length = ({ startIndex, endIndex }: SyntaxNode): number => endIndex - startIndex;
+  // A table of functions is represented by its largest.
   return childrenOf(node)
+    .sort((a, b) => (node.type === 'object' ? length(b) - length(a) : 0))
     .map((child) => callableIn(child, depth + 1))
     .find(Boolean);
 }
@@ -72,7 +75,7 @@ function commentOn({ text, language }: Outline, { start, end }: Definition): str
   const raw =
     docstring ??
     (touches ? above.map((line) => line.replace(/^\s*(?:\/\/+|\/?\*+\/?|#)|\*\/\s*$/g, '')).join('\n') : '');
-  const sentence = tidy(raw.trim().split(/\n\s*(?:\n|@)|(?<=[a-z)`]\.)\s/, 1)[0] ?? '');
+  const sentence = tidy(raw.trim().split(/\n\s*(?:\n|@)|(?<=[a-z)`]\.)(?<!e\.g\.|i\.e\.|etc\.)\s/, 1)[0] ?? '');
   return /^[\p{L}`]\S* \S+ \S/u.test(sentence) && !/eslint|biome|nolint|TODO|copyright/i.test(sentence)
     ? sentence
     : undefined;
@@ -93,8 +96,11 @@ export async function signatureOf(file: Outline, definition: Definition): Promis
     const declared = ['return_type', 'result', 'type'].map((field) => callable.childForFieldName(field)).find(Boolean);
     const made = /^(?:constructor|__init__)$/.test(definition.name) ? definition.owner : undefined;
     const output = made ?? (declared ? tidy(declared.text) : returnedBy(callable));
+    const given = inputs.filter(({ name }) => !PLUMBING.test(name));
+    const isStatic = /^(?:rust|python)$/.test(file.language) ? !inputs.length : /^[^(]*\bstatic /.test(definition.code);
+    const itself = definition.owner && !made && !isStatic ? [{ name: 'self', type: definition.owner }] : [];
     return {
-      inputs: inputs.filter(({ name }) => !PLUMBING.test(name)),
+      inputs: given.length ? given : itself,
       output: output && !NOTHING.test(output) ? output : undefined,
     };
   });

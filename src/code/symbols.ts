@@ -14,7 +14,9 @@ export const linesIn = (definitions: readonly Definition[]): number =>
 
 /** A test, or a helper in Rust's `#[cfg(test)]` module. */
 export const isTestCode = ({ kind, code, parent }: Definition): boolean =>
-  kind === 'test' || (kind !== 'file' && code.startsWith('#[cfg(test)]')) || (!!parent && isTestCode(parent));
+  kind === 'test' ||
+  (kind !== 'file' && /^(?:#\[.*\s*)*?#\[cfg\((?:all\()?test\b/.test(code.slice(0, 400))) ||
+  (!!parent && isTestCode(parent));
 
 const HOLDS_CODE = /=>|\bfunction\b|\blambda\b|\bfunc\s*\(|\)\s*\{/;
 const ALIAS = /^(?:export default|(?:module\.)?exports(?:\.\w+)? =) [\w$.]+;?$/;
@@ -28,15 +30,4 @@ export function isRoutine(definition: Definition): boolean {
   if (inline || !/^[\p{L}_$#][\p{L}\d_$]*$/u.test(name) || isTestCode(definition)) return false;
   if (kind === 'function') return !isAlias(definition);
   return kind === 'variable' && !owner && HOLDS_CODE.test(code) && code.includes('\n');
-}
-
-/** The index just past the bracket that closes the one at `open`. For code whose strings are blanked out. */
-export function pastBracket(code: string, open: number): number {
-  let depth = 0;
-  for (let at = open; at < code.length; at++) {
-    const char = code.charAt(at);
-    if ('([{'.includes(char)) depth++;
-    else if (')]}'.includes(char) && --depth <= 0) return at + 1;
-  }
-  return code.length;
 }

@@ -2,46 +2,19 @@
 import { posix } from 'node:path';
 import { groupBy } from '../code/graph.ts';
 import type { Definition } from '../code/outline.ts';
-import { linesIn, linesOf, pastBracket } from '../code/symbols.ts';
-import { type Call, type Calls, type Flow, type Grouping, heaviest, type Layout, titleOf, walk } from './calls.ts';
+import { linesIn, linesOf } from '../code/symbols.ts';
+import { type Calls, type Flow, type Grouping, heaviest, type Layout, titleOf, walk } from './calls.ts';
+import { flowsInto } from './data-flow.ts';
 import type { Survey } from './survey.ts';
 
 const MAX_STAGES = 9;
 /** A function deep in the tree is a stage only with this share of the code below it. */
 const STAGE_SHARE = 0.12;
-const ASSIGNED = /([\w$]+)(?:, *[\w$]+)*[\])} ]*(?::[^=]{1,60})? ?:?= *(?:await |new |try )?[\w$.:&*( ]*$/;
 
 function stageTitle({ kind, name, owner, path }: Definition): string {
   if (kind === 'file' || name === 'default' || name === '__main__') return titleOf(posix.parse(path).name);
   const isPlain = /^(?:constructor|__\w+__|new)$/.test(name);
   return owner && name !== 'main' ? titleOf(isPlain ? owner : `${owner} ${name}`) : titleOf(name);
-}
-
-/** Follows variables and nested calls, to see which earlier step hands its result to this one. */
-function flowsInto(call: Call, earlier: Call[]): { source?: Definition; variable?: string }[] {
-  const argumentsOf = ({ by: { code }, start, called }: Call): string => {
-    const open = code.indexOf('(', start);
-    return called && open >= 0 ? code.slice(open, pastBracket(code, open)) : '';
-  };
-  const resultOf = ({ by: { code }, start }: Call): string | undefined =>
-    ASSIGNED.exec(code.slice(Math.max(code.lastIndexOf('\n', start) + 1, start - 160), start))?.[1];
-  const isInside = (inner: Call, outer: Call): boolean =>
-    inner.by === outer.by && inner.start > outer.start && inner.at < outer.at;
-  const direct = earlier.filter((other) => !earlier.some((outer) => isInside(other, outer)));
-  const given = direct.reduce(
-    (text, other) => (isInside(other, call) ? text.replace(argumentsOf(other), '') : text),
-    argumentsOf(call),
-  );
-  const words: string[] = given.match(/(?<![.\w$])[\w$]+/g) ?? [];
-  const passed = [...new Set(words)].flatMap((variable) => {
-    const source = direct.findLast((other) => !isInside(other, call) && resultOf(other) === variable)?.target;
-    return source ? { source, variable } : [];
-  });
-  const found = [
-    ...direct.filter((other) => isInside(other, call)).map(({ target }) => ({ source: target })),
-    ...passed,
-  ];
-  return found.length ? found : [{}];
 }
 
 export function stagesByFunction({ starts, routines, reached }: Survey, calls: Calls): Layout {

@@ -2,17 +2,22 @@
 import { posix } from 'node:path';
 import { groupBy } from '../code/graph.ts';
 import type { Definition } from '../code/outline.ts';
+import { traitOf } from '../code/rust.ts';
 import { linesIn, linesOf } from '../code/symbols.ts';
 import { type Calls, type Flow, type Grouping, heaviest, type Layout, titleOf, walk } from './calls.ts';
+import { flowsInto } from './data-flow.ts';
 import type { Survey } from './survey.ts';
 
 const MAX_STAGES = 12;
 const MAX_LEADS = 3;
-/** A folder with more of the code than this is taken apart. */
-const FOLDER_SHARE = 0.22;
+/** A folder is taken apart where it holds more of the code than both of these, or more than half. */
+const FOLDER = { share: 0.22, lines: 1000 };
 const TOOLBOX =
   /(?:^|\/)_?(?:utils?|helpers?|common|shared|misc|errors?|exceptions|types|constants|text|system|\w*log(?:s|ger|ging|writer)?)(?:\.\w+|\/)?$/i;
-const FILLER = /^(?:\.|src|lib|internal|pkg|index|main|mod|__init__|__main__)$/;
+const FILLER = /^(?:\.|src|lib|internal|pkg|index|main|java|mod|__init__|__main__)$/;
+const VAGUE = /^(?:base|core|default|impl)$/;
+/** A stage whose own file or folder holds less of its code than this is a mixed bag. */
+const OWN_SHARE = 0.6;
 
 /** A file or folder, with whatever has been folded into it. */
 type Unit = { path: string; own: Definition[]; members: Definition[]; lines: number; ties: Map<Unit, number> };
@@ -76,13 +81,45 @@ function gather(units: Unit[], main: Unit | undefined, stages: number): Unit[] {
   return left;
 }
 
-function unitTitle(path: string): string {
+function wordsOfPath(path: string): string[] {
   const parts = path.replace(/\.\w+$/, '').split('/');
-  return titleOf(parts.findLast((part) => part && !FILLER.test(part)) ?? 'start');
+  return parts.filter((part) => part && !FILLER.test(part));
 }
 
-export function stagesByModule({ starts, routines }: Survey, calls: Calls): Layout {
-  const units = unitsIn('', routines, FOLDER_SHARE * linesIn(routines));
+/** A name that is vague or taken gets its folder's too, and a stage says so where much of it was folded in. */
+function unitTitle(unit: Unit, all: Unit[]): string {
+  const nameOf = ({ path }: Unit): string => wordsOfPath(path).at(-1) ?? 'start';
+  const isUnclear = VAGUE.test(nameOf(unit)) || all.some((other) => other !== unit && nameOf(other) === nameOf(unit));
+  const title = titleOf(
+    wordsOfPath(unit.path)
+      .slice(isUnclear ? -2 : -1)
+      .join(' '),
+  );
+  return linesIn(unit.own) < OWN_SHARE * unit.lines ? `${title} and more` : title;
+}
+
+/** Callers before what they call: next is the stage that most of whose callers have their place. */
+function inOrder(units: Unit[], first: Unit | undefined, links: { from?: Unit; to?: Unit }[]): Unit[] {
+  const arriving = groupBy(links, ({ to }) => to);
+  const placed = new Set(first && units.includes(first) ? [first] : []);
+  const readiness = (unit: Unit): number => {
+    const all = arriving.get(unit) ?? [];
+    // Another way into the program comes after the main one's steps.
+    return all.length ? all.filter(({ from }) => from && placed.has(from)).length / all.length : 0.3;
+  };
+  while (placed.size < units.length)
+    placed.add(
+      heaviest(
+        units.filter((unit) => !placed.has(unit)),
+        readiness,
+      )[0] as Unit,
+    );
+  return [...placed];
+}
+
+export function stagesByModule({ starts, front, routines }: Survey, calls: Calls): Layout {
+  const total = linesIn(routines);
+  const units = unitsIn('', routines, Math.min(total / 2, Math.max(FOLDER.share * total, FOLDER.lines)));
   const unitOf = new Map(units.flatMap((unit) => unit.own.map((one) => [one, unit] as const)));
   for (const [caller, from] of unitOf) {
     for (const { target } of calls(caller)) {
@@ -97,13 +134,14 @@ export function stagesByModule({ starts, routines }: Survey, calls: Calls): Layo
     starts.filter((start) => unitOf.has(start)),
     (start) => calls(start).length,
   );
-  const ranked = heaviest(doors.slice(0, 200), (start) => walk(start, calls).size);
-  const order = new Map<Definition, Definition | undefined>();
-  for (const start of [...ranked, ...starts, ...routines]) walk(start, calls, order);
-  const position = new Map([...order.keys()].map((one, index) => [one, index]));
+  const atFront = doors.filter((door) => front.has(door));
+  const [main] = heaviest(
+    (atFront.length ? atFront : doors).slice(0, 200),
+    (start) => walk(start, calls).size + calls(start).length,
+  );
 
   const size = Math.min(MAX_STAGES, Math.max(5, Math.round(Math.sqrt(routines.length) / 1.8)));
-  const kept = gather(units, ranked[0] && unitOf.get(ranked[0]), size);
+  const kept = gather(units, main && unitOf.get(main), size);
   const home = new Map(kept.flatMap((unit) => unit.members.map((one) => [one, unit] as const)));
   const crossing = routines.flatMap((caller) =>
     calls(caller).flatMap(({ target }) => (home.get(target) === home.get(caller) ? [] : { caller, target })),
@@ -114,14 +152,14 @@ export function stagesByModule({ starts, routines }: Survey, calls: Calls): Layo
   function leadsOf(unit: Unit): Definition[] {
     const within: Calls = (caller) => calls(caller).filter(({ target }) => home.get(target) === unit);
     const own = new Set(unit.own);
-    const ways = unit.own.filter((one) => entered.has(one));
+    const ways = unit.own.filter((one) => entered.has(one) || traitOf(one));
     const reach = heaviest(ways.length ? ways : unit.own, (one) => linesOf(one) + 10 * within(one).length)
       .slice(0, 60)
       .map((lead) => ({ lead, below: [...walk(lead, within).keys()].filter((one) => own.has(one)) }));
     const leads: Definition[] = [];
     const taken = new Set<Definition>();
     const gain = ({ lead, below }: (typeof reach)[number]): number =>
-      lead === ranked[0] && !taken.size ? Number.POSITIVE_INFINITY : linesIn(below.filter((one) => !taken.has(one)));
+      lead === main && !taken.size ? Number.POSITIVE_INFINITY : linesIn(below.filter((one) => !taken.has(one)));
     while (leads.length < MAX_LEADS) {
       const [best] = heaviest(reach, gain);
       if (!best || gain(best) === 0) break;
@@ -132,13 +170,27 @@ export function stagesByModule({ starts, routines }: Survey, calls: Calls): Layo
   }
 
   const groupings = new Map<Unit | undefined, Grouping>(
-    kept.map((unit) => [unit, { title: unitTitle(unit.path), leads: leadsOf(unit), members: unit.members }]),
+    kept.map((unit) => [unit, { title: unitTitle(unit, kept), leads: leadsOf(unit), members: unit.members }]),
   );
-  const stages = heaviest(groupings.values(), ({ leads }) => -(position.get(leads[0] as Definition) ?? 0));
-  const stageOf = (one: Definition): Grouping | undefined => groupings.get(home.get(one));
   // Calls into folded helpers are left out, or every stage would point at every other.
+  const handovers = crossing.filter(({ target }) => unitOf.get(target) === home.get(target));
+  const links = handovers.map(({ caller, target }) => ({ from: home.get(caller), to: home.get(target) }));
+  const stages = inOrder(kept, main && home.get(main), links).flatMap((unit) => groupings.get(unit) ?? []);
+  const stageOf = (one: Definition): Grouping | undefined => groupings.get(home.get(one));
+  const steps = main ? calls(main) : [];
+  /** What the main function hands to a stage from the results of the others. */
+  function handedTo(to: Grouping): Flow[] {
+    const at = steps.findIndex(({ target }) => stageOf(target) === to);
+    const call = steps[at];
+    return (call ? flowsInto(call, steps.slice(0, at)) : []).flatMap(({ source, variable }) => {
+      const from = source && stageOf(source);
+      return from ? { from, to, variable, into: call?.target } : [];
+    });
+  }
   const flows = stages.flatMap((to, index): Flow[] => {
-    const arriving = crossing.filter(({ target }) => stageOf(target) === to && unitOf.get(target) === home.get(target));
+    const handed = index ? handedTo(to) : [];
+    if (handed.length) return handed;
+    const arriving = handovers.filter(({ target }) => stageOf(target) === to);
     const strength = (some: typeof arriving): number =>
       some.reduce((sum, { target }) => sum + (to.leads.includes(target) ? 10 : 1), 0);
     const senders = heaviest(

@@ -1,5 +1,5 @@
 import { type CodeGraph, groupBy } from '../code/graph.ts';
-import type { Definition } from '../code/outline.ts';
+import { type Definition, type Outline, wordsOf } from '../code/outline.ts';
 import { foldersAbove } from '../code/resolve.ts';
 import { nameOf } from '../code/symbols.ts';
 import type { MapDocument, Reference } from './document.ts';
@@ -14,8 +14,8 @@ export function explainer({ references }: MapDocument): (definition: Definition)
     keyOf,
   );
   return (definition) => {
-    const { path, owner } = definition;
-    const keys = [`${path}#${nameOf(definition)}`, `${path}#${owner}`, path, ...foldersAbove(path)];
+    const { path, owner, name } = definition;
+    const keys = [`${path}#${nameOf(definition)}`, `${path}#${owner}`, `${path}#${name}`, path, ...foldersAbove(path)];
     const found = keys.flatMap((key) => known.get(key)?.[0] ?? []);
     return found.find(({ list }) => list) ?? found[0];
   };
@@ -36,7 +36,26 @@ export async function exists(graph: CodeGraph, reference: Reference): Promise<bo
   if (!isInside(path)) return false;
   const file = await graph.outline(path);
   if (!file) return paths.includes(path);
-  return file.definitions.some((found) => nameOf(found) === name || found.name === name || found.owner === name);
+  return declares(file, name);
+}
+
+/** Also what has no definition of its own: an inner function, a field, a method of an object or an interface. */
+export function declares({ definitions, renamed, text, hasError }: Outline, name: string): boolean {
+  if (renamed.has(name) || definitions.some((found) => [nameOf(found), found.name, found.owner].includes(name)))
+    return true;
+  const [inner = '', outer] = name.split('.').reverse();
+  if (!/^[\w$]+$/.test(inner)) return false;
+  const word = inner.replaceAll('$', '\\$');
+  const declaration = new RegExp(
+    `\\b(?:def|function\\*?|fn|func|const|let|var|class) +${word}\\b|^[ \\t]*(?:\\w+ )*(?:self\\.|this\\.)?${word}\\?? ?(?::|=(?!=)|\\([^()\\n]*\\)(?::[^;{\\n]*)? \\{)`,
+    'm',
+  );
+  const scopes = outer ? definitions.filter((found) => found.name === outer || found.owner === outer) : definitions;
+  return (
+    scopes.some(({ code }) => declaration.test(code)) ||
+    (!!outer && scopes.some(({ kind, code }) => kind === 'type' && wordsOf(code).has(inner))) ||
+    (hasError && wordsOf(text).has(inner))
+  );
 }
 
 /** A map may come from anyone, and must not lead us to read outside the project. */

@@ -76,7 +76,7 @@ function referenceOf(text: string, line: number, list?: string): Reference | und
   const [, path = text, name] = /^(.+?\.\w+)#(\S+?)(?:\(\))?$/.exec(text) ?? [];
   const clean = path.replace(/^\.\/(?=.)/, '');
   if (name && languageOf(path) && !/^L\d+/.test(name) && !path.includes('://'))
-    return { text, path: clean, name, line, list };
+    return { text, path: clean, name: name.replaceAll('::', '.'), line, list };
   return list && !name && (text.includes('/') || languageOf(text) || list === 'covers')
     ? { text, path: clean, line, list }
     : undefined;

@@ -37,7 +37,7 @@ function entryNamed(given: string, graph: CodeGraph, host: Host, root: string): 
   const entry = [path, `${path}/`].find((form) => filesOfEntry(graph, form).length);
   if (entry) return entry;
   throw new UserError(
-    `${given} is not a ${LANGUAGES} file of this project. Tests and ignored files do not count.`,
+    `${given} is not a ${LANGUAGES} file of this project. Ignored files do not count.`,
     NAME_AN_ENTRY,
   );
 }

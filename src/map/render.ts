@@ -108,7 +108,7 @@ const label = (text: string): string => oneLine(text.replace(/[^\p{L}\d_ .,:-]+/
 /** A type of the project's own says more than a parameter's name, and `string` says less. */
 function handedOver(inputs: Parameter[]): string {
   const types = inputs.map(({ type }) => /^[*&[\]]*(?:mut )?(?:\w+\.)?([A-Z]\w{2,})$/.exec(type ?? '')?.[1]);
-  const own = types.find((type) => type && !/^(?:String|Any|Context|Object|Function|Logger|Time)$/.test(type));
+  const own = types.find((type) => type && !/^(?:String|Self|Any|Context|Object|Function|Logger|Time)$/.test(type));
   return (
     own ??
     inputs

@@ -13,10 +13,17 @@ const MAX_FILES_WITHOUT_GIT = 100_000;
 const NOT_OURS =
   /(?:^|\/)(?:node_modules|vendor|third_party|site-packages|\.?venv|__pycache__|\.git)\/|^(?:dist|target)\/|\.min\.js$|\.d\.[cm]?ts$/;
 const ASIDE =
-  /(?:^|\/)(?:_?examples?|samples?|demos?|docs?|bench(?:es|marks?)?|fuzz(?:ing)?|mocks?|integrationtests|\.[^/]+)\/|(?:^|\/)(?:setup\.py|build\.rs|[^/]*\.config\.\w+|\.[^/]+)$/;
+  /(?:^|\/)(?:(?:[\w-]+[-_])?_?(?:examples?|samples?|demos?|docs?|tests)|userguide|bench(?:es|marks?)?|fuzz(?:ing)?|mocks?|integrationtests|\.[^/]+)\/|(?<!la|con)test\/[^/]+\.go$|(?:^|\/)(?:setup\.py|noxfile\.py|build\.rs|[^/]*\.(?:config|stories)\.\w+|\.[^/]+)$/;
 
-/** Examples, benchmarks and settings: mapped where an entry point leads there, and otherwise passed over. */
-export const isAside = (path: string): boolean => ASIDE.test(path.replace(/\/java\/.*\//, '/'));
+/** A package named `example` or a class named `TTest` says nothing about Java's production code. */
+const isTest = (path: string): boolean => isTestSide(path) && !/(?:^|\/)src\/main\/java\//.test(path);
+
+/** Tests, examples, benchmarks and settings: mapped where an entry point leads there, and otherwise passed over. */
+export const isAside = (path: string): boolean => isTest(path) || ASIDE.test(path.replace(/\/java\/.*\//, '/'));
+
+/** These would be visible without an import. Other files that look like tests count once something imports them. */
+const isHiddenTest = (path: string): boolean =>
+  /(?:_test\.go|(?:^|\/)(?:conftest\.py|tests\/.*\.rs))$/.test(path) || (path.endsWith('.java') && isTest(path));
 
 function walk(root: string): string[] {
   const [folders, files]: [string[], string[]] = [[''], []];
@@ -33,7 +40,7 @@ function walk(root: string): string[] {
   return files;
 }
 
-/** The project's own files, untracked ones included. Tests are not code to explain, so they are left out. */
+/** The project's own files, untracked ones included. */
 export function projectSources(root: string, env: Env, timeoutMs?: number): Sources {
   const options = { cwd: root, env, timeoutMs };
   const listed = existsSync(join(root, '.git'))
@@ -48,7 +55,7 @@ export function projectSources(root: string, env: Env, timeoutMs?: number): Sour
     }
   };
   const isSource = (path: string): boolean =>
-    !NOT_OURS.test(path) && !(languageOf(path) && (isTestSide(path) || sizeOf(path) === undefined));
+    !NOT_OURS.test(path) && !(languageOf(path) && (isHiddenTest(path) || sizeOf(path) === undefined));
   const read = memoised((path) =>
     (sizeOf(path) ?? Number.POSITIVE_INFINITY) > MAX_SOURCE_CHARACTERS
       ? undefined

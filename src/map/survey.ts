@@ -4,23 +4,33 @@ import type { CodeGraph } from '../code/graph.ts';
 import type { Definition } from '../code/outline.ts';
 import { type Program, programFrom } from '../code/program.ts';
 import { isRoutine } from '../code/symbols.ts';
-import { isTestSide } from '../evidence/tests/paths.ts';
 import { UserError } from '../system/errors.ts';
 import { readIfExists } from '../system/files.ts';
 import { type Header, type MapDocument, parseMap } from './document.ts';
 import { filesOfEntry } from './entries.ts';
 import { MAP_PATH } from './path.ts';
 
-/** The code as the entry points see it. `routines` are the functions that a map has to explain, nearest first. */
-export type Survey = Program & { graph: CodeGraph; starts: Definition[]; routines: Definition[] };
+/** The code as the entry points see it. */
+export type Survey = Program & {
+  graph: CodeGraph;
+  starts: Definition[];
+  /** The starts of the first entry point. */
+  front: Set<Definition>;
+  /** The functions that a map has to explain, nearest first. */
+  routines: Definition[];
+};
 
 export async function survey(graph: CodeGraph, entries: readonly string[], onStep?: () => void): Promise<Survey> {
   const starts: Definition[] = [];
-  for (const path of entries.flatMap((entry) => filesOfEntry(graph, entry)))
-    starts.push(...(await entriesOf(graph, path)));
+  let front: Set<Definition> | undefined;
+  for (const entry of entries) {
+    for (const path of filesOfEntry(graph, entry))
+      starts.push(...(await entriesOf(graph, path, entry !== path && path.endsWith('.java'))));
+    front ??= new Set(starts);
+  }
   const program = await programFrom(graph, starts, onStep);
-  const routines = [...program.reached.keys()].filter((found) => isRoutine(found) && !isTestSide(found.path));
-  return { ...program, graph, starts: [...new Set(starts)], routines };
+  const routines = [...program.reached.keys()].filter(isRoutine);
+  return { ...program, graph, starts: [...new Set(starts)], front: front ?? new Set(), routines };
 }
 
 export function readMap(root: string): MapDocument & { header: Header } {

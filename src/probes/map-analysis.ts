@@ -7,12 +7,13 @@ import { isRoutine, nameOf, symbolOf } from '../code/symbols.ts';
 import type { TurnEndEvent } from '../events/event.ts';
 import { isTestSide } from '../evidence/tests/paths.ts';
 import { deadReferences, unexplained } from '../map/check.ts';
-import { explainer } from '../map/coverage.ts';
+import { declares, explainer } from '../map/coverage.ts';
 import { hasHeader, type MapDocument, parseMap } from '../map/document.ts';
 import { MAP_PATH } from '../map/path.ts';
 import { projectSources } from '../map/sources.ts';
 import { survey } from '../map/survey.ts';
 import { languageOf } from '../syntax/language.ts';
+import { UserError } from '../system/errors.ts';
 import { readIfExists } from '../system/files.ts';
 import type { LiveScene } from './probe.ts';
 
@@ -59,14 +60,15 @@ async function driftOf(live: LiveScene, map: MapDocument, entries: string[], onS
   const explain = explainer(map);
   const [missing, suspects] = [new Set<string>(), new Set<string>()];
   for (const [path, { base, current }] of live.ownEdits) {
-    if (base === current || !languageOf(path) || isTestSide(path)) continue;
+    if (base === current || !languageOf(path)) continue;
     const text = base ? live.readBlob(base)?.toString() : undefined;
     if (base && text === undefined) continue;
     const before = text === undefined ? undefined : await outlineOf(path, text);
     const named = map.references.filter((reference) => reference.path === path);
     for (const { text, name } of await deadReferences(graph, named)) {
-      if (before?.definitions.some((one) => !name || nameOf(one) === name || one.name === name)) missing.add(text);
+      if (before && (!name || declares(before, name))) missing.add(text);
     }
+    if (isTestSide(path)) continue;
     for (const one of await broughtIn(graph, path, before)) if (!explain(one)) suspects.add(symbolOf(one));
   }
   // Most turns bring in nothing, and are spared the walk through the whole program.
@@ -77,20 +79,36 @@ async function driftOf(live: LiveScene, map: MapDocument, entries: string[], onS
   ];
 }
 
+function hasGrown(live: LiveScene, { words }: MapDocument): boolean {
+  const edit = live.ownEdits.get(MAP_PATH);
+  if (!edit) return false;
+  const before = edit.base ? live.readBlob(edit.base)?.toString() : '';
+  return before !== undefined && words > (draftedMap(before)?.words ?? 0);
+}
+
+/** A damaged header is for `map check` to explain. */
+function draftedMap(text: string): MapDocument | undefined {
+  try {
+    return hasHeader(text) ? parseMap(text) : undefined;
+  } catch (error) {
+    if (error instanceof UserError) return undefined;
+    throw error;
+  }
+}
+
 class OutOfTime extends Error {}
 
 /** Undefined where it cannot be told: the map was never drafted, or the project is too large for the deadline. */
 export async function sessionDrift(live: LiveScene, deadlineMs = DEADLINE_MS): Promise<Drift | undefined> {
   const deadline = Date.now() + deadlineMs;
-  const text = readIfExists(join(live.root, MAP_PATH)) ?? '';
-  const map = hasHeader(text) ? parseMap(text) : undefined;
+  const map = draftedMap(readIfExists(join(live.root, MAP_PATH)) ?? '');
   if (!map?.header) return undefined;
   const onStep = (): void => {
     if (Date.now() >= deadline) throw new OutOfTime();
   };
   try {
     const drift = (await driftOf(live, map, map.header.entries, onStep)).slice(0, MAX_SYMBOLS);
-    const isTooLong = live.ownEdits.has(MAP_PATH) && map.words > map.header.maxWords;
+    const isTooLong = map.words > map.header.maxWords && hasGrown(live, map);
     return isTooLong ? [...drift, { symbol: MAP_PATH, problem: 'too-long' }] : drift;
   } catch (error) {
     if (error instanceof OutOfTime) return undefined;

@@ -6,7 +6,8 @@ import type { Probe } from './probe.ts';
 // Every hook loads this file, so it only decides whether the map is worth a look.
 export const mapProbe: Probe = async (event, { live, settings }) => {
   if (event.type !== 'turn-end' || event.lane || !live || settings.detectors['map-drift'] === 'off') return;
-  if (![...live.ownEdits.keys()].some(languageOf) || !existsSync(`${live.root}/${MAP_PATH}`)) return;
+  const mayDrift = [...live.ownEdits.keys()].some((path) => path === MAP_PATH || languageOf(path));
+  if (!mayDrift || !existsSync(`${live.root}/${MAP_PATH}`)) return;
   const drift = await (await import('./map-analysis.ts')).sessionDrift(live);
   if (drift) event.drift = drift;
 };
