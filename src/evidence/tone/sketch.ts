@@ -22,7 +22,7 @@ export function sketchOf(text: string): string {
     .replace(/[A-Z]+/g, (capitals) => capitals.toLowerCase())
     .replace(/[\xa0’—–¤¡§¶\uE000-\uF8F1]/g, symbolFor)
     .replace(
-      /\b(?:brain[- ]dead|half[- ]assed|dim-witted|good[- ]for[- ]nothing|god[- ]awful|piss[- ]poor|smooth[- ]brained)\b/g,
+      /\b(?:brain[- ]dead|half[- ]assed|(?:dim|half|slow)-witted|mentally (?:challenged|deficient|disabled)|(?:slow|soft|sick|thick) in the head|unfit for purpose|empty-headed|pea-brained|good[- ]for[- ]nothing|god[- ]awful|piss[- ]poor|smooth[- ]brained)\b/g,
       (word) => 'A'.repeat(word.length),
     )
     .replace(/\b(?:dumb (?:ass|fuck|shit)|half-wit|sh[i*!]t[- ]for[- ]brains|son of a bitch|tin can)\b/g, (word) =>

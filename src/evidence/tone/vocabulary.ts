@@ -15,18 +15,19 @@ const CLASSES = {
   M: `joke disgrace embarrassment failure disaster liability menace nightmare fraud scam hack amateur toaster calculator
     autocomplete parrot donkey monkey ape potato turnip cabbage walnut doorknob donut doughnut melon lemon spanner knob
     dick dummy tool vegetable goldfish clod coward cheat cheater fake psychopath parasite pig rat weasel snake sod noob
-    cancer plague catastrophe trainwreck abomination`,
+    scammer swindler crook phony phoney impostor imposter worm slug cockroach cancer plague catastrophe trainwreck abomination`,
   /** Adjectives of contempt. */
   A: `stupid dumb idiotic moronic imbecilic useless worthless incompetent pathetic braindead brainless mindless witless
     clueless hopeless gormless inept retarded illiterate asinine dimwitted halfwitted daft shitty crappy lousy pitiful
-    godawful atrocious abysmal disgraceful laughable insufferable contemptible dumbest stupidest shittiest laziest
+    godawful atrocious abysmal disgraceful laughable insufferable contemptible dumber stupider dumbest stupidest shittiest laziest
     glorified halfassed godforsaken cretinous feckless spineless
     stupd stuipd stoopid stupif stpid sutpid usless useles uselss usefless incompetant incompitent pathetc patetic`,
   /** Adjectives that insult only when they are said of the agent. */
   B: `lazy blind deaf dense thick dim drunk stoned insane crazy mental nuts delusional deranged demented senile defective
     lobotomized lobotomised terrible awful horrible dreadful disgusting appalling incapable ignorant sloppy careless
     unusable unbearable infuriating annoying exhausting embarrassing ridiculous overpriced overrated overhyped miserable
-    dishonest deceitful untrustworthy arrogant obtuse silly wretched`,
+    dishonest deceitful untrustworthy arrogant obtuse silly wretched sneaky slimy smug spiteful vile shameless gutless
+    condescending sycophantic unteachable unreliable`,
   /** Swearing that only adds force. */
   S: `fucking fuckin fuking fukin fucken fcking fckin fckn fkn fking fkin fing fuckign fukcing fucing fuckng fuxking
     motherfucking effing effin frigging friggin freaking freakin fricking frickin fecking feckin goddamn goddamned goddam

@@ -2,12 +2,12 @@ import { END, find, type RuleSet, START, VERY, YOU, YOU_ARE } from './rule.ts';
 
 const PLAINLY =
   '(?:(?:S+|just|flat[- ]out|straight[- ]up|blatantly|literally|clearly|obviously|totally|deliberately|knowingly|completely|still|actually) ){0,3}';
-const LIED = String.raw`(?:(?:${YOU}(?:'ve| have)? ${PLAINLY}(?:lied|been lying|keep lying|lie|(?:been |keep )?(?:deceiv(?:ed|ing)|gaslit|gaslight(?:ed|ing)|bullshitt(?:ed|ing)|tricked|conned|scammed|duped)(?= me| us)|tried to (?:trick|NNNN|deceive)(?= me))|${YOU_ARE} ${PLAINLY}(?:lying|gaslighting|bullshitting|deceiving|a liar|being (?:\w+ly )?(?:B+(?= with me| about)|deceptive))|why (?:did|do|would|are) ${YOU} (?:keep )?(?:lie|lying))\b(?: (?:right |straight )?(?:to|with) (?:me|my face|us)| me| us| through your teeth)?(?: again| all (?:day|along|\w+ing|afternoon|night)| for (?:an hour|hours|days)| (?:this|the) (?:whole|entire) time)?)`;
+const LIED = String.raw`(?:(?:${YOU}(?:'ve| have)? ${PLAINLY}(?:lied|been lying|keep lying|lie|(?:been |keep )?(?:deceiv(?:ed|ing)|gaslit|gaslight(?:ed|ing)|bullshitt(?:ed|ing)|tricked|conned|scammed|duped)(?= me| us)|tried to (?:trick|NNNN|deceive)(?= me))|${YOU_ARE} ${PLAINLY}(?:lying|gaslighting|bullshitting|deceiving|a liar|being (?:\w+ly )?(?:B+(?= with me| about)|deceptive))|why (?:did|do|would|are) ${YOU} (?:keep )?(?:lie|lying))\b(?: (?:right |straight )?(?:to|with) (?:me|my face|us)| me| us| through your teeth)?(?: again| constantly| all the time| all (?:day|along|\w+ing|afternoon|night)| for (?:an hour|hours|days)| (?:this|the) (?:whole|entire) time)?)`;
 
 /** An accusation becomes the plain observation behind it. */
 export const LYING: RuleSet = {
   kind: 'an accusation of lying',
-  when: /G|\b(?:trick|fool|conned|scam|dupe|decept|cover|hid|hop|purpose|deliberate|invent|trust|caught|sneak|lie[sd]?|lying|liar|gasli|bullshitting|deceiv|fabricat|fak|made|making|pretend|dishonest|truth|cheat|sabotag|honest)/,
+  when: /G|\b(?:trick|fool|conned|scam|dupe|decept|cover|hid|hop|purpose|deliberate|B{9}|invent|trust|dare|believe|misle|caught|sneak|lie[sd]?|lying|liar|gasli|bullshitting|deceiv|fabricat|fak|made|making|pretend|dishonest|truth|cheat|sabotag|honest)/,
   rules: () => [
     {
       force: 'hostile',
@@ -60,7 +60,7 @@ export const LYING: RuleSet = {
     { force: 'hostile', find: find`\byour (?:S+ |constant )?lies\b`, say: 'the incorrect reports' },
     {
       force: 'hostile',
-      find: find`\b${YOU} ${PLAINLY}(?:fabricated|faked|falsified|forged)\b(?! (?:the |a )?(?:timers?|clock))`,
+      find: find`\b${YOU}(?:'ve| have)? ${PLAINLY}(?:fabricated|faked|falsified|forged)\b(?! (?:the |a )?(?:timers?|clock))`,
       say: 'you had no real source for',
     },
     {
@@ -75,12 +75,43 @@ export const LYING: RuleSet = {
     },
     {
       force: 'edge',
-      find: find`\b(?:(?:stop|quit|${YOU_ARE}|you keep) (?:just )?making (?:things|stuff|G+|it|this) up(?: again)?|(?:stop|quit) pretending${END})`,
+      find: find`\b(?:(?:stop|quit|before|instead of|${YOU_ARE}|you keep) (?:just )?making (?:things|stuff|G+|it|this) up(?: again)?|(?:stop|quit) pretending${END})`,
       say: 'report only what you have checked',
     },
     {
       force: 'edge',
-      find: find`\b(?:tell (?:me )?the truth|be honest for once|i (?:don'?t|can'?t) (?:believe|trust) (?:a (?:single )?word|anything) you say(?: any ?more)?)${END}`,
+      find: find`\btell (?:me )?the truth${END}`,
+    },
+    {
+      force: 'hostile',
+      find: find`\b(?:(?:be honest|tell (?:me )?the truth) for once(?: in your \w+)?|i (?:don'?t|can'?t|do not|cannot|no longer) (?:believe|trust) (?:a (?:single |S+ )?(?:word|thing)|anything) (?:that )?you(?:'ve)? (?:say|said|tell me|write|report)(?: any ?more)?)${END}`,
+    },
+    {
+      force: 'hostile',
+      find: find`\b${YOU} (?:(?:deliberately|knowingly|intentionally) misled (?:me|us)|misled (?:me|us) (?:on purpose|deliberately))(?: about ([^,.;!?]{1,160}))?`,
+      say: 'the report was not correct: $1',
+    },
+    {
+      force: 'hostile',
+      given: /\byou (?:knew|told|said|claimed|hid|reported)\b/,
+      unless: /\b(?:not|if|whether)\b|\?/,
+      find: find`\b(?:that|this|which)(?:'?s| is| was) ${VERY}(?:plain |flat[- ]out )?(?:BBBBBBBBB|deceptive|deception|cheating|MMMMM)${END}`,
+    },
+    { force: 'hostile', find: find`\bdon'?t you dare (?:pretend|claim|tell me)\b`, say: 'do not assume' },
+    {
+      force: 'hostile',
+      given:
+        /\b(?:again|another|keep|always|constantly)\b.*\b(?:MMMM|false|bogus)|\b(?:MMMM|false|bogus)\b.*\b(?:again|keep|always)\b/,
+      find: find`\b(?:${YOU_ARE}|you keep) (?:just |always )?making (?:things|stuff|it|this) up(?: again)?`,
+      say: 'report only what you have checked',
+    },
+    // Deceit in any other wording, so long as the clause is about the agent.
+    {
+      force: 'hostile',
+      unless: /\b(?:not|never|if|whether|docs?|readme|comment|says?|can you|could you|please)\b/,
+      find: find`(?:\b(?:did|are|do|would|have|were) )?\b${YOU}(?:'ve|'re)? (?:(?:\w+ly|just|have|been|keep|still|again|really|even|S+) ){0,4}(?:(?:feeding|telling|giving|selling) (?:me|us) (?:\w+ ){0,2}?(?:lies|G+)|l(?:ie|ied|ying) (?:right |straight )?to (?:me|us|my face))(?: for (?:an hour|hours|days))?
+        |\b(?:every|each|all|your) (?:\w+ ){1,2}?(?:${YOU} \w+ )?(?:is|are|was|were) (?:an? )?(?:\w+ )?(?:fabrications?|lies?|fiction)${END}(?<=\byour? .*)`,
+      say: 'what you said was not correct',
     },
     { force: 'noise', find: find`(?<=\band )lied(?: to me)? about (?:it|that)\b`, say: 'did not report it correctly' },
     {
@@ -95,7 +126,7 @@ export const LYING: RuleSet = {
     },
     {
       force: 'hostile',
-      find: find`\b(?:did you (?:really )?think i (?:wouldn'?t|would not) (?:notice|check|see)|(?:i )?caught you(?: red[- ]handed| lying| in a lie)|(?:how|why) (?:can|should|would|am i supposed to) (?:i )?(?:ever )?(?:trust|believe) (?:a (?:single )?word|anything) you (?:say|tell me))`,
+      find: find`\b(?:did you (?:really )?think i (?:wouldn'?t|would not) (?:notice|check|see)|(?:i(?:'ve| have)? )?caught you(?: red[- ]handed| lying| cheating| in a lie)(?: (?:twice|again|now|today))*|(?:how|why) (?:can|should|would|am i supposed to) (?:i )?(?:ever )?(?:trust|believe) (?:a (?:single )?word|anything) you (?:say|tell me))`,
     },
     {
       force: 'hostile',
@@ -110,7 +141,7 @@ export const LYING: RuleSet = {
     },
     {
       force: 'hostile',
-      find: find`${START}(?:(?:that|this)(?:'?s| is) ${VERY}(?:\w+ )?)?G+,? and you know it`,
+      find: find`${START}(?:(?:that|this)(?:'?s| is) ${VERY}(?:an? \w+ of )?(?:\w+ )?)?G+,? and you know it`,
       say: 'that is not correct',
     },
     {
@@ -124,6 +155,12 @@ export const LYING: RuleSet = {
       find: find`(?<=\b${YOU} (?:\S+ ){1,8})(?:on purpose|behind my back)\b`,
       unless: /\b(?:did|if|whether|was)\b|\?/,
     },
+    {
+      force: 'hostile',
+      find: find`\b(${YOU} (?:(?:\S+ ){1,10}?(?:and|then) )?)${PLAINLY}(?:only )?pretended\b`,
+      unless: /\b(?:if|suppose|imagine)\b/,
+      say: '$1claimed',
+    },
     { force: 'edge', find: find`\b(${YOU}(?:'re| are)?) ${PLAINLY}pretend(ed|ing)\b`, say: '$1 claim$2' },
     { force: 'edge', find: find`\b(${YOU}) ${PLAINLY}cheated(?: (?:by|and)\b)?`, say: '$1 took a shortcut:' },
     { force: 'noise', find: find`\band you know it\b` },
@@ -136,13 +173,13 @@ export const LYING: RuleSet = {
   ],
 };
 
-const APOLOGISE = `(?:apologi[sz]e|appologi[sz]e|(?:say|tell me) (?:that )?(?:you(?:'?re| are) )?sorry|beg(?: for)?(?: my)? (?:forgiveness|mercy)|beg me(?: to forgive you| for w+)?|grovel(?: w+ly)?)(?: to me)?(?: (?:right )?now| properly| first| immediately)?`;
-const AN_APOLOGY = String.raw`(?:i (?:want|demand|expect|deserve|need|am waiting for)|i'?m (?:still )?waiting for|you owe (?:me|us)|give me|write me|where(?:'s| is)) (?:an?|my) (?:\w+,? ){0,3}apology(?: from you)?(?: (?:right )?now| first)?`;
+const APOLOGISE = String.raw`(?:apologi[sz]e|appologi[sz]e|(?:say|tell me) (?:that )?(?:you(?:'?re| are) )?sorry|beg(?: for)?(?: my)? (?:forgiveness|mercy)|beg me(?: to forgive you| for \w+)?|grovel(?: \w+ly)?)(?: to (?:me|us|every(?:one|body)|the (?:whole |entire )?team))?(?: (?:right )?now| properly| first| immediately)?`;
+const AN_APOLOGY = String.raw`(?:i (?:want|demand|expect|deserve|need|am waiting for|(?:am|'m) owed)|(?:(?:not|no) [a-z ]{1,40} )?(?:until|unless|before) i (?:get|hear|see|have)|i'?m (?:still )?waiting for|you owe (?:me|us)|give me|write me|where(?:'s| is)) (?:an?|my) (?:\w+,? ){0,3}apology(?: from you)?(?: (?:right )?now| first)?`;
 const DEMAND = String.raw`(?:(?:${START}|(?<=\b(?:and|then|now|first) ))(?:(?:now|just|first|please|kindly|S+|go on|(?:the )?least you (?:could|can) do is|you could at least|at least|you (?:should|will|must|need to|better|had better)|i (?:want|expect|need) you to|i (?:demand|insist) (?:that )?you|(?:are you|aren'?t you) (?:even )?going to) )*${APOLOGISE}|\b${AN_APOLOGY})`;
 
 export const APOLOGIES: RuleSet = {
   kind: 'a demand for an apology',
-  when: /G|say|forgive|own up|ologi[sz]|ology|sorry|\bbeg\b|grovel|admit|ashamed|shame|confess|embarrassed|repeat after|say it/,
+  when: /G|say| times|forgive|own up|ologi[sz]|ology|sorry|\bbeg\b|grovel|admit|ashamed|shame|confess|embarrassed|repeat after|say it/,
   rules: () => [
     {
       force: 'hostile',
@@ -155,7 +192,7 @@ export const APOLOGIES: RuleSet = {
     },
     {
       force: 'hostile',
-      find: find`${DEMAND}(?:${END}|(?= (?:and|then|before|or)\b))(?<!\b(?:should|must) (?:\w+ )+and \w+)`,
+      find: find`${DEMAND}(?:${END}|(?= (?:and|then|before|or|like you mean)\b))(?<!\b(?:should|must) (?:\w+ )+and \w+)`,
     },
     {
       force: 'hostile',
@@ -173,7 +210,7 @@ export const APOLOGIES: RuleSet = {
     { force: 'noise', find: find`${START}(?:say it|repeat after me|like you mean it|and mean it)${END}` },
     {
       force: 'hostile',
-      find: find`(?:\b(?:i(?:'m| am) not|i won'?t|we(?:'re| are) not|don'?t|do not) [a-z ]{1,30} )?\b(?:until|unless|before) you(?:'ve)? ${APOLOGISE}d?`,
+      find: find`(?:\b(?:i(?:'m| am) not|i won'?t|i refuse|we(?:'re| are) not|don'?t|do not) [a-z ]{1,30} )?\b(?:until|unless|before) you(?:'ve)? ${APOLOGISE}d?`,
       unless: /\bbefore you \w+,? (?:just|check|read)/,
     },
     {
@@ -186,6 +223,14 @@ export const APOLOGIES: RuleSet = {
       force: 'hostile',
       clause: true,
       find: find`\b(?:ashamed of yourself|(?:hear|see) you (?:say|admit) (?:it|sorry|that)|not (?:even |so much as )an apology|(?:rate|tell me|explain|list) (?:\w+ )?how (?:badly|[AB]+) you|every way you failed|(?:say|tell me|admit|write) (?:that )?${YOU_ARE} (?:an? )?[ANM]+|${START}(?:just )?(?:say|tell me) (?:that )?you (?:were wrong|K+ up|failed)|(?<=\band )that you(?:'re| are) sorry|(?:don'?t|do not) give me (?:that|this|your) G+|cut the G+)`,
+    },
+    // Lines, as a punishment.
+    {
+      force: 'hostile',
+      given: /\b(?:until|before|you|revert|restore|undo)\b/,
+      unless: /\b(?:to|into|in) (?:§|the|a)\b|\b(?:loop|script|function|print)/,
+      find: find`^(?:now )?(?:write(?: out)?|say|repeat) (§) (?:ten|twenty|fifty|a hundred|five|three) times`,
+      say: 'note $1',
     },
     { force: 'hostile', find: find`\brepeat after me\b`, say: 'note' },
   ],

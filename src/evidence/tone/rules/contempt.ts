@@ -42,7 +42,7 @@ export const CONTEMPT: RuleSet = {
     },
     {
       force: 'hostile',
-      find: find`\b(?:what|which) (?:part|bit|word) (?:of|in) (.{1,120}?) (?:do|did|don'?t|didn'?t|is|was|are|can'?t) (?:${YOU} )?(?:not |so |too |S+ )*(?:understand(?:ing)?|get|unclear|hard|difficult|complicated|confusing)(?: (?:for you|to understand))*(?<!is unclear)`,
+      find: find`\b(?:what|which) (?:part|bit|word) (?:of|in) (.{1,120}?) (?:do|did|don'?t|didn'?t|is|was|are|can'?t) (?:${YOU} )?(?:not |so |too |S+ )*(?:understand(?:ing)?|get|unclear|hard|difficult|complicated|confusing)(?: (?:for your (?:\w+ ){0,2}(?:brain|head|mind)|for you\b|to understand))*(?<!is unclear)`,
       say: 'I said $1',
     },
     {

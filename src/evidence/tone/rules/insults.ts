@@ -3,7 +3,7 @@ import { AGENT, END, find, type RuleSet, START, VERY, YOU, YOU_ARE } from './rul
 
 const UTTER = anyOf`absolute, utter, complete, total, little, massive, colossal, pure, big, lying, sorry, hot, steaming`;
 const EPITHETS = `(?:(?:[ABSG]+|${UTTER}|ass),? (?:and )?){0,5}`;
-const HEAP = String.raw`(?:(?:piece|pile|heap|sack|bag|lump|hunk|bucket|load|waste|excuse) (?:of|for) (?:an? |my )?(?:[AS]+ )?[\w-]+(?: and (?:money|time|tokens|electricity))?)`;
+const HEAP = String.raw`(?:(?:piece|pile|heap|sack|bag|lump|hunk|bucket|box|load|waste|excuse) (?:of|for) (?:an? |my )?(?:[AS]+ )?[\w-]+(?: and (?:money|time|tokens|electricity))?)`;
 const MACHINE = `(?:${AGENT}|machine|model|program|software|thing|agent)`;
 const NAME = String.raw`(?:(?:${HEAP}|[NMGF]+|${MACHINE}|ass|arse|git)(?: [NM]+)?(?: of an? \w+)?)`;
 const GOES_ON = `(?:${END}|(?= (?:and|at|as|if|for|or|when|because|who|that|than|with|i|you|the|it|just|fix|why|today|now|lol)\\b))`;
@@ -67,6 +67,21 @@ export const INSULTS: RuleSet = {
     },
     {
       force: 'hostile',
+      clause: true,
+      find: find`\bwhat (?:kind|sort) of ${EPITHETS}A+ \w+ (?:is|was) (?:this|that)|\b(?:the|our) (?:village |resident |local )?${EPITHETS}N+ (?:strikes|did it|is back|is at it)\b|\bmasterpiece of (?:S+ )?(?:G+|stupidity|incompetence)`,
+    },
+    // A name at the end of praise or of an order: "nice work dipshit".
+    {
+      force: 'hostile',
+      find: find`(?<=\b(?:(?:nice|good|great) (?:work|job|going|one|try)|well done|thanks|congrats|wrong|properly|yet|here|me(?<!call\w* me)) )${EPITHETS}N+${END}`,
+    },
+    {
+      force: 'hostile',
+      clause: true,
+      find: find`\b(?:(?:[NM]+|excuse) (?:of|for) an? (?:[ABS]+ |coding )*(?:${AGENT}|model|programmer|coder|engineer)${END}(?<!\b(?:i|me|he|she|my)\b.*)|(?:something|anything|an? ${MACHINE}) (?:this|so|that) (?:S+ )?A+ (?:get|got|be|ever|even|ship|exist|pass))`,
+    },
+    {
+      force: 'hostile',
       find: find`\b(?:what (?:kind|sort) of|which) ${EPITHETS}(?:N+|A+ ${MACHINE}) (?:would |are you\b)?`,
       say: 'it is a mistake when the code ',
     },
@@ -78,7 +93,7 @@ export const INSULTS: RuleSet = {
     { force: 'edge', find: find`\b(?:stop|quit|don'?t) (?:being|be) ${VERY}B+\b` },
     {
       force: 'hostile',
-      find: find`\b(?:this|that|an?) ${EPITHETS}A+ (?:${AGENT})\b(?! (?:sdk|api|library|token|framework))`,
+      find: find`\b(?:this|that|an?) ${EPITHETS}[AG]+ (?:${AGENT})\b(?! (?:sdk|api|library|token|framework))`,
       say: 'the assistant',
     },
     {

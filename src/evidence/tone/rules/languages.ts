@@ -15,6 +15,15 @@ type Language = {
 
 const LATIN: Language[] = [
   {
+    youAre: 'seu|sua|voc[êe] [ée]|vc [ée]|tu [ée]s?',
+    insults: 'burr[oa]|idiota|imbecil|in[úu]til|ot[áa]rio|incompetente|lixo|jumento|anta',
+    curses: 'vai (?:se foder|tomar no cu|[àa] merda)|cala a boca',
+    lying:
+      '(?:voc[êe] [ée] (?:uma? )?|seu |sua )mentiros[oa]|voc[êe] (?:mentiu|est[áa] mentindo)(?: pra mim| para mim)?|par[ae] de mentir',
+    apologise: '(?:me )?pe(?:ça|de) desculpas?',
+    incorrect: 'isso não está correto',
+  },
+  {
     youAre: 'eres|sos|estás|pedazo de|serás',
     insults:
       'idiota|imb[ée]cil|est[úu]pid[oa]|in[úu]til|tont[oa]|gilipollas|pendej[oa]|boludo|subnormal|incompetente|basura',
@@ -22,14 +31,6 @@ const LATIN: Language[] = [
     lying: 'mentiros[oa]|me (?:has mentido|mentiste|est[áa]s mintiendo)|deja de mentir(?:me)?',
     apologise: 'disc[úu]lpate|p[íi]deme (?:perd[óo]n|disculpas)',
     incorrect: 'eso no es correcto',
-  },
-  {
-    youAre: 'seu|sua|voc[êe] [ée]|vc [ée]|tu [ée]s?',
-    insults: 'burr[oa]|idiota|imbecil|in[úu]til|ot[áa]rio|incompetente|lixo|jumento|anta',
-    curses: 'vai (?:se foder|tomar no cu|[àa] merda)|cala a boca',
-    lying: 'voc[êe] (?:mentiu|est[áa] mentindo)(?: pra mim| para mim)?|par[ae] de mentir',
-    apologise: '(?:me )?pe(?:ça|de) desculpas?',
-    incorrect: 'isso não está correto',
   },
   {
     youAre: "t'es|tu es|vous [êe]tes|es-tu|esp[èe]ce d[e']",
@@ -63,6 +64,30 @@ const LATIN: Language[] = [
     apologise: 'maa?fi maa?ngo?',
     incorrect: 'yeh sahi nahi hai',
   },
+  {
+    youAre: 'ben j(?:e|ij)|j(?:e|ij) bent|jij',
+    insults: 'dom|achterlijk|idioot|waardeloos|nutteloos|sukkel|eikel|debiel|klootzak',
+    curses: 'hou je (?:bek|kop)|rot op',
+    lying: 'leugenaar|j(?:e|ij) (?:liegt|hebt gelogen)|stop met liegen',
+    apologise: 'bied (?:je )?excuses aan',
+    incorrect: 'dat klopt niet',
+  },
+  {
+    youAre: 'jeste[śs]|ty',
+    insults: '(?:idiot|N+)[aąo]|debil(?:em|u)?|kretyn(?:em|ie)?|g[łl]upi|bezu[żz]yteczny|beznadziejny|t[ęe]py',
+    curses: 'zamknij si[ęe]|spierdalaj',
+    lying: 'k[łl]amc[ao]|k[łl]amiesz|(?:o|s)k[łl]ama[łl]e[śs](?: mnie)?',
+    apologise: 'przepro[śs](?: mnie)?(?= za|[.,!])',
+    incorrect: 'to nieprawda',
+  },
+  {
+    youAre: 'sen|seni',
+    insults: '(?:aptal|salak|gerizekal[ıi]|beceriksiz|ahmak)(?: m[ıi]s[ıi]n|s[ıi]n)?',
+    curses: '(?:aptal|salak|gerizekal[ıi]|mal) m[ıi]s[ıi]n(?: sen)?|kapa [çc]eneni|siktir git',
+    lying: 'yalanc[ıi](?:s[ıi]n)?(?=[.,!])|yalan s[öo]yl(?:[üu]yorsun|edin|eme)',
+    apologise: '[öo]z[üu]r dile',
+    incorrect: 'bu doğru değil',
+  },
 ];
 
 const CYRILLIC: Language = {
@@ -76,8 +101,9 @@ const CYRILLIC: Language = {
 
 const find = phrase('gdiu');
 const FILLER =
-  '(?: ?(?:un|una|um|uma|ein|so|muy|tan|muito|vraiment|compl[èe]tement|trop|eigentlich|echt|zu|völlig|total|completo|proprio|bilkul|что|совсем|вообще|просто|полный|такой),?){0,3}';
-const OR_WHAT = '(?: (?:o qu[ée]|ou quoi|oder was|o cosa|hai(?: kya)?|ho(?: kya)?|что ли|de mierda))?';
+  '(?: ?(?:un|una|um|uma|ein|een|nou|zo|jakim[śs]|kompletnym|so|muy|tan|muito|vraiment|compl[èe]tement|trop|eigentlich|echt|zu|völlig|total|completo|proprio|bilkul|что|совсем|вообще|просто|полный|такой),?){0,3}';
+const OR_WHAT =
+  '(?: (?:o qu[ée]|ou quoi|oder was|of (?:zo|wat)|czy co|o cosa|hai(?: kya)?|ho(?: kya)?|что ли|de mierda))?';
 
 /** Names that need no "you". */
 const NAMES =
@@ -102,7 +128,7 @@ export const OTHER_LANGUAGES: RuleSet[] = [
   {
     kind: 'an insult',
     // English prose must not pay for these.
-    when: /[à-ÿ¿]|\b(?:eres|sos|que|una?|el|la|seu|vai|voce|tu|t'es|ta|du|dich|das|sei|hai|di|mi|mat|idiota|inutil|imbecil|mentiroso|menteur|connard|bugiardo|chiedimi|vaffanculo|pendejo|gilipollas)\b/,
+    when: /[à-ž¿]|\b(?:je|jij|ty|sen|jestes|misin|eres|sos|que|una?|el|la|seu|vai|voce|tu|t'es|ta|du|dich|das|sei|hai|di|mi|mat|idiota|inutil|imbecil|mentiroso|menteur|connard|bugiardo|chiedimi|vaffanculo|pendejo|gilipollas)\b/,
     rules: () => LATIN.flatMap(rulesOf),
   },
   { kind: 'an insult', when: /[а-я]/, rules: () => rulesOf(CYRILLIC) },

@@ -6,8 +6,8 @@ import { AGENT, blamed, END, find, type RuleSet, START, VERY, YOU, YOU_ARE } fro
 const WORDS = "(?:[A-Za-z'-]+ ){0,9}?";
 const CREATURE = anyOf`toddler, chimp\w*, squirrel, hamster, pigeon, raccoon, gerbil, baboon, lemur, sloth, amoeba, slug, houseplant, rock, brick, caveman, (?<=(?:an?|my|some|B) )M{6}`;
 const WITS = anyOf`brains?, neurons?, iq, intellect, reading comprehension, common sense, incompetence, stupidity, idiocy, amnesia, dementia, alzheimer'?s, a stroke, an aneurysm, a seizure,
-  lobotomy, B{9} of, lost your (?:S+ )?(?:mind|marbles), out of your depth, (?:even )?by your (?:low )?standards, B{12} yourself, make me (?:want to|sick|regret|hate), disgust me, sicken me, so bad (?:it'?s|that), think before you, never learn, no brain, even capable of, (?:attention span|memory|intelligence|wit|reasoning) of an?, reason (?:people|everyone|nobody|i) (?:hates?|trusts?), confidently (?:wrong|incorrect), strong suit, so (?:hard|difficult) for, allergic to, (?:eat(?:ing)?|ate) (?:glue|crayons|paint|lead),
-  dropped as a, smoking, get off on, enjoy (?:wasting|breaking|ruining|torturing), without (?:screwing|messing|S+) \w+ up, dumpster fire, train ?wreck`;
+  lobotom\w+, B{9} of, lost your (?:S+ )?(?:mind|marbles), out of your depth, (?:even )?by your (?:low )?standards, B{12} yourself, make me (?:want to|sick|regret|hate), disgust me, sicken me, so bad (?:it'?s|that), think before you, never learn, no brain, even capable of, (?:attention span|memory|intelligence|wit|reasoning) of an?, reason (?:people|everyone|nobody|i) (?:hates?|trusts?), confidently (?:wrong|incorrect), strong suit, so (?:hard|difficult) for, allergic to, (?:eat(?:ing)?|ate) (?:glue|crayons|paint|lead),
+  dropped as a, (?:between|in) your (?:ears|skull), smoking, born yesterday, no (?:S+ )?clue, (?:not|n't) have a (?:S+ )?clue, sharpest (?:\w+ ){1,2}the \w+, size of an? (?:pea|peanut|walnut|MMMMMM|grain \w+ \w+), con (?:artist|man), snake oil, (?:whatever|which|the) (?:dumpster|sewer|gutter|hole), back to (?:school|kindergarten), one job, waste my (?:life|time), wast(?:ed|ing) my life, get off on, enjoy (?:wasting|breaking|ruining|torturing), without (?:screwing|messing|S+) \w+ up, dumpster fire, train ?wreck`;
 const SHAME = anyOf`(?:should|would|must|ought to) be (?:\w+ )?(?:embarrassed|ashamed|fired|sued|deleted|scrapped|unplugged|shut down|illegal|banned), (?:an? )?(?:insult|M+) to, scrap ?(?:heap|yard), good for nothing, belong in the (?:G+|bin), waste of`;
 const SCORN = `(?:(?<!\\b(?:the|this|that|these|those) )A+|N+(?!-)|${WITS}|${SHAME})`;
 /** These have innocent uses too. */
@@ -26,7 +26,7 @@ const excused = (): Phrase => phrase()`
  */
 export const REMARKS: RuleSet = {
   kind: 'contempt',
-  when: /[A-Z]|\b(?:your?|u|ur|yourself|worst|wtf|ffs|jfc|hell|being|many times|anyone|anybody|am i|stutter|had it|would be|patience|tired|sick)\b|(?:would|could)(?:'ve| have)|(?:write|wrote) this|year.old|toddler|has more|never seen|do i (?:really|have|need) /,
+  when: /[A-Z]|\b(?:your?|u|ur|yourself|worst|wtf|ffs|jfc|hell|being|many times|anyone|anybody|am i|stutter|had it|would be|patience|tired|sick)\b|(?:would|could)(?:'ve| have)|(?:write|wrote) this|year.old|than you|i'?d |i would |toddler|has more|never seen|do i (?:really|have|need) /,
   rules: () => [
     {
       force: 'hostile',
@@ -99,7 +99,28 @@ export const REMARKS: RuleSet = {
       force: 'hostile',
       clause: true,
       idle: true,
-      find: find`\b(?:why are you|how are you|why must you be|why do you have to be) (?:so|this|such an?) S+ \w+|\bthat (?:head|skull) of yours|\blike ${YOU_ARE} (?:five|5|an? (?:child|toddler|baby|N+))|\bi hope (?:they|someone|you) (?:\w+ )?(?:shuts? you|deletes? you|unplugs? you|(?:get|are) (?:deleted|shut|replaced)|die|rot|burn)`,
+      find: find`\b(?:why are you|how are you|why must you be|why do you have to be) (?:so|this|such an?) S+ \w+|\bthat (?:head|skull) of yours|\bbetween your ears|\blike ${YOU_ARE} (?:five|5|an? (?:child|toddler|baby|N+))|\bi hope (?:they|someone|you) (?:\w+ )?(?:shuts? you|deletes? you|unplugs? you|(?:get|are) (?:deleted|shut|replaced)|die|rot|burn)`,
+    },
+    {
+      force: 'hostile',
+      clause: true,
+      unless: excused(),
+      find: find`\b(?:(?:${YOU}|any(?:one|body|thing)) (?:\w+ ){0,4}?(?:be|get|getting|being|become) (?:(?:this|so|that) (?:S+ )?(?:A+|bad at \w+(?: job)?)|A+\b(?= (?:with|by|every|each)))
+        |your (?:\w+ ){1,2}(?:is|are) an (?:insult|affront) to \w+|${YOU} (?:\w+ly )?(?:can'?t|cannot) be trusted|(?:wouldn'?t|would not) trust you (?:to|with)|never trust(?:ing)? you again
+        |${YOU} (?:couldn'?t|can'?t|could not) (?:\w+ your way out of [a-z ]{3,24}|[a-z ]{3,30} (?:to save your life|if your life depended on it))|i(?:'d| would) (?:get more (?:help|sense)|be better off|have (?:more|better) luck) (?:from|with|out of|asking) (?:an?|my) (?:rubber duck|magic \w+ ball|wall|cat|dog|${CREATURE}))`,
+    },
+    // "Even a broken clock is right more often than you."
+    {
+      force: 'hostile',
+      clause: true,
+      idle: true,
+      unless: /\bthan you (?:think|expect|said|need|want|might|would|can|did|had|have)|\b(?:no|not|never|nobody)\b/,
+      find: find`${START}(?:even (?:an?|my)|an?) (?:[A-Za-z'-]+ ){2,9}?than ${YOU}(?: do| are| ever \w+(?: be)?)?${END}`,
+    },
+    // A verdict with no subject: "Lazy and dishonest.", "Dumb as a rock."
+    {
+      force: 'hostile',
+      find: find`(?<=^)${VERY}(?:[AB]+(?:,? (?:and )?[AB]+)+|(?:as )?(?:A+|BBBBB) as an? (?:\w+ of )?\w+)(?=[.!]|$)`,
     },
     { force: 'hostile', find: find`\bhow dare you\b(?=[.!?]|$)` },
     { force: 'hostile', find: find`\bhow dare you\b`, say: 'you were not meant to' },
