@@ -55,12 +55,12 @@ function printChange(change: JudgedChange): void {
     for (const line of plain(output).split('\n').slice(-4)) print(colors.dim(INDENT + line));
 }
 
-function summaryOf({ value, noise, minEffect, runs, direction, replayed }: PruneReport): string {
+function summaryOf({ value, checkFailed, noise, minEffect, runs, direction, replayed }: PruneReport): string {
   if (value === undefined) return '';
   const share = (amount: number): string =>
     Math.abs(value) > 2 * amount ? `${Number(((100 * amount) / Math.abs(value)).toPrecision(2))}%` : figure(amount);
   return [
-    `The metric is ${figure(value)} (${direction} is better), with ${noise ? `noise of ${share(noise)}` : 'no noise'}, from ${count(runs, 'run')}.`,
+    `${checkFailed ? 'Without what breaks the check, the' : 'The'} metric is ${figure(value)} (${direction} is better), with ${noise ? `noise of ${share(noise)}` : 'no noise'}, from ${count(runs, 'run')}.`,
     minEffect > 0 && `A gain under ${share(minEffect)} counts as none.`,
     replayed && REPLAYED[replayed],
   ]

@@ -28,6 +28,8 @@ export type PruneReport = {
   /** The metric's usual value before anything is dropped, and the deviation of one run. */
   value?: number;
   noise: number;
+  /** The check fails on the present files, so everything was measured without the changes that break it. */
+  checkFailed: boolean;
   minEffect: number;
   runs: number;
   /** What the dropped changes were worth together, from fresh runs. */
@@ -131,6 +133,7 @@ export async function prune(where: Where, options: MeasureOptions): Promise<Prun
       direction,
       value: sampler.valueOf(start),
       noise: sampler.noise.deviation,
+      checkFailed: start.size > 0,
       minEffect: sampler.minEffect,
       runs: sampler.runs,
       dropped: measured.confirmation,

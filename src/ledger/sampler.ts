@@ -4,8 +4,10 @@ import {
   advantageOver,
   defaultBudget,
   defaultMinEffect,
+  effortOf,
   type Interval,
   isClose,
+  LAST_EARLY_LOOK,
   LOOKS,
   type Noise,
   noiseOf,
@@ -45,7 +47,8 @@ export type Answer = { outcome: Outcome; effect?: Effect; failure?: Failure };
 export type CompareOptions = {
   /** The share of the budget to leave for later. */
   reserve?: number;
-  maxLooks?: number;
+  /** The most runs of each variant. It grows with the effort that a small `minEffect` takes. */
+  maxRounds?: number;
   /** Even a metric without noise runs again. */
   fresh?: boolean;
 };
@@ -97,7 +100,7 @@ export class Sampler {
   }
 
   get budget(): number {
-    return this.options.maxRuns ?? defaultBudget(this.options.changes, this.noise, this.minEffect);
+    return this.options.maxRuns ?? defaultBudget(this.options.changes, effortOf(this.noise, this.minEffect));
   }
 
   get hasVaried(): boolean {
@@ -204,7 +207,7 @@ export class Sampler {
 
   /** Rounds in which every open variant runs once, in a new order, between runs of the reference. */
   private async interleave(reference: Removal, all: Series[], options: CompareOptions): Promise<void> {
-    const { reserve = 0, maxLooks = Math.max(...LOOKS) } = options;
+    const { reserve = 0, maxRounds = Number.POSITIVE_INFINITY } = options;
     const cost = ({ length }: Series[]): number => length + Math.ceil(length / BLOCK);
     const left = (): number => this.budget * (1 - reserve) - this.runs;
     if (all.length === 0 || 2 * cost(all) >= left()) return;
@@ -224,8 +227,17 @@ export class Sampler {
       if (!LOOKS.includes(round)) continue;
       const { noise } = this;
       const smooth = withoutSpikes(line, noise);
-      for (const series of open) this.answer(series, advantageOver(series.samples, smooth, noise), round >= maxLooks);
-      open = round >= maxLooks ? [] : open.filter(({ answer }) => answer.outcome === 'unclear');
+      const look = (isLast: boolean): Series[] => {
+        for (const series of open) this.answer(series, advantageOver(series.samples, smooth, noise), isLast);
+        return open.filter(({ answer }) => answer.outcome === 'unclear');
+      };
+      open = look(false);
+      const next = LOOKS.find((later) => later > round);
+      const isLast =
+        next === undefined ||
+        next > maxRounds * effortOf(noise, this.minEffect) ||
+        (round >= LAST_EARLY_LOOK && (next - round) * cost(open) > left());
+      if (isLast) return void look(true);
     }
   }
 }

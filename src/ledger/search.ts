@@ -6,7 +6,7 @@ import { type Answer, allowingForNoise, type Failure, MetricFailed, type Removal
 /** The share of the budget that each stage leaves for those after it. */
 const RESERVE = { screening: 0.25, retesting: 0.08, combining: 0.04 };
 /** A set whose cost lies near the limit would use up the budget. */
-const LOOKS_PER_SET = 13;
+const ROUNDS_PER_SET = 13;
 
 export const VERDICTS = {
   gain: 'keep',
@@ -197,7 +197,7 @@ class Search {
       const removal = this.without(first);
       if (await this.check(removal)) return false;
       const [answer] = await this.sampler.compare(this.best, [{ removal }], {
-        maxLooks: LOOKS_PER_SET,
+        maxRounds: ROUNDS_PER_SET,
         reserve: RESERVE.combining,
       });
       return answer?.outcome === 'idle' || answer?.outcome === 'harm';
@@ -220,7 +220,7 @@ class Search {
   /** The sets above were chosen for looking good, so the last one is measured anew. */
   private async confirm(): Promise<Effect | undefined> {
     const [start, end] = [new Set(this.ruled('breaks-check')), this.removed];
-    const [answer] = await this.sampler.compare(start, [{ removal: end }], { fresh: true, maxLooks: LOOKS_PER_SET });
+    const [answer] = await this.sampler.compare(start, [{ removal: end }], { fresh: true, maxRounds: ROUNDS_PER_SET });
     if (start.size === end.size) return undefined;
     const { effect, failure } = answer ?? {};
     if (effect && !failure && (effect.estimate <= 0 || effect.estimate < this.sampler.minEffect)) return effect;

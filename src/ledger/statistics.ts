@@ -1,10 +1,14 @@
 import tQuantile from '@stdlib/stats-base-dists-t-quantile';
 import { mean, median, medianAbsoluteDeviation, rootMeanSquare, sampleStandardDeviation, sum } from 'simple-statistics';
 
-/** The numbers of runs after which a comparison may be decided. */
-export const LOOKS = [2, 3, 4, 6, 9, 13, 18, 24];
-/** Shared out among the looks, so that an interval holds with 95% confidence whichever look ends the comparison. */
-const ALPHA = 0.05 / LOOKS.length;
+/** The numbers of runs after which a comparison may be decided. The late ones are taken where the budget allows. */
+const EARLY_LOOKS = [2, 3, 4, 6, 9, 13, 18, 24];
+const LATE_LOOKS = [48, 96, 192, 384, 768];
+export const LOOKS = [...EARLY_LOOKS, ...LATE_LOOKS];
+export const LAST_EARLY_LOOK = Math.max(...EARLY_LOOKS);
+/** 5% is shared out among the looks, so that an interval holds with 95% confidence whichever look ends the comparison. */
+const alphaAt = (runs: number): number =>
+  runs <= LAST_EARLY_LOOK ? 0.045 / EARLY_LOOKS.length : 0.005 / LATE_LOOKS.length;
 const MAD_TO_DEVIATION = 1.4826;
 /** In deviations. */
 const OUTLIER = 4;
@@ -77,7 +81,8 @@ function intervalOf(differences: number[], weight: number, noise: Noise): Interv
   const values = withoutOutliers(differences, median(differences), usual);
   const scatter = sampleStandardDeviation(values);
   const degrees = scatter > 3 * expected ? values.length - 1 : noise.degrees;
-  const margin = (tQuantile(1 - ALPHA / 2, degrees) * Math.max(expected, scatter)) / Math.sqrt(values.length);
+  const quantile = tQuantile(1 - alphaAt(differences.length) / 2, degrees);
+  const margin = (quantile * Math.max(expected, scatter)) / Math.sqrt(values.length);
   const estimate = mean(values);
   return { estimate, low: estimate - margin, high: estimate + margin };
 }
@@ -88,11 +93,12 @@ export function defaultMinEffect({ deviation }: Noise, level: number): number {
   return Math.abs(level) < cheap ? cheap : Math.min(cheap, Math.max(LARGEST_USUAL_SHARE * Math.abs(level), deviation));
 }
 
-/** It grows where the smallest effect that matters lies deep in the noise. */
-export function defaultBudget(changes: number, { deviation }: Noise, minEffect: number): number {
-  const effort = deviation > 0 ? ((CLEAR_EFFECT * deviation) / minEffect) ** 2 : 1;
-  return (80 + 10 * changes) * Math.min(Math.max(1, Math.floor(effort)), MAX_EFFORT);
-}
+/** How many times the usual runs a comparison needs, where the smallest effect that matters lies deep in the noise. */
+export const effortOf = ({ deviation }: Noise, minEffect: number): number =>
+  deviation > 0 ? Math.max(1, Math.floor(((CLEAR_EFFECT * deviation) / minEffect) ** 2)) : 1;
+
+export const defaultBudget = (changes: number, effort: number): number =>
+  (80 + 10 * changes) * Math.min(effort, MAX_EFFORT);
 
 /** A gain that may still prove too small to matter is `unclear` until the last look. */
 export function outcomeOf(effect: Interval, minEffect: number, simplifies: boolean, isLast: boolean): Outcome {

@@ -119,6 +119,23 @@ describe.each([
   });
 });
 
+test('more runs settle an effect that lies deep in the noise', async () => {
+  const faint = (gain: number, maxRuns: number) =>
+    trials(
+      {
+        changes: 1,
+        truth: (has) => 100 + (has(0) ? gain : 0),
+        noise: (value, { normal }) => value + 2 * normal(),
+        minEffect: { amount: 0.8, isShare: false },
+        maxRuns,
+      },
+      20,
+    );
+  expect((await faint(0, 90)).given('unsure', [0])).toBeGreaterThan(0.8);
+  expect((await faint(0, 4000)).given('drop', [0])).toBeGreaterThanOrEqual(0.9);
+  expect((await faint(1.2, 4000)).given('keep', [0])).toBe(1);
+});
+
 test('of two spares, the shorter stays', async () => {
   const truth: World['truth'] = (has) => sum((has(0) || has(1)) && 20);
   const { verdicts } = await simulate({ changes: 2, truth, candidates: { 0: { growth: 30 } } });
