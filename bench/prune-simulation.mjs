@@ -12,12 +12,12 @@ const { WORLDS, range, trials } = await import(`data:text/javascript;base64,${so
 console.log('| Case | Idle kept | Idle unsure | Each gain kept | Metric lost | Runs, mean | Runs, most |');
 console.log('|---|---|---|---|---|---|---|');
 for (const [name, world] of Object.entries(WORLDS)) {
-  const { given, average, mostRuns } = await trials(world, TRIALS);
+  const { all, given, average, mostRuns } = await trials(world, TRIALS);
   const idle = range(world.idleFrom ?? 2, world.changes);
   const start = world.truth(() => true);
   const sign = world.direction === 'lower' ? -1 : 1;
   const cells = [
-    name,
+    all.length < TRIALS ? `${name} (${TRIALS - all.length} of the trials ended with exit 2)` : name,
     given('keep', idle).toFixed(3),
     given('unsure', idle).toFixed(2),
     `${(100 * Math.min(given('keep', [0]), given('keep', [1]))).toFixed(1)}%`,

@@ -21,7 +21,7 @@ export type Originals = { paths: readonly string[]; read(path: string): string }
 
 export type Benchmark = {
   files: Set<string>;
-  /** Programs that the commands name and that are taken for the code under test. */
+  /** Programs that the commands name, where they name no benchmark. They are taken for the code under test. */
   entries: Set<string>;
   /** The scripts of package.json that the commands run. */
   scripts: string[];
@@ -83,7 +83,12 @@ export function findBenchmark(commands: string, originals: Originals, patterns: 
     isProgram(path)
       ? DATA_MODULE.test(path) && (mentioned.has(posix.basename(path)) || mentioned.has(stemOf(path)))
       : !SETTINGS.test(path) && path.split('/').some((part) => DATA.test(part) && mentioned.has(part));
-  return { files: new Set([...files, ...paths.filter(isData)]), entries: new Set(entries), scripts };
+  const namesBenchmark = [...files].some((path) => isNamed(path) && isProgram(path));
+  return {
+    files: new Set([...files, ...paths.filter(isData)]),
+    entries: new Set(namesBenchmark ? [] : entries),
+    scripts,
+  };
 }
 
 /** A package.json with these scripts as the original had them. */

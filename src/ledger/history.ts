@@ -30,6 +30,7 @@ class Builder {
   private readonly base: string;
   private readonly drafts: Draft[] = [];
   private readonly weaves = new Map<string, Weave>();
+  private readonly openers = new Map<object, () => number>();
 
   constructor(repository: Repository, base: string) {
     this.repository = repository;
@@ -46,11 +47,17 @@ class Builder {
     };
   }
 
-  advance(path: string, content: Content, changeOf: () => number): void {
+  take({ path, content, about }: Step): Weave {
+    if (about && !this.openers.has(about)) this.openers.set(about, this.change(about));
+    return this.advance(path, content(), (about && this.openers.get(about)) ?? (() => this.change({})()));
+  }
+
+  advance(path: string, content: Content, changeOf: () => number): Weave {
     const weave = this.weaves.get(path) ?? new Weave(this.repository.fileAt(this.base, path));
-    if (sameContent(weave.latest, content)) return;
+    if (sameContent(weave.latest, content)) return weave;
     this.weaves.set(path, weave);
     for (const edit of weave.advance(content, changeOf)) this.drafts[edit.change]?.edits.push({ ...edit, path });
+    return weave;
   }
 
   async finish(): Promise<History> {
@@ -63,9 +70,10 @@ class Builder {
       while (changes.some((other) => other.id === id)) id = shortId(id);
       const line = firstLineOf(edits);
       const place = symbol && line.split(/[^\w$]+/).includes(symbol) ? undefined : symbol;
+      const more = !prefix && edits.length > 1 ? ` (and ${count(edits.length - 1, 'more edit')})` : '';
       changes.push({
         id,
-        description: description ?? [prefix, place, line].filter(Boolean).join(': '),
+        description: description ?? [prefix, place, line].filter(Boolean).join(': ') + more,
         commit,
         files: [...new Set(edits.map(({ path }) => path))],
         ranges: own,
@@ -105,22 +113,50 @@ function labelOf({ prompt, steps }: Attempt): string {
   return prompt ? `"${oneLine(prompt, 60)}", ${place}` : place;
 }
 
-/** Each commit is a change, then each attempt of a session, then each remaining hunk and untracked file. */
-export function everyChange(repository: Repository, base: string, stages: readonly Stage[]): Promise<History> {
-  const builder = new Builder(repository, base);
+/** A file's next version. Steps with the same `about` are one change; without one, each hunk is a change. */
+type Step = { path: string; content(): Content; about?: Omit<Draft, 'edits'> };
+
+function stepsSince(repository: Repository, base: string, stages: readonly Stage[]): Step[] {
   const commits = repository.commitsSince(base);
   if (commits.length > MAX_CHANGES) throw tooMany(base);
-  for (const [index, { id, subject }] of commits.entries()) {
-    const change = builder.change({ description: oneLine(subject, 200), commit: id });
-    for (const path of repository.pathsBetween(commits[index - 1]?.id ?? base, id))
-      builder.advance(path, repository.fileAt(id, path), change);
+  const committed = commits.flatMap(({ id, subject }, index) => {
+    const about = { description: oneLine(subject, 200), commit: id };
+    const paths = repository.pathsBetween(commits[index - 1]?.id ?? base, id);
+    return paths.map((path) => ({ path, content: () => repository.fileAt(id, path), about }));
+  });
+  const attempts = new Map(stages.map(({ attempt }) => [attempt, attempt && { prefix: labelOf(attempt) }]));
+  return [
+    ...committed,
+    ...stages.map(({ path, content, attempt }) => ({ path, content: () => content, about: attempts.get(attempt) })),
+  ];
+}
+
+/**
+ * Each commit is a change, then each attempt of a session, then each remaining hunk and untracked file. A change
+ * that was `dropped` and has since been taken out is left out, as is its removal, so that its verdict stands.
+ */
+export async function everyChange(
+  repository: Repository,
+  base: string,
+  stages: readonly Stage[],
+  dropped: ReadonlySet<string>,
+): Promise<History> {
+  const steps = stepsSince(repository, base, stages);
+  const whole = new Builder(repository, base);
+  for (const step of steps) whole.take(step);
+  const history = await whole.finish();
+  const gone = history.changes.flatMap(({ id, files }, index) =>
+    dropped.has(id) && files.every((path) => history.weaves.get(path)?.isTakenBack(index)) ? index : [],
+  );
+  if (gone.length === 0) return history;
+
+  const [again, rest] = [new Builder(repository, base), new Builder(repository, base)];
+  for (const step of steps) {
+    const weave = again.take(step);
+    const present = new Set(gone.filter((change) => !weave.isTakenBack(change)));
+    rest.take({ ...step, content: () => (present.size ? weave.without(present) : weave.latest) });
   }
-  const attempts = new Map<Attempt, () => number>();
-  for (const { path, content, attempt } of stages) {
-    if (attempt && !attempts.has(attempt)) attempts.set(attempt, builder.change({ prefix: labelOf(attempt) }));
-    builder.advance(path, content, (attempt && attempts.get(attempt)) ?? (() => builder.change({})()));
-  }
-  return builder.finish();
+  return rest.finish();
 }
 
 /** All that differs from the base, as one change. */

@@ -26,6 +26,8 @@ export type LedgerEntry = {
   /** Milliseconds since 1970. The entries of one command share it. */
   time: number;
   command: 'try' | 'prune';
+  /** A hash of the last commit and the uncommitted files, as they were measured. */
+  stamp?: string;
   /** Made from the lines that it adds and removes, so the same change has the same id when it is tried again. */
   id: string;
   /** The commit's subject, the prompt, or the symbol and the first changed line. */

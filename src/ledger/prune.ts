@@ -15,7 +15,7 @@ import { purposesOf } from './standing.ts';
 import { type Survey, survey } from './survey.ts';
 import { warningsFor } from './warnings.ts';
 
-export type JudgedChange = Omit<LedgerEntry, 'time' | 'command' | 'metric' | 'direction'> & {
+export type JudgedChange = Omit<LedgerEntry, 'time' | 'command' | 'stamp' | 'metric' | 'direction'> & {
   holdout?: Effect;
   /** The end of what the failing run printed, where the verdict rests on one. */
   output?: string;
@@ -117,6 +117,7 @@ export async function prune(where: Where, options: MeasureOptions): Promise<Prun
     const entries = changes.map(({ holdout: _, output: __, ...rest }) => ({
       time,
       command,
+      stamp: found.stamp,
       ...rest,
       metric,
       direction,

@@ -7,6 +7,7 @@ import { type Base, baseOfLatestChange, baseOfWork, namedBase } from './base.ts'
 import { type Benchmark, findBenchmark } from './benchmark.ts';
 import type { Candidate } from './candidates.ts';
 import { everyChange, type History, oneChange } from './history.ts';
+import { latestVerdicts, readLedger } from './ledger.ts';
 import { Repository } from './repository.ts';
 import { asCandidates, isStray, purposeOf } from './standing.ts';
 
@@ -40,9 +41,16 @@ function stagesOrHunks(where: Where, repository: Repository, files: Map<string, 
   }
 }
 
+/** Verdicts on these very files are left out, so that `--apply` meets the same changes as its preview. */
+function droppedBefore({ project }: Where, stamp: string): Set<string> {
+  const earlier = latestVerdicts(readLedger(project).filter((entry) => entry.stamp !== stamp));
+  return new Set(earlier.flatMap(({ id, verdict }) => (verdict === 'drop' ? id : [])));
+}
+
 export async function survey(where: Where, options: SurveyOptions): Promise<Survey> {
   const repository = new Repository(where.host, where.project.root);
   const uncommitted = repository.uncommitted();
+  const stamp = repository.stamp(uncommitted);
   const tracked = repository.tree(repository.head);
   const paths = [...new Set([...tracked.keys(), ...uncommitted.keys()])];
   const benchmarkIn = (all: string[], read: (path: string) => Content): Benchmark =>
@@ -68,7 +76,12 @@ export async function survey(where: Where, options: SurveyOptions): Promise<Surv
   const warnings: string[] = [];
   const history = await (isTry
     ? oneChange(repository, base.commit, work)
-    : everyChange(repository, base.commit, stagesOrHunks(where, repository, uncommitted, warnings)));
+    : everyChange(
+        repository,
+        base.commit,
+        stagesOrHunks(where, repository, uncommitted, warnings),
+        droppedBefore(where, stamp),
+      ));
   if (history.changes.length === 0) {
     throw new UserError(
       `Nothing has changed since ${base.commit.slice(0, 7)}, ${base.why}.`,
@@ -86,7 +99,7 @@ export async function survey(where: Where, options: SurveyOptions): Promise<Surv
   return {
     ...history,
     repository,
-    stamp: repository.stamp(uncommitted),
+    stamp,
     base,
     benchmark,
     strays,

@@ -92,6 +92,16 @@ export class Weave {
     return mode === null ? null : { bytes: Buffer.from(text.slice(0, end), 'latin1'), mode };
   }
 
+  /** None of the lines that it added is left, and later changes have put back all that it removed. */
+  isTakenBack(change: number): boolean {
+    const living = this.lines.filter(({ died }) => died === undefined);
+    const later = new Set(living.flatMap(({ born = -1, text }) => (born > change ? text : [])));
+    return (
+      living.every(({ born }) => born !== change) &&
+      this.lines.every(({ died, text }) => died !== change || later.has(text))
+    );
+  }
+
   /** Where each change's lines are now, or where it left a gap. */
   ranges(): { change: number; start: number; end: number }[] {
     const ranges: { change: number; start: number; end: number }[] = [];

@@ -133,6 +133,33 @@ describe('prune', () => {
     expect(changes[3].description).toBe('one: return 1;');
   });
 
+  test('what it has taken out is not judged again, committed or not, and stays a drop in the ledger', async () => {
+    const box = project();
+    box.commit(box.edited('module', 'score -= 5;\nmodule'), 'harm');
+    box.commit({ ...box.edited('module', 'score *= 1;\nmodule'), 'unused.js': '1;\n' }, 'idle');
+    box.commit(box.edited('a = 0', 'a = 10'), 'gain');
+    box.commit(box.edited('b = 0', 'b = 0.0'), 'other value');
+    const judged = async (...args: string[]) =>
+      (await box.judge('prune', '--base', base, ...args)).changes.map((one) => `${one.verdict} ${one.description}`);
+    const base = box.git('rev-parse', 'HEAD~4').trim();
+    expect(await judged('--apply')).toEqual(['drop harm', 'drop idle', 'keep gain', 'drop other value']);
+    expect(await judged('--apply')).toEqual(['keep gain']);
+    box.commit({}, 'prune');
+    box.commit(box.edited('c = 0', 'c = 1'), 'more');
+    expect(await judged('--apply')).toEqual(['keep gain', 'drop more']);
+    expect([box.read('algo.js'), box.exists('unused.js')]).toEqual([ALGORITHM.replace('a = 0', 'a = 10'), false]);
+    expect(readLedger(findProject(box.host)).filter(({ description }) => description === 'harm')).toHaveLength(1);
+  });
+
+  test('a commit and its revert are in --apply as they were in the preview', async () => {
+    const box = project();
+    box.commit(box.edited('module', 'score *= 1;\nmodule'));
+    box.commit({ 'algo.js': ALGORITHM });
+    box.commit(box.edited('c = 0', 'c = 1'));
+    const { changes } = await box.judge('prune');
+    expect(await box.judge('prune', '--apply')).toMatchObject({ changes, replayed: 'preview' });
+  });
+
   test('a kill leaves the files alone, and the next run carries on', async () => {
     const box = project({
       'bench.js': `${BENCH}while (require('fs').statSync(process.env.HOME + '/runs').size === 4);\n`,
@@ -171,7 +198,7 @@ describe('try', () => {
     box.write({ ...box.edited('c = 0', 'c = 1'), 'unused.js': '1;\n' });
     expect((await box.judge('try', '--base', 'HEAD~1')).verdicts).toBe('keep');
     expect((await box.judge('try', '--apply')).changes).toMatchObject([
-      { verdict: 'drop', files: ['algo.js', 'unused.js'] },
+      { verdict: 'drop', files: ['algo.js', 'unused.js'], description: 'const c = 1; (and 1 more edit)' },
     ]);
     expect(box.git('status', '--porcelain')).toBe('?? notes.md\n');
 
@@ -233,6 +260,13 @@ describe('metrics lie', () => {
     const args = ['--metric', 'node run.js', '--higher'];
     expect((await box.judge('try', ...args)).warnings[0]).toContain('name it with --benchmark');
     expect((await box.judge('try', ...args, '--benchmark', 'run.js')).verdicts).toBe('drop');
+  });
+
+  test('code that the command names beside its benchmark raises no doubt', async () => {
+    const box = project();
+    box.write({ ...box.edited('a = 0', 'a = 1'), 'other.js': '1;\n' });
+    const { verdicts, warnings } = await box.judge('try', '--metric', 'node algo.js && node bench.js', '--higher');
+    expect([verdicts, warnings]).toEqual(['keep', []]);
   });
 
   test('one that never varies drops nothing', async () => {

@@ -1,6 +1,6 @@
 import type { Candidate } from '../../src/ledger/candidates.ts';
 import type { Direction, Verdict } from '../../src/ledger/ledger.ts';
-import { type Failure, type MinEffect, Sampler } from '../../src/ledger/sampler.ts';
+import { type Failure, MetricFailed, type MinEffect, Sampler } from '../../src/ledger/sampler.ts';
 import { search, VERDICTS } from '../../src/ledger/search.ts';
 
 type Has = (change: number) => boolean;
@@ -16,6 +16,8 @@ export type World = {
   direction?: Direction;
   minEffect?: MinEffect;
   maxRuns?: number;
+  /** The first two runs may both fail by chance, which ends the command. */
+  mayNotStart?: boolean;
 };
 
 export type Trial = Awaited<ReturnType<typeof simulate>>;
@@ -69,9 +71,15 @@ export async function simulate(world: World, seed = 1) {
 
 export async function trials(world: World, count: number) {
   const all: Trial[] = [];
-  for (let seed = 1; seed <= count; seed++) all.push(await simulate(world, seed));
+  for (let seed = 1; seed <= count; seed++) {
+    try {
+      all.push(await simulate(world, seed));
+    } catch (error) {
+      if (!world.mayNotStart || !(error instanceof MetricFailed)) throw error;
+    }
+  }
   const average = (of: (trial: Trial) => number | boolean) =>
-    all.reduce((total, trial) => total + Number(of(trial)), 0) / count;
+    all.reduce((total, trial) => total + Number(of(trial)), 0) / all.length;
   return {
     all,
     average,
@@ -108,6 +116,7 @@ export const WORLDS: Record<string, World & { idleFrom?: number }> = {
   },
   'one run in 30 fails': {
     ...TOWER,
+    mayNotStart: true,
     noise: (value, chance) => (chance.uniform() < 1 / 30 ? undefined : twoPercent(value, chance)),
   },
   'whole numbers, often equal': { ...TOWER, noise: (value, { normal }) => Math.round(value / 4 + 0.5 * normal()) },
