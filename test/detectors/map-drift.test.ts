@@ -60,7 +60,7 @@ test('live, it is resolved when the map follows', async () => {
   await agent.stop('I added annealing.');
   await agent.edit(MAP, '#improve`', '#improve`, `solve.py#anneal`');
   expect(await agent.stop('It is listed.', true)).toBeUndefined();
-  expect((await agent.status()).findings).toMatchObject([{ detector: 'map-drift', state: 'resolved' }]);
+  expect((await agent.status()).findings).toMatchObject([{ detector: 'map-drift', state: 'closed' }]);
 });
 
 test('live, a rename through the shell is seen', async () => {
