@@ -23,7 +23,7 @@ export type History = { changes: Change[]; weaves: Map<string, Weave> };
 
 type Draft = { description?: string; commit?: string; prefix?: string; edits: Change['edits'] };
 
-export const asUtf8 = (line: string): string => Buffer.from(line, 'latin1').toString();
+const asUtf8 = (line: string): string => Buffer.from(line, 'latin1').toString();
 
 class Builder {
   private readonly repository: Repository;

@@ -95,7 +95,7 @@ export function latestVerdicts(entries: readonly LedgerEntry[]): LedgerEntry[] {
 export const figure = (value: number): string => String(Number(value.toPrecision(3)));
 
 /** "+9.8%", or "+0.42" where the metric is too near zero for a share. */
-export function amountText(amount: number, { baseline, low, high }: Effect): string {
+function amountText(amount: number, { baseline, low, high }: Effect): string {
   const isShare = Math.abs(baseline) > high - low && Math.abs(baseline) * 100 > Math.max(-low, high);
   const text = isShare ? `${Math.abs((100 * amount) / baseline).toFixed(1)}%` : figure(Math.abs(amount));
   return /[1-9]/.test(text) ? `${amount < 0 ? '-' : '+'}${text}` : text;

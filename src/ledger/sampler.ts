@@ -54,7 +54,7 @@ export type CompareOptions = {
 };
 
 /** The metric had seemed exact and is not, so what was concluded from single runs is void. */
-export class NoiseFound extends Error {}
+class NoiseFound extends Error {}
 
 /** Files that must be measured cannot be. */
 export class MetricFailed extends Error {
