@@ -143,3 +143,21 @@ test('doctor fails with no hooks, and where the project disables them', async ()
   await init(box);
   expect(await box.cli(['doctor'])).toMatchObject({ code: 2, stderr: expect.stringContaining('disableAllHooks') });
 });
+
+test("a newer release's record of its installs is refused by name, and left alone", async () => {
+  const box = sandbox();
+  const [path, text] = [join(box.host.stateDir, 'installs.json'), '{"version":2,"installs":[]}'];
+  box.write({ [path]: text });
+  expect(await box.cli(['init', '--agent', 'codex', '--yes'])).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining('installs.json was written by a newer stopdigging'),
+  });
+  expect([box.read(path), box.exists(join(box.home, '.codex'))]).toEqual([text, false]);
+});
+
+test('scan suggests init only until it has been run', async () => {
+  const box = sandbox();
+  expect((await box.cli(['scan', '--examples'])).stdout).toContain('run: stopdigging init');
+  await box.cli(['init', '--agent', 'codex', '--yes']);
+  expect((await box.cli(['scan', '--examples'])).stdout).not.toContain('stopdigging init');
+});

@@ -1,5 +1,6 @@
 import { isAbsolute, relative, sep } from 'node:path';
 import { type DetectorName, type Finding, isAlarm, SEVERITY_RANK } from '../events/finding.ts';
+import { readManifest } from '../install/manifest.ts';
 import type { SavedReport } from '../scan/audit.ts';
 import type { Store } from '../scan/find.ts';
 import type { Scan } from '../scan/scan.ts';
@@ -88,7 +89,7 @@ function tally<Key>(keys: Key[]): [Key, number][] {
   return [...counts].sort((a, b) => b[1] - a[1]);
 }
 
-function summaryLines(reports: SavedReport[], all: boolean): string[] {
+function summaryLines(reports: SavedReport[], all: boolean, isWatching: boolean): string[] {
   const findings = reports.flatMap((report) => report.findings);
   const alarms = findings.filter(isAlarm);
   const agents = tally(reports.map(({ agent }) => agent));
@@ -110,7 +111,7 @@ function summaryLines(reports: SavedReport[], all: boolean): string[] {
   for (const [detector, amount] of tally(alarms.map((finding) => finding.detector))) {
     lines.push(`  ${detector} ${colors.dim(`(${amount})`)}`, wrap(NEXT_STEPS[detector] ?? '', '    '));
   }
-  return [...lines, '', 'To catch this as it happens, run: stopdigging init'];
+  return isWatching ? lines : [...lines, '', 'To catch this as it happens, run: stopdigging init'];
 }
 
 /** `all` adds notes and every line of evidence. `brief` keeps to the worst, for a scan of everything that a user has. */
@@ -131,7 +132,7 @@ export function reportLines({ reports, repeated }: Scan, host: Host, detail: Det
   return [
     ...listedSessions.flatMap((report) => sessionLines(report, host, detail)),
     ...(more > 0 ? [colors.dim(`And ${count(more, 'more session')} with findings (--all shows them).`), ''] : []),
-    ...summaryLines(own, detail.all),
+    ...summaryLines(own, detail.all, readManifest(host).installs.length > 0),
   ];
 }
 

@@ -9,7 +9,7 @@ import type { Host } from '../system/host.ts';
 import { findProgram } from '../system/programs.ts';
 import { realPath } from '../system/project.ts';
 import { shellQuote } from '../text/plain.ts';
-import { type Manifest, readManifest, writeManifest } from './manifest.ts';
+import { assertManifestIsOurs, type Manifest, readManifest, writeManifest } from './manifest.ts';
 import { type Draft, place, standing, unplace } from './placing.ts';
 
 export type Install = Manifest['installs'][number];
@@ -59,6 +59,7 @@ function planEdits(
   command: string,
   apply: (draft: Draft, placement: Placement, recorded: boolean) => void,
 ): FileEdit[] {
+  assertManifestIsOurs(host);
   const { created } = readManifest(host);
   return [...new Set(placements.map(({ path }) => path))].map((path) => {
     try {

@@ -1,7 +1,8 @@
 import { join } from 'node:path';
+import { UserError } from '../system/errors.ts';
 import { readIfExists, writeAtomically } from '../system/files.ts';
 import type { Host } from '../system/host.ts';
-import { asArray, asObject, isObject, parseJson } from '../text/json.ts';
+import { asArray, asNumber, asObject, isObject, type JsonObject, parseJson } from '../text/json.ts';
 
 /** What `init` did, so that `uninstall` finds every project and removes no container that was there before. */
 export type Manifest = {
@@ -12,10 +13,23 @@ export type Manifest = {
   folders: string[];
 };
 
+const VERSION = 1;
+
 const manifestPath = (host: Host): string => join(host.stateDir, 'installs.json');
 
+const stored = (host: Host): JsonObject => asObject(parseJson(readIfExists(manifestPath(host)) ?? ''));
+
+/** Writing a newer release's record back in our shape would lose what it added. */
+export function assertManifestIsOurs(host: Host): void {
+  if ((asNumber(stored(host).version) ?? 0) > VERSION)
+    throw new UserError(
+      `${manifestPath(host)} was written by a newer stopdigging. Nothing was changed.`,
+      'Upgrade stopdigging, then run the command again.',
+    );
+}
+
 export function readManifest(host: Host): Manifest {
-  const { installs, created, folders } = asObject(parseJson(readIfExists(manifestPath(host)) ?? ''));
+  const { installs, created, folders } = stored(host);
   return {
     installs: asArray(installs).filter(isObject),
     created: asObject(created),
@@ -24,5 +38,5 @@ export function readManifest(host: Host): Manifest {
 }
 
 export function writeManifest(host: Host, manifest: Manifest): void {
-  writeAtomically(manifestPath(host), JSON.stringify({ version: 1, ...manifest }, null, 2));
+  writeAtomically(manifestPath(host), JSON.stringify({ version: VERSION, ...manifest }, null, 2));
 }

@@ -46,7 +46,7 @@ function notePart({ findings, restored, untouched, diffPath, only }: PromptParts
   if (facts.length + restored.length + untouched.length === 0) return [];
   const sentences = [
     'For reference: an earlier attempt was set aside.',
-    ...(facts.length ? [`What it showed: ${facts.slice(0, 3).join(' ')}`] : []),
+    ...(facts.length ? [`What it showed: ${facts.slice(0, 3).join('\n')}`] : []),
     ...(restored.length
       ? [
           `Its changes to ${listed(restored, 6)} were taken back${facts.length ? ' and can be treated as ruled out' : ''}.`,
@@ -59,7 +59,7 @@ function notePart({ findings, restored, untouched, diffPath, only }: PromptParts
       : []),
     ...(diffPath ? [`Its diff is kept at ${diffPath}`] : []),
   ];
-  return [sentences.join(' ')];
+  return [sentences.join('\n')];
 }
 
 /** The request that was cut, the correction, and a neutral note of what was ruled out. */

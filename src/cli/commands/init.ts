@@ -95,6 +95,7 @@ async function init(options: Options): Promise<void> {
     print(
       wrap(
         `${colors.yellow('Note:')} the hooks run from a download cache, and go silent when it is cleared. Install stopdigging globally and run init again.`,
+        '',
       ),
     );
   print('Work as usual. To prove that the hooks fire, run: stopdigging doctor');

@@ -94,8 +94,9 @@ function printTimeline({ steps, responses, report, header }: Recorded, all?: boo
     if (step.step > last + 1) print(colors.dim(`    …  ${count(step.step - last - 1, 'step')}`));
     last = step.step;
     print(formatStep(summarise(step, header.root)));
-    for (const { action, stop, findings } of responses.filter((response) => response.step === step.step)) {
-      const done = stop === 'report' ? 'stopped the agent and asked for a report' : DONE[action];
+    for (const { action, stop, toUser, findings } of responses.filter((response) => response.step === step.step)) {
+      const asked = toUser ? 'stopped the agent and asked for a report' : 'asked again for a report';
+      const done = stop === 'report' ? asked : DONE[action];
       print(
         (stop ? colors.red : colors.yellow)(`       ◆ stopdigging ${done} (${oneLine(findings[0]?.detector ?? '')})`),
       );
