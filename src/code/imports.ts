@@ -52,13 +52,11 @@ function javascriptCall(call: SyntaxNode): Import[] {
   );
 }
 
-const javascript = (root: SyntaxNode): Import[] => [
-  ...all(root, ['import_statement', 'export_statement']).flatMap(javascriptStatement),
-  ...(/\b(?:require|import)\s*\(/.test(root.text) ? all(root, 'call_expression').flatMap(javascriptCall) : []),
-];
+const javascript = (nodes: SyntaxNode[]): Import[] =>
+  nodes.flatMap((node) => (node.type === 'call_expression' ? javascriptCall(node) : javascriptStatement(node)));
 
-const python = (root: SyntaxNode): Import[] =>
-  all(root, ['import_statement', 'import_from_statement']).flatMap((node) => {
+const python = (nodes: SyntaxNode[]): Import[] =>
+  nodes.flatMap((node) => {
     const from = field(node, 'module_name');
     const names = node.childrenForFieldName('name').map((entry): Import => {
       const name = field(entry, 'name') ?? entry?.text ?? '';
@@ -68,8 +66,8 @@ const python = (root: SyntaxNode): Import[] =>
     return within(node, names.length || !from ? names : [{ from, name: '*' }]);
   });
 
-const go = (root: SyntaxNode): Import[] =>
-  all(root, 'import_spec').flatMap((node) => {
+const go = (nodes: SyntaxNode[]): Import[] =>
+  nodes.flatMap((node) => {
     const from = field(node, 'path')?.slice(1, -1) ?? '';
     const as = field(node, 'name') ?? lastOf(from.replace(/\/v\d+$/, ''));
     return within(node, [{ from, name: '*', as: as === '.' ? undefined : as }]);
@@ -90,15 +88,13 @@ function rustUse(node: SyntaxNode | null, prefix: string): Import[] {
 }
 
 /** A path in an expression needs no `use`. Paths are read from the text, because macro arguments have no tree. */
-const rust = (root: SyntaxNode): Import[] => [
-  ...all(root, 'use_declaration').flatMap((node) => within(node, rustUse(node.childForFieldName('argument'), ''))),
-  ...[...new Set(root.text.match(/\b[a-z_]\w{0,80}(?:::[a-z_]\w{0,80}){0,8}::\w{1,80}/g))].map((path) =>
-    rustPath(path),
-  ),
+const rust = (nodes: SyntaxNode[], text: string): Import[] => [
+  ...nodes.flatMap((node) => within(node, rustUse(node.childForFieldName('argument'), ''))),
+  ...[...new Set(text.match(/\b[a-z_]\w{0,80}(?:::[a-z_]\w{0,80}){0,8}::\w{1,80}/g))].map((path) => rustPath(path)),
 ];
 
-const java = (root: SyntaxNode): Import[] =>
-  all(root, 'import_declaration').flatMap((node) => {
+const java = (nodes: SyntaxNode[]): Import[] =>
+  nodes.flatMap((node) => {
     const from = node.firstNamedChild?.text ?? '';
     const name = node.lastNamedChild?.type === 'asterisk' ? '*' : lastOf(from);
     return within(node, [{ from, name, as: name === '*' ? undefined : name }]);
@@ -106,4 +102,22 @@ const java = (root: SyntaxNode): Import[] =>
 
 const READERS = { javascript, typescript: javascript, tsx: javascript, python, go, rust, java };
 
-export const importsIn = (root: SyntaxNode, language: Language): Import[] => READERS[language](root);
+/** The types of node that may import. The caller finds them, because each walk through a tree is costly. */
+export function importTypes(language: Language, text: string): string[] {
+  const scripts = ['import_statement', 'export_statement'];
+  switch (language) {
+    case 'python':
+      return ['import_statement', 'import_from_statement'];
+    case 'go':
+      return ['import_spec'];
+    case 'rust':
+      return ['use_declaration'];
+    case 'java':
+      return ['import_declaration'];
+    default:
+      return /\b(?:require|import)\s*\(/.test(text) ? [...scripts, 'call_expression'] : scripts;
+  }
+}
+
+export const importsIn = (nodes: SyntaxNode[], language: Language, text: string): Import[] =>
+  READERS[language](nodes, text);

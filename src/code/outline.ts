@@ -2,7 +2,7 @@ import { type Language, languageOf } from '../syntax/language.ts';
 import { type SyntaxNode, withTree } from '../syntax/parse.ts';
 import { type Declared, declaredBy } from './declarations.ts';
 import { renamedIn } from './export-lists.ts';
-import { type Import, importsIn } from './imports.ts';
+import { type Import, importsIn, importTypes } from './imports.ts';
 
 const MAX_DEPTH = 200;
 const MAX_MACRO_DEPTH = 3;
@@ -92,8 +92,13 @@ function read(root: SyntaxNode, path: string, language: Language, text: string):
   }
   visit(root, file, 0);
 
-  const prose = root.descendantsOfType(NOT_CODE).flatMap((node) => (node ? [node] : []));
-  const imports = importsIn(root, language);
+  const nodes = root.descendantsOfType([...NOT_CODE, ...importTypes(language, text)]).flatMap((node) => node ?? []);
+  const prose = nodes.filter(({ type }) => NOT_CODE.includes(type));
+  const imports = importsIn(
+    nodes.filter(({ type }) => !NOT_CODE.includes(type)),
+    language,
+    text,
+  );
   const masked = blank(text, [
     ...prose.map((node) => ({ start: node.startIndex, end: node.endIndex })),
     ...imports.flatMap(({ statement }) => statement ?? []),
@@ -125,7 +130,10 @@ export async function outlineOf(path: string, text: string): Promise<Outline | u
     const round = await withTree(language, parsed, (root) =>
       best && root.hasError
         ? undefined
-        : { file: read(root, path, language, text), wrappers: language === 'rust' ? itemWrappers(root) : [] },
+        : {
+            file: read(root, path, language, text),
+            wrappers: language === 'rust' && /\w! ?\{/.test(parsed) ? itemWrappers(root) : [],
+          },
     );
     best = round?.file ?? best;
     if (!round?.wrappers.length) break;

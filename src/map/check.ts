@@ -1,4 +1,4 @@
-import { type CodeGraph, codeGraph, groupBy } from '../code/graph.ts';
+import { type CodeGraph, groupBy } from '../code/graph.ts';
 import type { Definition } from '../code/outline.ts';
 import { isRoutine, symbolOf } from '../code/symbols.ts';
 import type { Finding } from '../events/finding.ts';
@@ -10,7 +10,7 @@ import { exists, explainer } from './coverage.ts';
 import type { Header, MapDocument, Reference } from './document.ts';
 import { filesOfEntry } from './entries.ts';
 import { MAP_PATH } from './path.ts';
-import { projectSources } from './sources.ts';
+import { projectGraph } from './sources.ts';
 import { readMap, type Survey, survey } from './survey.ts';
 import { unreachedCode } from './unreached.ts';
 
@@ -120,7 +120,7 @@ export async function driftIn(map: MapDocument & { header: Header }, code: Surve
 /** Where the map and the code have parted. */
 export async function checkMap(host: Host, root: string): Promise<MapReport> {
   const map = readMap(root);
-  const code = await survey(codeGraph(projectSources(root, host.env)), map.header.entries);
+  const code = await survey(projectGraph(root, host.env), map.header.entries);
   const unreached = await unreachedCode(code);
   return {
     findings: await driftIn(map, code),

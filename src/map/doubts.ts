@@ -15,7 +15,7 @@ const LOADS_BY_NAME =
   /\b(?:import_module|__import__|Class\.forName|ServiceLoader\.load|import\.meta\.glob)\(|(?<![.\w])(?:require|import)\((?:[\w`]|[^)\n]{0,80}\+)/;
 const FRAMEWORK_MARK =
   /^(?:export )?@(?!staticmethod|classmethod|property|dataclass|functools|lru_cache|cache|Suppress|Deprecated|SafeVarargs|Override|FunctionalInterface)|^#\[(?!inline|allow|must_use|cfg|derive|doc|deprecated|macro_export|repr|non_exhaustive)/;
-const HAS_BASE = /^[^{]*\b(?:extends|implements)\b|^class \w+\((?!object\)|\))/m;
+const HAS_BASE = /\b(?:class|interface|enum|record) [^{]{0,300}\b(?:extends|implements)\b|\bclass \w+\((?!object\)|\))/;
 const ROUTED = /(?:^|\/)(?:pages|routes)\/.*\.[jt]sx?$|(?:^|\/)app\/(?:.*\/)?(?:page|layout|route)\.[jt]sx?$/;
 const MAY_NAME_CODE = /(?:\.(?:html|vue|svelte|astro|toml|cfg|ya?ml|sh)|package\.json|Makefile|Dockerfile|Procfile)$/;
 const MANIFEST = /\/(?:package\.json|pyproject\.toml|setup\.py|go\.mod|Cargo\.toml|pom\.xml)$/;

@@ -1,6 +1,6 @@
 import { isUtf8 } from 'node:buffer';
 import { relative, resolve, sep } from 'node:path';
-import { type CodeGraph, codeGraph } from '../code/graph.ts';
+import type { CodeGraph } from '../code/graph.ts';
 import type { Finding } from '../events/finding.ts';
 import { changeFiles } from '../rewind/undo.ts';
 import { isBlocked, isText, readContent } from '../rewind/work-tree.ts';
@@ -14,7 +14,7 @@ import { describedAs, filesOfEntry, likelyEntries } from './entries.ts';
 import { MAP_PATH } from './path.ts';
 import { redraft } from './redraft.ts';
 import { asProse, PURPOSE_GAP } from './render.ts';
-import { projectSources } from './sources.ts';
+import { projectGraph } from './sources.ts';
 import { survey } from './survey.ts';
 
 /** Room for each stage's plain words, in a first draft that is long already. */
@@ -60,7 +60,7 @@ export async function draftMap({ host, project, entries: given, asking }: DraftO
     );
   const old = before?.bytes.toString() ?? '';
   const { header } = parseMap(old);
-  const graph = codeGraph(projectSources(root, host.env));
+  const graph = projectGraph(root, host.env);
   const recorded = header?.entries.filter((entry) => filesOfEntry(graph, entry).length) ?? [];
   const named = [...new Set(given.map((entry) => entryNamed(entry, graph, host, root)))];
   const entries = [named, recorded].find((list) => list.length) ?? (await likelyEntries(graph));

@@ -1,4 +1,4 @@
-import { codeGraph, groupBy } from '../code/graph.ts';
+import { groupBy } from '../code/graph.ts';
 import type { Definition } from '../code/outline.ts';
 import { linesIn, linesOf, nameOf, symbolOf } from '../code/symbols.ts';
 import { effectText, type LedgerEntry, latestVerdicts, readLedger } from '../ledger/ledger.ts';
@@ -8,7 +8,7 @@ import { listed } from '../text/plain.ts';
 import { type Asking, membersByStage, type Opinion, weighStages } from './ask.ts';
 import { heaviest } from './calls.ts';
 import { growthSince } from './growth.ts';
-import { projectSources } from './sources.ts';
+import { projectGraph } from './sources.ts';
 import { readMap, survey } from './survey.ts';
 import { type Unreached, unreachedCode } from './unreached.ts';
 
@@ -76,7 +76,7 @@ export type ReviewOptions = { host: Host; project: Project; base?: string; askin
 export async function reviewMap({ host, project, base, asking }: ReviewOptions): Promise<Review> {
   const map = readMap(project.root);
   const growth = growthSince(base, { cwd: project.root, env: host.env });
-  const code = await survey(codeGraph(projectSources(project.root, host.env)), map.header.entries);
+  const code = await survey(projectGraph(project.root, host.env), map.header.entries);
   const members = membersByStage(map, code);
   const ledger = latestVerdicts(readLedger(project));
   const judged = asking && map.purpose ? await weighStages(map, code, asking) : undefined;

@@ -1,6 +1,7 @@
 import { existsSync, lstatSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { memoised } from '../code/graph.ts';
+import { expectManyFiles } from '../code/bulk.ts';
+import { type CodeGraph, codeGraph, memoised } from '../code/graph.ts';
 import type { Sources } from '../code/resolve.ts';
 import { isTestSide } from '../evidence/tests/paths.ts';
 import { languageOf } from '../syntax/language.ts';
@@ -62,4 +63,9 @@ export function projectSources(root: string, env: Env, timeoutMs?: number): Sour
       : readFileSync(join(root, path), 'utf8').replace(/^\ufeff/, ''),
   );
   return { paths: [...new Set(listed)].filter(isSource).sort(), read };
+}
+
+export function projectGraph(root: string, env: Env): CodeGraph {
+  expectManyFiles();
+  return codeGraph(projectSources(root, env));
 }

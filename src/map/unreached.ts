@@ -23,6 +23,7 @@ export async function unreachedCode(survey: Survey): Promise<Unreached[]> {
   const twins = files
     .flatMap(({ definitions }) => [...groupBy(definitions.filter(isRoutine), nameOf).values()])
     .filter((same) => !same.some((one) => reached.has(one)));
+  if (!twins.length) return [];
 
   const doubtOf = doubter(survey, files);
   const doubts = new Map<Definition, string>();
