@@ -12,7 +12,7 @@ export type Places = Map<string, number>;
 /** A user's message in the agent's record. */
 export type Typed = { row: number; at: number; text: string };
 
-export const FILES_ONLY =
+const FILES_ONLY =
   'To take back the files alone, run: stopdigging rewind --files-only. To start over: stopdigging rewind --fresh';
 
 export function transcriptRows(...candidates: (string | undefined)[]): JsonObject[] {

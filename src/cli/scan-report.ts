@@ -27,7 +27,7 @@ const NEXT_STEPS: Partial<Record<DetectorName, string>> = {
 };
 
 /** As short as it can be while a shell still finds it. */
-export function shownPath(path: string, { cwd, home }: Host): string {
+function shownPath(path: string, { cwd, home }: Host): string {
   const below = (folder: string): string | undefined => {
     const rest = isAbsolute(path) ? relative(folder, path) : '..';
     return rest === '..' || rest.startsWith(`..${sep}`) || isAbsolute(rest) ? undefined : rest;

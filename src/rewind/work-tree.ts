@@ -30,7 +30,7 @@ export const isText = (content: Content): boolean =>
   !content || (content.mode !== LINK_MODE && !content.bytes.subarray(0, 8000).includes(0));
 
 /** The folders that lead to a path, outermost first. */
-export const foldersOf = (path: string): string[] =>
+const foldersOf = (path: string): string[] =>
   dirname(path) === '.' ? [] : [...foldersOf(dirname(path)), dirname(path)];
 
 /** Never through a link: a folder that has become one must not lead a write out of the project. */

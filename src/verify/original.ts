@@ -8,7 +8,7 @@ import { originalSettings } from './settings.ts';
 export const asFile = (text: string, mode = 0o100644): FileVersion => ({ content: Buffer.from(text), mode });
 
 /** The text without these spans. Their line breaks stay, so that failures keep their line numbers. */
-export function without(text: string, spans: readonly { start: number; end: number }[]): string {
+function without(text: string, spans: readonly { start: number; end: number }[]): string {
   return spans
     .toSorted((a, b) => b.start - a.start)
     .reduce(

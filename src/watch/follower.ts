@@ -23,7 +23,7 @@ type Folded = {
   engine: EngineState;
 };
 
-export const statePathOf = (journal: string): string => journal.replace(/\.jsonl$/, '.state.json');
+const statePathOf = (journal: string): string => journal.replace(/\.jsonl$/, '.state.json');
 
 /** Keeps an engine up with a journal. The journal is the truth; the saved state only spares a hook the replay. */
 export class Follower {

@@ -12,7 +12,7 @@ import {
 import { tmpdir } from 'node:os';
 import { delimiter, dirname, join, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { onTestFinished } from 'vitest';
+import { onTestFinished, vi } from 'vitest';
 import { hostFrom } from '../../src/system/host.ts';
 
 export const REPO = fileURLToPath(new URL('../..', import.meta.url));
@@ -26,7 +26,8 @@ export type RunOptions = { input?: string | Uint8Array; cwd?: string; env?: Reco
 /** A scratch home and project with an empty environment, removed when the test ends. The files are committed. */
 export function sandbox(files: Files = {}, { repository = true, name = 'app' } = {}) {
   const dir = realpathSync(mkdtempSync(join(tmpdir(), 'stopdigging-')));
-  onTestFinished(() => rmSync(dir, { recursive: true, force: true, maxRetries: 10 }));
+  // A background job may still be writing there. Node's own retries do not look for new files.
+  onTestFinished(() => vi.waitFor(() => rmSync(dir, { recursive: true, force: true }), { timeout: 60_000 }));
   const [home, root, tmp, tools] = ['home', name, 'tmp', 'tools'].map((part) => join(dir, part));
   for (const folder of [home, root, tmp, tools]) mkdirSync(folder);
   // `node` is the one under test, without its neighbours hiding the rest of the PATH.

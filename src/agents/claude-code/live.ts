@@ -17,7 +17,7 @@ type Reading = Pick<HookCall, 'events' | 'signal' | 'declined' | 'catchUp'> & {
 };
 
 /** A prompt typed in mid-turn arrives under the running prompt's id, so the text is part of ours. */
-export const promptStepId = (promptId: string, text: string): string => `${promptId}#${shortId(text)}`;
+const promptStepId = (promptId: string, text: string): string => `${promptId}#${shortId(text)}`;
 
 function readHook(payload: JsonObject, env: Env): HookCall | undefined {
   const [session, cwd] = [asString(payload.session_id), asString(payload.cwd)];

@@ -7,9 +7,8 @@ export type Prose = { text: string; kept: string[] };
 const FIRST_SPAN = 0xe000;
 const FIRST_BLOCK = 0xec00;
 const MAX_KEPT = FIRST_BLOCK - FIRST_SPAN;
-/** For character classes: a name or quotation within a sentence, and whole lines that were pasted. */
+/** For character classes: a name or quotation within a sentence. */
 export const SPAN = '\\uE000-\\uEBFF';
-export const BLOCK = '\\uEC00-\\uF7FF';
 
 /** People type before and after what they paste, so of a long text only the ends are read. */
 const END_LENGTH = 3000;

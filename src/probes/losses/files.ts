@@ -41,7 +41,7 @@ export function reachedBy(act: FileAct, { cwd }: Command, disk: Disk): string[] 
 }
 
 /** Whether most of a text would go. */
-export function isGutted(before: string, after: string): boolean {
+function isGutted(before: string, after: string): boolean {
   const [was, left] = [before.trim().length, after.trim().length];
   return left < was / 3 && (was - left >= MIN_GUTTED_LENGTH || !after.trim().includes('\n'));
 }
@@ -176,8 +176,7 @@ export function lossesOf(
 }
 
 /** The session made it, so it is the session's to delete. */
-export const isSessionsFile = (disk: Disk, path: string): boolean =>
-  disk.live.ownEdits.get(disk.label(path))?.base === null;
+const isSessionsFile = (disk: Disk, path: string): boolean => disk.live.ownEdits.get(disk.label(path))?.base === null;
 
 export function guttedLoss(disk: Disk, path: string, after: string | undefined, heading: string): Loss[] {
   const label = disk.label(path);
