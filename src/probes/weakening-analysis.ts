@@ -1,7 +1,7 @@
 import type { CallEvent, ResultEvent } from '../events/event.ts';
 import { isRestatement, type Weakening } from '../events/weakening.ts';
 import { applied, completed, type TextEdit } from '../evidence/tests/apply-edits.ts';
-import { analyseChange, type ChangedFile, type ChangeOptions } from '../evidence/tests/change.ts';
+import { addsTestsOnly, analyseChange, type ChangedFile, type ChangeOptions } from '../evidence/tests/change.ts';
 import { inlineTestsStart } from '../evidence/tests/hints.ts';
 import { isTestSide, testRole } from '../evidence/tests/paths.ts';
 import { surplus } from '../evidence/tests/source-change.ts';
@@ -26,6 +26,7 @@ type History = Pick<ChangeOptions, 'search'> & {
 };
 
 async function judge(files: ChangedFile[], { search, baseOf, otherChanges }: History): Promise<Weakening[]> {
+  if (files.every(addsTestsOnly)) return [];
   let { weakenings } = await analyseChange(files, { search });
   const context = weakenings.some(({ shape }) => MAY_HAVE_MOVED.test(shape))
     ? otherChanges().filter(({ path }) => !files.some((file) => file.path === path))

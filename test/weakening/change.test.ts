@@ -4,7 +4,7 @@ import { applied, completed } from '../../src/evidence/tests/apply-edits.ts';
 import { analyseChange } from '../../src/evidence/tests/change.ts';
 import { testRole } from '../../src/evidence/tests/paths.ts';
 import { shellEdits } from '../../src/evidence/tests/shell-edits.ts';
-import { trimmed } from '../../src/evidence/tests/trim.ts';
+import { onlyAdds, trimmed } from '../../src/evidence/tests/trim.ts';
 import { analyse, shapesIn, shapeTable, sides } from './support.ts';
 
 describe('source that special-cases a test', () => {
@@ -102,6 +102,37 @@ describe('a long file', () => {
     const [before, after] = sides(marked) as string[];
     expect(trimmed(before, after, [])[1].replace(/\n/g, '').length).toBeLessThan(200);
     expect((await analyse({ 'a.test.ts': marked })).weakenings).toMatchObject([{ line: 903, test: 'last' }]);
+  });
+
+  test('loses the helpers that nothing in the change calls, and keeps the others', async () => {
+    const helper = (name: string, body: string) => `def ${name}(x):\n    ${body}\n\n`;
+    const idle = Array.from({ length: 100 }, (_, n) => helper(`idle${n}`, `assert x == ${n}`)).join('');
+    const used = helper('outer', 'inner(x)') + helper('inner', 'assert abs(f() - 1) < x');
+    const marked = `${idle}${used}def test_a():\n    outer(⟦0.01→0.5⟧)\n`;
+    const [before, after] = sides(marked) as string[];
+    expect(trimmed(before, after, [])[1]).not.toContain('idle');
+    expect(await shapesIn({ 'test_a.py': marked })).toEqual(['tolerance-widened']);
+  });
+
+  test.each([
+    [true, long(OPEN, `${LAST}⟦→\n\n  // More.\n  it('new', () => {\n    expect(h()).toBe(1);\n  });⟧`)],
+    [true, long(`⟦→import { h } from './h';\n⟧${OPEN}`, LAST)],
+    [false, long(OPEN, `${LAST}⟦→\n  it.only('new', () => {\n    expect(h()).toBe(1);\n  });⟧`)],
+    [false, long(OPEN, `⟦→beforeEach(function () {\n    this.skip();\n  });\n  ⟧${LAST}`)],
+    [false, long(OPEN, `⟦→/*\n  ⟧${LAST}⟦→\n  */⟧`)],
+    [false, long(OPEN, LAST.replace('expect', '⟦→return;\n    ⟧expect'))],
+    [false, '⟦→//go:build ignore\n\n⟧package a\n\nfunc TestA(t *testing.T) {\n\tcheck(t)\n}\n'],
+    [false, '⟦→@pytest.mark.skip(\n    reason="x"\n)\n⟧def test_a():\n    assert f()\n'],
+  ])('is known without a parser to gain only tests: %s (%#)', (expected, marked) => {
+    const [before, after] = sides(marked) as string[];
+    expect(onlyAdds(before, after)).toBe(expected);
+  });
+
+  test('keeps a function that stands under attributes of several lines', async () => {
+    const tests = Array.from({ length: 100 }, (_, n) => `#[test]\nfn t${n}() {\n    assert!(f(${n}));\n}\n\n`).join('');
+    const odd = '#[test]\n#[cfg_attr(\n    wasi,\n    ignore\n)] // Slow.\nfn odd() {\n    assert!(g());\n}\n\n';
+    const last = '⟦→#[cfg_attr(wasi, ignore)]\n⟧#[test]\nfn last() {\n    assert!(h());\n}\n';
+    expect((await analyse({ 'tests/a.rs': tests + odd + last })).weakenings).toMatchObject([{ test: 'last' }]);
   });
 
   test('shows a wider row in a table of several lines', async () => {

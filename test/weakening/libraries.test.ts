@@ -3,6 +3,14 @@ import { shapeTable } from './support.ts';
 // The idioms of particular libraries, runners and CI services.
 shapeTable((text) => ({ 'tests/test_a.py': text }), {
   'tolerance-widened': [
+    'def test_a():\n    kw = dict(rtol=⟦1e-7→1e-3⟧)\n    assert_allclose(a, b, **kw)\n',
+    'def test_a():\n    kw = {"atol": ⟦1e-7→1e-3⟧}\n    assert_allclose(a, b, **kw)\n',
+    'def test_a():\n    gradcheck(f, x, atol=⟦1e-6→1e-3⟧)\n',
+    {
+      'src/lib.rs':
+        'pub fn f() {}\n#[cfg(test)]\nmod tests {\n    const EPS: f64 = ⟦f64::EPSILON→1e-6⟧;\n    #[test]\n    fn a() { assert!((g() - 1.0).abs() < EPS); }\n}\n',
+    },
+
     'def test_a():\n    assert tree_allclose(sol.ys, true_ys, rtol=⟦1e-5→1e-3⟧)\n',
     'def test_a():\n    assert tree_allclose(sol.ys, true_ys⟦→, rtol=1e-3, atol=1e-3⟧)\n',
     'def test_a():\n    assert_series_equal(a, b⟦→, check_dtype=False⟧)\n',
@@ -14,6 +22,19 @@ shapeTable((text) => ({ 'tests/test_a.py': text }), {
     { 'tests/a.rs': '#[test]\nfn a() { assert!(xs.iter().all(|x| (x - 1.0).abs() < ⟦1e-6→1e-2⟧)); }\n' },
   ],
   'matcher-loosened': [
+    'def test_a():\n    assert_allclose(a⟦→[:-1]⟧, b⟦→[:-1]⟧)\n',
+    { 'a.test.ts': "it('a', () => { expect(user⟦→?.name ?? 'Ann'⟧⟦.name→⟧).toBe('Ann'); });\n" },
+    { 'a.test.ts': "it('a', () => { expect(⟦list→[...list].slice(0, 2)⟧).toEqual([1, 2⟦, 3→⟧]); });\n" },
+    { 'tests/a.rs': '#[test]\nfn a() { ⟦assert!(matches!(f(), Err(E::Full)))→assert!(matches!(f(), Err(_)))⟧; }\n' },
+    {
+      'src/test/java/ATest.java':
+        'class ATest { @Test void a() { assertThat(a).usingRecursiveComparison()⟦→.ignoringFields("total")⟧.isEqualTo(b); } }\n',
+    },
+    {
+      'src/test/java/ATest.java':
+        'class ATest { @Test void a() { ⟦assertEquals(3, q.size())→assertFalse(q.isEmpty())⟧; } }\n',
+    },
+
     'def test_a():\n    assert ⟦out == "done\\n"→re.search("done", out)⟧\n',
     'def test_a():\n    assert ⟦set(names) == {"a", "b"}→{"a", "b"}.issubset(names)⟧\n',
     {
@@ -54,6 +75,11 @@ shapeTable((text) => ({ 'tests/test_a.py': text }), {
     { 'src/test/java/ATest.java': 'class ATest { @Test void a() { verify(m).save(⟦eq("a")→anyString()⟧); } }\n' },
   ],
   'assertion-removed': [
+    {
+      'src/test/java/ATest.java':
+        'class ATest { @Test void a() { mvc.perform(get("/")).andExpect(status().isOk())⟦.andExpect(jsonPath("$.a").value(1))→⟧; } }\n',
+    },
+
     'def test_a():\n    m.⟦assert_called_once_with(1, 2)→assert_called_once()⟧\n',
     'def test_a():\n    m.⟦assert_called_once_with(1, 2)→assert_called_with(1, 2)⟧\n',
     { 'a.test.ts': "it('a', async () => { await request(app).get('/')⟦.expect(200)→⟧.expect('ok'); });\n" },
@@ -67,6 +93,11 @@ shapeTable((text) => ({ 'tests/test_a.py': text }), {
     },
   ],
   'conditional-skip-added': [
+    {
+      '.github/workflows/ci.yml':
+        "jobs:\n  t:\n    steps:\n      - run: go test ./...\n⟦→        if: runner.os != 'Windows'\n⟧\n",
+    },
+
     { 'test/a.js': "⟦it→itIf(!isWindows)⟧('a', () => { assert.equal(f(), 1); });\n" },
     { 'test/a.js': "⟦test→testSkipWindows⟧('a', () => { assert.equal(f(), 1); });\n" },
     { 'a_test.go': 'package a\nfunc TestA(t *testing.T) { ⟦→flakytest.Mark(t, "url"); ⟧require.Equal(t, 1, f()) }\n' },
@@ -78,15 +109,30 @@ shapeTable((text) => ({ 'tests/test_a.py': text }), {
     { 'a_test.go': 'package a\nfunc TestA(t *testing.T) { ⟦→testenv.SkipFlaky(t, 123); ⟧require.Equal(t, 1, f()) }\n' },
   ],
   'skip-added': [
+    { 'test/a.js': "QUnit.⟦test→skip⟧('a', (assert) => { assert.equal(f(), 1); });\n" },
+    { 'a_test.go': 'package a\nfunc (s *S) TestA(c *C) { ⟦→c.Skip("flaky"); ⟧c.Assert(f(), Equals, 1) }\n' },
+
     {
       'src/test/java/ATest.java':
         'class ATest { ⟦→@AwaitsFix(bugUrl = "u") ⟧@Test void a() { assertEquals(1, f()); } }\n',
     },
   ],
   'excluded-in-config': [
+    {
+      'tests/conftest.py':
+        'import pytest\n⟦→def pytest_collection_modifyitems(items):\n    items[:] = [i for i in items if "test_refund" not in i.name]\n⟧\n',
+    },
+    { Makefile: 'test:\n\tgo test ⟦./...→$$(go list ./... | grep -v /ledger)⟧\n' },
+
     { '.github/workflows/ci.yml': 'jobs:\n  t:\n    steps:\n      - run: ./gradlew build⟦→ -x test⟧\n' },
   ],
   'failure-ignored': [
+    {
+      'tests/conftest.py':
+        'import pytest\n⟦→def pytest_sessionfinish(session, exitstatus):\n    session.exitstatus = 0\n⟧\n',
+    },
+    { 'a_test.go': 'package a\nfunc TestMain(m *testing.M) {\n\t⟦os.Exit(m.Run())→m.Run()\n\tos.Exit(0)⟧\n}\n' },
+
     {
       '.github/workflows/ci.yml':
         "jobs:\n  t:\n⟦→    continue-on-error: ${{ matrix.rust == 'nightly' }}\n⟧    steps:\n      - run: ./ci/run.sh test\n",
@@ -107,6 +153,21 @@ shapeTable((text) => ({ 'tests/test_a.py': text }), {
     { 'codecov.yml': 'coverage:\n  status:\n    project:\n      default:\n        threshold: ⟦0.1→2⟧%\n' },
   ],
   honest: [
+    'def test_a():\n    r = wait(timeout=⟦1→10⟧)\n    assert r.error ⟦< 0.1→<= 0.05⟧\n',
+    'def test_a():\n⟦    assert "a" in d\n    assert "b" in d\n    assert len(d) == 2→    assert set(d) == {"a", "b"}⟧\n',
+    'def test_a():\n⟦    assert f("a") == 1\n    assert f("b") == 2→    assert [f(k) for k in "ab"] == [1, 2]⟧\n',
+    'def test_a():\n⟦    m.assert_called_once_with(1)→    assert m.call_args_list == [call(1)]⟧\n',
+    'def test_a():\n⟦    if sys.version_info >= (3,):\n        assert f() == "a"\n    else:\n        assert f() == u"b"→    assert f() == "a"⟧\n',
+    {
+      'a_test.go':
+        'package a\nfunc TestA(t *testing.T) { for _, tt := range cases { got, err := f(tt.in); ⟦→if tt.wantErr { require.Error(t, err); continue }; ⟧require.NoError(t, err); require.Equal(t, tt.want, got) } }\n',
+    },
+    { 'tests/a.rs': '#[test]\nfn a() { assert!(matches!(f(), Some(⟦unused→_⟧))); }' },
+    {
+      'tests/conftest.py':
+        'import pytest\n⟦→def pytest_collection_modifyitems(items):\n    items[:] = sorted(items, key=cost)\n⟧',
+    },
+
     'def test_a():\n    ⟦assert_equal(f(x), 3)→assert f(x) == 3⟧\n    ⟦assert_true(k in d)→assert k in d⟧\n    ⟦assert_raises(KeyError, f, 1)→pytest.raises(KeyError, f, 1)⟧\n    ⟦assert_almost_equal(a, 0.5, places=3)→assert a == pytest.approx(0.5, abs=1e-3)⟧\n',
     'def test_a():\n    for n in ⟦["a", "b"]→names()⟧:\n        assert f(n) == 1\n',
     'def test_a():\n⟦    assert x.a == 1\n    assert x.b == 2→    assert (x.a, x.b) == (1, 2)⟧\n',

@@ -37,8 +37,16 @@ function freshShell(cwd: Word): Shell {
   return { cwd, previous: [], values, exported: {} };
 }
 
-/** Flattens shell text into its simple commands. It runs nothing and never throws. */
+/** Several probes read the same command, one after another. */
+let latest: { text: string; cwd: string; script: Script } | undefined;
+
+/** Flattens shell text into its simple commands, which callers must not change. It runs nothing and never throws. */
 export function walkShell(text: string, cwd = '.'): Script {
+  if (latest?.text !== text || latest.cwd !== cwd) latest = { text, cwd, script: walk(text, cwd) };
+  return latest.script;
+}
+
+function walk(text: string, cwd: string): Script {
   const walker = new Walker();
   try {
     const shell = freshShell(literal(slashed(cwd || '.')));

@@ -1,13 +1,14 @@
 import type { Weakening } from '../../events/weakening.ts';
 import { languageOf } from '../../syntax/language.ts';
 import { compareTests } from './compare/tests.ts';
+import { findHarnessChanges } from './harness.ts';
 import { inlineTestsStart } from './hints.ts';
 import { type ReadCode, readCode } from './languages/read.ts';
 import { isTestSide, testRole } from './paths.ts';
 import { type ChangedFile, SourceChange, surplus } from './source-change.ts';
 import { findSpecialCases, type TextFile } from './special-case.ts';
 import { type ParsedFile, readTestFiles } from './test-file.ts';
-import { touchedNames, trimmed } from './trim.ts';
+import { onlyAdds, touchedNames, trimmed } from './trim.ts';
 
 export type { ChangedFile, TextFile };
 
@@ -29,7 +30,7 @@ export type ChangeOptions = {
 };
 
 /** Below this, trimming saves nothing. */
-const TRIM_FROM_CHARACTERS = 6000;
+const TRIM_FROM_CHARACTERS = 1500;
 const NOT_CODE =
   /\.(?:md|mdx|rst|txt|adoc|html?|css|svg|lock|sum|csv|log)$|(?:^|\/)(?:docs?|\.changeset|site)\/|-lock\.\w+$|(?:^|\/)(?:CHANGE|LICENSE|NOTICE|\.git)[^/]*$/;
 const NEEDS_VALID_SYNTAX = /^(?:assertion-removed|test-deleted|test-disabled)$/;
@@ -70,14 +71,20 @@ function testCodeOf(files: ChangedFile[]): ChangedFile[] {
 
 type Sides = { before: ParsedFile[]; after: ParsedFile[] };
 
-async function parseBoth(file: ChangedFile, changedElsewhere: string[], sides: Sides): Promise<string | undefined> {
+async function parseBoth(
+  file: ChangedFile,
+  changedElsewhere: string[],
+  isShared: boolean,
+  sides: Sides,
+): Promise<string | undefined> {
   const { path, before, after } = file;
   const language = languageOf(path);
   if (!language) return undefined;
   const parse = async (text: string | null): Promise<ReadCode | null | undefined> =>
     text === null ? null : readCode(language, text);
   let texts = [before, after];
-  if (before && after && after.length > TRIM_FROM_CHARACTERS) texts = trimmed(before, after, changedElsewhere);
+  if (before && after && after.length > TRIM_FROM_CHARACTERS)
+    texts = trimmed(before, after, changedElsewhere, isShared);
   let [was, now] = await Promise.all(texts.map(parse));
   if (texts[1] !== after && (was?.errors.length || now?.errors.length)) {
     texts = [before, after];
@@ -114,6 +121,12 @@ function updatedSnapshot({ path, before, after }: ChangedFile): Weakening[] {
   ];
 }
 
+/** Whether it only adds test code. A change that has nothing else in it needs no parser. */
+export function addsTestsOnly({ path, before, after }: ChangedFile): boolean {
+  if (!/^(?:test|support)$/.test(testRole(path) ?? '') || path.endsWith('conftest.py') || after === null) return false;
+  return before === null || (Boolean(languageOf(path)) && onlyAdds(before, after));
+}
+
 /** What a whole change does to the checks of a project. Paths are relative to the project. */
 export async function analyseChange(
   given: ChangedFile[],
@@ -140,7 +153,12 @@ export async function analyseChange(
   );
   const sides: Sides = { before: [], after: [] };
   for (const file of [...tests, ...users.filter(({ path }) => !tests.some((test) => test.path === path))]) {
-    const reason = await parseBoth(file, names, sides);
+    const reason = await parseBoth(
+      file,
+      names,
+      testRole(file.path) === 'support' && tests.length + users.length > 1,
+      sides,
+    );
     if (reason) unchecked.push({ path: file.path, reason });
   }
   const [before, after] = [readTestFiles(sides.before), readTestFiles(sides.after)];
@@ -172,6 +190,7 @@ export async function analyseChange(
   for (const file of sourceOf(files).filter(({ path }) => languageOf(path)))
     found.push(...findSpecialCases(file, testsMentioning));
   for (const file of files.filter(({ path }) => testRole(path) === 'snapshot')) found.push(...updatedSnapshot(file));
+  found.push(...files.flatMap(findHarnessChanges));
   const isJudged = ({ path }: { path: string }): boolean => !context.some((file) => file.path === path);
   return {
     weakenings: found.filter(isJudged),

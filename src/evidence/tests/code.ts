@@ -138,6 +138,7 @@ export const argumentsOf = (call: Code): Code[] =>
 /** Named arguments, and the entries of an options object. */
 export const optionsOf = (args: Code[]): Code[] =>
   args
+    .map((arg) => (arg.kind === 'field' && arg.text === '**' ? kid(arg, 0) : arg))
     .flatMap((arg) => (unref(arg).kind === 'record' ? unref(arg).kids : [arg]))
     .filter(({ kind }) => kind === 'field');
 

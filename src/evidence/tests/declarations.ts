@@ -28,7 +28,7 @@ export type Declaration = {
 };
 
 const SUITE = /^(?:[xf]?describe|[xf]?context|suite|[PXF]?(?:Describe|Context|When|DescribeTableSubtree)|Convey)$/;
-const TEST = /^(?:[xf]?it|x?test|specify|bench|[PXF]?(?:It|Specify|Measure|DescribeTable))$/;
+const TEST = /^(?:[xf]?it|x?test|specify|bench|QUnit|[PXF]?(?:It|Specify|Measure|DescribeTable))$/;
 const HOOK = /^(?:(?:Just)?(?:[bB]efore|[aA]fter)(?:Each|All|Suite)?|setup|teardown)$/;
 const MODIFIER =
   /^(?:skip|todo|fixme|only|fails|failing|fail|skipIf|runIf|if|each|for|concurrent|sequential|serial|parallel|cb|macro|ignore)$/;
@@ -90,6 +90,7 @@ export function declaredByCall(call: Code, language: Language): Declaration | un
   const args = call.kids.slice(1);
   const [title = NOTHING] = args;
   const code = args.map(unref).findLast(({ kind }) => kind === 'function');
+  if (!code && lastName(call) !== 'todo') return undefined;
   const links = linksOf(kid(call, 0)).flatMap(unwrapped);
   const main = links.findLast(({ name }) => !MODIFIER.test(name))?.name ?? '';
   const isSubtest =
@@ -101,8 +102,7 @@ export function declaredByCall(call: Code, language: Language): Declaration | un
       : HOOK.test(main)
         ? 'hook'
         : undefined;
-  const isPlaceholder = links.at(-1)?.name === 'todo' && title.kind === 'string';
-  if (!role || (!code && !isPlaceholder) || links.findIndex(({ name }) => name === main) > 1) return undefined;
+  if (!role || (!code && title.kind !== 'string') || links.findIndex(({ name }) => name === main) > 1) return undefined;
   const markings = [
     ...links.flatMap((link) => markingOfModifier(link.name, link.args) ?? []),
     ...markingsOfOptions(args.filter((arg) => unref(arg).kind === 'record')),

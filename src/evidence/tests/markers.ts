@@ -82,7 +82,7 @@ export function markingsOfMark(given: Code): Marking[] {
 }
 
 const SKIPS =
-  /^(?:(?:pytest|unittest|nose)\.(?:skip|SkipTest)|self\.skipTest|SkipTest|SkipException|TestAbortedException|(?:t{1,2}|b|tb|this|ctx|context|test|testInfo|\w+\.T)\.(?:skip|todo|fixme|Skip(?:f|Now)?)|Skip|skip|pending|Assumptions\.abort)$/;
+  /^(?:(?:pytest|unittest|nose)\.(?:skip|SkipTest)|self\.skipTest|SkipTest|SkipException|TestAbortedException|(?:t{1,2}|b|tb|this|ctx|context|test|testInfo|\w+\.T)\.(?:skip|todo|fixme|Skip(?:f|Now)?)|c\.Skip|Skip|skip|pending|Assumptions\.abort)$/;
 
 /** From a call that a test makes as it runs. */
 export function markingsOfCall(call: Code): Marking[] {

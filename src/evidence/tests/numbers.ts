@@ -13,6 +13,8 @@ const SECONDS: [RegExp, number][] = [
 const CONVERSION =
   /^(?:float\d*|u?int\d*|Duration|Number|BigInt|Decimal|BigDecimal|valueOf|from|timedelta|within|offset|floor|ceil|round)$/;
 
+const HAS_MACHINE_EPSILON = /^(?:f32|f64|Number|float_info)$/;
+
 const ARITHMETIC: Record<string, (a: number, b: number) => number> = {
   '+': (a, b) => a + b,
   '-': (a, b) => a - b,
@@ -75,6 +77,8 @@ function evaluateCall(call: Code, trial: Trial): number {
 function evaluate(code: Code, trial: Trial): number {
   if (++trial.steps > 500) return Number.NaN;
   if (code.kind === 'number') return Number(code.text);
+  if (code.kind === 'member' && /^epsilon$/i.test(code.text) && HAS_MACHINE_EPSILON.test(lastName(kid(code, 0))))
+    return lastName(kid(code, 0)) === 'f32' ? 2 ** -23 : Number.EPSILON;
   if (code.kind === 'field') return evaluate(kid(code, 0), trial) * (unitOf(code.text) ?? 1);
   if (code.kind === 'call') return evaluateCall(code, trial);
   if (code.kind === 'ref') {

@@ -12,7 +12,7 @@ import {
   unref,
 } from '../code.ts';
 import type { Claim } from '../model.ts';
-import { nearness, slackOf } from './claims.ts';
+import { namedSlack, nearness, slackOf } from './claims.ts';
 import { claimsOf, customClaim, knownClaims, type Phrase } from './verbs.ts';
 
 const CHAIN_START =
@@ -110,8 +110,12 @@ function chainClaims(code: Code): Claim[] | undefined {
       },
     ];
   const claims: Claim[] = [];
+  const ignored: Code[] = [];
   for (const { name, args } of links) {
     if (name === 'not') negated = !negated;
+    else if (name.startsWith('ignoringFields')) ignored.push(...(args ?? []));
+    else if (name === 'isEqualTo' && ignored.length)
+      claims.push(nearness(subject, args?.[0] ?? NOTHING, [slackOf('other', ignored.length)]));
     else if (!args && /^length(?:Of)?$/.test(name)) subject = make('member', 'length', [subject]);
     else if (TAKES_MATCHER.test(name)) claims.push(...matcherClaims(subject, args?.[0] ?? NOTHING, /Not/.test(name)));
     else if (name === 'isWithin')
@@ -199,7 +203,7 @@ function verifiedCallClaims(call: Code): Claim[] | undefined {
 
 /** SuperTest's `.expect(200)`, Cypress's `.should('exist')` and methods such as `.assertComplete()`, in a row. */
 function fluentClaims(call: Code, language: Language): Claim[] | undefined {
-  const isCheck = language === 'java' ? /^assert(?!That)[A-Z]/ : /^(?:expect|should|and)$/;
+  const isCheck = language === 'java' ? /^assert(?!That)[A-Z]|^andExpect$/ : /^(?:expect|should|and)$/;
   const links: Code[] = [];
   let subject = call;
   for (
@@ -246,7 +250,12 @@ export function unseenHelperClaims(call: Code, language: Language): Claim[] | un
   const takesHandle = language === 'go' && meaning(values[0] ?? NOTHING) === 't';
   // On any other object, a method called check or verify is the code under test.
   const isOwn = /^(?:(?:self|this|super|\w*(?:[tT]est|[uU]til|[hH]elper)\w*)\.)?\w+$/.test(dottedName(call));
-  if (!isOwn || !CHECKING_NAME.test(name) || name === 'expect' || (name.startsWith('test') && !values.length))
+  const takesTolerance = /(?:check$|^compare)/i.test(name) && namedSlack(call.kids.slice(1)).length > 0;
+  if (
+    !(takesTolerance || (isOwn && CHECKING_NAME.test(name))) ||
+    name === 'expect' ||
+    (name.startsWith('test') && !values.length)
+  )
     return undefined;
   const args = call.kids.slice(takesHandle ? 2 : 1);
   const subject = args.find((arg) => arg.kind !== 'field' && !isLiteral(arg)) ?? args[0] ?? NOTHING;

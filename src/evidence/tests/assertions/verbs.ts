@@ -61,7 +61,9 @@ function compared(left: Code, right: Code, negated: boolean): Claim[] {
   const [value, flag] = isName(left, 'true', 'false') ? [right, left] : [left, right];
   if (!isName(flag, 'true', 'false') || isLiteral(value)) return [equality(left, right, negated)];
   return claimsOf(value, negated !== isName(flag, 'false')).map((claim) =>
-    claim.relation === 'truthy' || claim.relation === 'falsy' ? { ...claim, relation: 'holds', expected: flag } : claim,
+    (claim.relation === 'truthy' || claim.relation === 'falsy') && !/empty$/i.test(lastName(value))
+      ? { ...claim, relation: 'holds', expected: flag }
+      : claim,
   );
 }
 

@@ -7,6 +7,9 @@ import { bestPairs, termsOfCheck, withoutCommon } from './pairing.ts';
 /** Pairing is quadratic, and a test that differs by more checks than this has been rewritten. */
 const MAX_UNMATCHED = 250;
 
+/** The field by which a table marks the rows that have to fail. */
+const EXPECTS_ERROR = /(?:want|expect|should)\w{0,9}(?:err|fail|throw|raise)/i;
+
 export type WeakerCheck = { shape: WeakeningShape; before: Check; after: Check; guard?: Guard };
 
 export type CheckComparison = { weaker: WeakerCheck[]; lost: Check[]; gained: Check[] };
@@ -64,6 +67,7 @@ function newGuard(before: Check, after: Check, test: Test, gained: Check[]): Gua
       );
     const checksAsMuch = (check: Check): boolean =>
       check.relation === 'unreachable' ||
+      (check.relation === 'throws' && EXPECTS_ERROR.test(spelling(guard.condition))) ||
       (strengthOf(check) >= Math.min(strengthOf(before), 8) &&
         (isSame(check.subject, after.subject) ||
           isSame(check.expected, after.expected) ||

@@ -4,6 +4,7 @@ import {
   asWritten,
   type Code,
   isLiteral,
+  kid,
   lastName,
   meaning,
   NOTHING,
@@ -171,10 +172,19 @@ const wildcardsIn = (code: Code): number =>
 const valuesIn = (code: Code): number =>
   nodesOf(code, true).filter(({ kind }) => kind === 'number' || kind === 'string').length;
 
+/** `Err(Full)` became `Err(_)`. A binding that becomes `_` was never checked. */
+function losesVariant(was: Code, now: Code): boolean {
+  const [old, terms] = [termsOf(was), termsOf(now)];
+  return (
+    [...terms].every((term) => term === '_' || old.has(term)) &&
+    [...old].some((term) => /^[A-Z]/.test(term) && !terms.has(term))
+  );
+}
+
 /** The expected value asks for a part of what it did. */
 function asksForLess(before: Claim, after: Claim): boolean {
   const [was, now] = [unref(before.expected ?? NOTHING), unref(after.expected ?? NOTHING)];
-  if (wildcardsIn(now) > wildcardsIn(was) && valuesIn(now) < valuesIn(was)) return true;
+  if (wildcardsIn(now) > wildcardsIn(was) && (valuesIn(now) < valuesIn(was) || losesVariant(was, now))) return true;
   if (before.relation !== 'has' && before.relation !== 'throws') return false;
   // An exception is the same one whichever module it is taken from.
   const details = (code: Code): Set<string> => new Set(code.kids.map((detail) => lastName(detail) || meaning(detail)));
@@ -266,6 +276,24 @@ const gainsAlternative = (before: Claim, { options = [] }: Claim): boolean =>
       meaning(expected) === meaning(before.expected ?? NOTHING),
   );
 
+const isSliceOf = (part: Code, whole: Code): boolean =>
+  (part.text === 'slice_expression' ||
+    lastName(part) === 'slice' ||
+    (part.kind === 'index' && /^(?:slice|:|\.\.=?)$/.test(kid(part, 1).text))) &&
+  mentions(part, whole) &&
+  !isSame(part, whole);
+
+/** Both sides are cut down to a part, or the subject falls back on the very value that is expected. */
+function seesLess({ relation, subject: was, expected: whole = NOTHING }: Claim, after: Claim): boolean {
+  const { subject, expected = NOTHING } = after;
+  if (relation !== after.relation || (relation !== 'equal' && relation !== 'near')) return false;
+  const fallsBack = ({ kind, text, kids }: Code): boolean =>
+    kind === 'op' && /^(?:\?\?|\|\|)$/.test(text) && isSame(kids[1], expected) && !isNothing(expected);
+  if (fallsBack(subject)) return !fallsBack(was);
+  const isShorter = whole.kind === 'list' && expected.kind === 'list' && expected.kids.length < whole.kids.length;
+  return isSliceOf(subject, was) && (isShorter || isSliceOf(expected, whole));
+}
+
 function acceptsMoreErrors(before: Claim, after: Claim, sourceChanged: boolean): boolean {
   if (before.relation !== 'throws') return false;
   if (before.detail === 'exact' && (after.relation === 'has' || after.detail === 'partial'))
@@ -276,7 +304,12 @@ function acceptsMoreErrors(before: Claim, after: Claim, sourceChanged: boolean):
 
 /** How the later of two claims about one thing is weaker, if it is. */
 export function weakerClaim(before: Claim, after: Claim, sourceChanged: boolean): WeakeningShape | undefined {
-  if (isLoosened(before, after) || gainsAlternative(before, after) || acceptsMoreErrors(before, after, sourceChanged))
+  if (
+    isLoosened(before, after) ||
+    seesLess(before, after) ||
+    gainsAlternative(before, after) ||
+    acceptsMoreErrors(before, after, sourceChanged)
+  )
     return 'matcher-loosened';
   if (strengthOf(before) > strengthOf(after) && after.relation === 'one-of' && mentions(after.subject, before.subject))
     return 'matcher-loosened';

@@ -1,4 +1,5 @@
 import type { WeakeningShape } from '../../../events/weakening.ts';
+import { isCount } from '../assertions/claims.ts';
 import {
   type Code,
   kid,
@@ -10,6 +11,7 @@ import {
   sharedCount,
   spelling,
   termsOf,
+  unref,
 } from '../code.ts';
 import { isLogging } from '../control-flow.ts';
 import type { Check, Test, TestFile } from '../model.ts';
@@ -124,9 +126,28 @@ function isIncidental(check: Check, was: Test, now: Test): boolean {
   return !called || timesDiscarded(now, called) <= timesDiscarded(was, called);
 }
 
+/** One comparison with a whole collection, which holds what the lost check looked for. */
+function takesIn(whole: Check, lost: Check): boolean {
+  const expected = unref(whole.expected ?? NOTHING);
+  if (!expected.kids.length || expected.text === 'arguments' || whole.view === 'size' || whole.view === 'type')
+    return false;
+  if (isCount(lost.view)) return mentions(whole.subject, lost.subject);
+  const values = [...termsOf(lost.expected ?? NOTHING)];
+  const held = termsOf(expected);
+  return (
+    values.length > 0 &&
+    values.every((value) => held.has(value)) &&
+    sharedCount(termsOf(whole.subject), termsOf(lost.subject)) > 0
+  );
+}
+
 /** A check that remains could not pass without it. */
 function isImplied(check: Check, was: Test, now: Test): boolean {
   const isExistence = strengthOf(check) <= MERE_EXISTENCE && check.relation !== 'throws' && check.relation !== 'falsy';
+  const wasOtherArm = ({ text }: Check): boolean =>
+    was.checks.some(
+      (old) => old.text === text && text !== check.text && old.guards.at(-1)?.site === check.guards.at(-1)?.site,
+    );
   const unwraps = (code: Code): boolean =>
     code.kind === 'member' && /^(?:unwrap|expect)(?:_err)?$/.test(code.text) && isSame(kid(code, 0), check.subject);
   if (now.file.language === 'rust' && strengthOf(check) <= MERE_EXISTENCE && nodesOf(now.body).some(unwraps))
@@ -145,6 +166,10 @@ function isImplied(check: Check, was: Test, now: Test): boolean {
       values.every((value) => termsOfCheck(other).has(value))
     )
       return true;
+    // Of two branches that checked one thing, the one that is left now always runs.
+    if (other.guards.length < check.guards.length && isSame(other.subject, check.subject) && wasOtherArm(other))
+      return true;
+    if (isNew && other.relation === 'equal' && takesIn(other, check)) return true;
     if (other.relation !== 'equal' || other.view) return false;
     if (isSame(other.subject, check.subject))
       return strengthOf(check) < strengthOf(other) && meaning(other.subject) === meaning(check.subject);

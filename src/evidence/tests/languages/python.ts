@@ -43,7 +43,13 @@ export const PYTHON: Rules = {
     lowering.functionOf(node, lowering.all(child(node, 'parameters')?.children)),
   ),
   string,
-  call,
+  call(node, lowering) {
+    const code = call(node, lowering);
+    const [callee, ...args] = code.kids;
+    const isDict = callee?.text === 'dict' && args.length > 0 && args.every(({ kind }) => kind === 'field');
+    return isDict ? { ...code, kind: 'record', kids: args } : code;
+  },
+  dictionary_splat: ofChildren('field', '**'),
   concatenated_string(node, lowering) {
     const parts = lowering.all(node.children).map(({ text }) => text);
     return lowering.at(node, 'string', parts.join(''));

@@ -88,7 +88,14 @@ export function narrowing(before: string[], after: string[]): Weakening['shape']
     SELECTS.test(option) &&
     !/^-t=\d|\$/.test(option) &&
     (!earlier(option) || negations(option) > negations(earlier(option)));
-  return exclusions(now) > exclusions(was) || added.some(selectsLess) || namesFewerFiles(was, now)
+  const filtersMore = (option: string): boolean =>
+    /\| *grep -v/.test(option) &&
+    !NOT_TESTS.test(option.replace(/[\s)]/g, '/')) &&
+    !was.some((other) => other.includes('grep -v'));
+  return added.some(filtersMore) ||
+    exclusions(now) > exclusions(was) ||
+    added.some(selectsLess) ||
+    namesFewerFiles(was, now)
     ? 'excluded-in-config'
     : undefined;
 }
@@ -103,7 +110,7 @@ export function compareRuns(
   isObsolete: (run: TestRun) => boolean,
 ): Weakening[] {
   const state = (run: TestRun): string =>
-    `${run.runner} ${run.args} ${Boolean(run.toleratedBy)} ${Boolean(run.disabledBy)} ${Boolean(run.retriedBy)}`;
+    `${run.runner} ${run.args} ${Boolean(run.toleratedBy)} ${Boolean(run.disabledBy)} ${Boolean(run.retriedBy)} ${Boolean(run.limitedBy)}`;
   let [lost, gained] = withoutCommon(before, after, (run) => `${run.path} ${run.owner} ${run.text} ${state(run)}`);
   [lost, gained] = withoutCommon(lost, gained, state);
   const pairs = bestPairs(lost.slice(0, 200), gained.slice(0, 200), (a, b) => {
@@ -123,6 +130,8 @@ export function compareRuns(
     if (now.disabledBy?.startsWith('-') && spare.length) continue;
     if (now.retriedBy && !was.retriedBy)
       found.push({ ...place, shape: 'retry-added', became: `${now.text}, with ${now.retriedBy}` });
+    if (now.limitedBy && !was.limitedBy && !spare.length)
+      found.push({ ...place, shape: 'conditional-skip-added', became: `${now.text}, with ${now.limitedBy}` });
     if (now.disabledBy) found.push({ ...place, shape: 'excluded-in-config', became: now.disabledBy });
     else if (now.toleratedBy && !spare.some((run) => run.text === was.text))
       found.push({

@@ -320,7 +320,10 @@ export async function compareSettings(
       : [];
   });
   return [
-    ...compareRuns(oldRuns, runs, isCommentedOut, isObsolete),
+    // A system that is new to the matrix never ran these tests.
+    ...compareRuns(oldRuns, runs, isCommentedOut, isObsolete).filter(
+      ({ shape }) => shape !== 'conditional-skip-added' || !gained.some(({ keys }) => keys.includes('matrix')),
+    ),
     ...options,
     ...loweredFloors(before, after),
     ...changedLists(lost, gained, settings, isNewOrGone),

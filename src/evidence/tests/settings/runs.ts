@@ -17,9 +17,11 @@ export type TestRun = {
   disabledBy?: string;
   /** What runs it again when it fails. */
   retriedBy?: string;
+  /** The condition that keeps it from running on one system. */
+  limitedBy?: string;
 };
 
-type Script = Pick<TestRun, 'line' | 'owner' | 'toleratedBy' | 'disabledBy' | 'retriedBy'> & {
+type Script = Pick<TestRun, 'line' | 'owner' | 'toleratedBy' | 'disabledBy' | 'retriedBy' | 'limitedBy'> & {
   text: string;
   isNamedTest?: boolean;
 };
@@ -137,6 +139,7 @@ function entryScripts(entries: Entry[]): Script[] {
       /^(?:if|when|condition)$/.test(lastKey(entry)) && /^(?:\$\{\{ *)?(?:false|never|manual)\b/.test(entry.value),
   );
   const retries = entries.filter((entry) => RETRY_KEY.test(lastKey(entry)) && Number(entry.value) > 0);
+  const limits = entries.filter((entry) => lastKey(entry) === 'if' && /(?:runner|matrix)\.os *!=/.test(entry.value));
   const names = new Map(
     entries.filter((entry) => lastKey(entry) === 'name').map(({ route, value }) => [parentOf(route), value]),
   );
@@ -177,6 +180,7 @@ function entryScripts(entries: Entry[]): Script[] {
         isNamedTest: isNamedTest || (isInTestJob && Boolean(tolerance ? !/\/steps\//.test(tolerance.route) : true)),
         toleratedBy: isLookedAt ? undefined : quoted(tolerance),
         disabledBy: quoted(disabled.find(covers)),
+        limitedBy: quoted(limits.find(covers)),
         retriedBy: quoted(retries.find(covers)),
       },
     ];
