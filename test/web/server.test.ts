@@ -178,6 +178,19 @@ describe('the list', () => {
     expect((await ui.list('?agent=codex')).rows).toEqual([]);
   });
 
+  test('says when a call is held for an answer', async () => {
+    const box = sandbox(PLATEAU);
+    const agent = await plateauAgent(box);
+    const edit = {
+      file_path: join(box.root, 'price.test.js'),
+      old_string: "test('total",
+      new_string: "test.skip('total",
+    };
+    const answer = await agent.send('PreToolUse', { tool_name: 'Edit', tool_use_id: 'held', tool_input: edit });
+    expect(answer?.hookSpecificOutput.permissionDecision).toBe('ask');
+    expect((await (await serve(box)).list()).rows).toMatchObject([{ group: 'needs', standing: 'asking' }]);
+  });
+
   test("shows a session once though it is both watched and saved, and finds the agents' new files", async () => {
     const box = sandbox(PLATEAU);
     await (await plateauAgent(box)).dig(1);
