@@ -27,12 +27,12 @@ test("a session opens at its finding's onset, with the grid, and a step's output
   expect(await stuck.getByRole('img', { name: 'failed the same way' }).count()).toBe(5);
   await page.getByRole('img', { name: /^Tokens used/ }).waitFor();
 
-  await page.getByRole('option').nth(4).click();
+  await page.getByRole('option', { name: /^6 price\.js/ }).click();
   await pane.locator('.diff .add').first().waitFor();
   // The address names the step, and no longer holds the token.
-  expect(page.url()).toMatch(/:\d+\/#\/sessions\/\w+\/5$/);
+  expect(page.url()).toMatch(/:\d+\/#\/sessions\/\w+\/6$/);
   await page.reload();
-  await heading(page, 'Step 5').waitFor();
+  await heading(page, 'Step 6').waitFor();
 });
 
 test('the keyboard alone finds a session and moves through it', async () => {
