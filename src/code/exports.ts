@@ -3,7 +3,7 @@ import { exportLists } from './export-lists.ts';
 import type { CodeGraph } from './graph.ts';
 import { type Definition, type Outline, wordsOf } from './outline.ts';
 import { allMembersOf } from './rust.ts';
-import { isAlias, isTestCode } from './symbols.ts';
+import { isAlias, isRegistered, isTestCode } from './symbols.ts';
 
 const NONE = new Set<string>();
 const ANNOTATION = /@\w+\([^()]*\)/g;
@@ -47,6 +47,8 @@ function passedOn({ language, text, path, imports, definitions }: Outline): { na
     names: [...listed, ...shared.flatMap(({ as }) => as ?? [])],
     modules: [
       ...shared.filter(({ name }) => name === '*').map(({ from }) => from),
+      // `from . import spa` passes on a module.
+      ...shared.flatMap(({ from, name }) => (language === 'python' ? from.replace(/(?<!\.)$/, '.') + name : [])),
       ...submodules.map(({ name }) => `self::${name}`),
     ],
   };
@@ -58,7 +60,12 @@ async function declaredExports(graph: CodeGraph, path: string, seen: Set<string>
   if (!file) return [];
   const all = file.definitions.find(({ name }) => name === '__all__');
   const listed = all ? [...wordsOf(file.text.slice(all.start, all.end))].slice(1) : [];
-  if (listed.length) return graph.meanings(path, new Set(listed), NONE);
+  if (listed.length) {
+    const found = await graph.meanings(path, new Set(listed), NONE);
+    const modules = path.endsWith('__init__.py') ? listed.flatMap((name) => graph.resolve(path, `.${name}`)) : [];
+    for (const module of modules) found.push(...(await declaredExports(graph, module, seen)));
+    return found;
+  }
   const { names, modules } = passedOn(file);
   const found = file.definitions.filter(
     (own) => own.parent && !own.owner && own.kind !== 'group' && isPublic(own) && !isTestCode(own),
@@ -114,5 +121,11 @@ export async function entriesOf(graph: CodeGraph, path: string, asLibrary = fals
       called.has('print'));
   const onlyMain = isScript || (mains.length > 0 && /python|go|rust|java$/.test(file.language));
   if (asLibrary || path.endsWith('__init__.py')) return [top, ...computed, ...guard, ...(await exportsOf(graph, path))];
-  return [top, ...computed, ...mains, ...(onlyMain ? [] : await exportsOf(graph, path))];
+  return [
+    top,
+    ...computed,
+    ...mains,
+    ...definitions.filter(isRegistered),
+    ...(onlyMain ? [] : await exportsOf(graph, path)),
+  ];
 }

@@ -46,7 +46,12 @@ const usesOf = ({ kind, code }: Definition): Set<string> =>
 
 export function codeGraph(sources: Sources): CodeGraph {
   const resolver = resolverFor(sources);
-  const outline = memoised((path) => outlineOf(path, sources.read(path) ?? '\0'));
+  const outline = memoised(async (path) => {
+    const file = await outlineOf(path, sources.read(path) ?? '\0');
+    for (const one of sources.holdsNoTests?.(path) ? (file?.definitions ?? []) : [])
+      if (one.kind === 'test') one.kind = 'function';
+    return file;
+  });
   const neighbours = memoised(resolver.neighbours);
   const modulesFrom = memoised((path) => memoised((module) => resolver.resolve(path, module)));
   const definitionsIn = async (paths: readonly string[]): Promise<Definition[]> =>

@@ -2,12 +2,11 @@ import { posix } from 'node:path';
 import { exportsOf } from './exports.ts';
 import { type CodeGraph, groupBy, IMPLICIT } from './graph.ts';
 import { type Mention, type Mentions, mentionsIn } from './mentions.ts';
-import type { Definition, Outline } from './outline.ts';
+import { type Definition, type Outline, wordsOf } from './outline.ts';
 import { allMembersOf, scatteredRust, traitOf } from './rust.ts';
-import { isRoutine, isTestCode } from './symbols.ts';
+import { isRegistered, isRoutine, isTestCode } from './symbols.ts';
 
-/** A decorator that hands the function to something, as `@app.route` and `@cli.command` do. */
-const REGISTERS = /^@(?!(?:functools|typing|abc|contextlib|t|numba|nb|jax|torch|tf)\.)\w+\.\w|^@register/;
+const UNPACKING = /(?:\b(?:const|let|var)|[(,])\s{0,20}\{[\w$\s,:]{1,300}[{}]/g;
 const CONSTRUCTOR = /^(?:constructor|__init__)$/;
 /** Methods of built-in types. A call to one of these says nothing about which type is meant. */
 const COMMON =
@@ -40,6 +39,10 @@ const runsUnnamed = (member: Definition): boolean =>
   /^(?:\w+ )?override /.test(member.code) ||
   traitOf(member) !== undefined;
 
+/** `const { size } = box` and `({ size }) =>` use a member with no dot. */
+const unpackedIn = ({ path, code }: Definition): string[] =>
+  /\.[cm]?[jt]sx?$/.test(path) ? (code.match(UNPACKING) ?? []).flatMap((pattern) => [...wordsOf(pattern)]) : [];
+
 /** A module's top level counts in Rust for the macros that it expands there. */
 async function declaredWith(graph: CodeGraph, { path, definitions }: Outline): Promise<Definition[]> {
   const { foreign } = await scatteredRust(graph);
@@ -70,7 +73,8 @@ async function loadedWith(graph: CodeGraph, { path }: Definition): Promise<Defin
   const isRun = (definition: Definition): boolean => {
     const { name, kind, owner, inline, code } = definition;
     const isComputed = kind === 'variable' && !isRoutine(definition) && /\w\(/.test(code);
-    return !owner && (inline || isComputed || REGISTERS.test(code) || (name === 'init' && file.language === 'go'));
+    const isHook = file.language === 'go' ? name === 'init' : /^__(?:getattr|dir)__$/.test(name);
+    return !owner && (inline || isComputed || isHook || isRegistered(definition));
   };
   return [...file.definitions.filter(isRun), ...others.flatMap((other) => other?.definitions[0] ?? [])];
 }
@@ -142,7 +146,7 @@ export async function programFrom(
       for (const { target } of named) add(target, current);
       add(current.parent, current);
       if (current.kind === 'file') for (const loaded of await loadedWith(graph, current)) add(loaded, current);
-      for (const [name] of memberNames(current, mentions)) {
+      for (const name of [...memberNames(current, mentions).map(([name]) => name), ...unpackedIn(current)]) {
         if (!firstUser.has(name)) firstUser.set(name, current);
         for (const member of waiting.get(name) ?? []) add(member, current);
         waiting.delete(name);

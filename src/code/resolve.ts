@@ -7,7 +7,12 @@ const { basename, dirname, join } = posix;
 const SCRIPT_ENDINGS = ['.ts', '.tsx', '.mts', '.cts', '.js', '.jsx', '.mjs', '.cjs'];
 
 /** A project's files, by path from its root with forward slashes. */
-export type Sources = { paths: readonly string[]; read(path: string): string | undefined };
+export type Sources = {
+  paths: readonly string[];
+  read(path: string): string | undefined;
+  /** Where this holds, `test_split` and `TestConnection` are functions like any other. */
+  holdsNoTests?(path: string): boolean;
+};
 
 export type Resolver = {
   /** The project's files that make up the module which `importer` names. None for a library. */

@@ -31,3 +31,8 @@ export function isRoutine(definition: Definition): boolean {
   if (kind === 'function') return !isAlias(definition);
   return kind === 'variable' && !owner && HOLDS_CODE.test(code) && code.includes('\n');
 }
+
+const REGISTERS = /^@(?!(?:functools|typing|abc|contextlib|t|numba|nb|jax|torch|tf)\.)\w+\.\w|^@register/;
+
+/** Whether a decorator hands the function to something, as `@app.route` and `@cli.command` do. */
+export const isRegistered = ({ owner, code }: Definition): boolean => !owner && REGISTERS.test(code);

@@ -22,7 +22,9 @@ export function stagesByFunction({ starts, routines, reached }: Survey, calls: C
     [...starts.filter(({ kind }) => kind === 'file'), ...routines].flatMap((caller) => calls(caller)),
     ({ target }) => target,
   );
-  const candidates = starts.filter((start) => (start.kind === 'file' ? calls(start).length : routines.includes(start)));
+  const candidates = starts.filter((start) =>
+    start.kind === 'file' || start.name === '__main__' ? calls(start).length : routines.includes(start),
+  );
   const callerOf = new Map<Definition, Definition | undefined>();
   for (const start of heaviest(candidates, (start) => linesIn([...walk(start, calls).keys()])))
     walk(start, calls, callerOf);

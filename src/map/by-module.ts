@@ -172,8 +172,9 @@ export function stagesByModule({ starts, front, routines }: Survey, calls: Calls
   const groupings = new Map<Unit | undefined, Grouping>(
     kept.map((unit) => [unit, { title: unitTitle(unit, kept), leads: leadsOf(unit), members: unit.members }]),
   );
+  const isAtHome = (one: Definition): boolean => unitOf.get(one) === home.get(one);
   // Calls into folded helpers are left out, or every stage would point at every other.
-  const handovers = crossing.filter(({ target }) => unitOf.get(target) === home.get(target));
+  const handovers = crossing.filter(({ target }) => isAtHome(target));
   const links = handovers.map(({ caller, target }) => ({ from: home.get(caller), to: home.get(target) }));
   const stages = inOrder(kept, main && home.get(main), links).flatMap((unit) => groupings.get(unit) ?? []);
   const stageOf = (one: Definition): Grouping | undefined => groupings.get(home.get(one));
@@ -192,7 +193,7 @@ export function stagesByModule({ starts, front, routines }: Survey, calls: Calls
     if (handed.length) return handed;
     const arriving = handovers.filter(({ target }) => stageOf(target) === to);
     const strength = (some: typeof arriving): number =>
-      some.reduce((sum, { target }) => sum + (to.leads.includes(target) ? 10 : 1), 0);
+      some.reduce((sum, { caller, target }) => sum + (to.leads.includes(target) && isAtHome(caller) ? 10 : 1), 0);
     const senders = heaviest(
       groupBy(arriving, ({ caller }) => stageOf(caller)),
       ([, some]) => strength(some),

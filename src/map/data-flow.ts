@@ -2,6 +2,7 @@ import { pastBracket } from '../code/brackets.ts';
 import type { Definition } from '../code/outline.ts';
 import type { Call } from './calls.ts';
 
+const PLUMBING = /^(?:err|ctx|_)$/;
 const ASSIGNED = /([\w$]+)(?:, *[\w$]+)*[\])} ]*(?::[^=]{1,60})? ?:?= *(?:await |new |try )?[\w$.:&*( ]*$/;
 
 /** Follows variables and nested calls, to see which earlier step hands its result to this one. */
@@ -20,10 +21,12 @@ export function flowsInto(call: Call, earlier: Call[]): { source?: Definition; v
     argumentsOf(call),
   );
   const words: string[] = given.match(/(?<![.\w$])[\w$]+/g) ?? [];
-  const passed = [...new Set(words)].flatMap((variable) => {
-    const source = direct.findLast((other) => !isInside(other, call) && resultOf(other) === variable)?.target;
-    return source ? { source, variable } : [];
-  });
+  const passed = [...new Set(words)]
+    .filter((word) => !PLUMBING.test(word))
+    .flatMap((variable) => {
+      const source = direct.findLast((other) => !isInside(other, call) && resultOf(other) === variable)?.target;
+      return source ? { source, variable } : [];
+    });
   const found = [
     ...direct.filter((other) => isInside(other, call)).map(({ target }) => ({ source: target })),
     ...passed,

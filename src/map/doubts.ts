@@ -105,6 +105,7 @@ function byFramework(scene: Scene): Doubt {
     const type = types.get(owner)?.find((one) => one.path === path || path.endsWith('.go'));
     if (FRAMEWORK_MARK.test(code) || (parent?.kind === 'type' && !type && FRAMEWORK_MARK.test(parent.code)))
       return 'its decorator may hand it to a framework';
+    if (path.endsWith('.py') && definition.name.startsWith('test_')) return 'a test runner may call it';
     if (ROUTED.test(path) && code.startsWith('export ')) return 'a framework may load its file as a route';
     const mayOverride = type && (path.endsWith('.go') ? isPublic(definition) : HAS_BASE.test(type.code));
     return mayOverride && !/^(?:private |#)/.test(code)

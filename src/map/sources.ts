@@ -62,7 +62,11 @@ export function projectSources(root: string, env: Env, timeoutMs?: number): Sour
       ? undefined
       : readFileSync(join(root, path), 'utf8').replace(/^\ufeff/, ''),
   );
-  return { paths: [...new Set(listed)].filter(isSource).sort(), read };
+  return {
+    paths: [...new Set(listed)].filter(isSource).sort(),
+    read,
+    holdsNoTests: (path) => /\.(?:py|go)$/.test(path) && !isTestSide(path),
+  };
 }
 
 export function projectGraph(root: string, env: Env): CodeGraph {

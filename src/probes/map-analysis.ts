@@ -49,12 +49,12 @@ const isUsedIn = (file: Outline | undefined, { name }: Definition): boolean =>
   file?.definitions.some((other) => other.name !== name && other.code.includes(name)) ?? false;
 
 async function driftOf(live: LiveScene, map: MapDocument, entries: string[], onStep: () => void): Promise<Drift> {
-  const { paths, read } = projectSources(live.root, live.host.env, DEADLINE_MS);
+  const sources = projectSources(live.root, live.host.env, DEADLINE_MS);
   const graph = codeGraph({
-    paths,
+    ...sources,
     read(path) {
       onStep();
-      return read(path);
+      return sources.read(path);
     },
   });
   const explain = explainer(map);

@@ -176,3 +176,10 @@ test('a map in another encoding, or behind a link, is left alone', async () => {
   expect((await box.cli(['map', 'draft'])).code).toBe(2);
   expect(box.read('../other.md')).toBe('Other.');
 });
+
+test('a command that a decorator registers is followed like a main', async () => {
+  const box = sandbox({
+    'solve.py': SOLVER.replace('def main', '@app.command()\ndef main').replace('    main()', '    app()'),
+  });
+  expect((await draft(box)).map.stages.map(({ title }) => title)).toEqual(['Main', 'Load', 'Improve', 'Report']);
+});

@@ -28,6 +28,9 @@ const REACHED: Record<string, Files> = {
     'ab-test.js': "import { coin } from './coin.js';\nexport const split = () => coin();",
     'coin.js': 'export function coin() {}\nexport function dead() {}',
   },
+  'a function that is named like a test': {
+    'main.py': 'def gap(): pass\ndef test_convergence(): gap()\ndef dead(): pass\nprint(test_convergence())',
+  },
   'what runs on import': {
     'main.py': 'import pkg.routes\nprint(1)',
     'pkg/__init__.py': 'def setup(): pass\nREADY = setup()',
@@ -37,6 +40,14 @@ const REACHED: Record<string, Files> = {
     'pyproject.toml': '[project]\nname = "pkg"',
     'pkg/__init__.py': 'from ._api import *\ndef main(): pass\n__all__ = ["get", "main"]',
     'pkg/_api.py': 'def get(): pass\ndef dead(): pass',
+  },
+  'the modules that a package passes on': {
+    'pyproject.toml': '[project]\nname = "pkg"',
+    'pkg/__init__.py': 'from pkg import sun',
+    'pkg/sun.py': 'def height(): pass\ndef __getattr__(name): pass\nclass _Old:\n    def dead(self): pass',
+  },
+  'a getter that is unpacked': {
+    'index.js': 'class Box { get size() { return 1; } dead() {} }\nconst show = ({ size }) => size;\nshow(new Box());',
   },
   "Go's standard interfaces, and init": {
     ...GO,
