@@ -27,7 +27,7 @@ const node = (script, ...args) => [process.execPath, '--require', near('scan/pea
 const scan = node('../dist/cli.js', 'scan');
 const forget = () => rmSync(join(home, '.local'), { recursive: true, force: true });
 
-/** Seconds of wall and CPU time, the latter from the shell so that it covers any program. */
+/** Seconds of wall and CPU time, the latter from the shell so that it covers any program, and a script's peak memory. */
 function measure(argv) {
   const env = { HOME: home, PATH: `${dirname(process.execPath)}:/usr/bin:/bin`, PEAK_FILE: join(home, 'peak') };
   const start = performance.now();
@@ -35,7 +35,8 @@ function measure(argv) {
   const wall = (performance.now() - start) / 1000;
   if (run.status !== 0) throw new Error(`${argv.join(' ')} failed: ${run.stderr}`);
   const children = [...run.stdout.matchAll(/(\d+)m([\d.]+)s/g)].slice(2);
-  return { wall, cpu: children.reduce((sum, [, minutes, seconds]) => sum + minutes * 60 + Number(seconds), 0) };
+  const cpu = children.reduce((sum, [, minutes, seconds]) => sum + minutes * 60 + Number(seconds), 0);
+  return { wall, cpu, megabytes: Number(readFileSync(env.PEAK_FILE, 'utf8')) / 1e6 };
 }
 
 function speed() {
@@ -67,6 +68,7 @@ function speed() {
   console.log(`  first scan / parse each line       ${ratio('first scan', 'parse each line')} (limit 2)`);
   console.log(`  first scan / parse with readline   ${ratio('first scan', 'parse with readline')}`);
   console.log(`  second scan / first scan           ${ratio('second scan', 'first scan')} (limit 0.1)`);
+  console.log(`  peak memory, first scan            ${median('first scan', 'megabytes').toFixed(0)} MB`);
   if (flags.ccusage) console.log(`  ccusage / parse each line          ${ratio('ccusage', 'parse each line')}`);
 }
 
@@ -74,8 +76,7 @@ function memory(label, megabytes, megabytesEach) {
   rmSync(store, { recursive: true, force: true });
   forget();
   writeSessions(store, megabytes, megabytesEach);
-  measure(scan);
-  const peak = Number(readFileSync(join(home, 'peak'), 'utf8')) / 1e6;
+  const peak = measure(scan).megabytes;
   console.log(`  ${`peak memory, ${label}`.padEnd(34)} ${peak.toFixed(0)} MB (limit 300)`);
 }
 
