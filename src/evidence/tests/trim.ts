@@ -8,6 +8,7 @@ import { surplus } from './source-change.ts';
 /** Untouched tests that use a changed constant or helper are kept, up to this many. */
 const MAX_USERS = 15;
 const MAX_BODY_WITH_STRINGS = 12_000;
+const MAX_CALL_DEPTH = 12;
 
 /** A test's first line with the one-line marks above it, or a function under a test's mark. */
 const MARKS = String.raw`(?:(?:@|#\[).{0,400}\n\1){0,8}`;
@@ -17,7 +18,7 @@ const DEFINITION =
   /\b(?:def|fn|func|function|const|let|var|static) +(?:\([^)]{1,80}\) *)?(?:mut )?(\w+)|^[^=(]{0,120}?(\w+)(?:: [^=]{1,60})? :?= |^\s*(?:\w+ +){1,4}[\w<>[\]]+ +(\w+)\(/;
 /** Comments and imports. A build constraint is no comment, and a block comment counts only where it is whole. */
 const INERT =
-  /^[ \t]{0,40}(?:\/\/(?!go:build| ?\+build).*|# .*|\/\*(?:(?!\*\/)[\s\S]){0,4000}\*\/|import [({][^(){}]{0,4000}[)}][^\n(){}]{0,200}|(?:from \S+ )?import [^\n(){}]{1,300}|use [\w:{}, *]{1,300};)$/gm;
+  /^[ \t]{0,40}(?:\/\/(?!go:build| ?\+build).*|# .*|\/\*(?:(?!\*\/|\/\*)[\s\S]){0,4000}\*\/|import [({][^(){}]{0,4000}[)}][^\n(){}]{0,200}|(?:from \S+ )?import [^\n(){}]{1,300}|use [\w:{}, *]{1,300};)$/gm;
 const HELPER_START =
   /^(?:export |pub )?(?:async )?(?:func (?:\([^)\n]{1,80}\) )?|function |def |fn )(?![tT]est)(\w+)/gm;
 
@@ -116,6 +117,7 @@ function hollowed({ text, header = 0 }: Piece): string {
 }
 
 const withoutInert = (gap: string): string =>
+  gap.trim() &&
   gap
     .replace(INERT, '')
     .replace(/^\s*\n/gm, '')
@@ -182,7 +184,8 @@ function withoutIdleHelpers(texts: string[], changed: Set<string>): string[] {
       return kept + whole.slice(done);
     });
   };
-  for (let kept = without().join('\n'); kept && idle.length; ) {
+  for (let kept = without().join('\n'), depth = 0; kept && idle.length; depth++) {
+    if (depth > MAX_CALL_DEPTH) return texts;
     const words = new Set(kept.replace(/^[ \t]{0,40}(?:\/\/|# ).*/gm, '').match(/\w+/g));
     kept = idle.flatMap(({ name, text }) => (words.has(name) ? text : [])).join('\n');
     idle = idle.filter(({ name }) => !words.has(name));
