@@ -35,7 +35,7 @@ export type MapDocument = {
   words: number;
 };
 
-export const headerLine = (header: Header): string =>
+const headerLine = (header: Header): string =>
   `<!-- stopdigging map ${JSON.stringify({ version: VERSION, ...header }).replaceAll('>', '\\u003e')} -->`;
 
 export const withHeader = (text: string, header: Header): string =>

@@ -24,7 +24,7 @@ import type { Survey } from './survey.ts';
 const SEAL = /^<!-- as drafted:([\w ]*)-->$/;
 
 /** Fingerprints of what we wrote. Whatever differs from them was written by somebody, and stays. */
-export class Drafted {
+class Drafted {
   private readonly ids: Set<string>;
 
   constructor(lines: readonly string[]) {

@@ -1,6 +1,5 @@
 import { existsSync, lstatSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { expectManyFiles } from '../code/bulk.ts';
 import { type CodeGraph, codeGraph, memoised } from '../code/graph.ts';
 import type { Sources } from '../code/resolve.ts';
 import { isTestSide } from '../evidence/tests/paths.ts';
@@ -9,6 +8,7 @@ import { MAX_SOURCE_CHARACTERS } from '../syntax/parse.ts';
 import { UserError } from '../system/errors.ts';
 import { entriesOf, git } from '../system/git.ts';
 import type { Env } from '../system/host.ts';
+import { expectManyFiles } from './bulk.ts';
 
 const MAX_FILES_WITHOUT_GIT = 100_000;
 const NOT_OURS =
