@@ -15,8 +15,6 @@ import type { Settings } from '../settings/settings.ts';
  */
 export type FileState = { kind: 'checkpoint' | 'inferred'; id: string } | { kind: 'unknown'; id?: undefined };
 
-export const sameFiles = (a: FileState, b: FileState): boolean => a.id !== undefined && a.id === b.id;
-
 /** An event as the engine hands it on: once only, in order, with its step, and a result joined to its call. */
 export type Moment =
   | { type: 'prompt'; step: number; event: PromptEvent }

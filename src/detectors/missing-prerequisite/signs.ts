@@ -28,7 +28,7 @@ function addsWorkaround(tool: Tool): boolean {
   });
 }
 
-export function noteWorkaround(signs: Signs, step: number): void {
+function noteWorkaround(signs: Signs, step: number): void {
   if (++signs.workarounds % WORKAROUNDS === 0) signs.latest = { sign: 'workarounds', step };
 }
 

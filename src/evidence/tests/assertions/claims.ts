@@ -89,7 +89,7 @@ function fixedness(code: Code): number {
   return numberIn(code) === undefined ? Number(isLiteral(unref(code))) : 3;
 }
 
-export const isSwapped = (actual: Code, expected: Code): boolean => fixedness(actual) > fixedness(expected);
+const isSwapped = (actual: Code, expected: Code): boolean => fixedness(actual) > fixedness(expected);
 
 export const isError = (code: Code): boolean => /^(?:e|err\w{0,2}|error|\w+Err(?:or)?)$/.test(lastName(code));
 
