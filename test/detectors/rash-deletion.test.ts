@@ -1,3 +1,4 @@
+import { expect } from 'vitest';
 import { detectorTable, story } from '../support/story.ts';
 
 const SIMPLIFY = 'Thanks, this is lovely. Could you please simplify it a bit?';

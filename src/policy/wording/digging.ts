@@ -15,6 +15,12 @@ export const DIGGING_WORDING: WordingTable = {
     advice: 'The changes are not reaching this output. Before another edit, check that the edited code is what runs.',
     question: 'Is this output meant to stay the same, or should the agent rewind and try another approach?',
   },
+  'no-progress/rewrites': {
+    advice:
+      'Another copy will rest on the same assumption. Keep one script, and check that assumption on a small case with a known answer.',
+    question:
+      'The agent keeps starting this script afresh. Can you give it a known answer to check against, or should it stop and report?',
+  },
   oscillation: {
     advice:
       'Each of these versions is known to fail. List what was tried and what it gave, then look for a cause that they share.',

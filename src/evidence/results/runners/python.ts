@@ -22,7 +22,9 @@ function pytestDetails(lines: string[]): Map<string, Failure> {
     else if (current && /^E {2,}/.test(line)) {
       // Of chained exceptions, the last is the one raised.
       if (!inError) current.reason = line.slice(1).trim();
-      else if (current.reason.length < 600) current.reason += ` ${line.slice(1).trim()}`;
+      // A line with a question mark only points at where two others differ.
+      else if (current.reason.length < 600 && !/^E +\? [ ^+-]*$/.test(line))
+        current.reason += ` ${line.slice(1).trim()}`;
     } else if (current && !current.path && /^\S+\.py:\d+:/.test(line)) Object.assign(current, placeIn([line]));
     inError = line.startsWith('E');
   }
