@@ -2,7 +2,7 @@
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { PASSING } from './claude-session.mjs';
-import { dist, ratios, row, scratchProject, sourceFiles } from './support.mjs';
+import { ratios, row, scratchProject, sourceFiles } from './support.mjs';
 
 /** The payloads that each agent sends for a shell call and for reading a file. Codex reads through the shell. */
 const AGENTS = {
@@ -70,8 +70,7 @@ for (const [agent, dialect] of Object.entries(AGENTS)) {
   project.run(['git', 'init', '-q']);
   await sleep(1100);
   const { shell, read } = dialect(project.root);
-  const send = (payload) =>
-    project.run([process.execPath, dist('stopdigging-hook.cjs'), agent], JSON.stringify(payload)).ms;
+  const send = (payload) => project.hook(agent, payload);
   const calls = [
     ['a file read', (n) => read(`r${n}`, join(project.root, `src/d0/f${n}.js`), `${n}\n`.repeat(99)), 1.7],
     ['a read-only command', (n) => shell(`g${n}`, `grep -rn value${n} src | head`, `${n}`), 1.7],

@@ -1,7 +1,6 @@
 // Claude Code's hook payloads, sent to the built hook as the CLI sends them.
 import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { dist } from './support.mjs';
 
 export const PASSING = Array.from({ length: 40 }, (_, n) => `✔ case ${n} (0.4ms)\n`)
   .join('')
@@ -19,7 +18,7 @@ export function claudeSession(project, session = 'bench') {
       hook_event_name: event,
       ...fields,
     };
-    return project.run([process.execPath, dist('stopdigging-hook.cjs'), 'claude-code'], JSON.stringify(payload)).ms;
+    return project.hook('claude-code', payload);
   };
   const newCall = (name, input) => ({ tool_name: name, tool_input: input, tool_use_id: `toolu_${++calls}` });
 

@@ -18,23 +18,30 @@ function setUp(count) {
   const agent = claudeSession(project);
   let edits = 0;
   const edit = () => agent.edit(FILE, `= ${edits};`, `= ${++edits};`);
+  let runs = 0;
+  const test = () => agent.bash(`npm test -- part${++runs}`, PASSING);
   const shell = () =>
-    agent.bash('npm run generate', 'done', () =>
+    agent.bash(`npm run generate -- part${++runs}`, `Wrote part ${runs}.`, () =>
       project.write({ 'src/d0/f1.js': `export const value1 = ${Math.random()};\n` }),
     );
-  return { project, agent, edit, shell, against: (work, rounds) => ratio(work, project.bareNode, rounds) };
+  return { project, agent, edit, shell, test, against: (work, rounds) => ratio(work, project.bareNode, rounds) };
 }
 
 /** Git reads a file again if it changed in the second that its index was written. Real projects are older than that. */
 const settle = () => sleep(1100);
 
 {
-  const { project, agent, edit, shell, against } = setUp(1000);
+  const { project, agent, edit, shell, test, against } = setUp(1000);
   await settle();
   agent.send('SessionStart');
   row(
     'No checkpoint: a prompt',
     against((n) => agent.prompt(`Please add a test for case ${n} of the parser.`)),
+    1.7,
+  );
+  row(
+    'No checkpoint: a prompt that corrects the agent',
+    against((n) => agent.prompt(`You missed case ${n}. Can you check your change to parser${n}.ts again?`)),
     1.7,
   );
   row(
@@ -54,12 +61,12 @@ const settle = () => sleep(1100);
   );
   row(
     '1,000 files: before a test run',
-    against(() => agent.bash('npm test', PASSING).before),
+    against(() => test().before),
     2.6,
   );
   row(
     '1,000 files: after a test run',
-    against(() => agent.bash('npm test', PASSING).after),
+    against(() => test().after),
     2.6,
   );
   row(
@@ -112,7 +119,7 @@ const settle = () => sleep(1100);
 }
 
 {
-  const { project, agent, edit, shell, against } = setUp(50_000);
+  const { project, agent, edit, shell, test, against } = setUp(50_000);
   await settle();
   row('50,000 files: the hook that meets the first checkpoint', agent.send('SessionStart') / project.bareNode());
   const store = join(agent.stateDir(), 'checkpoints');
@@ -124,7 +131,7 @@ const settle = () => sleep(1100);
   );
   row(
     "50,000 files: all of a test run's hooks",
-    against(() => agent.bash('npm test', PASSING).total, 15),
+    against(() => test().total, 15),
     15,
   );
   row(

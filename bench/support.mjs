@@ -38,8 +38,16 @@ export function scratchProject(files = {}) {
     return { ms, stdout };
   }
 
+  /** The time of one hook. Once it has stopped the agent it takes no checkpoints, so an answer would spoil the figures. */
+  function hook(agent, payload) {
+    const { ms, stdout } = run([process.execPath, dist('stopdigging-hook.cjs'), agent], JSON.stringify(payload));
+    if (stdout) throw new Error(`The benchmark's session is not healthy: ${stdout}`);
+    return ms;
+  }
+
   write(files);
   return {
+    hook,
     home,
     root,
     env,
