@@ -1,26 +1,21 @@
-import { codeOf, UserError } from './errors.ts';
-import type { Env } from './host.ts';
+import { UserError } from './errors.ts';
+import { runProgram, type SpawnOptions } from './spawn.ts';
 
-export type GitOptions = { cwd: string; env: Env; input?: string | Uint8Array; timeoutMs?: number };
+export type GitOptions = SpawnOptions;
 export type GitResult = { status: number; stdout: Buffer; stderr: string };
 
 /** Runs git without a shell. It throws only where git could not be run, or ran out of time (code ETIMEDOUT). */
-export function runGit(args: string[], { cwd, env, input, timeoutMs }: GitOptions): GitResult {
-  // Loaded here because most hooks start no process.
-  const { spawnSync } = process.getBuiltinModule('node:child_process');
-  const run = spawnSync('git', ['-c', 'core.fsmonitor=false', ...args], {
-    cwd,
+export function runGit(args: string[], options: GitOptions): GitResult {
+  const { status, stdout, stderr, errorCode } = runProgram('git', ['-c', 'core.fsmonitor=false', ...args], {
+    ...options,
     // Without optional locks, asking for status never rewrites the user's index.
-    env: { ...env, GIT_OPTIONAL_LOCKS: '0', GIT_TERMINAL_PROMPT: '0', LC_ALL: 'C' },
-    input,
-    timeout: timeoutMs,
-    maxBuffer: 1 << 30,
-    windowsHide: true,
+    env: { ...options.env, GIT_OPTIONAL_LOCKS: '0', GIT_TERMINAL_PROMPT: '0', LC_ALL: 'C' },
   });
-  if (codeOf(run.error) === 'ENOENT')
+  if (errorCode === 'ENOENT')
     throw new UserError('git is not on the PATH.', 'Install git, then run: stopdigging doctor');
-  if (run.error && codeOf(run.error) !== 'EPIPE') throw run.error;
-  return { status: run.status ?? 1, stdout: run.stdout, stderr: run.stderr.toString() };
+  if (errorCode && errorCode !== 'EPIPE')
+    throw Object.assign(new Error(`git could not be run: ${errorCode}`), { code: errorCode });
+  return { status: status ?? 1, stdout, stderr: stderr.toString() };
 }
 
 /** What git printed. Throws its complaint where it failed. */

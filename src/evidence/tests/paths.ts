@@ -28,10 +28,18 @@ const SUPPORT_IN_TESTS =
 const RUN_BY_FOLDER = /\.(?:[cm]?[jt]sx?|rs)$/;
 const NOT_OURS = /(?:^|\/)(?:node_modules|site-packages|\.venv|\.git)\//;
 
+/** Most edits are to plain source, and a hook is spared compiling the patterns above for those. */
+const SOURCE = /\.(?:[cm]?[jt]sx?|py|go|rs|java)$/;
+const HINTS = 'test spec e2e .cy. snap mock fixture conf workspace noxfile rc. it.java .approved. .verified.'.split(
+  ' ',
+);
+
 /** From the path alone, which should be relative to the project: a folder above it may be called `test` too. */
 export function testRole(givenPath: string): TestRole | undefined {
   const path = givenPath.slice(-400).replaceAll('\\', '/');
   const name = path.slice(path.lastIndexOf('/') + 1);
+  const lowerCase = path.toLowerCase();
+  if (SOURCE.test(name) && !HINTS.some((hint) => lowerCase.includes(hint))) return undefined;
   if (NOT_OURS.test(path)) return undefined;
   if (SNAPSHOT.test(path)) return 'snapshot';
   if (CI.test(path)) return 'ci';

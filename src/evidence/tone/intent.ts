@@ -69,12 +69,11 @@ export function readIntent(prose: Prose): PromptTone {
   if (!prose.kept.length && words.every((word) => FILLER().has(word)))
     return { continues: true, ...(words.some((word) => /^no(?:pe)?$/.test(word)) && { corrects: true }) };
   const { persists, corrects, movesOn, supposes, simplifies, negation, task } = grammar();
-  const followsUp = words.length <= MAX_FOLLOW_UP_WORDS && !movesOn.test(text);
   // What follows the first paragraph of a long prompt is mostly pasted: a log, a plan, a review.
   const opening = words.length <= MAX_FOLLOW_UP_WORDS ? text : (text.split('\n\n')[0] ?? '').slice(0, 400);
-  const lasting = !movesOn.test(opening) && states(opening, persists, supposes);
+  const lasting = states(opening, persists, supposes) && !movesOn.test(opening);
   const retries = words.length <= 12 && /\b(?:try (?:it |that )?again|keep (?:going|trying))\b/.test(text);
-  const pasted = followsUp && words.length <= 30 && !task.test(text) && pastesFailure();
+  const pasted = words.length <= 30 && pastesFailure() && !movesOn.test(text) && !task.test(text);
   return {
     ...((lasting || retries || pasted) && { continues: true }),
     ...((lasting || states(opening, corrects, supposes)) && { corrects: true }),

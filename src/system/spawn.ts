@@ -1,0 +1,49 @@
+import type { Env } from './host.ts';
+
+export type SpawnOptions = { cwd: string; env: Env; input?: string | Uint8Array; timeoutMs?: number };
+/** `errorCode` is set where the program could not be run, or ran out of time. */
+export type Spawned = { status: number | null; stdout: Buffer; stderr: Buffer; errorCode?: string };
+
+type Binding = { spawn(options: object): { error?: number; status: number | null; output: (Buffer | null)[] | null } };
+
+const MAX_OUTPUT_BYTES = 1 << 30;
+const NOTHING = Buffer.alloc(0);
+/** The tests run on this release and on the oldest. A later one takes the public way until it has been tried. */
+const NEWEST_TRIED_NODE = 26;
+
+/** What `spawnSync` calls underneath. Loading `child_process` for it costs a hook as much as one run of git. */
+function findBinding(): Binding | undefined {
+  if (process.platform === 'win32' || Number.parseInt(process.versions.node, 10) > NEWEST_TRIED_NODE) return undefined;
+  try {
+    return (process as unknown as { binding(name: string): Binding }).binding('spawn_sync');
+  } catch {
+    return undefined;
+  }
+}
+
+function throughBinding(binding: Binding, argv: string[], { cwd, env, input, timeoutMs }: SpawnOptions): Spawned {
+  const output = { type: 'pipe', readable: false, writable: true };
+  const run = binding.spawn({
+    file: argv[0],
+    args: argv,
+    cwd,
+    envPairs: Object.entries(env).flatMap(([name, value]) => (value === undefined ? [] : `${name}=${value}`)),
+    stdio: [{ type: 'pipe', readable: true, writable: false, input: Buffer.from(input ?? '') }, output, output],
+    timeout: timeoutMs && Math.ceil(timeoutMs),
+    maxBuffer: MAX_OUTPUT_BYTES,
+  });
+  const errorCode = run.error ? process.getBuiltinModule('node:util').getSystemErrorName(run.error) : undefined;
+  return { status: run.status, stdout: run.output?.[1] ?? NOTHING, stderr: run.output?.[2] ?? NOTHING, errorCode };
+}
+
+/** Runs a program to its end, without a shell. */
+export function runProgram(program: string, args: string[], options: SpawnOptions): Spawned {
+  // The binding would cut an argument at a null byte, where `spawnSync` refuses it.
+  const binding = [...args, options.cwd].some((text) => text.includes('\0')) ? undefined : findBinding();
+  if (binding) return throughBinding(binding, [program, ...args], options);
+  const { cwd, env, input, timeoutMs: timeout } = options;
+  const { status, stdout, stderr, error } = process
+    .getBuiltinModule('node:child_process')
+    .spawnSync(program, args, { cwd, env, input, timeout, maxBuffer: MAX_OUTPUT_BYTES, windowsHide: true });
+  return { status, stdout, stderr, errorCode: error && ((error as NodeJS.ErrnoException).code ?? error.message) };
+}
