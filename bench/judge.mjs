@@ -45,7 +45,7 @@ function awaitJob(side) {
 
 const read = (agent, n) => agent.read(`src/d0/f${n % 100}.js`);
 const edit = (agent) => agent.edit(FILE, 'value', 'valueX').total;
-const test = (agent) => agent.bash('npm test', PASSING).total;
+const test = (agent, n) => agent.bash(`npm test -- part${n}`, PASSING).total;
 const search = (agent, n) => agent.bash(`grep -rn value${n} src`, `${n}`).total;
 /** The same one of these starts the judge in every round. */
 const TEN_STEPS = [read, edit, test, read, edit, test, read, edit, test, search];

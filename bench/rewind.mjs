@@ -21,7 +21,7 @@ for (let step = 2; step <= 1000; step++) {
   const file = step % 200;
   const path = `src/d${Math.floor(file / 100)}/f${file}.js`;
   if (step % 3 === 0) agent.edit(path, 'value', `value_${step}`);
-  else if (step % 12 === 1) agent.bash('npm test', PASSING);
+  else if (step % 12 === 1) agent.bash(`npm test -- part${step}`, PASSING);
   else agent.read(path);
   addRow('assistant', {
     id: `m${step}`,
@@ -36,6 +36,9 @@ function rewindAndUndo() {
   const { ms, stdout } = project.cli('rewind', '--to', '2', '--json');
   restored = JSON.parse(stdout).restored.length;
   project.cli('undo', '--yes');
+  // As at the end of any session, the latest checkpoint is of the files as they stand.
+  agent.bash(`./status ${rows++}`);
+  agent.send('Stop', { last_assistant_message: 'Done.' });
   return ms;
 }
 const times = ratio(rewindAndUndo, project.bareNode, 9);

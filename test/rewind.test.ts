@@ -14,6 +14,7 @@ import { dirname, join } from 'node:path';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { claudeCodeLive } from '../src/agents/claude-code/live.ts';
+import { formatPatch } from '../src/rewind/patch.ts';
 import { DEFAULT_SETTINGS } from '../src/settings/settings.ts';
 import { findProject } from '../src/system/project.ts';
 import { LiveSession } from '../src/watch/live.ts';
@@ -247,6 +248,30 @@ test('bad input is a clear error before anything changes', async () => {
     code: 2,
     stderr: expect.stringContaining('nothing to undo'),
   });
+});
+
+test('a command that changed more files than a journal lists goes back whole', async () => {
+  const files = Object.fromEntries(Array.from({ length: 230 }, (_, n) => [`many/${n}.txt`, `${n}`]));
+  const { box } = await session(files, (agent) => agent.bash('sed -i s/^/x/ many/*'));
+  expect((await rewindFiles(box, 2)).restored).toHaveLength(230);
+  expect(box.git('status', '--short')).toBe('');
+});
+
+test('git applies the abandoned diff, for any two texts', () => {
+  const box = sandbox();
+  const lines = fc
+    .array(fc.constantFrom('a\n', 'b\n', '\n', 'c\r\n', 'd'), { maxLength: 12 })
+    .map((parts) => parts.join(''));
+  const content = (text: string) => ({ bytes: Buffer.from(text), mode: '100644' });
+  fc.assert(
+    fc.property(lines, lines, lines, lines, (start, old, next, end) => {
+      const [from, to] = [start + old + end, start + next + end];
+      fc.pre(from !== to);
+      box.write({ 'a.txt': from, '../a.diff': formatPatch([{ path: 'a.txt', from: content(from), to: content(to) }]) });
+      box.git('apply', '--whitespace=nowarn', '../a.diff');
+      expect(box.read('a.txt')).toBe(to);
+    }),
+  );
 });
 
 test('a rewind whose checkpoints are lost refuses, and changes nothing', async () => {

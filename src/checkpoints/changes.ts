@@ -5,6 +5,9 @@ import type { Store } from './store.ts';
 
 export type CheckpointPair = { before: Checkpoint; after: Checkpoint };
 
+/** A result with fewer changes than this lists them all. */
+export const MAX_CHANGES_JOURNALLED = 200;
+
 export function isOwned(path: string, attribution: Attribution | undefined): boolean {
   if (attribution?.owner !== 'session') return false;
   return (attribution.only?.includes(path) ?? true) && !attribution.except?.includes(path);

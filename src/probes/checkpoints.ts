@@ -1,6 +1,6 @@
 import { lstatSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
-import { changesBetween, isOwned } from '../checkpoints/changes.ts';
+import { changesBetween, isOwned, MAX_CHANGES_JOURNALLED } from '../checkpoints/changes.ts';
 import { checkpointInHook, whyNoCheckpoints } from '../checkpoints/checkpoint.ts';
 import { Store } from '../checkpoints/store.ts';
 import type { Attribution, CallEvent, FileChange, ResultEvent } from '../events/event.ts';
@@ -10,7 +10,6 @@ import { type Project, realPath } from '../system/project.ts';
 import { isInProject, projectPath } from '../text/paths.ts';
 import type { LiveScene, Probe } from './probe.ts';
 
-const MAX_CHANGES_JOURNALLED = 200;
 /** Allows for the time between a command's end and its hook's start on a busy machine. */
 const START_SLACK_MS = 3000;
 /** File times lag the clock by up to a tick. */

@@ -1,4 +1,4 @@
-import { changesBetween, isOwned } from '../checkpoints/changes.ts';
+import { changesBetween, isOwned, MAX_CHANGES_JOURNALLED } from '../checkpoints/changes.ts';
 import { checkpointInHook, whyNoCheckpoints } from '../checkpoints/checkpoint.ts';
 import { Store } from '../checkpoints/store.ts';
 import type { FileChange, FileVersion, ResultEvent } from '../events/event.ts';
@@ -62,8 +62,12 @@ function ownTransitions(store: Store, { records }: Recorded, cut: Step[]): Map<s
   const transitions = new Map<string, Transition[]>();
   if (calls.length === 0) return transitions;
   try {
-    const changes: FileChange[] = changesBetween(store, calls).flatMap((found, index) =>
-      found.filter(({ path }) => isOwned(path, calls[index]?.result.attribution)),
+    const capped = calls.filter(({ result }) => !result.changes || result.changes.length >= MAX_CHANGES_JOURNALLED);
+    const whole = changesBetween(store, capped);
+    const changes: FileChange[] = calls.flatMap((call) =>
+      (whole[capped.indexOf(call)] ?? call.result.changes ?? []).filter(({ path }) =>
+        isOwned(path, call.result.attribution),
+      ),
     );
     const blobs = store.readBlobs(
       changes.flatMap(({ before, after }) => [before?.blob ?? [], after?.blob ?? []].flat()),

@@ -20,6 +20,8 @@ type Folded = {
   /** The start of the agent's latest closing words, which its transcript will repeat. */
   lastWords?: string;
   ownEdits: OwnEdit[];
+  /** Old findings have been left out. */
+  trimmed?: boolean;
   engine: EngineState;
 };
 
@@ -96,6 +98,7 @@ export class Follower {
       .filter(({ finding }) => finding.state === 'open' && finding.severity !== 'note')
       .slice(-LIMITS.openCases);
     const settled = cases.list.filter((known) => !active.includes(known)).slice(-LIMITS.settledCases);
+    if (active.length + settled.length < cases.list.length) this.folded.trimmed = true;
     cases.list = cases.list.filter((known) => active.includes(known) || settled.includes(known));
     writeAtomically(statePathOf(this.journal), JSON.stringify(this.folded));
     this.savedOffset = this.folded.offset;

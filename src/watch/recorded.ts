@@ -1,5 +1,5 @@
 import type { ResponseEvent } from '../events/event.ts';
-import type { Finding, Report } from '../events/finding.ts';
+import { DETECTOR_NAMES, type Finding, type Report } from '../events/finding.ts';
 import {
   appendToJournal,
   type Header,
@@ -14,6 +14,7 @@ import { UserError } from '../system/errors.ts';
 import type { Project } from '../system/project.ts';
 import { count, oneLine } from '../text/plain.ts';
 import { Engine, type EngineState } from './engine.ts';
+import { Follower } from './follower.ts';
 import { Tally } from './tally.ts';
 import { type Step, Timeline } from './timeline.ts';
 
@@ -60,7 +61,15 @@ export function findJournal(project: Project, session?: string): JournalFile {
 const headerOf = (records: JournalRecord[]): Header | undefined =>
   records.findLast((record) => record.type === 'journal');
 
-export function replay(project: Project, { path, agent, name, modifiedAt }: JournalFile, settings: Settings): Recorded {
+const NO_DETECTORS = Object.fromEntries(DETECTOR_NAMES.map((name) => [name, 'off'] as const));
+
+/** With `asWatched`, the findings are the hooks' own where they have kept them all, and no detector runs again. */
+export function replay(
+  project: Project,
+  { path, agent, name, modifiedAt }: JournalFile,
+  settings: Settings,
+  { asWatched = false } = {},
+): Recorded {
   const { records, damaged } = readJournal(path);
   // A journal whose header is damaged is still worth reading.
   const header = headerOf(records) ?? {
@@ -73,12 +82,13 @@ export function replay(project: Project, { path, agent, name, modifiedAt }: Jour
   };
   const timeline = new Timeline();
   let faults = 0;
+  const options = { session: header.session, settings, root: header.root, onFault: () => faults++ };
+  const watched = asWatched ? new Follower(path, options).folded : undefined;
+  const known = watched?.trimmed ? undefined : watched?.engine.cases;
   const engine = new Engine({
-    session: header.session,
-    settings,
-    root: header.root,
+    ...options,
+    settings: known ? { ...settings, detectors: NO_DETECTORS } : settings,
     onMoment: timeline.add,
-    onFault: () => faults++,
   });
   const tally = new Tally(engine);
   const responses: Recorded['responses'] = [];
@@ -92,6 +102,7 @@ export function replay(project: Project, { path, agent, name, modifiedAt }: Jour
     }
   }
   const { state } = engine;
+  if (known) state.cases = known;
   const report = tally.report({
     agent: header.agent,
     session: header.session,

@@ -58,7 +58,9 @@ export function define(command: Command): void {
 }
 
 async function rewind(where: Here, options: Options): Promise<void> {
-  const recorded = replay(where.project, findJournal(where.project, options.session), where.settings);
+  const read = (session?: string): Recorded =>
+    replay(where.project, findJournal(where.project, session), where.settings, { asWatched: true });
+  const recorded = read(options.session);
   const request: RewindRequest = {
     ...options,
     only: options.filesOnly ? 'files' : options.conversationOnly ? 'conversation' : undefined,
@@ -93,8 +95,7 @@ async function rewind(where: Here, options: Options): Promise<void> {
     : { prompt: plan.prompt, start: onTerminal() };
   if (!choice) return cancelled();
   // The dialog may have been open for minutes, and the user may have set the agent going again.
-  if (dialog && !request.force)
-    assertIdle(replay(where.project, findJournal(where.project, recorded.header.session), where.settings));
+  if (dialog && !request.force) assertIdle(read(recorded.header.session));
   const result = await plan.apply(choice.prompt);
   if (options.inPlace) leaveHandoff(where.project, recorded.header.session, handoffOf(result, choice.start));
   else finish(result, choice.start);
