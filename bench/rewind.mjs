@@ -1,4 +1,4 @@
-// Rewinding a session of 1,000 steps, made by the real hook, to its second step.
+// Rewinding a session of 1,000 steps, made by the real hook, by a tenth and to its start.
 import { appendFileSync } from 'node:fs';
 import { claudeSession, PASSING } from './claude-session.mjs';
 import { ratio, row, scratchProject, sourceFiles } from './support.mjs';
@@ -32,8 +32,8 @@ for (let step = 2; step <= 1000; step++) {
 agent.send('Stop', { last_assistant_message: 'Renamed.' });
 
 let restored = 0;
-function rewindAndUndo() {
-  const { ms, stdout } = project.cli('rewind', '--to', '2', '--json');
+function rewindAndUndo(step) {
+  const { ms, stdout } = project.cli('rewind', '--to', step, '--json');
   restored = JSON.parse(stdout).restored.length;
   project.cli('undo', '--yes');
   // As at the end of any session, the latest checkpoint is of the files as they stand.
@@ -41,5 +41,7 @@ function rewindAndUndo() {
   agent.send('Stop', { last_assistant_message: 'Done.' });
   return ms;
 }
-const times = ratio(rewindAndUndo, project.bareNode, 9);
-row(`Rewinding 1,000 steps in 1,000 files (${restored} files go back)`, times, 15);
+for (const step of ['900', '2']) {
+  const times = ratio(() => rewindAndUndo(step), project.bareNode, 9);
+  row(`Rewinding 1,000 steps in 1,000 files to step ${step} (${restored} files go back)`, times, 15);
+}

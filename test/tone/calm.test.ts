@@ -112,6 +112,11 @@ test('skipping the compilation of a phrase never changes its answer', () => {
   );
 });
 
+test('a phrase whose letters are escaped is still spared where the text lacks them', () => {
+  const escaped = new Phrase(String.raw`still|\u8fd8\u662f\u4e0d?`, '');
+  expect(['fine', '还是'].map((text) => escaped.mayMatch(text))).toEqual([false, true]);
+});
+
 describe('stopdigging calm', () => {
   const run = (input: string | Uint8Array, ...args: string[]) =>
     sandbox({}, { repository: false }).cli(['calm', ...args], { input });

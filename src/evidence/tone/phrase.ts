@@ -33,6 +33,14 @@ function hasWordsFor(tokens: string[], text: string): boolean {
   return earlier || possible;
 }
 
+/** The hook's bundles are ASCII, so there a rule's other letters are escapes, which would be taken to match anything. */
+function tokensOf(source: string, anyCase: boolean): string[] {
+  const letters = source.replace(/\\u(?!00[0-7])([\da-f]{4})/g, (_, code: string) =>
+    String.fromCharCode(Number.parseInt(code, 16)),
+  );
+  return (anyCase ? letters.toLowerCase() : letters).match(TOKEN) ?? [];
+}
+
 const isOptional = (next = ''): boolean => next[0] === '?' || next[0] === '*' || next.startsWith('{0');
 
 /**
@@ -58,7 +66,7 @@ export class Phrase {
   mayMatch(text: string): boolean {
     if (this.compiled) return true;
     const anyCase = this.flags.includes('i');
-    this.tokens ??= (anyCase ? this.source.toLowerCase() : this.source).match(TOKEN) ?? [];
+    this.tokens ??= tokensOf(this.source, anyCase);
     return hasWordsFor(this.tokens, anyCase ? text.toLowerCase() : text);
   }
 
