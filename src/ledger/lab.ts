@@ -28,9 +28,6 @@ export type LabOptions = {
 /** The metric runs in the copy, but gives the same with the code broken or without the changes. */
 export class MetricIsBlind extends Error {}
 
-/** A long stack trace would push the error itself out of the last lines. */
-const tailOf = (text: string): string => outputTail(text.slice(-20_000).replace(/^[ \t]{1,8}at .*\n/gm, ''));
-
 /** Runs the user's commands on variants of the scratch copy. */
 export class Lab {
   /** `latest` once the original benchmark has failed on the present code. */
@@ -86,7 +83,7 @@ export class Lab {
     return {
       of,
       cause: timedOut ? `timed out after ${this.options.timeoutMs / 1000} s` : ending,
-      output: redact([output, errors].flatMap((text) => (text.trim() ? tailOf(text) : [])).join('\n')),
+      output: redact([output, errors].flatMap((text) => (text.trim() ? outputTail(text) : [])).join('\n')),
       timedOut,
     };
   }

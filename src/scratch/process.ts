@@ -29,9 +29,14 @@ export type Exit = {
 export const commandText = (command: CommandLine): string =>
   command.length === 1 ? (command[0] ?? '') : command.map(shellQuote).join(' ');
 
-/** The last lines of a run, indented, for an error message. */
+/** The last lines of a run, indented, for an error message. Stack frames would push the cause out of them. */
 export function outputTail(output: string, lines = 15): string {
-  const tail = output.slice(-20_000).trimEnd().split('\n').slice(-lines);
+  const tail = output
+    .slice(-20_000)
+    .replace(/^[ \t]{1,8}at .*\n/gm, '')
+    .trimEnd()
+    .split('\n')
+    .slice(-lines);
   return tail.map((line) => `  ${oneLine(line, 240)}`).join('\n');
 }
 
