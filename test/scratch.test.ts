@@ -120,11 +120,11 @@ describe('the real tree is left alone', () => {
   });
 
   test('caches stay out of a node_modules that is a link', async () => {
-    const box = sandbox({ '../shared/a/index.js': 'console.log("a")', '../shared/.cache/old': '' });
-    symlinkSync('../shared', join(box.root, 'node_modules'));
+    const box = sandbox({ '../store/a/index.js': 'console.log("a")', '../store/.cache/old': '' });
+    symlinkSync('../store', join(box.root, 'node_modules'));
     const line = `node -e 'require("a")' && mkdir -p node_modules/.cache/new`;
     expect(await once(box, line, {}, false)).toBe('a');
-    expect(box.exists('../shared/.cache/new')).toBe(false);
+    expect(box.exists('../store/.cache/new')).toBe(false);
   });
 
   test('each run sees the same files, whatever earlier runs and the user did', async () => {
