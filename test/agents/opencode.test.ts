@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { fruitless, PLATEAU } from '../support/projects.ts';
 import { edit, read, shell, watched } from './rigs/drivers.ts';
@@ -11,6 +12,9 @@ test("on a terminal, with the project's plugin: a held prompt can be sent again,
   const check = shell('node --test');
   model.play({ main: [read('price.js'), check, ...[0, 1, 2, 3, 4].flatMap((n) => [edit(...fruitless(n)), check])] });
   const screen = onTerminal(open('You useless idiot, make the damn tests pass'));
+  await screen.shows('stopdigging held this prompt once');
+  // It must outlast OpenCode's own complaint, and not only flash before it.
+  await sleep(1000);
   await screen.shows('stopdigging held this prompt once');
   await screen.shows('useless idiot');
   screen.press('Enter');

@@ -13,6 +13,8 @@ import type { Answer, Hook } from './plugin-hook.ts';
 import { toTool } from './tools.ts';
 
 const TOAST_MS = 15_000;
+/** OpenCode meets a refused prompt with a toast of its own, which replaces any other. The second try is for a busy machine. */
+const AFTER_ITS_TOAST_MS = [500, 3000];
 /** How long a call to OpenCode may keep a refusal waiting. */
 const CLIENT_WAIT_MS = 3000;
 /** Only these can change anything. Reads and searches cost one hook, after their batch. */
@@ -113,6 +115,7 @@ export class Watcher {
     else if (action === 'hold-prompt') {
       // OpenCode has cleared the input by now, and would lose the prompt.
       await briefly(this.client.tui.appendPrompt({ body: { text } }));
+      for (const wait of AFTER_ITS_TOAST_MS) setTimeout(() => this.tellUser(toUser), wait).unref();
       throw new Refusal(toUser);
     }
   }
