@@ -1,8 +1,8 @@
 import type { Command } from 'commander';
 import { type Finding, isAlarm } from '../../events/finding.ts';
-import type { Action } from '../../events/response.ts';
 import { readJudging } from '../../judge/log.ts';
 import { describeUsage } from '../../judge/usage.ts';
+import { whatWasDone } from '../../policy/done.ts';
 import { adviceLine } from '../../policy/messages.ts';
 import { wordingFor } from '../../policy/wording/index.ts';
 import { ago, count, oneLine } from '../../text/plain.ts';
@@ -15,17 +15,6 @@ import { colors, formatFinding, print, printJson, wrap } from '../output.ts';
 import { formatStep } from '../timeline-view.ts';
 
 const LATEST_STEPS = 15;
-
-const DONE: Record<Action, string> = {
-  nudge: 'nudged the agent',
-  inform: 'told you',
-  ask: 'held the call and asked you',
-  deny: 'denied the call',
-  halt: 'stopped the agent',
-  'send-back': 'sent the agent back once',
-  'hold-prompt': 'held the prompt',
-  'rewrite-prompt': 'sent a calm version',
-};
 
 type Options = { session?: string; json?: boolean; all?: boolean; line?: boolean };
 
@@ -94,9 +83,9 @@ function printTimeline({ steps, responses, report, header }: Recorded, all?: boo
     if (step.step > last + 1) print(colors.dim(`    …  ${count(step.step - last - 1, 'step')}`));
     last = step.step;
     print(formatStep(summarise(step, header.root)));
-    for (const { action, stop, toUser, findings } of responses.filter((response) => response.step === step.step)) {
-      const asked = toUser ? 'stopped the agent and asked for a report' : 'asked again for a report';
-      const done = stop === 'report' ? asked : DONE[action];
+    for (const response of responses.filter((other) => other.step === step.step)) {
+      const { stop, findings } = response;
+      const done = whatWasDone(response);
       print(
         (stop ? colors.red : colors.yellow)(`       ◆ stopdigging ${done} (${oneLine(findings[0]?.detector ?? '')})`),
       );

@@ -1,6 +1,6 @@
 import type { Moment, ResultMoment } from '../../detectors/detector.ts';
 import type { ResponseEvent } from '../../events/event.ts';
-import type { Action } from '../../events/response.ts';
+import { whatWasDone } from '../../policy/done.ts';
 import { clip } from '../../text/plain.ts';
 import { type Step, Timeline } from '../../watch/timeline.ts';
 import type { Remark } from '../model.ts';
@@ -10,17 +10,6 @@ import { TestRuns } from './test-runs.ts';
 const KEPT_CHARACTERS = 12_000;
 const MAX_REMARKS_PER_STEP = 20;
 const MAX_FILE_CHARACTERS = 200_000;
-
-const ANSWERS: Record<Action, string> = {
-  nudge: 'Nudged the agent',
-  inform: 'Told you',
-  ask: 'Held the call and asked you',
-  deny: 'Denied the call',
-  halt: 'Stopped the agent',
-  'send-back': 'Sent the agent back once',
-  'hold-prompt': 'Held the prompt',
-  'rewrite-prompt': 'Sent a calm version',
-};
 
 /** Through a buffer, because a slice would keep the whole text alive. */
 const kept = (text: string): string =>
@@ -59,8 +48,9 @@ export class History {
     } else this.timeline.add(moment);
   };
 
-  addResponse({ action, stop, toUser, toAgent }: ResponseEvent): void {
-    const label = stop === 'report' ? 'Stopped the agent and asked for a report' : (ANSWERS[action] ?? 'Answered');
+  addResponse(response: ResponseEvent): void {
+    const { action, toUser, toAgent } = response;
+    const label = whatWasDone(response).replace(/^./, (first) => first.toUpperCase());
     const text = action === 'nudge' || action === 'send-back' ? (toAgent ?? toUser) : (toUser ?? toAgent);
     this.remark({ from: 'watchdog', label, text: String(text ?? '') });
   }
