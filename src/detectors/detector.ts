@@ -55,10 +55,12 @@ export type Context = {
  */
 export type Sighting = Pick<
   Finding,
-  'message' | 'evidence' | 'onset' | 'path' | 'line' | 'variant' | 'target' | 'question'
+  'message' | 'evidence' | 'onset' | 'path' | 'line' | 'variant' | 'target' | 'advice' | 'question'
 > & {
   key: string;
   severity: Severity;
+  /** This sighting is news in itself: it is told although the last one was, and repeats never add up to a stop. */
+  renews?: boolean;
 };
 
 /** Closes the finding with this key: the trouble is over. */

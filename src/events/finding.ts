@@ -40,6 +40,8 @@ export type Finding = {
   target?: string;
   /** The subagent that it concerns. */
   lane?: string;
+  /** The way forward for the agent, from this session's own facts, in at most 40 words. It replaces the stock advice. */
+  advice?: string;
   /** A question for the user, where the finding brings its own. */
   question?: string;
   /** `allowed`: the user said it is intended. `closed`: it was resolved, or a new instruction came. */

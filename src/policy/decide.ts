@@ -173,7 +173,7 @@ class Turn {
       action: 'nudge',
       findings: untold.filter(sameKind),
       toAgent: say.nudge(first, this.situation.hasBlockedTool?.()),
-      toUser: say.lineToUser(first, 'nudged the agent'),
+      toUser: say.besideNudge(first, this.standing),
     };
   }
 

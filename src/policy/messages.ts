@@ -35,6 +35,13 @@ const allowCommand = ({ id }: Finding): string => `stopdigging allow ${id}`;
 export const lineToUser = (finding: Finding, done: string): string =>
   `stopdigging ${done} (${finding.detector}): ${finding.message} If this is intended: ${allowCommand(finding)}`;
 
+export function besideNudge(finding: Finding, { session, steps }: Standing): string | undefined {
+  const shown = wordingFor(finding).besideNudge;
+  if (shown !== 'rewind') return shown ? undefined : lineToUser(finding, 'nudged the agent');
+  const command = rewindCommand(session, finding.onset ?? steps);
+  return `${factAndQuestion(finding, false)} To go back to before the first attempt: ${command}`;
+}
+
 export function holdQuestion(findings: Finding[]): string {
   const [first] = findings as [Finding];
   const facts = findings.slice(0, 3).map(({ message }) => message);

@@ -27,21 +27,26 @@ const safe = (text: string, max: number): string => oneLine(redact(text.slice(0,
 /** Adds a sighting to its finding, or opens one. */
 export function record(cases: Cases, seen: Sighting | Resolution, witness: Witness): Finding | undefined {
   const { detector, step, lane } = witness;
+  const renewed = 'renews' in seen && seen.renews;
   let known = cases.list.findLast(
     ({ key, finding }) =>
-      key === seen.key && finding.detector === detector && finding.lane === lane && finding.state !== 'closed',
+      key === seen.key &&
+      finding.detector === detector &&
+      finding.lane === lane &&
+      (renewed || finding.state !== 'closed'),
   );
   if ('resolved' in seen) {
     if (known?.finding.state === 'open') known.finding.state = 'closed';
     return undefined;
   }
-  const { key, ...described } = seen;
+  const { key, renews, ...described } = seen;
   const finding: Finding = {
     id: known?.finding.id ?? shortId(`${witness.session}\0${detector}\0${key}\0${step}`),
     detector,
     ...described,
     message: safe(seen.message, 500),
     evidence: seen.evidence.slice(0, MAX_EVIDENCE_LINES).map((line) => safe(line, 300)),
+    ...(seen.advice && { advice: safe(seen.advice, 500) }),
     ...(seen.target && { target: safe(seen.target, 300) }),
     step: known?.finding.step ?? step,
     onset: Math.min(seen.onset ?? step, known?.finding.onset ?? step),
@@ -54,6 +59,7 @@ export function record(cases: Cases, seen: Sighting | Resolution, witness: Witne
     cases.list.push(known);
   }
   known.sightings++;
+  if (renews) known.toldAt = undefined;
   if (cases.allowed.includes(allowKey(finding, key))) Object.assign(finding, { state: 'allowed', severity: 'note' });
   else finding.severity = severityOf(known, seen.severity, witness);
   const quiet = seen.severity === 'note';

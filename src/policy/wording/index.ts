@@ -23,7 +23,7 @@ const GENERAL: Wording = {
   question: 'How should the agent go on?',
 };
 
-export function wordingFor({ detector, variant, question }: Finding): Wording {
+export function wordingFor({ detector, variant, advice, question }: Finding): Wording {
   const wording = WORDING[`${detector}/${variant}`] ?? WORDING[detector] ?? GENERAL;
-  return question ? { ...wording, question } : wording;
+  return { ...wording, ...(advice && { advice }), ...(question && { question }) };
 }

@@ -6,6 +6,8 @@ export type Wording = {
   advice: string;
   /** To the user at a stop or a hold: one question. */
   question: string;
+  /** What the user is shown beside a nudge, where that is not the usual line: nothing, or the offer of a rewind. */
+  besideNudge?: 'nothing' | 'rewind';
 };
 
 /** By detector, or by `detector/variant` where one pattern needs its own words. */
