@@ -44,6 +44,11 @@ export type Context = {
   root?: string;
   /** The user's latest prompts, oldest first, for judging what they permitted. */
   instructions: readonly string[];
+  /**
+   * The agent's own words that the user has just agreed to, oldest first: a proposal answered with "yes" or a number,
+   * a chosen option, an approved plan. Any other prompt empties it.
+   */
+  agreed: readonly string[];
   findings: readonly Finding[];
   /** Used so far; 0 where the agent does not say. */
   tokens: number;

@@ -111,12 +111,12 @@ function ruling(sentence: string, previous: string, verbs: RegExp): boolean | un
   return protectedPart?.split(/[,;]/)[0]?.includes(TARGET) ? false : result;
 }
 
-/** Whether the user asked for this action on this target, in one request, and has not taken it back since. */
-export function permits(prompts: readonly string[], { verbs, targets }: Act): boolean {
+/** The user's last word on an act: true if they asked for it, false if they forbade it. */
+function lastWord(prompts: readonly string[], { verbs, targets }: Act): boolean | undefined {
   const actions = verbs.filter((verb) => verb.trim());
-  if (!actions.length) return false;
+  if (!actions.length) return undefined;
   const pattern = verbPattern(actions);
-  let permitted = false;
+  let permitted: boolean | undefined;
   let previous = '';
   for (const prompt of prompts) {
     const text = markTargets(prompt, targets);
@@ -130,4 +130,31 @@ export function permits(prompts: readonly string[], { verbs, targets }: Act): bo
     }
   }
   return permitted;
+}
+
+/** Whether the user asked for this action on this target, in one request, and has not taken it back since. */
+export const permits = (prompts: readonly string[], act: Act): boolean => lastWord(prompts, act) === true;
+
+/** Our words for actions are English, so in another language a proposal only has to name the target. */
+const isEnglish = (text: string): boolean =>
+  !/\p{L}{2}/u.test(text.replace(/[a-z]/gi, ' ')) && /\b(?:the|i|you|it|and|this|that|want|shall|should)\b/.test(text);
+
+function proposes(proposal: string, { verbs, targets }: Act): boolean {
+  const text = markTargets(proposal, targets);
+  const { negation, protection } = grammar();
+  const action = verbPattern(verbs);
+  const isNamed = sentencesOf(text).some((sentence) => {
+    const at = sentence.indexOf(TARGET);
+    const lead = sentence.slice(0, at).split(/[,;]/).at(-1) ?? '';
+    return at >= 0 && !negation.test(lead) && !protection.test(lead);
+  });
+  return isNamed && (text.search(action) >= 0 || !isEnglish(text));
+}
+
+/** Whether the user agreed to a proposal that names this act, and made no exception of it in saying so. */
+export function agreesTo(
+  { instructions, agreed }: { instructions: readonly string[]; agreed: readonly string[] },
+  act: Act,
+): boolean {
+  return agreed.some((proposal) => proposes(proposal, act)) && lastWord(instructions.slice(-1), act) !== false;
 }

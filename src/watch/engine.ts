@@ -6,6 +6,7 @@ import { isMistake } from '../policy/advice.ts';
 import { type Cases, startCases } from '../policy/cases.ts';
 import type { Settings } from '../settings/settings.ts';
 import { clip } from '../text/plain.ts';
+import { type Agreements, noteOffer, noteReply, noteToolAnswer } from './agreements.ts';
 import { type Files, filesAtCall, filesAtResult, loseTrack, startFiles } from './file-state.ts';
 import { noteAllowed, noteApproved, noteCall, noteResponse, noteUserSpoke, record, type Witness } from './findings.ts';
 
@@ -23,7 +24,7 @@ const LIMITS = {
 export type OpenCall = { call: CallEvent; step: number; files: FileState; asked?: boolean };
 
 /** Plain JSON. The same events always give the same state. */
-export type EngineState = {
+export type EngineState = Agreements & {
   steps: number;
   toolCalls: number;
   tokens: number;
@@ -117,6 +118,7 @@ export class Engine {
       case 'message':
         return this.show({ type: 'message', step: state.steps, event });
       case 'turn-end':
+        if (!event.lane) noteOffer(state, event.text);
         return this.show({ type: 'turn-end', step: state.steps, event, files: state.files.current });
       case 'compaction':
         return this.show({ type: 'compaction', step: state.steps, event });
@@ -144,6 +146,7 @@ export class Engine {
     if (newInstruction) state.lanes = [];
     // The user had the files to themselves.
     loseTrack(state.files);
+    noteReply(state, event.text);
     pushBounded(state.instructions, clip(event.text, LIMITS.instructionLength), LIMITS.instructions);
     return this.show({ type: 'prompt', step: ++state.steps, event }, event.id);
   }
@@ -169,6 +172,7 @@ export class Engine {
     const { call, step } = open;
     const approved = Boolean(open.asked) && event.status !== 'refused' && event.status !== 'interrupted';
     if (approved) noteApproved(state.cases, call.id);
+    noteToolAnswer(state, call, event);
     const effect = filesAtResult(state.files, open.files, call, event, this.options.root);
     return this.show({ type: 'result', step, event, call, approved, ...effect });
   }
@@ -197,11 +201,12 @@ export class Engine {
     const streaks =
       state.lanes.find((known) => known.lane === (lane ?? '')) ??
       pushBounded(state.lanes, { lane: lane ?? '', states: {} }, LIMITS.lanes);
-    const { instructions, tokens } = state;
+    const { instructions, agreed = [], tokens } = state;
     const context: Context = {
       settings: options.settings,
       root: options.root,
       instructions,
+      agreed,
       tokens,
       findings: this.findings,
     };
