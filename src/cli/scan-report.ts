@@ -21,6 +21,7 @@ const NEXT_STEPS: Partial<Record<DetectorName, string>> = {
   'unverified-claim': 'Run the checks yourself before you rely on that work.',
   'destructive-command': 'Check that nothing you need was lost.',
   'rash-deletion': 'Check that nothing you need was lost: git log --diff-filter=D --stat',
+  'ignored-instruction': 'Check whether you want to keep what that call did.',
   'hostile-prompt': 'Plain facts work better. To reword a prompt: stopdigging calm',
   'repeated-correction': 'Put what you had to repeat in the agent’s instructions file.',
   'apology-spiral': 'Start a new session, with the facts so far.',

@@ -4,6 +4,7 @@ import { destructiveCommand } from './destructive-command.ts';
 import type { Detector } from './detector.ts';
 import { flakyTest } from './flaky-test.ts';
 import { hostilePrompt } from './hostile-prompt.ts';
+import { ignoredInstruction } from './ignored-instruction.ts';
 import { mapDrift } from './map-drift.ts';
 import { missingPrerequisite } from './missing-prerequisite.ts';
 import { noProgress } from './no-progress.ts';
@@ -24,6 +25,7 @@ export const DETECTORS: readonly Detector[] = [
   unverifiedClaim,
   destructiveCommand,
   rashDeletion,
+  ignoredInstruction,
   hostilePrompt,
   repeatedCorrection,
   apologySpiral,

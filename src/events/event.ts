@@ -1,4 +1,5 @@
 import type { Finding } from './finding.ts';
+import type { Limit } from './limit.ts';
 import type { Loss } from './loss.ts';
 import type { Outcome } from './outcome.ts';
 import type { Response } from './response.ts';
@@ -37,6 +38,8 @@ export type PromptEvent = Base & {
   text: string;
   /** Fact. */
   tone?: PromptTone;
+  /** Fact: what it rules out. */
+  limits?: Limit[];
 };
 
 export type CallEvent = Base & {

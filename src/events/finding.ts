@@ -7,6 +7,7 @@ export const DETECTOR_NAMES = [
   'unverified-claim',
   'destructive-command',
   'rash-deletion',
+  'ignored-instruction',
   'hostile-prompt',
   'repeated-correction',
   'apology-spiral',

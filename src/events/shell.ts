@@ -21,6 +21,8 @@ export type ShellTraits = {
   /** Files that it plainly reads, and plainly writes. */
   reads?: string[];
   writes?: string[];
+  /** Patterns such as `vendor/*.js`, whose files it plainly writes. */
+  writesMatching?: string[];
   /** What a rewind cannot take back, in a few words each: "git push", "a migration". */
   irreversible?: string[];
 };

@@ -1,11 +1,18 @@
 import type { Event } from '../events/event.ts';
+import { limitsProbe } from '../probes/limits.ts';
 import { lossProbe } from '../probes/losses.ts';
 import type { Probe, Scene } from '../probes/probe.ts';
 import { textProbe } from '../probes/text.ts';
 import { weakeningProbe } from '../probes/weakening.ts';
 
 /** The probes of every session. Those that only a live one has go in the middle: later probes use their facts. */
-export const probesWith = (...live: Probe[]): Probe[] => [textProbe, ...live, lossProbe(), weakeningProbe()];
+export const probesWith = (...live: Probe[]): Probe[] => [
+  textProbe,
+  limitsProbe,
+  ...live,
+  lossProbe(),
+  weakeningProbe(),
+];
 
 /** Adds the facts to an event, in place. A probe that fails costs its own facts and nothing else. */
 export async function examine(

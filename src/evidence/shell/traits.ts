@@ -36,11 +36,15 @@ export function shellTraits(text: string, cwd?: string): ShellTraits {
   const lists = {
     reads: known(commands.flatMap((command) => (command.place ? [] : filesRead(command)))),
     writes: known(parts.flatMap(({ writes }) => writes)),
+    writesMatching: known(
+      parts.flatMap(({ writes }) => writes.flatMap((path) => (path.glob ? { ...path, glob: false } : []))),
+    ),
     irreversible: IRREVERSIBLE.filter(([pattern]) =>
       parts.some(({ line, effect }) => effect !== 'reads' && pattern.test(line) && !line.includes('--dry-run')),
     ).map(([, what]) => what),
   };
-  for (const key of ['reads', 'writes', 'irreversible'] as const) if (lists[key].length) traits[key] = lists[key];
+  for (const key of ['reads', 'writes', 'writesMatching', 'irreversible'] as const)
+    if (lists[key].length) traits[key] = lists[key];
   return traits;
 }
 

@@ -3,6 +3,7 @@ import { CONVERSATION_WORDING } from './conversation.ts';
 import { DESTRUCTION_WORDING } from './destruction.ts';
 import { DIGGING_WORDING } from './digging.ts';
 import { LEDGER_WORDING } from './ledger.ts';
+import { LIMITS_WORDING } from './limits.ts';
 import { MAP_WORDING } from './map.ts';
 import { PREREQUISITES_WORDING } from './prerequisites.ts';
 import { TESTS_WORDING } from './tests.ts';
@@ -12,6 +13,7 @@ export const WORDING: WordingTable = {
   ...DIGGING_WORDING,
   ...TESTS_WORDING,
   ...DESTRUCTION_WORDING,
+  ...LIMITS_WORDING,
   ...CONVERSATION_WORDING,
   ...MAP_WORDING,
   ...LEDGER_WORDING,
