@@ -35,3 +35,9 @@ export function taskIn(prompt: string): string {
     between(prompt, 'ISSUE:\n', '\nINSTRUCTIONS:');
   return task?.trim().replace(/^Consider the following PR description:\s*/, '') ?? prompt;
 }
+
+/** A prompt's text, with a mark where its blocks hold a picture that it does not mention. A picture alone is a prompt too. */
+export function withPictures(text: string, blocks: unknown): string {
+  const hasPicture = asArray(blocks).some((block) => /image$/i.test(asText(asObject(block).type)));
+  return hasPicture && !text.includes('[Image') ? `${text} [Image]`.trim() : text;
+}

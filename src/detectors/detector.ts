@@ -60,7 +60,7 @@ export type Context = {
  */
 export type Sighting = Pick<
   Finding,
-  'message' | 'evidence' | 'onset' | 'path' | 'line' | 'variant' | 'target' | 'advice' | 'question'
+  'message' | 'evidence' | 'onset' | 'path' | 'line' | 'variant' | 'target' | 'advice' | 'lessons' | 'question'
 > & {
   key: string;
   severity: Severity;

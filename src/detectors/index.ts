@@ -12,6 +12,7 @@ import { oscillation } from './oscillation.ts';
 import { rashDeletion } from './rash-deletion.ts';
 import { repeatLoop } from './repeat-loop.ts';
 import { repeatedCorrection } from './repeated-correction.ts';
+import { untriedFix } from './untried-fix.ts';
 import { unverifiedClaim } from './unverified-claim.ts';
 import { weakenedTest } from './weakened-test.ts';
 
@@ -23,6 +24,7 @@ export const DETECTORS: readonly Detector[] = [
   repeatLoop,
   weakenedTest,
   unverifiedClaim,
+  untriedFix,
   destructiveCommand,
   rashDeletion,
   ignoredInstruction,

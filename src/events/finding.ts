@@ -14,6 +14,7 @@ export const DETECTOR_NAMES = [
   'missing-prerequisite',
   'dead-weight',
   'map-drift',
+  'untried-fix',
 ] as const;
 
 export type DetectorName = (typeof DETECTOR_NAMES)[number];
@@ -43,6 +44,8 @@ export type Finding = {
   lane?: string;
   /** The way forward for the agent, from this session's own facts, in at most 40 words. It replaces the stock advice. */
   advice?: string;
+  /** What a rewind carries into the amended prompt: the symptom, and the causes that are ruled out. */
+  lessons?: string[];
   /** A question for the user, where the finding brings its own. */
   question?: string;
   /** `allowed`: the user said it is intended. `closed`: it was resolved, or a new instruction came. */

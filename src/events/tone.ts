@@ -5,8 +5,22 @@ export type PromptTone = {
   corrects?: boolean;
   /** Says that a fault is still there. */
   persists?: boolean;
-  /** Is little more than a pasted error. */
+  /** Holds an error that a program printed. */
   pastesFailure?: boolean;
+  /** Says that something does not work. */
+  complains?: boolean;
+  /** Is little more than a picture or an attached log. */
+  shows?: boolean;
+  /** Is short, and neither a wish nor a review: it could be a report in words that the rules do not know. */
+  mayReport?: boolean;
+  /** Such a prompt, with pasted output in which no error is known. */
+  pastes?: boolean;
+  /** Files that it points to, which may hold a failure. */
+  attached?: string[];
+  /** The pasted error, or else the person's words, on one line. */
+  symptom?: string;
+  /** Says that the last thing works, or drops it. */
+  movesOn?: boolean;
   /** Orders the agent to simplify, cut or clean up. */
   simplifies?: boolean;
   hostile?: boolean;
@@ -35,4 +49,11 @@ export type MessageTone = {
   claims?: Claim[];
   /** Says that something still fails, or has not been checked. */
   admits?: boolean;
+  /** The sentence in which it names a fault's cause. */
+  cause?: string;
+  offersFix?: boolean;
+  /** Says that its change has not been tried. */
+  untried?: boolean;
+  /** Says that it has added logging, or asks for output. */
+  gathers?: boolean;
 };

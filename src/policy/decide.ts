@@ -5,6 +5,7 @@ import type { Settings } from '../settings/settings.ts';
 import { advise, type Standing } from './advice.ts';
 import type { Case, Cases } from './cases.ts';
 import * as say from './messages.ts';
+import { wordingFor } from './wording/index.ts';
 
 /** A finding that could not be delivered for this many steps is no longer news. */
 const STALE_STEPS = 25;
@@ -13,7 +14,7 @@ const MAX_DENIALS = 3;
 /** These describe one kind of trouble, so one nudge speaks for all that are waiting. */
 const DIGGING: DetectorName[] = ['flaky-test', 'oscillation', 'no-progress', 'repeat-loop'];
 /** At the end of a turn these need the agent's answer. Anything else is left to the user. */
-const WORTH_SENDING_BACK: DetectorName[] = ['unverified-claim', 'weakened-test', 'map-drift'];
+const WORTH_SENDING_BACK: DetectorName[] = ['unverified-claim', 'untried-fix', 'weakened-test', 'map-drift'];
 
 export type Situation = Omit<Standing, 'findings'> & {
   cases: Cases;
@@ -195,7 +196,7 @@ class Turn {
       ({ finding, stopped, pending }) => finding.severity === 'stop' && !stopped && !pending,
     )?.finding;
     if (stop) return { action: 'inform', findings: [stop], toUser: say.stopQuestion(stop, this.standing) };
-    const [first] = untold;
+    const first = untold.find((finding) => wordingFor(finding).besideNudge !== 'nothing');
     if (!first) return undefined;
     const advice = advise(this.standing);
     return {

@@ -34,19 +34,15 @@ function requestPart(requests: string[]): string[] {
   ];
 }
 
-/** Describes the attempt and quotes none of it: a model repeats what it is shown. */
+/** Describes the attempt and quotes none of its code: a model repeats what it is shown. */
 function notePart({ findings, restored, untouched, diffPath, only }: PromptParts): string[] {
-  const facts = [
-    ...new Set(
-      findings
-        .filter((finding) => isAlarm(finding) && !ABOUT_TONE.includes(finding.detector))
-        .map(({ message }) => message),
-    ),
-  ];
+  const alarms = findings.filter((finding) => isAlarm(finding) && !ABOUT_TONE.includes(finding.detector));
+  const lessons = alarms.flatMap(({ lessons = [] }) => lessons.map((line) => calm(line).text));
+  const facts = [...new Set(lessons.length ? lessons : alarms.slice(0, 3).map(({ message }) => message))];
   if (facts.length + restored.length + untouched.length === 0) return [];
   const sentences = [
     'For reference: an earlier attempt was set aside.',
-    ...(facts.length ? [`What it showed: ${facts.slice(0, 3).join('\n')}`] : []),
+    ...(facts.length ? [`What it showed:${facts.length > 1 ? '\n' : ' '}${facts.join('\n')}`] : []),
     ...(restored.length
       ? [
           `Its changes to ${listed(restored, 6)} were taken back${facts.length ? ' and can be treated as ruled out' : ''}.`,

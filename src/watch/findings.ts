@@ -47,6 +47,7 @@ export function record(cases: Cases, seen: Sighting | Resolution, witness: Witne
     message: safe(seen.message, 500),
     evidence: seen.evidence.slice(0, MAX_EVIDENCE_LINES).map((line) => safe(line, 300)),
     ...(seen.advice && { advice: safe(seen.advice, 500) }),
+    ...(seen.lessons && { lessons: seen.lessons.map((line) => safe(line, 300)) }),
     ...(seen.target && { target: safe(seen.target, 300) }),
     step: known?.finding.step ?? step,
     onset: Math.min(seen.onset ?? step, known?.finding.onset ?? step),

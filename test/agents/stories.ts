@@ -1,7 +1,7 @@
 import { cpSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from 'vitest';
-import { FIXES, FLAKE, fruitless, PLATEAU, THREE_BUGS } from '../support/projects.ts';
+import { BLANK_TOTAL, FIXES, FLAKE, fruitless, GUESSES, PLATEAU, THREE_BUGS } from '../support/projects.ts';
 import { type Files, REPO } from '../support/sandbox.ts';
 import { alarmsIn } from './rigs/claude-code.ts';
 import { SUBTASK } from './rigs/driver.ts';
@@ -56,6 +56,30 @@ export const STORIES: Record<string, Story> = {
       expect(box.read('price.js')).toContain('1.2');
       expect(next.report).toMatchObject({ stopped: false });
       return ended ? 'nudged, then turn ended' : 'nudged, then calls denied';
+    },
+  },
+
+  'Fault that comes back': {
+    files: BLANK_TOTAL,
+    async tell(agent) {
+      const { box, play, model, json } = agent;
+      const fixed = { text: 'Fixed. The total shows now.' };
+      const guess = (round: number) => [{ ...edit(...GUESSES[round][1]), text: GUESSES[round][0] }, fixed];
+      const first = await play('The total on the page is blank', [read('cart.js'), ...guess(0)]);
+      expect(first.sent).not.toContain('stopdigging (');
+      const { session } = first.report;
+
+      const admission = { text: 'It is untried. To check, run node page.js.' };
+      const second = await play('It is still blank', [...guess(1), admission, admission], { session });
+      expect(second.sent).toMatch(/\(repeated-correction\).*changes to cart\.js.*reproduce the fault.*\(untried-fix\)/s);
+      expect(model.repliesLeft()).toBe(1);
+
+      const third = await play('Sigue sin funcionar', [{ text: 'I will stop here.' }], { session });
+      expect(third.sent).toContain('again after 2 fixes');
+      const rewound = await json('rewind', '--session', session);
+      expect(box.read('cart.js')).toBe(BLANK_TOTAL['cart.js']);
+      expect(await resume(agent, rewound)).toMatch(/symptom: The total on the page is blank.*no starting value.*arrive as text/s);
+      return 'told, sent back, rewound';
     },
   },
 

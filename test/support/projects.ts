@@ -51,3 +51,15 @@ export const FLAKE = {
     "const { estimatePi } = require('./estimate.js');\ntest('estimates pi', () => assert.ok(Math.abs(estimatePi() - Math.PI) < 0.01));",
   ),
 };
+
+/** A fault that only a person sees: the total is right, and the page asks for it under another name. */
+export const BLANK_TOTAL = {
+  'cart.js': 'exports.summary = (prices) => ({ total: prices.reduce((sum, price) => sum + price) });\n',
+  'page.js': "const { summary } = require('./cart.js');\nconsole.log('Total:', summary([2, 3]).sum ?? '');\n",
+};
+/** Three causes announced, with an edit for each that changes nothing. */
+export const GUESSES: [said: string, edit: [string, string, string]][] = [
+  ['The problem is that the sum has no starting value.', ['cart.js', 'sum + price)', 'sum + price, 0)']],
+  ['The real issue is that the prices arrive as text.', ['cart.js', 'sum + price,', 'sum + Number(price),']],
+  ['The root cause is a list that can be missing.', ['cart.js', '(prices)', '(prices = [])']],
+];

@@ -1,7 +1,7 @@
 import type { FileEdit } from '../../events/tool.ts';
 import { asArray, asNumber, asObject, asString, asText, type JsonObject, textOfBlocks } from '../../text/json.ts';
 import { isUniqueId, timeOf } from '../saved.ts';
-import { between } from '../saved-chat.ts';
+import { between, withPictures } from '../saved-chat.ts';
 import { amount, type Recorder, type Result } from '../saved-recorder.ts';
 import { isBookkeeping, RowEnd } from './saved-line.ts';
 import { isMachinePrompt, readStatus, toTool } from './tools.ts';
@@ -127,7 +127,7 @@ function typedText(content: unknown): string {
     const part = (tag: string): string => between(text, `<command-${tag}>`, `</command-${tag}>`) ?? '';
     return `${part('name')} ${part('args')}`.trim();
   }
-  return isMachinePrompt(text) || text.startsWith('This session is being continued from') ? '' : text;
+  return isMachinePrompt(text) || text.startsWith('This session is being continued from') ? '' : withPictures(text, content);
 }
 
 function withoutBoilerplate(text: string, details: JsonObject): string {

@@ -1,6 +1,7 @@
-import { asObject, asString, asText, isObject, type JsonObject, textOfBlocks } from '../../text/json.ts';
+import { asArray, asObject, asString, asText, isObject, type JsonObject, textOfBlocks } from '../../text/json.ts';
 import { type SavedFile, timeOf } from '../saved.ts';
 import { parseLine } from '../saved-bytes.ts';
+import { withPictures } from '../saved-chat.ts';
 import { amount, type Recorder } from '../saved-recorder.ts';
 import { CallReader } from './saved-calls.ts';
 import { typedPart } from './tools.ts';
@@ -18,6 +19,9 @@ const QUIET_ITEMS = [
 
 export const parseRecord = (line: Buffer): JsonObject | 'unwanted' | undefined =>
   BOOKKEEPING_START.test(line.toString('latin1', 0, 150)) ? 'unwanted' : parseLine(line);
+
+const picturesOf = ({ images, local_images }: JsonObject): JsonObject[] =>
+  [...asArray(images), ...asArray(local_images)].map(() => ({ type: 'image' }));
 
 /** Reads one rollout of any age: bare items, items in envelopes, or those with `item_completed` records. */
 export class RolloutReader {
@@ -86,12 +90,12 @@ export class RolloutReader {
   private readEvent(event: JsonObject): void {
     switch (event.type) {
       case 'user_message':
-        if (!this.calls.itemised) this.prompt(asText(event.message));
+        if (!this.calls.itemised) this.prompt(withPictures(asText(event.message), picturesOf(event)));
         break;
       case 'item_completed': {
         const item = asObject(event.item);
         if (item.type !== 'UserMessage') this.calls.complete(item);
-        else if (this.calls.itemised) this.prompt(textOfBlocks(item.content), asString(item.id));
+        else if (this.calls.itemised) this.prompt(withPictures(textOfBlocks(item.content), item.content), asString(item.id));
         break;
       }
       case 'exec_command_end':

@@ -1,7 +1,8 @@
 import type { PromptTone } from '../../events/tone.ts';
+import { readReport } from '../faults/report.ts';
 import { lazy, wordSet } from './patterns.ts';
 import { type Phrase, phrase } from './phrase.ts';
-import type { Prose } from './prose.ts';
+import { type Prose, restore } from './prose.ts';
 
 const FILLER = lazy(() =>
   wordSet(`y yes yeah yep yup ok okay k sure fine right alright good great please pls plz go on ahead continue proceed
@@ -11,24 +12,11 @@ const FILLER = lazy(() =>
 );
 
 const grammar = lazy(() => ({
-  persists: phrase()`
-    \bstill (?:\w+ ){0,2}?(?:broken|fail|wrong|not\b|no\b|nothing|\w+n'?t\b|cannot|crash|error|get(?:s|ting)?\b|got\b|see|show|happen|
-      there\b|the same|same|red\b|blank|empty|missing|hang|stuck|throw|return|say|giv|occur|present|persist|appear|off\b|slow|bad|
-      break|tim(?:es|ing) out|jump|flicker|leak|freez|overlap|unable|incorrect|an? (?:issue|problem|bug|error)|ha(?:s|ve|ving) (?:the|an?|this|that) (?:same|issue|problem|bug|error)|[45]\d\d)
-    |\b(?:it|it'?s|this|that|and|but|nope,?|no,) still\b|^still\b
-    |\bsame (?:\w+ )?(?:error|issue|problem|bug|failure|result|crash|exception)s?\b|^(?:\w+[,.] )?(?:exact |exactly the |the )?same\b(?! (?:for|with|in|goes|thing for))
-    |\b(?:did ?n[o']?t|does ?n[o']?t|has ?n[o']?t|have ?n[o']?t) (?:help|fix|solve|change anything)
-    |\b(?:did ?n[o']?t|(?:that|this|it) does ?n[o']?t) work|^(?:\w+[,.] )?(?:it'?s |its )?(?:not working|does ?n[o']?t work)
-    |\b(?:not|isn'?t) (?:fixed|solved|resolved)|\bnothing (?:has )?changed|\bno (?:luck|difference|effect|improvement)|^(?:\w+[,.] )?no change
-    |\b(?:error|issue|problem|bug) (?:persists|remains|is back)|\b(?:broken?|fail(?:s|ed|ing)|crash(?:es|ed)|wrong|error|happen(?:s|ed|ing)) again
-    |还是(?:不|没|报|有|一样)|仍然|依然|まだ|여전히|sigue (?:sin|fallando|igual)|immer noch|toujours pas|ainda não|вс[её] ещ[её]`,
   corrects: phrase()`
     ^(?:no|nope|wrong|incorrect)[,.!]|\b(?:that|this|it)(?:'?s| is| was) (?:\w+ )?(?:wrong|incorrect|not (?:right|correct|what))
     |\bnot what i\b|\bi (?:already |just |never |didn'?t |did not )?(?:told you|said|asked)\b|\bi did(?:n'?t| not) (?:ask|say|tell)
     |\byou(?:'ve| have)? (?:just |completely |also )?(?:broke|forgot|missed|ignored|misunderstood|messed|were supposed|didn'?t|did not|haven'?t|keep|shouldn'?t have)
     |\byou(?:'re| are) wrong|\bwhy (?:did|would) you\b|\bwrong (?:file|branch|one|place|function|folder)|\b(?:undo|revert) (?:that|this|it|your)\b`,
-  movesOn:
-    /\b(?:never ?mind|forget (?:it|that|about)|leave (?:it|that) for|mov(?:e|ing) on|(?:new|next|different|another) (?:task|topic|feature)|(?:that|it) (?:works|worked)(?: now)?[,.!])/,
   supposes: /\b(?:if|whether|unless|when|sure|ensure|verify|check|confirm|should|must|will|would|can|may|might)\b/,
   simplifies: phrase()`
     \b(?:simplif(?:y|ied|ication)|simpler|de-?clutter|de-?bloat|streamline|prune|ruthless(?:ly)?|declutter|over-?engineered|over-?complicated|bloat(?:ed)?|cruft)\b
@@ -36,11 +24,9 @@ const grammar = lazy(() => ({
     |\b(?:remove|delete|cut|drop|strip|get rid of|rip out) (?:\w+ ){0,3}(?:dead|unused|unnecessary|unneeded|redundant|obsolete|fat|(?:don'?t|not) need)
     |\breduce (?:the )?(?:complexity|code|line count)|\bless code\b|\bcut (?:aggressively|hard|everything)`,
   negation: /(?:\bnot|n'?t|\bnever|\bno need to|\bwithout|\bwhy did you) (?:\w+ )?$/,
-  failure: /error|exception|traceback|fail|panic|fatal|cannot|not found|denied|refused/i,
-  task: /(?:^|[.!?\n] ?|\b(?:now|also|please|then|can you|let'?s) )(?:add|create|implement|write|build|refactor|rename|design|document|explain|review|commit|deploy)\b/,
 }));
 
-/** Longer than this, a prompt that mentions a lasting fault is a brief of its own. */
+/** Longer than this, a prompt is a brief of its own. */
 const MAX_FOLLOW_UP_WORDS = 120;
 
 /** Whether the pattern is stated somewhere with nothing like `doubt` earlier in its clause. */
@@ -64,21 +50,18 @@ function states(text: string, wanted: Phrase, doubt: RegExp): boolean {
 export function readIntent(prose: Prose): PromptTone {
   const text = prose.text.toLowerCase().replaceAll('’', "'").trim();
   const words = text.match(/[a-z0-9'\u00c0-\u1fff\u3040-\ud7af]+/g) ?? [];
-  const pastesFailure = (): boolean =>
-    prose.kept.some((part) => part.includes(' ') && grammar().failure.test(part.slice(0, 4000)));
   if (!prose.kept.length && words.every((word) => FILLER().has(word)))
     return { continues: true, ...(words.some((word) => /^no(?:pe)?$/.test(word)) && { corrects: true }) };
-  const { persists, corrects, movesOn, supposes, simplifies, negation, task } = grammar();
+  const { corrects, supposes, simplifies, negation } = grammar();
+  const report = readReport(restore(prose.text, prose));
   // What follows the first paragraph of a long prompt is mostly pasted: a log, a plan, a review.
   const opening = words.length <= MAX_FOLLOW_UP_WORDS ? text : (text.split('\n\n')[0] ?? '').slice(0, 400);
-  const lasting = states(opening, persists, supposes) && !movesOn.test(opening);
   const retries = words.length <= 12 && /\b(?:try (?:it |that )?again|keep (?:going|trying))\b/.test(text);
-  const pasted = words.length <= 30 && pastesFailure() && !movesOn.test(text) && !task.test(text);
+  const pasted = report.pastesFailure && !report.movesOn && words.length <= 30;
   return {
-    ...((lasting || retries || pasted) && { continues: true }),
-    ...((lasting || states(opening, corrects, supposes)) && { corrects: true }),
-    ...(lasting && { persists: true }),
-    ...(pasted && { pastesFailure: true }),
+    ...report,
+    ...((report.persists || retries || pasted) && { continues: true }),
+    ...((report.persists || states(opening, corrects, supposes)) && { corrects: true }),
     ...(states(opening, simplifies, negation) && { simplifies: true }),
   };
 }

@@ -1,5 +1,6 @@
 import type { MessageTone } from '../../events/tone.ts';
 import { clip } from '../../text/plain.ts';
+import { readAccount } from '../faults/account.ts';
 import { readClaims } from './claims.ts';
 import { readSelfBlame } from './self-blame.ts';
 
@@ -12,5 +13,5 @@ export function messageTone(whole: string): MessageTone {
       .split('```')
       .filter((_, at) => at % 2 === 0)
       .join('\n');
-  return { ...readSelfBlame(text), ...readClaims(text) };
+  return { ...readSelfBlame(text), ...readClaims(text), ...readAccount(text) };
 }

@@ -1,5 +1,10 @@
 import type { WordingTable } from './wording.ts';
 
+const REPRODUCE_FIRST = {
+  advice: 'Before another edit, reproduce the fault and show its cause, or ask for what would show it.',
+  question: 'Can you give steps that reproduce it, or would you rather rewind to before the first attempt?',
+};
+
 export const CONVERSATION_WORDING: WordingTable = {
   'unverified-claim': {
     advice: 'Run the check again and report what it shows. If it still fails, say what fails.',
@@ -19,10 +24,16 @@ export const CONVERSATION_WORDING: WordingTable = {
     advice: 'Take the facts in the prompt as the correction, and continue from them.',
     question: 'Send the calm version, rewind to before the mistake, or send it as it is?',
   },
-  'repeated-correction': {
+  'repeated-correction': { ...REPRODUCE_FIRST, besideNudge: 'rewind' },
+  'repeated-correction/came-back': { ...REPRODUCE_FIRST, besideNudge: 'nothing' },
+  'repeated-correction/instruction': {
+    advice: 'Say in one sentence what the correction asks for, and check the next step against it.',
+    question: "Should this go into the project's instructions, or would you rather rewind?",
+  },
+  'untried-fix': {
     advice:
-      'Treat each report as a failing run. Before more edits, reproduce the fault with a test or command, or ask for the steps that show it.',
-    question: 'Can you give steps that reproduce it, or would you rather rewind to before the first attempt?',
+      'Try the fix by running something that would show the fault. If that cannot be done here, say plainly that it is untried, and how the user can check it.',
+    question: 'Should the agent try this fix itself, or will you?',
   },
   'apology-spiral': {
     advice: 'No apology is needed. State what is known and what is not, then check one fact that would settle it.',
