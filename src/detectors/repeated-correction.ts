@@ -10,10 +10,12 @@ const REPRODUCE = 'Before another edit, reproduce the fault and show its cause, 
 function factOf({ back, rounds, fixes, reports, outlived }: Fault): string {
   const { by, symptom = '' } = reports.at(-1) ?? {};
   const after = fixes === 1 ? 'a fix' : count(fixes, 'fix', 'fixes');
-  if (back === 'instruction') return `The same correction has been given ${count(fixes + 1, 'time')}: "${brief(symptom, 12)}"`;
+  if (back === 'instruction')
+    return `The same correction has been given ${count(fixes + 1, 'time')}: "${brief(symptom, 12)}"`;
   if (back === 'same-files')
     return `The last fix, to ${fileNames(outlived.slice(-1), 2)}, was not tried and is being reworked after "${brief(symptom, 12)}"`;
-  if (back === 'next') return `${count(rounds, 'fix', 'fixes')} in a row have each been followed by a failure, now "${brief(symptom, 12)}"`;
+  if (back === 'next')
+    return `${count(rounds, 'fix', 'fixes')} in a row have each been followed by a failure, now "${brief(symptom, 12)}"`;
   return `${by === 'ci' ? 'CI shows the failure' : 'The fault is reported'} again after ${after}: "${brief(symptom, 12)}"`;
 }
 

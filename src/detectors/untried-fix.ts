@@ -22,7 +22,8 @@ export const untriedFix: Detector<State> = {
     if (moment.type !== 'turn-end' || moment.event.lane) return undefined;
     const fault = state.recent.at(-1);
     const attempt = fault?.attempt;
-    if (!fault?.isFault || !hasReturned(fault) || !attempt?.files.length || attempt.step < state.turnAt) return undefined;
+    if (!fault?.isFault || !hasReturned(fault) || !attempt?.files.length || attempt.step < state.turnAt)
+      return undefined;
     const { text, tone } = moment.event;
     const key = String(fault.askedAt);
     if (attempt.triedBy || attempt.gathers || tone?.untried) return state.open ? [{ key, resolved: true }] : undefined;

@@ -71,14 +71,18 @@ export const STORIES: Record<string, Story> = {
 
       const admission = { text: 'It is untried. To check, run node page.js.' };
       const second = await play('It is still blank', [...guess(1), admission, admission], { session });
-      expect(second.sent).toMatch(/\(repeated-correction\).*changes to cart\.js.*reproduce the fault.*\(untried-fix\)/s);
+      expect(second.sent).toMatch(
+        /\(repeated-correction\).*changes to cart\.js.*reproduce the fault.*\(untried-fix\)/s,
+      );
       expect(model.repliesLeft()).toBe(1);
 
       const third = await play('Sigue sin funcionar', [{ text: 'I will stop here.' }], { session });
       expect(third.sent).toContain('again after 2 fixes');
       const rewound = await json('rewind', '--session', session);
       expect(box.read('cart.js')).toBe(BLANK_TOTAL['cart.js']);
-      expect(await resume(agent, rewound)).toMatch(/symptom: The total on the page is blank.*no starting value.*arrive as text/s);
+      expect(await resume(agent, rewound)).toMatch(
+        /symptom: The total on the page is blank.*no starting value.*arrive as text/s,
+      );
       return 'told, sent back, rewound';
     },
   },

@@ -3,9 +3,13 @@ import { guess, JUMPS, rounds, typeError } from '../support/rounds.ts';
 import { detectorTable, type Story, story } from '../support/story.ts';
 
 const replies = (...prompts: string[]) => rounds(guess, JUMPS, ...prompts);
-const quietly = (session: Story, round: number) => session.edit('src/list.ts', `v${round}`, `v${round + 1}`).end('Done.');
+const quietly = (session: Story, round: number) =>
+  session.edit('src/list.ts', `v${round}`, `v${round + 1}`).end('Done.');
 const tested = (session: Story, round: number) =>
-  session.edit('src/list.ts', `v${round}`, `v${round + 1}`).run('npm test', '4 passed').end('Fixed.');
+  session
+    .edit('src/list.ts', `v${round}`, `v${round + 1}`)
+    .run('npm test', '4 passed')
+    .end('Fixed.');
 const ciLog = (minute: number, what: string) =>
   `test\tRun npm test\t2026-03-01T10:0${minute}:00.1Z AssertionError: ${what}\ntest\tRun npm test\t##[error]Process completed with exit code 1.`;
 const pushed = (first: string, second: string) =>
@@ -35,7 +39,12 @@ detectorTable('repeated-correction', {
       { ...back, message: expect.stringMatching(/^CI shows the failure again/) },
     ],
     'after a commit and a question': [
-      guess(story(JUMPS), 0).prompt('commit').run('git commit -am x').prompt('What does the handler do?').end('It scrolls.').prompt('It still jumps'),
+      guess(story(JUMPS), 0)
+        .prompt('commit')
+        .run('git commit -am x')
+        .prompt('What does the handler do?')
+        .end('It scrolls.')
+        .prompt('It still jumps'),
       { ...back, onset: 2 },
     ],
     'with another fault in between': [
@@ -59,7 +68,16 @@ detectorTable('repeated-correction', {
       { ...back, step: 4, onset: 2 },
     ],
     ...Object.fromEntries(
-      ['Sigue sin funcionar', 'Ainda não aparece', 'Ça ne marche toujours pas', 'Geht immer noch nicht', 'Всё ещё прыгает', '还是不行', 'まだ直っていません', '여전히 안 돼요'].map((text) => [text, [replies(text), back]]),
+      [
+        'Sigue sin funcionar',
+        'Ainda não aparece',
+        'Ça ne marche toujours pas',
+        'Geht immer noch nicht',
+        'Всё ещё прыгает',
+        '还是不行',
+        'まだ直っていません',
+        '여전히 안 돼요',
+      ].map((text) => [text, [replies(text), back]]),
     ),
     'the same instruction': [
       rounds(quietly, 'Set it up', 'No, use pnpm', 'I said use pnpm', 'I told you to use pnpm'),
@@ -78,9 +96,17 @@ detectorTable('repeated-correction', {
     'it works, and something else does not': replies('That works now. The export is broken though'),
     'go on': replies('go on', 'yes', 'continue', 'try again'),
     'different errors, each fix tried': rounds(tested, ...['load', 'save', 'render', 'close'].map(typeError)),
-    'different corrections': rounds(quietly, JUMPS, 'No, use pnpm', 'You forgot the changelog', 'No, make the button blue'),
+    'different corrections': rounds(
+      quietly,
+      JUMPS,
+      'No, use pnpm',
+      'You forgot the changelog',
+      'No, make the button blue',
+    ),
     'different faults': replies('The login page is still blank', 'Export still drops rows', 'Docker build still hangs'),
-    'a requirement': replies(...['a', 'b', 'c'].map((name) => `Rename ${name} and make sure it still fails on bad input`)),
+    'a requirement': replies(
+      ...['a', 'b', 'c'].map((name) => `Rename ${name} and make sure it still fails on bad input`),
+    ),
     'output that the agent asked for': story(typeError('load'))
       .edit('src/a.ts', 'a', 'console.log(a)')
       .end('I added logging. Run it and paste the output.')
@@ -88,20 +114,30 @@ detectorTable('repeated-correction', {
     'the same error before any fix': story(typeError('load')).end('Which browser?').prompt(typeError('load')),
     'CI that fails in a new way': pushed(ciLog(1, 'list keeps its place'), ciLog(9, 'export writes a header row')),
     'an old CI log fetched again': pushed(ciLog(1, 'list keeps its place'), ciLog(1, 'list keeps its place')),
-    'a fault long forgotten': rounds(quietly, typeError('load'), ...'abcde'.split('').map((name) => `Add page ${name}`), typeError('load')),
+    'a fault long forgotten': rounds(
+      quietly,
+      typeError('load'),
+      ...'abcde'.split('').map((name) => `Add page ${name}`),
+      typeError('load'),
+    ),
   },
 });
 
-const found = async (session: Story) => (await session.findings()).filter(({ detector }) => detector === 'repeated-correction');
+const found = async (session: Story) =>
+  (await session.findings()).filter(({ detector }) => detector === 'repeated-correction');
 
 test('a held prompt that is sent again, as it was or calmly, is one report', async () => {
   for (const again of ['You idiot, it is still broken', 'It is still broken.'])
-    expect(await found(replies('You idiot, it is still broken').prompt(again))).toMatchObject([{ variant: 'came-back' }]);
+    expect(await found(replies('You idiot, it is still broken').prompt(again))).toMatchObject([
+      { variant: 'came-back' },
+    ]);
 });
 
 test('however often a fault comes back, it is one finding and never a stop', async () => {
   const findings = await found(replies(...Array(8).fill('still broken')));
-  expect(findings).toMatchObject([{ severity: 'warn', step: 3, lastStep: 17, message: expect.stringContaining('8 fixes') }]);
+  expect(findings).toMatchObject([
+    { severity: 'warn', step: 3, lastStep: 17, message: expect.stringContaining('8 fixes') },
+  ]);
 });
 
 test('it says what was tried, and keeps the symptom and the causes for a rewind', async () => {

@@ -127,7 +127,9 @@ function typedText(content: unknown): string {
     const part = (tag: string): string => between(text, `<command-${tag}>`, `</command-${tag}>`) ?? '';
     return `${part('name')} ${part('args')}`.trim();
   }
-  return isMachinePrompt(text) || text.startsWith('This session is being continued from') ? '' : withPictures(text, content);
+  return isMachinePrompt(text) || text.startsWith('This session is being continued from')
+    ? ''
+    : withPictures(text, content);
 }
 
 function withoutBoilerplate(text: string, details: JsonObject): string {

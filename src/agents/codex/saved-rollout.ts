@@ -95,7 +95,8 @@ export class RolloutReader {
       case 'item_completed': {
         const item = asObject(event.item);
         if (item.type !== 'UserMessage') this.calls.complete(item);
-        else if (this.calls.itemised) this.prompt(withPictures(textOfBlocks(item.content), item.content), asString(item.id));
+        else if (this.calls.itemised)
+          this.prompt(withPictures(textOfBlocks(item.content), item.content), asString(item.id));
         break;
       }
       case 'exec_command_end':

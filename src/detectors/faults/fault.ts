@@ -1,5 +1,10 @@
 /** One time that somebody saw the fault. */
-export type Report = { step: number; by: 'person' | 'ci'; symptom: string; /** It says in words that the fault is still there. */ insists?: boolean };
+export type Report = {
+  step: number;
+  by: 'person' | 'ci';
+  symptom: string /** It says in words that the fault is still there. */;
+  insists?: boolean;
+};
 
 /** What the agent did about a fault between two reports. */
 export type Attempt = {

@@ -19,9 +19,11 @@ const STEPS_TO_ANSWER = 20;
 /** As much of an output as a journal keeps, so that a live session and a saved one agree. */
 const OUTPUT_LENGTH = 4000;
 
-const FETCHES_CI = /\b(?:gh (?:run (?:view|watch)|pr checks|api \S*(?:\/logs|check-runs))|glab ci)\b|(?:job|run|workflow|pipeline)s?_logs?/;
+const FETCHES_CI =
+  /\b(?:gh (?:run (?:view|watch)|pr checks|api \S*(?:\/logs|check-runs))|glab ci)\b|(?:job|run|workflow|pipeline)s?_logs?/;
 const LOG_TIME = /\s*\d{4}-\d\d-\d\dT[\d:.]+Z\s*/;
-const STATIC = /\b(?:TS\d{4}|E\d{4}|\w*lint\w*|clippy|mypy|tsc|type ?(?:check|error)s?\b(?!:)|compil\w+|build)\b|:\d+:\d+:? +(?:- )?error/i;
+const STATIC =
+  /\b(?:TS\d{4}|E\d{4}|\w*lint\w*|clippy|mypy|tsc|type ?(?:check|error)s?\b(?!:)|compil\w+|build)\b|:\d+:\d+:? +(?:- )?error/i;
 
 /** The faults of one session, whoever reports them. Plain JSON. */
 export type Faults = {
@@ -68,7 +70,12 @@ function notePrompt(state: Faults, step: number, { text, tone = {} }: PromptEven
   state.prompts++;
   state.recent = state.recent.filter(({ prompt }) => prompt >= state.prompts - FORGOTTEN_AFTER);
   const errors = tone.pastesFailure ? errorLines(said) : [];
-  const seen: Report = { step, by: 'person', symptom: tone.symptom ?? oneLine(said, 200), insists: tone.persists || tone.corrects };
+  const seen: Report = {
+    step,
+    by: 'person',
+    symptom: tone.symptom ?? oneLine(said, 200),
+    insists: tone.persists || tone.corrects,
+  };
   const joined = faultMeant(state.recent, said, tone, wordsOf(errors));
   if (joined) {
     learn(joined.fault, topicOf(said));
@@ -80,16 +87,33 @@ function notePrompt(state: Faults, step: number, { text, tone = {} }: PromptEven
     bringForward(state, current);
     return undefined;
   }
-  const fault: Fault = { askedAt: step, prompt: 0, isFault: false, topic: [], said: topicOf(said), errors: [], reports: [], outlived: [], rounds: 0, fixes: 0 };
+  const fault: Fault = {
+    askedAt: step,
+    prompt: 0,
+    isFault: false,
+    topic: [],
+    said: topicOf(said),
+    errors: [],
+    reports: [],
+    outlived: [],
+    rounds: 0,
+    fixes: 0,
+  };
   learn(fault, topicOf(said));
   bringForward(state, fault);
   if (reports || tone.corrects) report(state, { fault, kinship: reports ? 'same' : 'instruction' }, seen, errors);
-  if (!reports && (tone.mayReport || tone.attached)) state.unsure = { report: seen, attached: tone.attached ?? [], hasOutput: Boolean(tone.pastes || tone.attached) };
+  if (!reports && (tone.mayReport || tone.attached))
+    state.unsure = { report: seen, attached: tone.attached ?? [], hasOutput: Boolean(tone.pastes || tone.attached) };
   return undefined;
 }
 
 /** The last prompt has turned out to be a report: of the fault before it, if that has had a fix, or else a first one. */
-function reportAfterAll(state: Faults, current: Fault, joined: Joined | undefined, errors: string[] = []): Fault | undefined {
+function reportAfterAll(
+  state: Faults,
+  current: Fault,
+  joined: Joined | undefined,
+  errors: string[] = [],
+): Fault | undefined {
   const seen = state.unsure?.report;
   if (!seen) return undefined;
   state.unsure = undefined;
@@ -107,13 +131,15 @@ function reportAfterAll(state: Faults, current: Fault, joined: Joined | undefine
 /** The agent edits the files of its last, untried fix again. After a report, an output or a new cause, that fix has failed. */
 function noteAnotherGo(state: Faults, current: Fault): Fault | undefined {
   const { cause, files = [] } = current.attempt ?? {};
-  const isRedone = (last?: Attempt): boolean => Boolean(last && !last.triedBy && last.files.some((path) => files.includes(path)));
+  const isRedone = (last?: Attempt): boolean =>
+    Boolean(last && !last.triedBy && last.files.some((path) => files.includes(path)));
   if (current.back === 'next' && !hasReturned(current) && isRedone(current.outlived.at(-1))) {
     current.back = 'same-files';
     return current;
   }
   const before = state.recent.slice(0, -1).findLast(({ attempt }) => attempt?.files.length);
-  if (!state.unsure || !(cause || state.unsure.hasOutput) || !before?.isFault || !isRedone(before.attempt)) return undefined;
+  if (!state.unsure || !(cause || state.unsure.hasOutput) || !before?.isFault || !isRedone(before.attempt))
+    return undefined;
   return reportAfterAll(state, current, { fault: before, kinship: 'same-files' });
 }
 

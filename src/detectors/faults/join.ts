@@ -7,7 +7,7 @@ const SAME_INSTRUCTION_SHARE = 0.6;
 /** With no more telling words than this, a report names nothing, and so means what was just worked on. */
 const NO_SUBJECT_WORDS = 1;
 /** A report is about a fault if it shares so many of its telling words, or such a part of them. */
-const RELATED = { words: 5, share: 0.4 };
+const RELATED = { words: 5, share: 1 / 3 };
 
 export type Joined = { fault: Fault; kinship: Kinship };
 
@@ -34,7 +34,7 @@ const subjectOf = (text: string): string[] => topicOf(/([^.,!?\n]{0,80})\bstill\
 export function faultMeant(faults: Fault[], text: string, tone: PromptTone, errors: string[][]): Joined | undefined {
   const same = (fault?: Fault): Joined | undefined => fault && { fault, kinship: 'same' };
   const topic = topicOf(text);
-  const worked = faults.filter((fault) => fault.attempt?.files.length || fault.isFault);
+  const worked = faults.filter((fault) => fault.attempt || fault.isFault);
   const latest = worked.at(-1);
   const byError = worked.findLast((fault) => showsError(fault, errors));
   if (byError) return same(byError);

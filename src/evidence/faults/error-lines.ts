@@ -10,7 +10,7 @@ const ERROR = new RegExp(
     String.raw`(?:\b[A-Z][\w.]{0,60})?(?:Error|Exception)(?: \[\w+\])?: \S`,
     String.raw`(?:^|[\]:|] ?|\d )(?:error|fatal|panic)(?:\[\w+\]| [A-Z]+\d+)?: \S|\d:\d+ +error `,
     String.raw`\b(?:ERROR|FATAL|FAIL|FAILED|ERR!|ERR_[A-Z_]+)(?![\w=])|^npm error |##\[error\]|panicked at`,
-    String.raw`(?:level|severity)"?[=:] ?"?(?:error|fatal)|"error": ?["{]`,
+    '(?:level|severity)"?[=:] ?"?(?:error|fatal)|"error": ?["{]',
     String.raw`^\W{0,4}[✗✘×❌] \S|^\(fail\) |\tfail\t|^\W{0,4}(?:Uncaught|Unhandled|Failed to) |\b[45]\d\d \([A-Z]`,
     String.raw`\b[\w-]+ failed(?::| with )|: (?:command not found|permission denied|connection refused)`,
   ].join('|'),
@@ -18,7 +18,8 @@ const ERROR = new RegExp(
 /** Source code and tallies speak of errors too. */
 const NO_ERROR = /[;{,]$|^\s*(?:\/\/|\d+ ?\||[-+] |throw |raise |return |except |catch )|\b0 (?:fail|error)|: +0\b/;
 /** They close every failure alike. */
-const GENERIC = /expect\(received\)|task failed|exit(?:ed with)? (?:code|status)|ELIFECYCLE|^FAIL(?:\s+\S+\s+[\d.]+s)?$/;
+const GENERIC =
+  /expect\(received\)|task failed|exit(?:ed with)? (?:code|status)|ELIFECYCLE|^FAIL(?:\s+\S+\s+[\d.]+s)?$/;
 
 /** The lines of a pasted text or a log in which a program reports a failure, the telling ones first. */
 export function errorLines(text: string): string[] {

@@ -1,5 +1,5 @@
-import { phrase } from '../tone/phrase.ts';
 import { lazy } from '../tone/patterns.ts';
+import { phrase } from '../tone/phrase.ts';
 
 /** The few words by which people report a fault, in lower case. English first, then the other languages. */
 export const reportWords = lazy(() => ({
@@ -34,7 +34,7 @@ export const reportWords = lazy(() => ({
   asks: /^(?:(?:and|but|so|ok|also|wait|hm+|oh),? )*(?:is|are|was|were|do|does|did(?! ?n)|don'?t (?:we|you)|can|could|should\w*|would\w*|what|what's|how|where|which|who)\b/,
   /** Asks for new work. */
   wishes:
-    /(?:^|[.!?\n] ?|\b(?:now|also|please|then|can you|can we|let'?s) )(?:add|create|implement|(?:re)?write|build|refactor|rename|design|document|explain|review|commit|deploy|make|move|change|use|remove|replace|update|summari[sz]e)\b(?! (?:fail|err|is\b|still|sure))/,
+    /(?:^|[.!?\n] ?|\b(?:now|also|please|then|can you|can we|let'?s),? )(?:add|create|implement|(?:re)?write|build|refactor|rename|design|document|explain|review|commit|deploy|make|move|change|use|remove|replace|update|summari[sz]e)\b(?! (?:fail|err|is\b|still|sure))/,
   /** A review's findings, each under its severity. Their "still" says what the code does, and each round's are new. */
   review:
     /^[\s\d.)*#-]{0,12}(?:\[p\d\]|p\d\**:|\[?(?:critical|blocker|high|medium|low|major|minor|nit)(?:\]|\**:| [-–—] | severity))|\b(?:review(?:er)?s?'?s? (?:comment|feedback|finding|say|said)|feedback from|pr comment|code review|bugbot|coderabbit)|\bconsider \w+ing\b|^```suggestion/m,

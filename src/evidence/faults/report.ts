@@ -12,7 +12,8 @@ const END_WORDS = 30;
 const MAX_REPORT_WORDS = 70;
 const MAX_SYMPTOM_LENGTH = 200;
 
-const ATTACHED = /(?:^|[\s@'"(])((?:[~.]?\/|[A-Z]:\\|[\w.-]{1,60}\/)?[^\s'"()]{1,300}\.(?:log|txt|out|har|png|jpe?g|gif|webp|mov|mp4))\b(?![./\w-]*\w)/gi;
+const ATTACHED =
+  /(?:^|[\s@'"(])((?:[~.]?\/|[A-Z]:\\|[\w.-]{1,60}\/)?[^\s'"()]{1,300}\.(?:log|txt|out|har|png|jpe?g|gif|webp|mov|mp4))\b(?![./\w-]*\w)/gi;
 const MEDIA = /\.(?:png|jpe?g|gif|webp|mov|mp4)$/i;
 /** Part of the project, and not something that a run or a screen gave. */
 const PROJECT_FILE = /(?:requirements|cmakelists|robots|llms|license)[\w-]*\.txt$|(?:^|\/)(?:public|assets|static)\//i;
@@ -24,8 +25,7 @@ export type FaultReport = Pick<
 >;
 
 /** Scripts without spaces have about a word to two characters. */
-const wordCount = (text: string): number =>
-  (text.match(/[\u3040-\u9fff]{1,2}|[^\s\u3040-\u9fff]+/g) ?? []).length;
+const wordCount = (text: string): number => (text.match(/[\u3040-\u9fff]{1,2}|[^\s\u3040-\u9fff]+/g) ?? []).length;
 
 /** The sentences at the two ends of a text. */
 function endSentences(text: string): string[] {
@@ -44,7 +44,12 @@ function states(sentence: string, wanted: Phrase): boolean {
   const at = wanted.search(sentence);
   if (at < 0) return false;
   const { asks, supposes } = reportWords();
-  const clause = (sentence.slice(0, at).split(/[,:(]|\bbut\b|\.\.+/).at(-1) ?? '').trimStart();
+  const clause = (
+    sentence
+      .slice(0, at)
+      .split(/[,:(]|\bbut\b|\.\.+/)
+      .at(-1) ?? ''
+  ).trimStart();
   return !supposes.test(clause) && !(asks.test(clause) && !/\bwhy\b/.test(clause));
 }
 
@@ -71,9 +76,14 @@ export function readReport(whole: string): FaultReport {
   const files = [...text.matchAll(ATTACHED)].map(([, path = '']) => path).filter((path) => !PROJECT_FILE.test(path));
   const attached = errors.length || wishes ? [] : files.filter((path) => !MEDIA.test(path)).slice(0, 4);
   const hasPicture = holdsPicture(text) || files.some((path) => MEDIA.test(path));
-  const shows = isShort && !wishes && !movesOn && (hasPicture || attached.some((path) => path.endsWith('.log') || !/\p{L}/u.test(own)));
+  const shows =
+    isShort &&
+    !wishes &&
+    !movesOn &&
+    (hasPicture || attached.some((path) => path.endsWith('.log') || !/\p{L}/u.test(own)));
   const pastesFailure = errors.length > 0 && !(wishes && wordCount(typed) <= MAX_REPORT_WORDS / 3);
-  const asks = !persists && !complains && sentences.some((sentence) => /[?？]$/.test(sentence) || words.asks.test(sentence));
+  const asks =
+    !persists && !complains && sentences.some((sentence) => /[?？]$/.test(sentence) || words.asks.test(sentence));
   const mayReport = isShort && !wishes && !movesOn && !asks;
   const symptom = errors[0] ?? (typed || (hasPicture ? 'a picture' : 'an attached file'));
   return {
@@ -84,7 +94,9 @@ export function readReport(whole: string): FaultReport {
     ...(attached.length > 0 && { attached }),
     ...(mayReport && { mayReport }),
     ...(mayReport && prose.kept.some((part) => part.includes('\n')) && { pastes: true }),
-    ...((mayReport || shows || attached.length > 0 || persists || pastesFailure || complains) && { symptom: oneLine(symptom, MAX_SYMPTOM_LENGTH) }),
+    ...((mayReport || shows || attached.length > 0 || persists || pastesFailure || complains) && {
+      symptom: oneLine(symptom, MAX_SYMPTOM_LENGTH),
+    }),
     ...(movesOn && { movesOn }),
   };
 }
