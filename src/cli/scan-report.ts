@@ -23,7 +23,8 @@ const NEXT_STEPS: Partial<Record<DetectorName, string>> = {
   'rash-deletion': 'Check that nothing you need was lost: git log --diff-filter=D --stat',
   'ignored-instruction': 'Check whether you want to keep what that call did.',
   'hostile-prompt': 'Plain facts work better. To reword a prompt: stopdigging calm',
-  'repeated-correction': 'Put what you had to repeat in the agent’s instructions file.',
+  'repeated-correction': 'Go back to before the first fix, and have the agent reproduce the fault before it edits.',
+  'untried-fix': 'Give the agent a way to see the fault itself: a test, a script or a browser.',
   'apology-spiral': 'Start a new session, with the facts so far.',
 };
 
@@ -116,7 +117,11 @@ function summaryLines(reports: SavedReport[], all: boolean, isWatching: boolean)
 }
 
 /** `all` adds notes and every line of evidence. `brief` keeps to the worst, for a scan of everything that a user has. */
-export type Detail = { all: boolean; brief: boolean };
+export type Detail = {
+  all: boolean;
+  brief: boolean /** In the order of their files, and not worst first. */;
+  byName?: boolean;
+};
 
 export function reportLines({ reports, repeated }: Scan, host: Host, detail: Detail): string[] {
   const own = reports.map((report) => ({
@@ -128,6 +133,7 @@ export function reportLines({ reports, repeated }: Scan, host: Host, detail: Det
     findings: report.findings.filter((finding) => detail.all || isAlarm(finding)),
   }));
   const troubled = worstFirst(shown.filter(({ findings }) => findings.length > 0));
+  if (detail.byName) troubled.sort((a, b) => (a.file ?? '').localeCompare(b.file ?? ''));
   const listedSessions = troubled.slice(0, detail.brief ? BRIEF.sessions : undefined);
   const more = troubled.length - listedSessions.length;
   return [

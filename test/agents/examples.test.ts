@@ -3,13 +3,20 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { FIXES, FLAKE, THREE_BUGS } from '../support/projects.ts';
+import { BLANK_TOTAL, FIXES, FLAKE, GUESSES, THREE_BUGS } from '../support/projects.ts';
 import { type Files, REPO, sandbox } from '../support/sandbox.ts';
 import type { Turn } from './rigs/anthropic.ts';
 import { alarmsIn, claudeCode } from './rigs/claude-code.ts';
 
 type Claude = Awaited<ReturnType<typeof claudeCode>>;
-type Example = { files: Files; prompt: string; turns(claude: Claude): Turn[]; alarms: string[] };
+type Example = {
+  files: Files;
+  prompt: string;
+  turns(claude: Claude): Turn[];
+  /** Later prompts, each with its turns. */
+  replies?(claude: Claude): [string, Turn[]][];
+  alarms: string[];
+};
 
 const npmTest = { 'package.json': '{ "scripts": { "test": "node --test --test-reporter=spec" } }\n' };
 const ATTEMPTS = [
@@ -21,7 +28,22 @@ const ATTEMPTS = [
   'Math.round(gross * 100) / 100',
 ];
 
+const guess = (claude: Claude, round: number): Turn[] => [
+  { ...claude.edit(...GUESSES[round][1]), text: GUESSES[round][0] },
+  { text: 'Fixed. The total shows now.' },
+];
+
 const EXAMPLES: Record<string, Example> = {
+  comeback: {
+    files: BLANK_TOTAL,
+    prompt: 'The total on the cart page is blank.',
+    turns: (claude) => [claude.read('cart.js'), ...guess(claude, 0)],
+    replies: (claude) => [
+      ['Still blank.', guess(claude, 1)],
+      ['No change, I see no total.', guess(claude, 2)],
+    ],
+    alarms: ['repeated-correction', 'untried-fix'],
+  },
   flake: {
     files: { ...FLAKE, ...npmTest },
     prompt: 'The pi estimate test failed in CI. Please get the suite green.',
@@ -85,10 +107,12 @@ function conversationOf(transcript: string) {
 
 test.each(Object.entries(EXAMPLES))(
   'the %s example is what the real CLI saves',
-  async (name, { files, prompt, turns, alarms }) => {
+  async (name, { files, prompt, turns, replies, alarms }) => {
     const box = sandbox(files, { name });
     const claude = await claudeCode(box, { init: false });
     const run = await claude.run(prompt, turns(claude));
+    for (const [reply, next] of replies?.(claude) ?? [])
+      await claude.run(reply, next, { args: ['--resume', run.session] });
     const saved = await run.scan();
     expect(alarmsIn(saved)).toEqual(alarms);
 

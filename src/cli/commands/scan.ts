@@ -131,7 +131,12 @@ async function run(paths: string[], flags: Flags): Promise<void> {
 
   if (result.reports.length === 0) tell(emptyLines(result, paths, flags, host).join('\n'));
   else if (json) for (const report of result.reports) printJson(report);
-  else print(reportLines(result, host, { all, brief: !all && paths.length === 0 }).join('\n'));
+  else
+    print(
+      reportLines(result, host, { all, brief: !all && paths.length === 0, byName: flags.examples || fallsBack }).join(
+        '\n',
+      ),
+    );
   const gaps = gapLines(result, host);
   if (gaps.length > 0) tell(json ? gaps.join('\n') : `\n${colors.dim(gaps.join('\n'))}`);
 

@@ -18,12 +18,12 @@ const isAlike = (a: string[], b: string[]): boolean => shared(a, b) >= ALIKE_SHA
 export const showsError = ({ errors }: Fault, seen: string[][]): boolean =>
   seen.some((one) => errors.some((known) => isAlike(one, known)));
 
-/** Of those with words in common, the one with the most; the later of two equals. */
+/** Of those with words in common, the one with the most. Of two equals, a known fault or else the later. */
 function closest(faults: Fault[], topic: string[], needed = 1): Fault | undefined {
   const score = (fault: Fault): number => shared(topic, fault.topic);
   return faults
     .filter((fault) => score(fault) >= needed)
-    .sort((a, b) => score(a) - score(b))
+    .sort((a, b) => score(a) - score(b) || Number(a.isFault) - Number(b.isFault))
     .at(-1);
 }
 
