@@ -31,14 +31,14 @@ export const untriedFix: Detector<State> = {
     state.open = key;
     const since = attempt.checkedBy
       ? `only \`${brief(attempt.checkedBy, 5)}\` has run since, which does not show behaviour`
-      : 'nothing that could show it has run since';
+      : 'nothing has run since that could show the fault';
     return [
       {
         key,
         severity: 'warn',
         renews: true,
         onset: fault.onset ?? attempt.step,
-        message: `This turn changed ${fileNames([attempt], 2)} after ${count(fault.rounds, 'earlier fix', 'earlier fixes')} that ended in a new report, and ${since}.`,
+        message: `This turn changed ${fileNames([attempt], 2)}, after ${count(fault.rounds, 'fix', 'fixes')} that did not end the trouble, and ${since}.`,
         evidence: [...roundsOf(fault), describeAttempt(attempt)],
       },
     ];

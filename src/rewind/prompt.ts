@@ -18,6 +18,8 @@ export type PromptParts = {
   /** Files that went back, and files that still hold some of the attempt. */
   restored: string[];
   untouched: string[];
+  /** Files with changes from the same trouble that were made before the cut. */
+  earlier: string[];
   diffPath?: string;
   /** The conversation went back and the files did not, or the reverse. */
   only?: 'files' | 'conversation';
@@ -35,7 +37,7 @@ function requestPart(requests: string[]): string[] {
 }
 
 /** Describes the attempt and quotes none of its code: a model repeats what it is shown. */
-function notePart({ findings, restored, untouched, diffPath, only }: PromptParts): string[] {
+function notePart({ findings, restored, untouched, earlier, diffPath, only }: PromptParts): string[] {
   const alarms = findings.filter((finding) => isAlarm(finding) && !ABOUT_TONE.includes(finding.detector));
   const lessons = alarms.flatMap(({ lessons = [] }) => lessons.map((line) => calm(line).text));
   const facts = [...new Set(lessons.length ? lessons : alarms.slice(0, 3).map(({ message }) => message))];
@@ -53,6 +55,7 @@ function notePart({ findings, restored, untouched, diffPath, only }: PromptParts
           `Its changes to ${listed(untouched, 6)} are still in place${only === 'conversation' ? '' : ', mixed with later edits'}.`,
         ]
       : []),
+    ...(earlier.length ? [`Earlier attempts, in ${listed(earlier, 6)}, were not taken back.`] : []),
     ...(diffPath ? [`Its diff is kept at ${diffPath}`] : []),
   ];
   return [sentences.join('\n')];

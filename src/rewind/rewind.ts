@@ -2,6 +2,7 @@ import { join } from 'node:path';
 import type { Cut, Fork, SourceSession } from '../agents/forker.ts';
 import { FORKERS } from '../agents/forkers.ts';
 import type { CallEvent, PromptEvent } from '../events/event.ts';
+import { isAlarm } from '../events/finding.ts';
 import { appendToJournal, type JournalRecord, journalPath, seedPathOf } from '../journal/journal.ts';
 import { firstOpenFinding, shortSession } from '../policy/advice.ts';
 import { UserError } from '../system/errors.ts';
@@ -110,6 +111,10 @@ export async function planRewind(where: Where, recorded: Recorded, request: Rewi
   const restored = files.writes.map(({ path }) => path);
   const conflicts = files.conflicts.map(({ path }) => path);
   const notUndone = cannotUndo(where, recorded, step, conversationOnly ? undefined : files);
+  const findings = report.findings.filter(({ lastStep = 0, state }) => lastStep >= step && state !== 'allowed');
+  const changedIn = (from: number, before: number): string[] => [
+    ...new Set(steps.slice(from - 1, before - 1).flatMap(({ changed = [] }) => changed)),
+  ];
   const widened =
     cut.widenedTo &&
     `The agent cannot be cut at step ${asked}, so files and conversation go back to step ${step}, ${cut.widenedTo}.`;
@@ -124,11 +129,10 @@ export async function planRewind(where: Where, recorded: Recorded, request: Rewi
     prompt: amendedPrompt({
       requests: repeated.map(({ text }) => text),
       correction: request.message,
-      findings: report.findings.filter(({ lastStep = 0, state }) => lastStep >= step && state !== 'allowed'),
+      findings,
+      earlier: changedIn(Math.min(step, ...findings.filter(isAlarm).map(({ onset = step }) => onset)), step),
       restored,
-      untouched: conversationOnly
-        ? [...new Set(steps.slice(step - 1).flatMap(({ changed = [] }) => changed))]
-        : conflicts,
+      untouched: conversationOnly ? changedIn(step, steps.length + 1) : conflicts,
       diffPath: diff,
       only: request.only,
     }),
