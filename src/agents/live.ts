@@ -1,6 +1,7 @@
 import type { CallEvent, Event } from '../events/event.ts';
 import type { Opening, Response } from '../events/response.ts';
-import type { Env } from '../system/host.ts';
+import type { Spelling } from '../events/spelling.ts';
+import type { Env, Host } from '../system/host.ts';
 import type { JsonObject } from '../text/json.ts';
 
 /** What the journal holds already. */
@@ -42,6 +43,8 @@ export type LiveAgent = {
   readHook(payload: JsonObject, env: Env): HookCall | undefined;
   /** The JSON that the agent expects on stdout. */
   answer(response: Response, payload: JsonObject, call: HookCall): JsonObject;
+  /** How our commands are typed in the agent's own terminal, where that is not as in a shell. */
+  spelling?(host: Host): Spelling;
   /** Prose and token counts that no hook carries, from `offset` on, with the offset to go on from. */
   readTranscript?(path: string, offset: number, cwd: string): { events: Event[]; offset: number };
 };

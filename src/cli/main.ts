@@ -1,8 +1,9 @@
-import { Command, CommanderError } from 'commander';
+import { Command, CommanderError, Option } from 'commander';
 import { version } from '../../package.json';
 import { codeOf, messageOf, UserError } from '../system/errors.ts';
 import { COMMANDS } from './commands.ts';
 import { printError } from './output.ts';
+import { speakInside, spellNextStep } from './spelling.ts';
 
 async function run(argv: string[]): Promise<void> {
   const program = new Command('stopdigging')
@@ -22,7 +23,12 @@ async function run(argv: string[]): Promise<void> {
       .description(summary)
       .showHelpAfterError(`For its options, run: stopdigging ${name} --help`);
     // Only the command that runs is loaded, and with it only its own libraries.
-    if (name === wanted) (await load()).define(command);
+    if (name !== wanted) continue;
+    (await load()).define(command);
+    command.addOption(new Option('--inside <agent>').hideHelp()).hook('preAction', async () => {
+      const { inside } = command.opts();
+      if (inside) await speakInside(inside);
+    });
   }
   if (argv.length === 0) program.outputHelp();
   else await program.parseAsync(argv, { from: 'user' });
@@ -40,7 +46,7 @@ run(process.argv.slice(2)).catch((error: unknown) => {
   }
   const detail = process.env.STOPDIGGING_DEBUG && error instanceof Error ? error.stack : messageOf(error);
   printError(
-    `stopdigging: ${detail}\n${error instanceof UserError ? error.next : 'To check the set-up, run: stopdigging doctor'}`,
+    `stopdigging: ${detail}\n${error instanceof UserError ? spellNextStep(error.next) : 'To check the set-up, run: stopdigging doctor'}`,
   );
   process.exitCode = 2;
 });

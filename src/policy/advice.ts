@@ -1,5 +1,6 @@
 import type { Event } from '../events/event.ts';
 import { type Finding, isAlarm } from '../events/finding.ts';
+import type { Spelling } from '../events/spelling.ts';
 import { count, shellQuote } from '../text/plain.ts';
 
 /** With fewer good steps than this, there is no context worth keeping. */
@@ -15,7 +16,14 @@ export type Advice = {
   command: string;
 };
 
-export type Standing = { session: string; steps: number; mistakes: readonly number[]; findings: readonly Finding[] };
+export type Standing = {
+  session: string;
+  steps: number;
+  mistakes: readonly number[];
+  findings: readonly Finding[];
+  /** How the user types our commands, where that is not as in a shell. */
+  spell?: Spelling;
+};
 
 /** What stays in a model's context and makes its next answer worse: failures, corrections, apologies. */
 export function isMistake(event: Event): boolean {

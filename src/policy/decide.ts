@@ -79,7 +79,12 @@ class Turn {
     if (heldBefore || !this.can('hold-prompt')) return undefined;
     const others = this.standing.findings.filter(({ detector }) => detector !== 'hostile-prompt');
     const advice = advise({ ...this.standing, findings: others });
-    return { action: 'hold-prompt', findings, held: waiting.id, toUser: say.promptHeld(calm, advice) };
+    return {
+      action: 'hold-prompt',
+      findings,
+      held: waiting.id,
+      toUser: say.promptHeld(calm, advice, this.standing.spell),
+    };
   }
 
   holdCall(): Response | undefined {
@@ -105,7 +110,7 @@ class Turn {
       findings,
       held: waiting.id,
       toAgent: say.denial(first.finding),
-      toUser: say.lineToUser(first.finding, 'denied a call'),
+      toUser: say.lineToUser(first.finding, 'denied a call', this.standing.spell),
     };
   }
 
@@ -188,7 +193,7 @@ class Turn {
         action: 'send-back',
         findings,
         toAgent: say.nudge(answerable),
-        toUser: say.lineToUser(answerable, 'sent the agent back once'),
+        toUser: say.lineToUser(answerable, 'sent the agent back once', this.standing.spell),
       };
     }
     if (!this.can('inform')) return undefined;
@@ -202,7 +207,10 @@ class Turn {
     return {
       action: 'inform',
       findings: [first],
-      toUser: [say.lineToUser(first, 'noticed'), ...(advice ? [say.adviceLine(advice)] : [])].join('\n'),
+      toUser: [
+        say.lineToUser(first, 'noticed', this.standing.spell),
+        ...(advice ? [say.adviceLine(advice, this.standing.spell)] : []),
+      ].join('\n'),
     };
   }
 }

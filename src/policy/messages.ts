@@ -1,4 +1,5 @@
 import type { Finding } from '../events/finding.ts';
+import { inShell } from '../events/spelling.ts';
 import { plain } from '../text/plain.ts';
 import { type Advice, advise, rewindCommand, type Standing } from './advice.ts';
 import { wordingFor } from './wording/index.ts';
@@ -32,14 +33,14 @@ export const reportRequest = (finding: Finding): string =>
 
 const allowCommand = ({ id }: Finding): string => `stopdigging allow ${id}`;
 
-export const lineToUser = (finding: Finding, done: string): string =>
-  `stopdigging ${done} (${finding.detector}): ${finding.message} If this is intended: ${allowCommand(finding)}`;
+export const lineToUser = (finding: Finding, done: string, spell = inShell): string =>
+  `stopdigging ${done} (${finding.detector}): ${finding.message} If this is intended: ${spell(allowCommand(finding))}`;
 
-export function besideNudge(finding: Finding, { session, steps }: Standing): string | undefined {
+export function besideNudge(finding: Finding, { session, steps, spell = inShell }: Standing): string | undefined {
   const shown = wordingFor(finding).besideNudge;
-  if (shown !== 'rewind') return shown ? undefined : lineToUser(finding, 'nudged the agent');
+  if (shown !== 'rewind') return shown ? undefined : lineToUser(finding, 'nudged the agent', spell);
   const command = rewindCommand(session, finding.onset ?? steps);
-  return `${factAndQuestion(finding, false)} To go back to before the first attempt: ${command}`;
+  return `${factAndQuestion(finding, false)} To go back to before the first attempt: ${spell(command)}`;
 }
 
 export function holdQuestion(findings: Finding[]): string {
@@ -51,15 +52,16 @@ export function holdQuestion(findings: Finding[]): string {
 /** One question, and the command for each way forward, the recommended one first. */
 export function stopQuestion(finding: Finding, standing: Standing): string {
   const advice = advise(standing);
+  const { session, steps, spell = inShell } = standing;
   const ways: [Advice['remedy'] | 'allow', string, string][] = [
     [
       'rewind',
       'Rewind',
-      advice?.remedy === 'rewind' ? advice.command : rewindCommand(standing.session, finding.onset ?? standing.steps),
+      spell(advice?.remedy === 'rewind' ? advice.command : rewindCommand(session, finding.onset ?? steps)),
     ],
-    ['start-over', 'Start over', rewindCommand(standing.session, 'fresh')],
+    ['start-over', 'Start over', spell(rewindCommand(session, 'fresh'))],
     ['correct', 'Correct', 'reply with what to do differently'],
-    ['allow', 'Intended', allowCommand(finding)],
+    ['allow', 'Intended', spell(allowCommand(finding))],
   ];
   const lines = ways
     .sort(([a], [b]) => Number(b === advice?.remedy) - Number(a === advice?.remedy))
@@ -74,18 +76,18 @@ export function stopQuestion(finding: Finding, standing: Standing): string {
   ].join('\n');
 }
 
-export function adviceLine({ remedy, reason, command }: Advice): string {
+export function adviceLine({ remedy, reason, command }: Advice, spell = inShell): string {
   if (remedy === 'correct') return `A plain correction should do, as ${reason}.`;
-  return `${remedy === 'rewind' ? 'A rewind' : 'Starting over'} should work best (${reason}): ${command}`;
+  return `${remedy === 'rewind' ? 'A rewind' : 'Starting over'} should work best (${reason}): ${spell(command)}`;
 }
 
 const quoted = (text: string): string => plain(text).replace(/\s*\n\s*/g, ' ');
 
-export function promptHeld(calm: string | undefined, advice: Advice | undefined): string {
+export function promptHeld(calm: string | undefined, advice: Advice | undefined, spell = inShell): string {
   return [
     'stopdigging held this prompt once. Send it again and it goes through.',
     ...(calm ? [`A calm version: ${quoted(calm)}`] : []),
-    advice ? adviceLine(advice) : 'To go back to before the mistake instead: stopdigging rewind',
+    advice ? adviceLine(advice, spell) : `To go back to before the mistake instead: ${spell('stopdigging rewind')}`,
   ].join('\n');
 }
 

@@ -153,6 +153,7 @@ export class LiveSession {
       settings,
       opening: this.opening(),
       waiting: call.events.at(-1),
+      spell: call.opening.headless ? undefined : this.options.agent.spelling?.(host),
       hasBlockedTool: () =>
         readManifest(host).installs.some(
           ({ agent, root, mcp }) => mcp && agent === agentName && (!root || root === project.root),

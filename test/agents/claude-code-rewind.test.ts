@@ -121,10 +121,14 @@ async function openClaude(files: Record<string, string>, settings: object = {}) 
   return { box, claude, screen };
 }
 
-test('in the open terminal: the agent is stopped, the plugin shows why, and rewinds in place', async () => {
-  const { box, claude, screen } = await openClaude(PLATEAU);
+function dig(claude: Claude) {
   const rounds = Array.from({ length: 9 }, (_, n) => [claude.edit(...fruitless(n)), claude.bash('node --test')]).flat();
   claude.model.setScript({ turns: [claude.read('price.js'), claude.bash('node --test'), ...rounds] });
+}
+
+test('in the open terminal: the agent is stopped, the plugin shows why, and rewinds in place', async () => {
+  const { box, claude, screen } = await openClaude(PLATEAU);
+  dig(claude);
   await screen.enter('Make the tests pass');
   await screen.shows(/stopdigging stopped the agent[\s\S]*stopped: no-progress since step/);
   await screen.enter('/stopdigging:status');
@@ -147,6 +151,41 @@ test('in the open terminal: the agent is stopped, the plugin shows why, and rewi
 
   await box.cli(['uninstall']);
   expect(box.exists(join(box.home, '.claude/skills/stopdigging'))).toBe(false);
+});
+
+test('in the open terminal: every command named is the plugin’s and works, and /clear clears the status line', async () => {
+  const { box, claude, screen } = await openClaude(PLATEAU);
+  const statusLineGoes = () =>
+    vi.waitFor(() => expect(screen.screen()).not.toContain('no-progress since step'), { timeout: 20_000 });
+  dig(claude);
+  await screen.enter('Make the tests pass');
+  await screen.shows(/Start over.*: \/stopdigging:rewind --fresh[\s\S]*stopped: no-progress since step/);
+  expect(screen.screen()).toMatch(/Rewind.*: \/stopdigging:rewind \d+/);
+  await screen.enter('/stopdigging:status');
+  await screen.shows('stopped until you reply');
+
+  const dug = box.read('price.js');
+  await screen.enter('/stopdigging:rewind 4 --files-only --yes');
+  await screen.shows('To take the files back: /stopdigging:undo');
+  expect(box.read('price.js')).toBe(PLATEAU['price.js']);
+  await screen.enter('/stopdigging:undo');
+  await screen.shows('To go ahead, run: /stopdigging:undo --yes');
+  await screen.enter('/stopdigging:undo --yes');
+  await screen.shows('Undid ');
+  expect(box.read('price.js')).toBe(dug);
+  expect(screen.screen()).not.toMatch(/stopdigging (?:rewind|allow|undo|status)/);
+
+  expect(screen.screen()).toContain('no-progress since step');
+  await screen.enter('/clear');
+  await statusLineGoes();
+
+  box.write({ 'price.js': PLATEAU['price.js'] });
+  dig(claude);
+  await screen.enter('Try the tests once more');
+  await screen.shows(/Intended: \/stopdigging:allow[\s\S]*stopped: no-progress since step/);
+  await screen.enter([...screen.screen().matchAll(/Intended: (\/stopdigging:allow \w+)/g)].at(-1)?.[1] ?? '');
+  await screen.shows('Allowed for the rest of the session: no-progress');
+  await statusLineGoes();
 });
 
 test('in the open terminal: a hostile prompt is held, and /stopdigging:calm drafts a calm one', async () => {

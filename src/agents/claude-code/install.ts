@@ -4,6 +4,7 @@ import type { Host } from '../../system/host.ts';
 import { asObject, type JsonObject, parseJson } from '../../text/json.ts';
 import type { Check, Installer, Placement, Target } from '../installer.ts';
 import { pluginPlacements } from './plugin.ts';
+import { configDir, pluginDir } from './spelling.ts';
 
 const TIMEOUT_SECONDS = 30;
 /** Only these can change anything. Reads and searches cost one hook, after their batch. */
@@ -23,10 +24,8 @@ const MATCHERS: Record<string, string | undefined> = {
   SessionEnd: undefined,
 };
 
-const homeDir = ({ env, home }: Host): string => env.CLAUDE_CONFIG_DIR || join(home, '.claude');
-
 function hookPlacements({ host, root, hookCommand }: Target): Placement[] {
-  const path = join(root ? join(root, '.claude') : homeDir(host), 'settings.json');
+  const path = join(root ? join(root, '.claude') : configDir(host), 'settings.json');
   const hooks = [{ type: 'command', command: hookCommand, timeout: TIMEOUT_SECONDS }];
   return Object.entries(MATCHERS).map(([event, matcher]) => ({
     kind: 'item',
@@ -51,7 +50,7 @@ function mcpPlacement({ host, root, cliArgv: [command, ...args] }: Target): Plac
 const placements = (target: Target): Placement[] => [
   ...hookPlacements(target),
   // A plugin in a project would be loaded by everyone who clones it, with this machine's paths.
-  ...(target.root ? [] : pluginPlacements(homeDir(target.host), target.cliArgv)),
+  ...(target.root ? [] : pluginPlacements(pluginDir(target.host), target.cliArgv)),
 
   ...(target.mcp ? [mcpPlacement(target)] : []),
 ];
@@ -71,7 +70,7 @@ function checks(host: Host, root: string): Check[] {
     join(managed, 'managed-settings.json'),
     join(root, '.claude/settings.local.json'),
     join(root, '.claude/settings.json'),
-    join(homeDir(host), 'settings.json'),
+    join(configDir(host), 'settings.json'),
   ].map((path) => ({ path, settings: asObject(parseJson(readIfExists(path) ?? '')) }));
   // The first file that sets a key decides it, for the user's hooks too.
   return ['disableAllHooks', 'allowManagedHooksOnly'].flatMap((key): Check[] => {
@@ -91,7 +90,7 @@ export const claudeCodeInstaller: Installer = {
   name: 'claude-code',
   title: 'Claude Code',
   program: 'claude',
-  homeDir,
+  homeDir: configDir,
   placements,
   afterInit: 'Sessions that are open now may need a restart.',
   rehearsal,

@@ -6,6 +6,7 @@ import { readLines } from '../../system/lines.ts';
 import { shortId } from '../../text/hash.ts';
 import { asArray, asNumber, asObject, asString, asText, type JsonObject, textOfBlocks } from '../../text/json.ts';
 import type { HookCall, LiveAgent } from '../live.ts';
+import { slashCommands } from './spelling.ts';
 import { isMachinePrompt, readStatus, toTool } from './tools.ts';
 
 const SPILLED_TAIL_BYTES = 100_000;
@@ -188,4 +189,4 @@ function readTranscript(path: string, offset: number): { events: Event[]; offset
   return { events, offset: end };
 }
 
-export const claudeCodeLive: LiveAgent = { readHook, answer, readTranscript };
+export const claudeCodeLive: LiveAgent = { readHook, answer, readTranscript, spelling: slashCommands };

@@ -33,7 +33,8 @@ let interactive = false;
 let rewritesPrompts = false;
 
 async function stopdigging($: Api, args: string[], init: Parameters<Api['process']['run']>[1] = {}): Promise<Ran> {
-  return $.process.run([...STOPDIGGING, ...args], { cwd: await $.session.root(), ...init });
+  const inside = interactive ? ['--inside=claude-code'] : [];
+  return $.process.run([...STOPDIGGING, ...args, ...inside], { cwd: await $.session.root(), ...init });
 }
 
 /** What the command printed, for the user alone: none of it enters the model's context. */
@@ -50,10 +51,12 @@ async function refresh($: Api): Promise<void> {
   }
 }
 
+const wordsOf = (typed: string): string[] => typed.split(/\s+/).filter(Boolean);
+
 /** `[STEP] [--flag]... [correction]` as arguments of `rewind`. */
 function rewindArguments(typed: string): string[] {
   const [, leading = '', correction = ''] = /^\s*((?:(?:\d+|--[a-z-]+)(?:\s+|$))*)([\s\S]*)$/.exec(typed) ?? [];
-  const words = leading.split(/\s+/).filter((word) => word && word !== '--to');
+  const words = wordsOf(leading).filter((word) => word !== '--to');
   return [
     ...words.map((word) => (word.startsWith('--') ? word : `--to=${word}`)),
     ...(correction ? [`--message=${correction}`] : []),
@@ -80,6 +83,7 @@ async function switchTo(
   try {
     if (!next.session) await $.command.run({ command: 'clear' });
     else if ((await $.session.load({ id: next.session })).skip) throw new Error('the session was not loaded');
+    $.ui.status(undefined);
     await (next.send ? $.prompt.submit({ text: next.prompt, asUser: true }) : $.prompt.fill({ text: next.prompt }));
   } catch {
     $.ui.log(`This terminal could not switch. To go on, leave it and run: ${next.command}`);
@@ -105,9 +109,22 @@ export function register(on: On): void {
     $.ui.log(`Sent a calm version of your prompt: ${rewritten.text}`);
     return next({ ...input, text: rewritten.text });
   });
-  on('command.run', { command: 'stopdigging:status' }, async ($) =>
-    shown(await stopdigging($, ['status', `--session=${await $.session.id()}`])),
+  on('command.run', { command: 'stopdigging:status' }, async ($, input) =>
+    shown(await stopdigging($, ['status', `--session=${await $.session.id()}`, ...wordsOf(input.args)])),
   );
+  on('command.run', { command: 'stopdigging:allow' }, async ($, input) => {
+    const ran = await stopdigging($, ['allow', ...wordsOf(input.args)]);
+    if (interactive) void refresh($);
+    return shown(ran);
+  });
+  on('command.run', { command: 'stopdigging:undo' }, async ($, input) =>
+    shown(await stopdigging($, ['undo', ...wordsOf(input.args)], { timeoutMs: REWIND_TIMEOUT_MS })),
+  );
+  // The session that it begins has no findings, and no `session.start`.
+  on('command.run', { command: 'clear' }, ($, input, next) => {
+    $.ui.status(undefined);
+    return next(input);
+  });
   on('command.run', { command: 'stopdigging:rewind' }, ($, input) => rewind($, input.args));
   on('command.run', { command: 'stopdigging:calm' }, async ($, input) => {
     const ran = await stopdigging($, ['calm'], { stdin: input.args });

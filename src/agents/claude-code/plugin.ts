@@ -4,28 +4,24 @@ import { distPath } from '../../system/assets.ts';
 import type { Placement } from '../installer.ts';
 
 const COMMANDS = {
-  status: ['Show the steps, findings and advice of this session', ''],
+  status: ['Show the steps, findings and advice of this session', '[--all]'],
   rewind: ['Take files and conversation back to just before a step', '[step] [--fresh] [correction]'],
+  undo: ['Take back the last change that stopdigging made to the files', '[--yes]'],
+  allow: ['Say that a finding is intended', '<finding>'],
   calm: ['Say a prompt matter-of-factly, and put it in the prompt box', '<prompt>'],
 };
 
 /** The plugin's module answers these itself. A Claude Code that is too old for that sends the text to the model. */
 function commandFile(name: string, [description, hint]: string[]): string {
-  const front = [
-    `description: ${description}`,
-    ...(hint ? [`argument-hint: "${hint}"`] : []),
-    'disable-model-invocation: true',
-  ];
+  const front = [`description: ${description}`, `argument-hint: "${hint}"`, 'disable-model-invocation: true'];
   return `---\n${front.join('\n')}\n---\nReply only with this sentence: "In this version of Claude Code, run \`stopdigging ${name}\` in another terminal."\n`;
 }
 
-/** Claude Code loads a plugin from its skills folder with no marketplace and no setting. */
-export function pluginPlacements(configDir: string, cliArgv: string[]): Placement[] {
-  const dir = join(configDir, 'skills/stopdigging');
+export function pluginPlacements(dir: string, cliArgv: string[]): Placement[] {
   const about = {
     name: 'stopdigging',
     version: '1.0.0',
-    description: 'Status, rewind and calm, from inside Claude Code.',
+    description: 'Status, rewind, undo, allow and calm, from inside Claude Code.',
   };
   const files = {
     '.claude-plugin/plugin.json': `${JSON.stringify(about, null, 2)}\n`,
@@ -42,6 +38,6 @@ export function pluginPlacements(configDir: string, cliArgv: string[]): Placemen
     path: join(dir, path),
     text,
     litter,
-    label: 'plugin for /stopdigging:status, :rewind, :calm and a status line',
+    label: 'plugin for /stopdigging:status, :rewind, :undo, :allow, :calm and a status line',
   }));
 }

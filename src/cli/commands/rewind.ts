@@ -11,6 +11,7 @@ import { type Here, here } from '../context.ts';
 import { printList, printTakeBack } from '../files-view.ts';
 import { colors, positiveInteger, print, printJson } from '../output.ts';
 import { reworded } from '../reworded.ts';
+import { spell, spellNextStep } from '../spelling.ts';
 import { formatStep } from '../timeline-view.ts';
 
 type Options = Omit<RewindRequest, 'only'> & {
@@ -49,7 +50,7 @@ export function define(command: Command): void {
       const where = await here();
       await rewind(where, options).catch((error: unknown) => {
         if (options.inPlace && options.session) {
-          const summary = plain(`${messageOf(error)}\n${error instanceof UserError ? error.next : ''}`);
+          const summary = plain(`${messageOf(error)}\n${error instanceof UserError ? spellNextStep(error.next) : ''}`);
           leaveHandoff(where.project, options.session, { summary });
         }
         throw error;
@@ -107,7 +108,7 @@ function handoffOf(
 ): Handoff {
   const left = conflicts.length ? ` Left as they are, with conflicts: ${listed(conflicts)}.` : '';
   const summary = plain(
-    `Back to before step ${step}, with ${count(restored.length, 'file')}.${left} To take the files back: stopdigging undo`,
+    `Back to before step ${step}, with ${count(restored.length, 'file')}.${left} To take the files back: ${spell('stopdigging undo')}`,
   );
   if (resume.length === 0) return { summary };
   return {
@@ -152,7 +153,7 @@ function printPlan(
 
 function finish({ restored, resume, cwd, diff, proposals, prompt }: RewindResult, start: boolean): void {
   print(
-    `\n${colors.green('Done.')} ${count(restored.length, 'file')} went back.${restored.length ? ' To take that back, run: stopdigging undo' : ''}`,
+    `\n${colors.green('Done.')} ${count(restored.length, 'file')} went back.${restored.length ? ` To take that back, run: ${spell('stopdigging undo')}` : ''}`,
   );
   if (diff) print(colors.dim(`The abandoned changes are in ${plain(diff)}`));
   if (proposals) print(`A version of each conflict, with markers where it is text, is in ${plain(proposals)}`);

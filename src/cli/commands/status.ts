@@ -12,6 +12,7 @@ import { statusLine } from '../../watch/status-line.ts';
 import { summarise } from '../../watch/timeline.ts';
 import { here } from '../context.ts';
 import { colors, formatFinding, print, printJson, wrap } from '../output.ts';
+import { spell } from '../spelling.ts';
 import { formatStep } from '../timeline-view.ts';
 
 const LATEST_STEPS = 15;
@@ -101,11 +102,11 @@ function printFindings({ report, advice, state }: Recorded, all?: boolean): void
     print(colors.dim(`        ${standingOf(finding)}\n`));
   }
   if (shown.length === 0) print('No findings.');
-  if (notes) print(colors.dim(`${count(notes, 'note')}; to see them, run: stopdigging status --all`));
+  if (notes) print(colors.dim(`${count(notes, 'note')}; to see them, run: ${spell('stopdigging status --all')}`));
   const stop = report.findings.find(({ id }) => id === state.cases.stop?.finding);
   if (stop)
     print(colors.bold(wrap(`The agent is stopped until you reply. ${oneLine(wordingFor(stop).question, 600)}`, '')));
-  if (advice) print(adviceLine(advice));
+  if (advice) print(adviceLine(advice, spell));
 }
 
 function standingOf({ id, state, spent }: Finding): string {
@@ -115,7 +116,7 @@ function standingOf({ id, state, spent }: Finding): string {
   return (
     cost +
     (state === 'open'
-      ? `If this is intended: stopdigging allow ${oneLine(id)}`
+      ? `If this is intended: ${spell(`stopdigging allow ${oneLine(id)}`)}`
       : state === 'allowed'
         ? 'Allowed.'
         : 'Over.')
