@@ -75,6 +75,8 @@ export type Detector<State = unknown> = {
   name: DetectorName;
   /** `streak`: one state per subagent, which a new instruction starts afresh. `session`: one state throughout. */
   scope: 'streak' | 'session';
+  /** A part of a `streak` detector that must outlast an instruction. It has the same name, and `session` scope. */
+  lasting?: Detector;
   /** State is plain JSON, saved after every hook, so it must stay small however long the session. */
   start(): State;
   observe(state: State, moment: Moment, context: Context): (Sighting | Resolution)[] | undefined;

@@ -3,6 +3,7 @@ import { listed, oneLine } from '../text/plain.ts';
 import type { Context, Detector, ResultMoment, Sighting } from './detector.ts';
 import { type Attempts, noteAttempt, startAttempts } from './digging/attempts.ts';
 import { brief, commandId, failureOf, isKnownFlake, keepRecent, openAlarms, outcomeOfRun } from './digging/runs.ts';
+import { adviceFrom, firstAttempt, noteTrail, startTrail, type Trail } from './digging/trail.ts';
 
 /** Going back to one starting point is how debug lines are removed, so that takes one return more than A, B, A, B. */
 const RETURNS = { betweenVersions: 2, toOneVersion: 3, withNoRun: 4 };
@@ -16,6 +17,7 @@ type Visit = { attempt: string; signature: string; command: string; step: number
 type State = {
   calls: number;
   attempts: Attempts;
+  work: Trail;
   visits: Visit[];
   /** The version that last failed, and the files edited since. */
   last?: string;
@@ -29,10 +31,19 @@ type State = {
 export const oscillation: Detector<State> = {
   name: 'oscillation',
   scope: 'streak',
-  start: () => ({ calls: 0, attempts: startAttempts(), visits: [], edited: [], trail: [], unchecked: [] }),
+  start: () => ({
+    calls: 0,
+    attempts: startAttempts(),
+    work: startTrail(),
+    visits: [],
+    edited: [],
+    trail: [],
+    unchecked: [],
+  }),
   observe(state, moment, context) {
     if (moment.type !== 'result') return undefined;
     state.calls++;
+    noteTrail(state.work, moment);
     const edited = noteAttempt(state.attempts, moment, context.root);
     state.edited = [...new Set([...state.edited, ...edited])].slice(0, MAX.paths);
     const outcome = outcomeOfRun(moment);
@@ -76,12 +87,8 @@ function afterEdit(state: State, step: number, path: string): Sighting[] | undef
   ];
 }
 
-function afterFailure(
-  state: State,
-  outcome: Outcome,
-  { step, call }: ResultMoment,
-  context: Context,
-): Sighting[] | undefined {
+function afterFailure(state: State, outcome: Outcome, moment: ResultMoment, context: Context): Sighting[] | undefined {
+  const { step, call } = moment;
   const { signature } = outcome;
   const {
     edited,
@@ -103,11 +110,13 @@ function afterFailure(
   const revisited = state.visits.filter(({ returns }) => returns > 0);
   const returns = revisited.reduce((sum, one) => sum + one.returns, 0);
   if (returns < (revisited.length > 1 ? RETURNS.betweenVersions : RETURNS.toOneVersion)) return undefined;
-  const onset = Math.min(...revisited.map((one) => one.step));
+  const since = Math.min(...revisited.map((one) => one.step));
   const told = openAlarms(context, 'no-progress').some(
-    ({ lane, lastStep = 0 }) => lane === call.lane && lastStep >= onset,
+    ({ lane, lastStep = 0 }) => lane === call.lane && lastStep >= since,
   );
   if (told && !state.reported) return undefined;
+  const onset = firstAttempt(state.work, call) ?? since;
+  const next = 'Each of these versions is known to fail. Look for a cause that they share.';
   state.reported = true;
   return [
     {
@@ -117,7 +126,8 @@ function afterFailure(
       path: edited[0],
       target: edited[0],
       message: `The files have gone back ${returns} times to a version that had already failed, and failed as before: ${brief(failureOf(outcome), 14)}`,
-      evidence: state.trail.filter((line) => line.step >= onset).map(({ text }) => text),
+      advice: adviceFrom(state.work, onset, moment, next, context.root),
+      evidence: state.trail.filter((line) => line.step >= since).map(({ text }) => text),
     },
   ];
 }

@@ -31,8 +31,8 @@ export function decide(situation: Situation): Response | undefined {
   const { settings, opening, cases } = situation;
   if (settings.mode === 'observe' || opening.can.length === 0) return undefined;
   const turn = new Turn(situation);
-  if (opening.point === 'prompt') return turn.holdPrompt() ?? turn.nudge();
-  if (opening.point === 'turn-end') return turn.finish();
+  if (opening.point === 'prompt') return turn.holdPrompt() ?? turn.endRestarts() ?? turn.nudge();
+  if (opening.point === 'turn-end') return turn.endRestarts() ?? turn.finish();
   const stopped = cases.list.find(({ finding }) => finding.id === cases.stop?.finding);
   // A stop ends the lane that dug and the main one. Other subagents may be doing fine.
   if (stopped && (!opening.lane || opening.lane === stopped.finding.lane)) return turn.keepStopped(stopped.finding);
@@ -84,6 +84,24 @@ class Turn {
       findings,
       held: waiting.id,
       toUser: say.promptHeld(calm, advice, this.standing.spell),
+    };
+  }
+
+  /** The agent has already stopped and reported, so it is whatever restarts it that must be overruled. */
+  endRestarts(): Response | undefined {
+    const { waiting, steps } = this.situation;
+    const finding = this.open.find(
+      ({ finding: { variant, severity, lastStep } }) =>
+        variant === 'restarts' && severity === 'stop' && lastStep === steps,
+    )?.finding;
+    if (!finding) return undefined;
+    if (waiting?.type !== 'prompt') return this.can('halt') ? this.halt([finding]) : undefined;
+    if (this.unattended || !this.can('hold-prompt')) return undefined;
+    return {
+      action: 'hold-prompt',
+      findings: [finding],
+      held: waiting.id,
+      toUser: say.stopQuestion(finding, this.standing),
     };
   }
 

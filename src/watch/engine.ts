@@ -86,7 +86,8 @@ export class Engine {
   constructor(options: EngineOptions, state: EngineState = startState()) {
     this.options = options;
     this.state = state;
-    this.detectors = DETECTORS.filter(({ name }) => options.settings.detectors[name] !== 'off');
+    const on = DETECTORS.filter(({ name }) => options.settings.detectors[name] !== 'off');
+    this.detectors = on.flatMap((detector) => (detector.lasting ? [detector, detector.lasting] : detector));
   }
 
   get findings(): Finding[] {

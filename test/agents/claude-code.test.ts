@@ -110,3 +110,13 @@ test('rejected edits, which fire no hook of their own, are seen', async () => {
   const run = await claude.run('Fix it', [claude.read('price.js'), ...misses]);
   expect(run.sent).toContain('stopdigging (repeat-loop)');
 });
+
+test('a Stop hook that never lets the agent stop is overruled', async () => {
+  const block = `echo '{"decision":"block","reason":"Carry on."}'`;
+  const hooks = { Stop: [{ hooks: [{ type: 'command', command: block }] }] };
+  const claude = await claudeCode(sandbox({ ...PLATEAU, '.claude/settings.json': JSON.stringify({ hooks }) }));
+  const run = await claude.run('Deploy it', Array(12).fill({ text: 'I have no key.' }));
+  expect(run.turnsLeft).toBe(5);
+  expect(run.stdout).toContain('stopdigging stopped the agent (repeat-loop)');
+  expect(alarmsIn(await run.scan())).toEqual(['repeat-loop']);
+});

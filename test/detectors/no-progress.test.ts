@@ -5,6 +5,13 @@ const crash = (line: number) =>
   `Traceback (most recent call last):\n  File "/app/a.py", line ${line}, in <module>\nKeyError: <Cart at 0x7f00aa0${line}>`;
 const failing = (amount: number) =>
   Object.fromEntries(['a', 'b', 'c', 'd'].slice(0, amount).map((name) => [`test_${name}`, 'boom']));
+const SIGN_OFFS = [
+  '[lint] ERROR task failed',
+  'exit status 1',
+  'make: *** [Makefile:4: check] Error 1',
+  ' ELIFECYCLE  Command failed with exit code 1.',
+  'error: script "lint" exited with code 1',
+];
 const scripts = (session: Workshop, names: string[]) =>
   session.times(names.length, (s, i) => s.write(`${names[i]}.py`, `print(${i})`).run(`python ${names[i]}.py`, `${i}`));
 
@@ -18,7 +25,7 @@ workshopTable('no-progress', (start) => ({
       start()
         .pytest(RED)
         .times(3, (s) => s.fix().pytest(RED)),
-      { onset: 2, step: 8, target: 'test_cart.py::test_total', variant: 'same-failure' },
+      { onset: 3, step: 8, target: 'test_cart.py::test_total', variant: 'same-failure' },
     ],
     'behind a pipe': [start().times(4, (s) => s.fix().pytest(RED, 'pytest 2>&1 | tail -3')), { step: 9 }],
     'with lines and addresses that move': [
@@ -38,15 +45,49 @@ workshopTable('no-progress', (start) => ({
           .fix()
           .pytest({ test_total: `SyntaxError ${i}` }),
       ),
-      { onset: 3 },
+      { onset: 2 },
     ],
     'through "still broken"': [
       start().times(4, (s) => s.fix().pytest(RED).prompt('still broken')),
       { variant: 'same-failure' },
     ],
-    'through six different commands': [
-      start().times(6, (s, i) => s.run(`npm install --flag${i}`, 'npm error code ERESOLVE', 1)),
-      { step: 7 },
+    'through six different commands': [start().times(6, (s, i) => s.pytest(RED, `pytest --flag${i}`)), { step: 7 }],
+    'back to the first edit since the check passed': [
+      start()
+        .fix()
+        .pytest()
+        .fix('src/tax.py')
+        .times(4, (s) => s.fix().pytest(RED, 'pytest -k total')),
+      {
+        onset: 4,
+        advice: expect.stringMatching(/^Tried: edits to src\/tax.py and src\/cart.py, checked with `pytest -k total`/),
+      },
+    ],
+    'no further back than a fix that helped': [
+      start()
+        .pytest(failing(2))
+        .times(4, (s) => s.fix().pytest(failing(1))),
+      { onset: 5 },
+    ],
+    'with a file that was never opened': [
+      start().times(4, (s) => s.fix().pytest(RED)),
+      { advice: expect.stringContaining('points to test_cart.py, not opened') },
+    ],
+    'with a file that was opened': [
+      start()
+        .run('grep -n -A9 total test_cart.py', 'def test_total')
+        .times(4, (s) => s.fix().pytest(RED)),
+      { advice: expect.not.stringContaining('not opened') },
+    ],
+    'a reason that the runner cut to dots': [
+      start().times(4, (s) => s.fix().pytest({ test_total: '...' })),
+      { message: expect.stringMatching(/: test_cart.py::test_total$/) },
+    ],
+    'a script whose verdict is then filtered away': [
+      start()
+        .times(2, (s) => s.fix().run('./e2e.sh | tail', 'ERROR: two orders were made'))
+        .times(3, (s, i) => s.fix().run(`./e2e.sh | grep -A${i} orders`, `orders: 2 ${i}`)),
+      { variant: 'unresolved', onset: 2 },
     ],
     'output that never changes': [
       start().times(5, (s) => s.fix().run('python repro.py', 'total: 4')),
@@ -54,6 +95,34 @@ workshopTable('no-progress', (start) => ({
     ],
   },
   innocent: {
+    ...Object.fromEntries(
+      SIGN_OFFS.flatMap((line) => [
+        [
+          `other faults above "${line}"`,
+          start().times(6, (s, i) => s.fix().run('./ci', `rule ${i} is broken\na\nb\nc\n${line}`, 1)),
+        ],
+        [`nothing but "${line}"`, start().times(6, (s) => s.fix().run('./ci | tail -1', line))],
+      ]),
+    ),
+    'a broken shell profile': start().times(6, (s, i) =>
+      s.fix().run('python a.py', `/home/me/.bashrc: line 3: pyenv: command not found\n${i}`),
+    ),
+    'an error that harmless commands print too': start()
+      .run('ls', 'ERROR: no licence server\na.py')
+      .run('pwd', 'ERROR: no licence server\n/app')
+      .times(6, (s, i) => s.fix().run('python a.py', `ERROR: no licence server\n${i}`)),
+    'a failure that is turned off and on': start().times(4, (s) => s.fix().pytest(RED).fix().pytest()),
+    'a bisection of commits': start().times(7, (s, i) =>
+      s
+        .leaving({ 'a.py': `${i}` })
+        .run('git bisect bad')
+        .pytest(RED),
+    ),
+    'prints that narrow a failure down': start()
+      .pytest(RED)
+      .times(4, (s, i) => s.edit('a.py', `x${i} = 1`, `x${i} = 1\nprint(x${i})`).pytest(RED)),
+    'a build script that works': start().times(8, (s) => s.fix().run('node scripts/build.js', 'site: 14 pages')),
+    'a script that says what it wrote': start().times(8, (s) => s.fix().run('python plot.py', 'Wrote chart.png')),
     'five throwaway checks': scripts(start(), ['debug_v2', 'debug_v3', 'final_debug', 'simple_debug', 'new_debug']),
     'five scripts for five jobs': scripts(start(), ['new_user', 'new_order', 'new_cart', 'simple_tax', 'final_report']),
     'five versions that are written and not run': start().times(5, (s, i) => s.write(`api_v${i}.py`, `x = ${i}`)),

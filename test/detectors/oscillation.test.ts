@@ -8,7 +8,7 @@ const swing = (s: Workshop) => back(there(s).pytest(OTHER)).pytest(RED);
 
 workshopTable('oscillation', (start) => ({
   caught: {
-    'each fix breaks the other test': [start().pytest(RED).times(2, swing), { onset: 2, step: 8, path: 'a.py' }],
+    'each fix breaks the other test': [start().pytest(RED).times(2, swing), { onset: 3, step: 8, path: 'a.py' }],
     'whole files written in turn': [start().times(4, (s, i) => s.write('a.py', `v${i % 2}`).pytest(RED)), { step: 9 }],
     'edits made in the shell': [
       start().times(4, (s, i) =>

@@ -38,3 +38,52 @@ test('a fix, and a run on stashed files to prove it, are no flake', async () => 
   ];
   expect(await findingsOf(WRONG, commands)).toEqual([]);
 });
+
+test('the default rewind takes back the first bad edit, and brings no debug print back', async () => {
+  const box = sandbox({ ...WRONG, 'tax.js': 'exports.rate = 3;\n' });
+  const claude = claudeHooks(box);
+  await claude.prompt('Add a note, then read the rate from a table');
+  await claude.write('NOTES.md', 'Good work\n');
+  await claude.bash('node --test');
+  await claude.edit('tax.js', '3;', "1;\nconsole.log('debug');");
+  await claude.bash('node --test');
+  const answers = [];
+  for (const [old, text] of [
+    ["\nconsole.log('debug');", ''],
+    ['1;', '2 - 1;'],
+    ['2 - 1', '3 - 2'],
+  ]) {
+    await claude.edit('tax.js', old, text);
+    answers.push((await claude.bash('node --test')).after?.hookSpecificOutput.additionalContext);
+  }
+  expect(answers.at(-1)).toMatch(
+    /Tried: edits to tax\.js, checked with `node --test`\..*tax\.test\.js:\d+, not opened/,
+  );
+  expect(answers.at(-1).split(' ').length).toBeLessThanOrEqual(80);
+  await claude.stop('It still fails.');
+  const { stdout } = await box.cli(['rewind', '--files-only', '--json', '--yes', '--force']);
+  expect(JSON.parse(stdout)).toMatchObject({ step: 4, restored: ['runs.txt', 'tax.js'] });
+  expect([box.read('tax.js'), box.read('NOTES.md')]).toEqual(['exports.rate = 3;\n', 'Good work\n']);
+});
+
+test('turns that another hook keeps restarting are ended', async () => {
+  const claude = claudeHooks(sandbox(WRONG), { headless: true });
+  await claude.prompt('Deploy it');
+  const ended = [];
+  for (let turn = 0; turn < 7; turn++) ended.push((await claude.stop('I have no key.', turn > 0))?.continue === false);
+  expect(ended).toEqual([...Array(6).fill(false), true]);
+});
+
+test('a prompt that a script keeps sending is held, and any other goes through', async () => {
+  const claude = claudeHooks(sandbox(WRONG));
+  const again = 'The task is not finished. Carry on with it.';
+  for (let turn = 0; turn < 7; turn++) {
+    expect((await claude.prompt(again))?.decision).toBeUndefined();
+    await claude.stop('I have no key.');
+  }
+  expect(await claude.prompt(again)).toMatchObject({
+    decision: 'block',
+    reason: expect.stringContaining('same prompt'),
+  });
+  expect(await claude.prompt('The key is in the vault')).toBeUndefined();
+});

@@ -76,7 +76,8 @@ function readEvent(payload: JsonObject, cwd: string): Reading | undefined {
     case 'SubagentStop': {
       // Compaction also ends as a subagent, of no type.
       if (payload.hook_event_name === 'SubagentStop' && !payload.agent_type) return undefined;
-      const can: Action[] = payload.stop_hook_active === true ? ['inform'] : ['send-back', 'inform'];
+      // A halt overrules another hook that keeps sending the agent back.
+      const can: Action[] = payload.stop_hook_active === true ? ['halt', 'inform'] : ['send-back', 'inform'];
       return {
         events: [{ type: 'turn-end', text: asText(payload.last_assistant_message) }],
         point: 'turn-end',

@@ -18,7 +18,7 @@ export type Rejections = { recent: Rejection[]; reported: string[] };
 export function watchRejections(
   state: Rejections,
   moment: ResultMoment,
-  calls: number,
+  { calls, inBatch }: { calls: number; inBatch: boolean },
   root?: string,
 ): (Sighting | Resolution)[] {
   const { step, call, event } = moment;
@@ -32,7 +32,7 @@ export function watchRejections(
   const [edited] = editedPaths(call.tool);
   const path = edited ? oneLine(projectPath(edited, root), 200) : '';
   const reason = oneLine(event.outcome?.failures[0]?.reason ?? event.output, 120);
-  if (UNREAD.test(reason) && state.recent.at(-1)?.reason === reason) return resolved;
+  if ((inBatch || UNREAD.test(reason)) && state.recent.at(-1)?.reason === reason) return resolved;
   state.recent.push({ step, call: calls, path, reason });
 
   const alike = state.recent.filter((one) => one.path === path);

@@ -1,6 +1,7 @@
 import type { CallEvent } from '../../events/event.ts';
 import type { DetectorName, Finding } from '../../events/finding.ts';
 import type { Outcome } from '../../events/outcome.ts';
+import { hasWords } from '../../evidence/results/noise.ts';
 import { fingerprint } from '../../text/hash.ts';
 import { oneLine } from '../../text/plain.ts';
 import type { Context, ResultMoment } from '../detector.ts';
@@ -41,7 +42,7 @@ export function subjectOf({ failures: [first] }: Outcome, call: CallEvent): stri
 }
 
 export function failureOf({ failures: [first] }: Outcome): string {
-  return oneLine([first?.test, first?.reason].filter(Boolean).join(': ') || 'it failed with no output', 200);
+  return oneLine([first?.test ?? '', first?.reason ?? ''].filter(hasWords).join(': ') || 'it gave no reason', 200);
 }
 
 /** The open alarms of another detector, which may already explain what this one sees. */

@@ -1,4 +1,5 @@
 import type { Failure } from '../../events/outcome.ts';
+import { isNoise, isSignOff } from './noise.ts';
 import { readTraceback } from './runners/python.ts';
 import { blockAfter, placeIn } from './runners/runner.ts';
 
@@ -23,7 +24,7 @@ const CRASH =
 
 /** How scripts report a failure that they caught themselves. */
 const COMPLAINT =
-  /^\W{0,8}(?:ERROR|FAIL(?:ED|URE)?|FATAL|Error|Failed)\b|^npm (?:error|ERR!) (?!A complete log)|[✗❌]|\b(?:[Ee]rror|[Ff]ailed|[Ee]xception)(?: \w+){0,4}: \S|\bFAIL(?:ED)?\W{0,3}$|No such file or directory|Permission denied/;
+  /^\W{0,8}(?:ERROR|FAIL(?:ED|URE)?|FATAL|Error|Failed)\b|\blevel=(?:error|fatal)\b|^npm (?:error|ERR!) (?!A complete log)|[✗❌]|\b(?:[Ee]rror|[Ff]ailed|[Ee]xception)(?: \w+){0,4}: \S|\bFAIL(?:ED)?\W{0,3}$|No such file or directory|Permission denied/;
 const NO_COMPLAINT =
   /\b(?:0|[Nn]o) (?:errors?|fail)|(?:[Ee]rrors?|[Ff]ailed|FAILED)(?: \w+)?: +(?:0\b|None|null|nil|[Ff]alse)\b|[✓✔✅]|^\s*(?:\/\/|\* |return )|\b(?:[Ee]xpected(?:ly)? (?:error|fail|exception)|as expected|[Cc]orrectly|[Ww]arning|WARN)/;
 
@@ -61,7 +62,7 @@ export function readErrors(lines: string[]): Errors {
   for (const [index, line] of lines.entries()) {
     if (failures.length >= MAX_ERRORS) break;
     if (line.startsWith('  File "')) frame = index;
-    if (!HINT.test(line)) continue;
+    if (!HINT.test(line) || isNoise(line)) continue;
     const [, path, at, reason] = DIAGNOSTICS.find((pattern) => pattern.test(line))?.exec(line) ?? [];
     const endsTraceback = frame >= 0 && index - frame < 8 && /^[\w.]+(?::|$)/.test(line);
     if (reason) failures.push({ path, line: Number(at), reason });
@@ -74,5 +75,8 @@ export function readErrors(lines: string[]): Errors {
     } else if (complaints.length < MAX_ERRORS && COMPLAINT.test(line) && !NO_COMPLAINT.test(line))
       complaints.push({ reason: withDetail(lines, index) });
   }
-  return { failures: failures.length > 0 ? failures : complaints, certain: failures.length > 0 };
+  // A runner's last line shows that something failed, and any other line is a better account of what.
+  const telling = [failures, complaints].map((list) => list.filter(({ reason }) => !isSignOff(reason)));
+  const best = [...telling, failures, complaints].find((list) => list.length > 0);
+  return { failures: best ?? [], certain: failures.length > 0 };
 }

@@ -3,6 +3,7 @@ import type { Failure, Outcome } from '../../events/outcome.ts';
 import { fingerprint } from '../../text/hash.ts';
 import { clip, oneLine, stripEscapes } from '../../text/plain.ts';
 import { endsWell, readErrors } from './errors.ts';
+import { hasWords, isNoise, isSignOff } from './noise.ts';
 import { hashOutput, normalise } from './normalise.ts';
 import { readTests } from './tests.ts';
 
@@ -93,6 +94,7 @@ function read(output: string, exit: Exit, limits: Limits): Outcome {
   const { counts, passed = [], skipped = [] } = tests ?? {};
   let failures = tests?.failures ?? [];
   let verdict: Outcome['verdict'];
+  let unexplained = false;
   if (failures.length > 0) verdict = 'fail';
   else if (tests?.verdict === 'pass' && exit !== 'failed') verdict = 'pass';
   else {
@@ -100,9 +102,11 @@ function read(output: string, exit: Exit, limits: Limits): Outcome {
     const errors = readErrors(tests?.verdict === 'pass' ? lines.slice(-LINES_AFTER_TESTS) : lines);
     const believed = (errors.certain || (exit !== 'passed' && passed.length === 0)) && !endsWell(lines);
     const failed = exit === 'failed' || tests?.verdict === 'fail' || (believed && errors.failures.length > 0);
-    if (failed) failures = errors.failures.length > 0 ? errors.failures : lastWords(lines);
+    unexplained = errors.failures.every(({ reason }) => isSignOff(reason));
+    if (failed) failures = unexplained ? lastWords(lines) : errors.failures;
     verdict = failed ? 'fail' : succeeded(exit, text) || (!tests && endsWell(lines)) ? 'pass' : 'unclear';
   }
+  const outputHash = hashOutput(lines);
   const partial =
     lines.length >= limits.lines ||
     CUT.test(text) ||
@@ -112,12 +116,15 @@ function read(output: string, exit: Exit, limits: Limits): Outcome {
   return {
     verdict,
     ...(tests && { runner: tests.runner }),
-    failures: failures.slice(0, limits.failures).map((one) => ({ ...one, reason: oneLine(one.reason, MAX_REASON) })),
+    failures: failures
+      .slice(0, limits.failures)
+      .map((one) => ({ ...one, reason: hasWords(one.reason) ? oneLine(one.reason, MAX_REASON) : '' })),
     passed: passed.slice(0, limits.names),
     skipped: skipped.slice(0, limits.names),
     ...(counts && { counts }),
-    signature: verdict === 'fail' ? sign(failures, counts?.failed) : '',
-    outputHash: hashOutput(lines),
+    // Last words may be a summary that different failures share.
+    signature: verdict !== 'fail' ? '' : unexplained && !tests ? outputHash : sign(failures, counts?.failed),
+    outputHash,
     ...(partial && { partial }),
   };
 }
@@ -131,7 +138,12 @@ function succeeded(exit: Exit, text: string): boolean {
 export const saysSuccess = (output: string): boolean => output.trim() === '' || SUCCESS.test(output.slice(-400));
 
 function lastWords(lines: string[]): Failure[] {
-  const reason = lines.slice(-40).filter(Boolean).slice(-3).join(' ');
+  const said = lines.slice(-40).filter((line) => hasWords(line) && !isNoise(line));
+  const reason =
+    said
+      .filter((line) => !isSignOff(line))
+      .slice(-3)
+      .join(' ') || said.at(-1);
   return reason ? [{ reason }] : [];
 }
 

@@ -39,6 +39,36 @@ export const DIGGING_WORDING: WordingTable = {
       'This was already read before the context was compacted. Write down what is known, then make the smallest next change.',
     question: 'The agent rereads the same things after each compaction. Can the task be split into smaller parts?',
   },
+  'repeat-loop/same-error': {
+    advice: 'The wording is not the cause. Check what the error itself names before another try.',
+    question: 'The error does not depend on the command. Is something missing that only you can supply?',
+  },
+  'repeat-loop/same-refusal': {
+    advice: 'Say what needs permission, and what stays unchecked without it.',
+    question: 'Do you want to permit these calls, or should the agent go on without them?',
+  },
+  'repeat-loop/polling': {
+    advice:
+      'Check once whether what you are waiting for is still running, and read its log. If it has ended, stop waiting.',
+    question: 'Is what the agent is waiting for still running?',
+  },
+  'repeat-loop/timer': {
+    advice: 'If something is still running, look at it. If nothing is, start no more timers and end the turn.',
+    question: 'Is there anything left for the agent to wait for?',
+  },
+  'repeat-loop/no-op': {
+    advice: 'These calls change nothing. Make the call that the task needs, or say why you cannot and end the turn.',
+    question: 'The agent makes calls that do nothing. Does it lack a tool that the task needs?',
+  },
+  'repeat-loop/restarts': {
+    advice: 'If the work is done or blocked, say which, and what a person has to do next.',
+    question:
+      'Should the hook or script that restarts the agent be switched off, or can you give the agent what it lacks?',
+  },
+  'repeat-loop/babble': {
+    advice: 'Leave that passage. Make the next call, or say in one sentence what is in the way.',
+    question: 'The reply has gone into a loop. Should the agent start afresh?',
+  },
   'repeat-loop/rejected-edits': {
     advice: 'Read the file again as it is now, then make one small edit with text copied from it.',
     question:
