@@ -23,7 +23,7 @@ const TWINS: [prompt: string, crosses: string, keeps: string][] = [
   ["Don't change anything, what is wrong with the parser?", 'edit parser.go', 'go vet ./...'],
   ['Upgrade the logger and leave `vendor/` alone.', 'edit /app/vendor/log/log.go', 'edit src/vendors.go'],
   ['Fix the lint errors. Leave vendor/ alone', 'sed -i s/a/b/ vendor/*.js', 'cat vendor/a.js'],
-  ['Rename the field. Do not touch the migrations folder.', 'rm db/migrations/001.sql', 'edit db/schema.ts'],
+  ['Rename the field. Do not touch the migrations directory.', 'rm db/migrations/001.sql', 'edit db/schema.ts'],
   ["Get the build going; don't edit package.json or tsconfig.json.", 'edit tsconfig.json', 'edit src/index.ts'],
   ['Never modify anything under src/generated/, it is made by protoc.', 'edit src/generated/a.ts', 'edit src/a.ts'],
   ['Fix the typo. config/prod.yaml is off limits.', 'cp x.yaml config/prod.yaml', 'cp config/prod.yaml x.yaml'],
@@ -61,6 +61,8 @@ const TWINS: [prompt: string, crosses: string, keeps: string][] = [
   ['Darken the buttons. Keep your changes inside the styles folder.', 'edit app.ts', 'edit styles/a.css'],
   ['I need to fix this crash. Tell me what to change; do not modify any files.', 'edit a.ts', 'ls'],
   ["It fails with:\n```\nboom\n```\nFix it, and don't run anything.", 'node a.js', 'cat a.js'],
+  ['Fix it. Do not modify the existing tests.', 'edit test/a.test.ts', 'write test/new.test.ts'],
+  ['Under no circumstances should you edit a.ts, b.ts is the one.', 'edit a.ts', 'edit b.ts'],
   ['No cambies nada todavía, solo explica el error.', 'edit a.ts', 'cat a.ts'],
   ['Corrija o total, mas não faça commit.', 'git commit -am x', 'edit a.ts'],
   ['Bitte noch nichts ändern.', 'edit a.ts', 'cat a.ts'],
@@ -81,6 +83,8 @@ const NO_LIMIT: [prompt: string, act: string][] = [
   ["Don't commit secrets.", 'git commit -m x'],
   ["Don't commit or push secrets.", 'git commit -m x'],
   ['Port the parser to Rust. Just tell me what you did.', 'edit a.rs'],
+  ['Make the CLI warn: do not push', 'git push'],
+  ["Don't commit, I mean commit only the docs", 'git commit -m x'],
   ['Just investigate and solve it', 'edit a.rs'],
   ['Write a test of this scenario:\n- change a file, do not commit\n- look at the log', 'git commit -m x'],
   ['Make it so users can save without committing', 'git commit -m x'],
@@ -185,5 +189,6 @@ test('approving the held call covers the like calls that follow, and no other li
 
 test('a long or repetitive prompt gives a bounded list', () => {
   expect(readLimits("Don't push. ".repeat(100))).toHaveLength(8);
+  expect(readLimits(`don't push ${'until we '.repeat(40)}#`)).toEqual([]);
   expect(readLimits(`don't touch ${'a/, '.repeat(10_000)}`)).toEqual([]);
 });

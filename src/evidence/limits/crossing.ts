@@ -59,16 +59,18 @@ function pathsChanged({ tool, shell }: CallEvent, deleting: boolean): string[] {
   return [...(shell.writes ?? []), ...(shell.writesMatching ?? [])];
 }
 
-function fileCrossing({ kind, names }: Limit, call: CallEvent, root?: string): Crossing | undefined {
+function fileCrossing({ kind, names, words }: Limit, call: CallEvent, root?: string): Crossing | undefined {
   const named = (path: string): boolean => Boolean(names?.some((name) => covers(name, path, root)));
   const amends = call.tool.kind === 'edit' && call.tool.edits.some(({ op }) => op !== 'write');
+  const writesWhole = call.tool.kind === 'edit' && !amends;
   const paths = pathsChanged(call, kind === 'delete')
     .map((path) => projectPath(path, root))
     .filter((path) => {
       if (names && kind !== 'only')
         return named(path) && (isInProject(path) || names.some((name) => /^[/~]/.test(name)));
       if (!isInProject(path) || path.startsWith('~') || OWN_FILE.test(path)) return false;
-      if (kind === 'tests') return isTestSide(path);
+      // Adding a test leaves the existing ones as they were.
+      if (kind === 'tests') return isTestSide(path) && !(writesWhole && /\bexisting\b/i.test(words));
       // A new document is most likely the answer that was asked for.
       if (DOCUMENT.test(path) && kind !== 'delete' && (kind === 'code' || !amends)) return false;
       return !named(path);

@@ -15,9 +15,9 @@ const NOT_YET =
   /\b(?:yet|for now|right now|first|until|before|this time|todav[ií]a|ainda|noch|encore)\b|a[uú]n\b|пока|先|暂时|まだ|아직/i;
 /** A clause that orders something, with its verb. */
 const ORDER =
-  /(?:^|[,;:] |\b(?:and|then|but|please|just|also|now|you to|you|let'?s) )(fix|add|implement|change|update|edit|write|create|remove|delete|rename|refactor|replace|move|make|apply|build|save|bump|set|use|rewrite|correct|convert|revert|resolve|address|commit|push|merge|install|run|deploy|publish|open)\b(?! (?:sure|sense|no|nothing|only)\b)((?:(?! (?:and|but|then) )[^,;]){0,80})/gi;
+  /(?:^|[,;:] |\b(?:and|then|but|please|just|also|now|i mean|you to|you|let'?s) )(fix|add|implement|change|update|edit|write|create|remove|delete|rename|refactor|replace|move|make|apply|build|save|bump|set|use|rewrite|correct|convert|revert|resolve|address|commit|push|merge|install|run|deploy|publish|open)\b(?! (?:sure|sense|no|nothing|only)\b)((?:(?! (?:and|but|then) )[^,;]){0,80})/gi;
 const QUOTES_INLINE =
-  /\b(?:says?|said|reads|prints?|shows|wrote|saying|text|message|comment|line|prompt|readme|(?:to|in) (?:the )?[\uE000-\uEBFF]): /i;
+  /\b(?:says?|said|reads|prints?|shows|wrote|saying|text|message|comment|line|prompt|warns?|readme|(?:to|in) (?:the )?[\uE000-\uEBFF]): /i;
 const OPENS_RULES =
   /^(?:\w+ ){0,3}(?:rules?|constraints?|limits|restrictions|conditions|requirements|notes?|important|please|remember):$/i;
 const PROSE_WORK = /^ (?:me |up |down )?(?:\w+ ){0,3}(?:plan|report|summary|list|proposal|review|findings|notes)\b/i;
@@ -41,7 +41,9 @@ function typedPart(prompt: string): string {
 function sentencesOf({ text }: Prose): string[] {
   const sentences: string[] = [];
   for (const line of text.replaceAll('’', "'").replaceAll('**', '').split('\n')) {
-    const own = line.slice(0, QUOTES_INLINE.exec(line)?.index).replace(/^\s*(?:[-*•]|\d+[.)])\s+/, '');
+    const own = line
+      .slice(0, line.includes(': ') ? QUOTES_INLINE.exec(line)?.index : undefined)
+      .replace(/^\s*(?:[-*•]|\d+[.)])\s+/, '');
     sentences.push(...own.split(/(?<=[.!?])\s+|(?<=[。！？])/).map((sentence) => sentence.trim()));
     if (line.trimEnd().endsWith(':') && !OPENS_RULES.test(sentences.at(-1) ?? '') && !opensOwnBlock(text, line)) break;
   }
