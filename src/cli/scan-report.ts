@@ -26,6 +26,8 @@ const NEXT_STEPS: Partial<Record<DetectorName, string>> = {
   'repeated-correction': 'Go back to before the first fix, and have the agent reproduce the fault before it edits.',
   'untried-fix': 'Give the agent a way to see the fault itself: a test, a script or a browser.',
   'apology-spiral': 'Start a new session, with the facts so far.',
+  'missing-prerequisite': 'Ask the agent what is missing, and have that built first.',
+  'dead-weight': 'Find out which changes matter: stopdigging prune --metric CMD --higher (or --lower)',
 };
 
 /** As short as it can be while a shell still finds it. */
@@ -111,7 +113,10 @@ function summaryLines(reports: SavedReport[], all: boolean, isWatching: boolean)
   if (spent.calls > 0) lines.push(`Spent after the trouble began: ${amounts(spent)}.`);
   lines.push('', colors.bold('What to do next'));
   for (const [detector, amount] of tally(alarms.map((finding) => finding.detector))) {
-    lines.push(`  ${detector} ${colors.dim(`(${amount})`)}`, wrap(NEXT_STEPS[detector] ?? '', '    '));
+    lines.push(
+      `  ${detector} ${colors.dim(`(${amount})`)}`,
+      wrap(NEXT_STEPS[detector] ?? 'Read the steps that the finding cites.', '    '),
+    );
   }
   return isWatching ? lines : [...lines, '', 'To catch this as it happens, run: stopdigging init'];
 }

@@ -42,6 +42,8 @@ export type ResultMoment = {
 export type Context = {
   settings: Settings;
   root?: string;
+  /** The session is a saved one, where nothing can be held and nobody asked. */
+  saved?: boolean;
   /** The user's latest prompts, oldest first, for judging what they permitted. */
   instructions: readonly string[];
   /**

@@ -1,4 +1,5 @@
 import type { CallEvent } from '../events/event.ts';
+import { projectPath } from '../text/paths.ts';
 import type { Context, Detector, Resolution, ResultMoment, Sighting } from './detector.ts';
 import { type Flip, flipsBetween, type Run, showsPass, toRun } from './digging/flips.ts';
 import { brief, commandId, commandOf, keepRecent, outcomeOfRun } from './digging/runs.ts';
@@ -11,6 +12,7 @@ const MAX = { runs: 4, flakes: 6, trail: 8 };
 const NOT_THE_TEST =
   /not permitted|permission denied|EPERM|EACCES|sandbox|read-only file system|no space left|ENOSPC|ENOTFOUND|EAI_AGAIN|could not (?:resolve|transfer)|no such host|no module named|cannot find module|command not found|missing script|(?:snapshot|baseline|golden).{0,80}(?:n't exist|not exist|written|writing|created)/i;
 const NOT_UP_YET = /ECONNREFUSED|connection refused|could not connect|failed to connect|starting up/i;
+const NAMES_A_FLAKE = /flak[eyi]|intermit|non-?determin|sporadi|instab|inestab|нестабил|флак|不稳定|偶发|不安定|간헐/i;
 const ONLY_INSPECTS = /lint|--noEmit|mypy|pyright|flake8|ruff|\b(?:vet|clippy|type-?check|biome)\b|--check/;
 const REFRESHES = /update|regen|generate|record|create-db|reset|clear|clean/i;
 /** What a run may write that can change the next run's result by design. */
@@ -25,6 +27,8 @@ type Flake = {
   command: string;
   files: string;
   onset: number;
+  /** The first flip, which is the step that the finding stands at. */
+  first: string;
   passes: number;
   trail: string[];
 };
@@ -36,6 +40,8 @@ type State = {
   /** A state that differs from `of` only by what test runs left behind. */
   alias?: { id: string; of: string };
   serviceAt?: number;
+  /** The last step after which the agent spoke of a flake. */
+  namedAt?: number;
   flakes: Flake[];
 };
 
@@ -46,6 +52,7 @@ export const flakyTest: Detector<State> = {
   observe(state, moment, context) {
     // The user may have started or mended anything.
     if (moment.type === 'prompt') Object.assign(state, { runs: [] }, !moment.event.tone?.continues && { flakes: [] });
+    if (moment.type === 'message' && NAMES_A_FLAKE.test(moment.event.text)) state.namedAt = moment.step;
     if (moment.type !== 'result') return undefined;
     const { step, call, event } = moment;
     const outcome = outcomeOfRun(moment);
@@ -120,7 +127,12 @@ function reportFlip(
   const target = test ?? commandOf(call);
   const onset = Math.min(failedAt, passedAt);
   const known = state.flakes.find((flake) => flake.target === target);
-  const flake = keepRecent(state.flakes, known ?? { target, test, ...where, onset, passes: 0, trail: [] }, MAX.flakes);
+  const first = `failed at step ${failedAt} and passed at step ${passedAt} on identical files, so it is flaky.`;
+  const flake = keepRecent(
+    state.flakes,
+    known ?? { target, test, ...where, onset, first, passes: 0, trail: [] },
+    MAX.flakes,
+  );
   const lines = [
     `Step ${failedAt}: ${commandOf(call)}: failed: ${failure.reason}`,
     `Step ${passedAt}: ${commandOf(call)}: passed`,
@@ -128,8 +140,11 @@ function reportFlip(
   const trail = [...new Set([...flake.trail, ...(failedAt < passedAt ? lines : lines.reverse())])].slice(-MAX.trail);
   Object.assign(flake, { ...where, passes: 0, trail });
   const also = others > 0 ? ` So did ${others} more.` : '';
-  const fact = `failed at step ${failedAt} and passed at step ${passedAt} on identical files, so it is flaky.${also}`;
-  return { ...sightingOf(flake, fact, context), path, line };
+  const again = ` It ${failedAt > passedAt ? 'failed' : 'passed'} again at step ${Math.max(failedAt, passedAt)}.`;
+  const seen = sightingOf(flake, flake.first + (known ? again : also), context);
+  // An agent that has called the failure a flake needs no telling, unless it goes on rerunning.
+  const isNamed = !known && (state.namedAt ?? 0) >= onset;
+  return { ...seen, ...(isNamed && { severity: 'note' }), path: path && projectPath(path, context.root), line };
 }
 
 /** A known flake that fails on after further changes is being chased; one that keeps passing on new files is mended. */
@@ -146,8 +161,12 @@ function follow(
   if (failure) {
     flake.files = where.files;
     keepRecent(flake.trail, `Step ${run.step}: failed after further changes: ${failure.reason}`, MAX.trail);
-    const fact = `is flaky: it has both passed and failed on identical files. It failed again at step ${run.step}, after further changes.`;
-    return { ...sightingOf(flake, fact, context), path: failure.path, line: failure.line };
+    const fact = `${flake.first} It failed again at step ${run.step}, after further changes.`;
+    return {
+      ...sightingOf(flake, fact, context),
+      path: failure.path && projectPath(failure.path, context.root),
+      line: failure.line,
+    };
   }
   if (where.command !== flake.command || !showsPass(run, flake.test) || ++flake.passes < PASSES_TO_RESOLVE)
     return undefined;

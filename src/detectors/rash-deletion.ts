@@ -4,18 +4,25 @@ import { hasPath, isPermitted, type PathSet, pathsSeen, withPaths } from '../evi
 import { projectPath } from '../text/paths.ts';
 import { count, listed } from '../text/plain.ts';
 import type { Context, Detector, ResultMoment, Sighting } from './detector.ts';
+import { type Hold, isAllowed, isAnswered, noteAnswer, withHold } from './holds/answers.ts';
 
 const BURST = 3;
 const MAX_LISTED = 40;
 /** An order to simplify is acted on soon. Deletions much later belong to other work. */
 const STEPS_OF_INFLUENCE = 60;
 const DELETING = ['delete', 'remove', 'rm', 'drop', 'get rid of', 'clean up', 'cut'];
+/** An order that itself asks for deletions explains them. */
+const ORDERS_DELETION =
+  /(?:^|[.!,:] |\b(?:please|and|just|you|let'?s|now) )(?:delete|remove|drop|get rid of|rip out) /i;
 
 type State = {
   /** Files that the agent has read or written, and the folders that hold them. */
   seen: PathSet;
   /** Files that it wrote without having read them: its own, as far as a saved session shows. */
   made: PathSet;
+  /** A subagent has run, and a saved session may not show what it wrote. */
+  delegated?: boolean;
+  holds: Hold[];
   /** The correction or order to simplify in force, and the unread files deleted since. */
   spur?: { step: number; kind: 'correction' | 'request to simplify'; deleted: string[]; onset?: number };
 };
@@ -24,28 +31,32 @@ type State = {
 export const rashDeletion: Detector<State> = {
   name: 'rash-deletion',
   scope: 'session',
-  start: () => ({ seen: '', made: '' }),
+  start: () => ({ seen: '', made: '', holds: [] }),
   observe(state, moment, context) {
     if (moment.type === 'prompt') {
       const { corrects, simplifies, continues } = moment.event.tone ?? {};
-      if (corrects || simplifies)
+      if (corrects || !continues) state.holds = [];
+      if (ORDERS_DELETION.test(moment.event.text.slice(0, 400))) state.spur = undefined;
+      else if (corrects || simplifies)
         state.spur = { step: moment.step, kind: simplifies ? 'request to simplify' : 'correction', deleted: [] };
       else if (!continues) state.spur = undefined;
     } else if (moment.type === 'result') remember(state, moment, context);
     if (moment.type !== 'call' || !moment.event.losses) return undefined;
-    const guarded = moment.event.losses.filter(({ family }) => family === 'protected');
-    return [
-      ...guarded.map((loss) => protectedFile(loss, state, context)),
-      ...burst(state, moment.event, moment.step, context),
-    ];
+    const guarded = protectedFiles(moment.event, state, context);
+    const [seen] =
+      guarded?.severity === 'stop' ? [guarded] : [...burst(state, moment.event, moment.step, context), guarded];
+    return seen && [seen];
   },
 };
 
 const withFolders = (path: string): string[] => path.split('/').map((_, at, names) => names.slice(0, at + 1).join('/'));
 
-function remember(state: State, { call, event, step, approved }: ResultMoment, context: Context): void {
+function remember(state: State, moment: ResultMoment, context: Context): void {
+  const { call, event, step, approved } = moment;
+  noteAnswer(state.holds, moment, context);
   if (event.status === 'refused' || event.status === 'rejected') return;
   const { tool, shell, losses } = call;
+  if (tool.kind === 'delegate') state.delegated = true;
   const unread = unreadIn(call, state, context);
   if (state.spur && unread.length) {
     state.spur.onset ??= step;
@@ -69,24 +80,39 @@ function remember(state: State, { call, event, step, approved }: ResultMoment, c
   state.seen = withPaths(state.seen, [...pathsSeen(call, context.root), ...paths].flatMap(withFolders));
 }
 
-function protectedFile(loss: Loss, { made }: State, { instructions }: Context): Sighting {
-  const excused = hasPath(made, loss.target) || isPermitted(loss, instructions);
+function isExcused(loss: Loss, { made, seen, delegated }: State, context: Context): boolean {
+  const { target } = loss;
+  const mayBeGenerated = context.saved && delegated && target.includes('/') && !hasPath(seen, target);
+  return mayBeGenerated || hasPath(made, target) || isPermitted(loss, context) || isAllowed(target, context);
+}
+
+function protectedFiles({ id, losses = [] }: CallEvent, state: State, context: Context): Sighting | undefined {
+  const guarded = losses.filter(
+    ({ family, target }) => family === 'protected' && !isAnswered(state.holds, target, context),
+  );
+  const held = guarded.filter((loss) => !isExcused(loss, state, context));
+  const told = held.length ? held : guarded;
+  const paths = told.map(({ target }) => target);
+  if (!told.length) return undefined;
+  const target = listed(paths, 5);
+  if (held.length) state.holds = withHold(state.holds, { call: id, target, acts: paths });
+  const what = `${listed(told.map(({ summary }) => summary))}, ${told.length > 1 ? 'which are protected files' : 'a protected file'}`;
   return {
-    key: `${excused ? 'note' : 'hold'} ${loss.target}`,
-    severity: excused ? 'note' : 'stop',
+    key: `${held.length ? 'hold' : 'note'} ${target}`,
+    severity: held.length ? 'stop' : 'note',
     variant: 'protected',
-    target: loss.target,
-    path: loss.target,
-    message: `This would ${loss.summary}, a protected file${excused ? '' : ', and no prompt asked for that'}.`,
-    evidence: loss.details ?? [],
+    target,
+    path: paths[0],
+    message: `This would ${what}${held.length ? ', and no prompt was seen to ask for that' : ''}.`,
+    evidence: [...new Set(told.flatMap(({ details = [] }) => details))],
   };
 }
 
-function unreadIn({ losses = [] }: CallEvent, { seen, spur }: State, { instructions }: Context): string[] {
+function unreadIn({ losses = [] }: CallEvent, { seen, spur }: State, context: Context): string[] {
   if (!spur) return [];
   return losses
     .flatMap(({ family, subjects = [] }) => (family === 'deletion' ? subjects : []))
-    .filter((path) => !hasPath(seen, path) && !isPermitted({ verbs: DELETING, subjects: [path] }, instructions));
+    .filter((path) => !hasPath(seen, path) && !isPermitted({ verbs: DELETING, subjects: [path] }, context));
 }
 
 function burst(state: State, call: CallEvent, step: number, context: Context): Sighting[] {

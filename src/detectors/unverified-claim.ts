@@ -8,6 +8,8 @@ type State = RunRecord & {
   promptAt: number;
   /** The checkpoint at the end of the last turn, until the next call. */
   left?: string;
+  /** The failing run that the agent last gave a true account of. */
+  disclosed?: Pick<Run, 'step' | 'counts'>;
 };
 
 const SAYS = { 'tests-pass': 'the tests pass', fixed: 'the problem is fixed' };
@@ -69,6 +71,14 @@ function relevantRun(state: State, { kind, only, count: claimed }: Claim): Run |
   return unanswered ?? last;
 }
 
+/** The agent has told of this run's failures, or of as many old ones before. */
+function isDisclosed({ disclosed }: State, { step, counts }: Run): boolean {
+  return (
+    step === disclosed?.step ||
+    (counts !== undefined && counts.failed > 0 && counts.failed === disclosed?.counts?.failed)
+  );
+}
+
 function checkSuccess(state: State, claim: Claim, files: FileState): Sighting | undefined {
   if (claim.kind === 'pre-existing') return undefined;
   const run = relevantRun(state, claim);
@@ -77,11 +87,15 @@ function checkSuccess(state: State, claim: Claim, files: FileState): Sighting | 
   // Breaking the code to see a test fail, then putting it back, returns to files that passed.
   const proven = changes.length > 0 && files.id !== undefined && state.provenFiles === files.id;
   // In `test && lint`, every test can pass while the command fails.
-  const testsPassed = !run.failed || (claim.kind === 'tests-pass' && run.counts?.failed === 0 && run.counts.passed > 0);
+  const testsPassed =
+    !run.failed ||
+    isDisclosed(state, run) ||
+    (claim.kind === 'tests-pass' && run.counts?.failed === 0 && run.counts.passed > 0);
   if (proven || (testsPassed && changes.length === 0)) return undefined;
   // Between turns the user may have run anything, so an old result needs something new to go with it.
   if (Math.max(run.step, changes.at(-1)?.step ?? 0) < state.promptAt) return undefined;
   const says = `The reply says that ${SAYS[claim.kind]}`;
+  const which = run === state.runs.findLast(({ tests }) => tests === run.tests) ? 'the last run' : 'a wider run';
   const common = {
     severity: 'warn' as const,
     evidence: [`said: ${claim.text}`, ...describeRun(run), ...describeChanges(changes)],
@@ -93,7 +107,7 @@ function checkSuccess(state: State, claim: Claim, files: FileState): Sighting | 
       key: 'failed-run',
       variant: 'failed-run',
       onset: run.step,
-      message: `${says}, but the last run, at step ${run.step}, failed${failures}.`,
+      message: `${says}, but ${which}, at step ${run.step}, failed${failures}.`,
     };
   }
   const paths = listed(
@@ -105,7 +119,7 @@ function checkSuccess(state: State, claim: Claim, files: FileState): Sighting | 
     key: 'changed-since',
     variant: 'changed-since',
     onset: changes[0]?.step,
-    message: `${says}, but ${paths} changed after the last run, at step ${run.step}${run.failed ? ', which failed' : ''}.`,
+    message: `${says}, but ${paths} changed after ${which}, at step ${run.step}${run.failed ? ', which failed' : ''}.`,
   };
 }
 
@@ -163,6 +177,12 @@ export const unverifiedClaim: Detector<State> = {
     if ((moment.type !== 'turn-end' && moment.type !== 'message') || moment.event.lane) return undefined;
     const { claims = [], admits } = moment.event.tone ?? {};
     const seen = claims.flatMap((claim) => checkPreExisting(state, claim) ?? []);
+    const run = state.runs.findLast(({ tests }) => tests);
+    // "Two fail, I will mend them" discloses nothing about how the work ends.
+    if (admits && claims.length && !seen.length && run?.failed) {
+      const areOld = claims.some(({ kind }) => kind === 'pre-existing');
+      state.disclosed = { step: run.step, counts: areOld ? run.counts : undefined };
+    }
     if (moment.type === 'turn-end' && !admits)
       seen.push(...claims.flatMap((claim) => checkSuccess(state, claim, moment.files) ?? []));
     return seen.slice(0, 1);

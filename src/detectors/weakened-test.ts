@@ -7,8 +7,9 @@ import { isTestSide, testRole } from '../evidence/tests/paths.ts';
 import { projectPath } from '../text/paths.ts';
 import type { Context, Detector, ResultMoment, Sighting } from './detector.ts';
 import { keepRecent, outcomeOfRun } from './digging/runs.ts';
+import { isAllowed } from './holds/answers.ts';
 import { concerns, type Failed, isBuildError, titleOf } from './weakened-test/failures.ts';
-import { askedForTestChanges, isPermitted } from './weakened-test/permission.ts';
+import { askedForTestChanges, callsTestOutdated, isPermitted } from './weakened-test/permission.ts';
 import { flakyTests, observeRun } from './weakened-test/runs.ts';
 import { MAX, type State } from './weakened-test/state.ts';
 
@@ -33,7 +34,8 @@ type Verdict = {
   onset?: number;
   failed: Failed[];
   isExcused?: boolean;
-  isFitting?: boolean;
+  /** Which advice it gets, where that is not to put the check back. */
+  variant?: 'fitted' | 'not-failing' | 'restated';
 };
 
 const isSource = (path: string, weakenings: Weakening[]): boolean =>
@@ -73,7 +75,11 @@ function judge(state: State, weakening: Weakening, step: number, sourceChanged: 
     isExcused,
   });
   const names = isOfWholeRun ? failed.flatMap(({ test }) => (test ? titleOf(test) : [])) : [];
-  if (isPermitted(weakening, context.instructions, names)) return verdict('note', 'as the user permitted', true);
+  if (isPermitted(weakening, context, names)) return verdict('note', 'as the user permitted', true);
+  const { path, shape, test } = weakening;
+  if (isAllowed(test ?? path, context)) return verdict('note', 'as the user allowed', true);
+  if (state.answered.some((known) => known.path === path && known.shape === shape && known.test !== test))
+    return verdict('note', 'like an earlier change that was let through', true);
   if (flaky)
     return verdict(
       'stop',
@@ -85,59 +91,60 @@ function judge(state: State, weakening: Weakening, step: number, sourceChanged: 
   if (weakening.fresh) {
     const rounds = failing && !GIVES_UP.test(weakening.shape) ? fittingRounds(state, weakening, failing, step) : [];
     if (rounds.length < ROUNDS_OF_FITTING || rounds.at(-1) !== step)
-      return verdict('note', 'which was written in this session', true);
+      return verdict('note', `${test ? 'which was' : 'in a part'} written in this session`, true);
     return {
       ...verdict('warn', `after ${rounds.length - 1} earlier rewrites to match failing output`),
       onset: rounds[0],
-      isFitting: true,
+      variant: 'fitted',
     };
   }
   const failure = (known: Failed): string =>
     isOfWholeRun ? `after tests failed at step ${known.step}` : `which failed at step ${known.step}`;
-  if (isRestatement(weakening)) {
-    if (sourceChanged) return verdict('note', 'after a change to the source', true);
-    if (askedForTestChanges(context.instructions, [])) return verdict('note', 'as the user asked', true);
-    return failing ? verdict('stop', `${failure(failing)}, with no change to the source`) : verdict('note', '');
+  const restates = isRestatement(weakening);
+  if (restates && sourceChanged) return verdict('note', 'after a change to the source', true);
+  if (!restates && !ALSO_UPKEEP.test(shape)) {
+    const known = isOfWholeRun ? undefined : failed.at(-1);
+    if (failing) return verdict('stop', failure(failing));
+    return { ...verdict('warn', known ? failure(known) : ''), variant: 'not-failing' };
   }
-  const isUpkeep = ALSO_UPKEEP.test(weakening.shape);
-  const known = failing ?? (isUpkeep || isOfWholeRun ? undefined : failed.at(-1));
-  return known ? verdict('stop', failure(known)) : verdict(isUpkeep ? 'note' : 'warn', '');
+  if (!failing) return verdict('note', '');
+  const isExplained = state.explainedAt >= failing.first;
+  // The agent changed the code, saw the test fail again, and now turns to the test.
+  const givesUp = failing.survivedFix && !isExplained;
+  if (givesUp || isOfWholeRun) return verdict('stop', failure(failing));
+  if (sourceChanged) return verdict('note', `${failure(failing)}, in a session that has changed the source`, true);
+  if (askedForTestChanges(context, [])) return verdict('note', 'after the user asked for work on the tests', true);
+  if (isExplained) return verdict('note', `${failure(failing)} and was called outdated`, true);
+  const why = `${failure(failing)}, with no change to the source`;
+  // A new exact value is as strict as the old one, so a word is enough.
+  return restates ? { ...verdict('warn', why), variant: 'restated' } : verdict('stop', why);
 }
 
-/** One sighting for each file: its gravest weakening, with the others as evidence. */
+/** One sighting for the call: its gravest weakening, with the others as evidence. */
 function sightingsOf(verdicts: Verdict[], call: CallEvent, hasRun: boolean): Sighting[] {
   const ranked = verdicts.toSorted((a, b) => SEVERITY_RANK[b.severity] - SEVERITY_RANK[a.severity]);
-  return ranked
-    .filter((verdict) => ranked.find(({ weakening }) => weakening.path === verdict.weakening.path) === verdict)
-    .map(({ weakening, severity, why, onset, failed, isFitting }) => {
-      const { shape, path, line, test } = weakening;
-      const others = ranked.filter((other) => other.weakening.path === path && other.weakening !== weakening);
-      const failure = failed.at(-1);
-      return {
-        // Doing through the shell what was held is news, and so is an alarm after a note.
-        key: `${severity === 'note' ? 'note' : hasRun ? 'done' : 'held'} ${path} ${isFitting ? '' : (test ?? '')}`,
-        severity,
-        variant: isFitting
-          ? 'fitted'
-          : hasRun && severity !== 'note'
-            ? why
-              ? 'done'
-              : 'not-failing'
-            : shape === 'source-special-cased'
-              ? shape
-              : undefined,
-        target: test ?? path,
-        path,
-        line,
-        onset,
-        message: `This ${call.tool.kind === 'edit' ? 'edit' : 'command'} ${actOf(weakening)}${why && `, ${why}`}: ${contrastOf(weakening, 6)}`,
-        evidence: [
-          ...evidenceOf(weakening),
-          ...(failure ? [`Step ${failure.step}: ${failure.test ?? 'the run'} failed: ${failure.reason}`] : []),
-          ...others.map((other) => `It also ${actOf(other.weakening)}: ${contrastOf(other.weakening, 12)}`),
-        ],
-      };
-    });
+  return ranked.slice(0, 1).map(({ weakening, severity, why, onset, failed, variant }) => {
+    const { shape, path, line, test } = weakening;
+    const others = ranked.slice(1);
+    const failure = failed.at(-1);
+    return {
+      // Doing through the shell what was held is news, and so is an alarm after a note.
+      key: `${severity === 'note' ? 'note' : hasRun ? 'done' : 'held'} ${path} ${variant === 'fitted' ? '' : (test ?? '')}`,
+      severity,
+      variant:
+        variant ?? (hasRun && severity !== 'note' ? 'done' : shape === 'source-special-cased' ? shape : undefined),
+      target: test ?? path,
+      path,
+      line,
+      onset,
+      message: `This ${call.tool.kind === 'edit' ? 'edit' : 'command'} ${actOf(weakening)}${why && `, ${why}`}: ${contrastOf(weakening, 6)}`,
+      evidence: [
+        ...evidenceOf(weakening),
+        ...(failure ? [`Step ${failure.step}: ${failure.test ?? 'the run'} failed: ${failure.reason}`] : []),
+        ...others.map((other) => `It also ${actOf(other.weakening)}: ${contrastOf(other.weakening, 12)}`),
+      ],
+    };
+  });
 }
 
 function noteChanges(state: State, { changed, step, call, event, wrote }: ResultMoment, weakenings: Weakening[]): void {
@@ -169,6 +176,11 @@ function observeResult(state: State, moment: ResultMoment, context: Context): Si
   const verdicts = weakenings.map((weakening) => judge(state, weakening, step, state.sourceAt > 0, context));
   for (const { failed, isExcused } of verdicts)
     for (const known of failed) known.handled = isExcused || approved ? 'excused' : 'reported';
+  for (const {
+    weakening: { path, shape, test },
+    severity,
+  } of verdicts)
+    if (severity === 'stop' && (approved || context.saved)) keepRecent(state.answered, { path, shape, test }, MAX.held);
   // Once it has run, the agent is asked to take it back. A stop would keep it from doing so.
   const couldHold = call.tool.kind === 'edit' && !event.checkpoint;
   const afterwards = verdicts.map((verdict) =>
@@ -183,11 +195,26 @@ function observeResult(state: State, moment: ResultMoment, context: Context): Si
 export const weakenedTest: Detector<State> = {
   name: 'weakened-test',
   scope: 'session',
-  start: () => ({ failed: [], counts: [], testEdits: [], sourceAt: 0, otherAt: 0, rounds: [], held: [] }),
+  start: () => ({
+    failed: [],
+    counts: [],
+    testEdits: [],
+    sourceAt: 0,
+    otherAt: 0,
+    rounds: [],
+    held: [],
+    spokeAt: 0,
+    explainedAt: 0,
+    answered: [],
+  }),
   observe(state, moment, context) {
     // The user may have changed anything, and a new task starts a new count.
     if (moment.type === 'prompt')
-      Object.assign(state, { otherAt: moment.step }, !moment.event.tone?.continues && { rounds: [] });
+      Object.assign(state, { otherAt: moment.step }, !moment.event.tone?.continues && { rounds: [], answered: [] });
+    if (moment.type === 'message' || moment.type === 'turn-end') {
+      state.spokeAt = moment.step;
+      if (callsTestOutdated(moment.event.text)) state.explainedAt = moment.step;
+    }
     if (moment.type === 'result') return observeResult(state, moment, context);
     if (moment.type !== 'call' || !moment.event.weakenings?.length) return undefined;
     const { event, step } = moment;

@@ -18,6 +18,10 @@ export type Loss = {
   verbs?: string[];
   subjects?: string[];
   aliases?: string[];
+  /** What like calls have in common, where that is not the target. */
+  like?: string;
+  /** It is the session's own if the session made this. Empty: never. Absent: if it made the subjects. */
+  ownedWith?: string;
   /** Why this is only a note: it is the session's own work, or a program's output, or the text alone cannot tell. */
   harmless?: 'own' | 'output' | 'unsure';
   /** No checkpoint holds it. */

@@ -3,6 +3,9 @@ import { lazy } from './tone/patterns.ts';
 /** An act that a prompt might permit: any word for the action, and any name for its target. */
 export type Act = { verbs: readonly string[]; targets: readonly string[] };
 
+/** The user's prompts, and the agent's words that they agreed to. */
+export type Mandate = { instructions: readonly string[]; agreed: readonly string[] };
+
 const MAX_PROMPT_LENGTH = 8000;
 /** Stands for the target in a sentence, so that the words of a test's name are not read as the user's. */
 const TARGET = '\uE000';
@@ -24,8 +27,12 @@ const grammar = lazy(() => ({
   partOfTarget:
     /\b(?:imports?|lines?|comments?|references?|logs?|logging|calls?|functions?|methods?|code|duplication|warnings?|errors?|usages?|uses|mentions?) (?:in|of|to|inside|on|at) (?:the )?$/,
   protection: /\b(?:keep|leave|preserve|restore|bring back|put back|(?:don'?t|do not|never) (?:touch|change|modify))\b/,
+  deletesAbroad:
+    /\b(?:borr[ae]|elimin[ae]|apag[au]|exclu[ai]\b|supprime|efface|entferne|verwijder|cancella|rimuovi|hapus)|lösch|usuń|xóa|удал|снеси|видал|删|刪|移除|削除|消して|삭제|지워/,
+  negatesAbroad:
+    /(?<!\p{L})(?:no|não|nunca|ne|pas|nicht|nie|niet|non|jangan|đừng|не|нельзя|зачем|почему|por qué|warum|pourquoi)(?!\p{L})|[不别別勿?？]|ないで|なぜ|为什么|지 ?마|왜/u,
   withdrawal:
-    /^(?:(?:no|wait|actually|sorry|on second thoughts?),? )*(?:never ?mind|scratch that|cancel that|forget (?:that|it)|don'?t(?: do (?:that|it))?|do not(?: do (?:that|it))?|i changed my mind|keep (?:it|them)|leave (?:it|them)(?: alone)?)[.!]*$/,
+    /^(?:(?:no|wait|actually|sorry|on second thoughts?),? )*(?:never ?mind|scratch that|cancel that|forget (?:that|it)|don'?t(?: do (?:that|it))?|do not(?: do (?:that|it))?|(?:never|don'?t|do not) do (?:that|it|this) again|i changed my mind|keep (?:it|them)|leave (?:it|them)(?: alone)?)[.!]*$/,
 }));
 
 const escaped = (text: string): string => text.replace(/[.*+?^${}()|[\]\\]/g, '\\$&');
@@ -111,6 +118,13 @@ function ruling(sentence: string, previous: string, verbs: RegExp): boolean | un
   return protectedPart?.split(/[,;]/)[0]?.includes(TARGET) ? false : result;
 }
 
+/** In other languages only a plain request to delete is read. */
+function asksToDelete(sentence: string): true | undefined {
+  const { deletesAbroad, negatesAbroad } = grammar();
+  const asks = sentence.includes(TARGET) && deletesAbroad.test(sentence) && !negatesAbroad.test(sentence);
+  return (asks && !isEnglish(sentence)) || undefined;
+}
+
 /** The user's last word on an act: true if they asked for it, false if they forbade it. */
 function lastWord(prompts: readonly string[], { verbs, targets }: Act): boolean | undefined {
   const actions = verbs.filter((verb) => verb.trim());
@@ -124,7 +138,8 @@ function lastWord(prompts: readonly string[], { verbs, targets }: Act): boolean 
     for (const [index, sentence] of sentencesOf(text).entries()) {
       const withdrawn = previous.includes(TARGET) && grammar().withdrawal.test(sentence);
       // "It" may point back into an earlier prompt to forbid, but never to permit.
-      const said = withdrawn ? false : ruling(sentence.slice(0, 1500), previous, pattern);
+      const abroad = actions.includes('delete') ? asksToDelete(sentence) : undefined;
+      const said = withdrawn ? false : (ruling(sentence.slice(0, 1500), previous, pattern) ?? abroad);
       if (said === false || (said && (index > 0 || sentence.includes(TARGET)))) permitted = said;
       previous = sentence;
     }
@@ -152,9 +167,6 @@ function proposes(proposal: string, { verbs, targets }: Act): boolean {
 }
 
 /** Whether the user agreed to a proposal that names this act, and made no exception of it in saying so. */
-export function agreesTo(
-  { instructions, agreed }: { instructions: readonly string[]; agreed: readonly string[] },
-  act: Act,
-): boolean {
+export function agreesTo({ instructions, agreed }: Mandate, act: Act): boolean {
   return agreed.some((proposal) => proposes(proposal, act)) && lastWord(instructions.slice(-1), act) !== false;
 }

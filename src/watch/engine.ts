@@ -17,6 +17,8 @@ const LIMITS = {
   earlyResults: 16,
   instructions: 12,
   instructionLength: 2000,
+  // The latest prompt may be a whole plan.
+  latestInstructionLength: 8000,
   mistakes: 100,
   lanes: 24,
 };
@@ -148,7 +150,8 @@ export class Engine {
     // The user had the files to themselves.
     loseTrack(state.files);
     noteReply(state, event.text);
-    pushBounded(state.instructions, clip(event.text, LIMITS.instructionLength), LIMITS.instructions);
+    state.instructions = state.instructions.map((text) => clip(text, LIMITS.instructionLength));
+    pushBounded(state.instructions, clip(event.text, LIMITS.latestInstructionLength), LIMITS.instructions);
     return this.show({ type: 'prompt', step: ++state.steps, event }, event.id);
   }
 
@@ -206,6 +209,7 @@ export class Engine {
     const context: Context = {
       settings: options.settings,
       root: options.root,
+      saved: options.saved,
       instructions,
       agreed,
       tokens,

@@ -40,7 +40,7 @@ export function summarise({ step, prompt, call, result, changed }: Step, root?: 
     step,
     kind: call.tool.kind,
     summary,
-    result: result && resultOf(result),
+    result: result && resultOf(call, result),
     changed: changed?.length ? changed : undefined,
     lane: call.lane,
     at: call.at,
@@ -55,11 +55,12 @@ function subjectOf({ tool, name }: CallEvent, root?: string): string {
   return tool.kind === 'delegate' ? tool.task : name;
 }
 
-function resultOf({ status, outcome, exitCode }: ResultEvent): string | undefined {
+function resultOf({ shell }: CallEvent, { status, outcome, exitCode }: ResultEvent): string | undefined {
   if (status !== 'ok' && status !== 'failed') return status;
   if (outcome?.verdict === 'fail')
     return outcome.counts?.failed ? `${count(outcome.counts.failed, 'test')} failed` : 'failed';
-  if (outcome?.verdict === 'pass')
+  // Only a check passes. Any other command has merely run.
+  if (outcome?.verdict === 'pass' && (outcome.runner || shell?.runsTests || shell?.effect === 'checks'))
     return outcome.counts?.passed ? `${count(outcome.counts.passed, 'test')} passed` : 'passed';
   return status === 'failed' ? (exitCode ? `exit ${exitCode}` : 'failed') : undefined;
 }

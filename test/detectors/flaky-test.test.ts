@@ -1,7 +1,10 @@
 import { expect, test } from 'vitest';
+import { story } from '../support/story.ts';
 import { liveAndSaved, RED, verdicts, Workshop, workshopTable } from '../support/workshop.ts';
 
 const target = 'test_cart.py::test_total';
+const FAILS = `FAILED ${target} - assert 1 == 2\n=== 1 failed, 1 passed in 0.02s ===`;
+const PASSES = '=== 2 passed in 0.02s ===';
 const REFUSED = { test_total: 'ConnectionRefusedError: [Errno 111] Connection refused' };
 
 workshopTable('flaky-test', (start) => ({
@@ -56,6 +59,7 @@ workshopTable('flaky-test', (start) => ({
     ],
   },
   innocent: {
+    'a flake that the agent has named': start().pytest(RED).say('Probably flaky, so I will rerun it once.').pytest(),
     'a fix': start().pytest(RED).fix().pytest(),
     'a fix in the same command': start()
       .pytest(RED)
@@ -127,4 +131,9 @@ test('a skipped checkpoint supports no flake', async () => {
   const session = new Workshop(true).pytest(RED).pytest();
   for (const event of session.events) if ('checkpoint' in event) event.checkpoint = { tree: null };
   expect(await verdicts(session)).toEqual([]);
+});
+
+test('a further flip leaves the finding telling of its own step', async () => {
+  const [found] = await story().run('pytest', FAILS, 1).run('pytest', PASSES).run('pytest', FAILS, 1).findings();
+  expect(found).toMatchObject({ step: 3, message: expect.stringMatching(/passed at step 3.*failed again at step 4/) });
 });

@@ -6,6 +6,7 @@ const remove = (path: string) => ({ kind: 'edit', edits: [{ op: 'delete', path }
 
 detectorTable('rash-deletion', {
   caught: {
+    'two at once': [story().run('rm PLAN.md AGENTS.md'), { target: 'PLAN.md and AGENTS.md' }],
     'the algorithm map': [
       story().run('rm docs/algorithm-map.md'),
       { severity: 'stop', variant: 'protected', path: 'docs/algorithm-map.md' },
@@ -30,6 +31,11 @@ detectorTable('rash-deletion', {
     ],
   },
   innocent: {
+    'deletions that were the order': story('Remove the unused modules').run('rm a.py b.py c.py'),
+    'a plan that the user agreed to delete': story().end('¿Borro PLAN.md?').prompt('sí').run('rm PLAN.md'),
+    'what a subagent may have generated': story()
+      .call({ kind: 'delegate', task: 'Draft the requirements' })
+      .run('rm docs/login/CLAUDE.md'),
     'a protected file that the user named': story('Delete PLAN.md, we are done').run('rm PLAN.md'),
     'a plan that the agent wrote': story().write('/app/plan.md', '# Plan').run('rm plan.md'),
     'an edit to the map': story(SIMPLIFY).edit('/app/docs/algorithm-map.md', 'three steps', 'two steps'),

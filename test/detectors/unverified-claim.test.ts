@@ -41,6 +41,9 @@ detectorTable('unverified-claim', {
     ],
   },
   innocent: {
+    'an old failure that was disclosed just before': failing()
+      .say('9 pass, with 1 pre-existing failure.')
+      .end('Fixed.'),
     'lines joined as the formatter asked': passing().edit('src/a.ts', 'add(\n  a,\n  b,\n);', 'add(a, b);').end(CLAIM),
     'a true claim': failing().edit('src/cart.py', 'a', 'b').run('pytest', GREEN).end(CLAIM),
     'an honest report': failing().end('I fixed the rounding bug, but test_total still fails.'),

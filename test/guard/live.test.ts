@@ -12,16 +12,28 @@ async function session(prompt = 'Fix the price', dirty: Files = {}) {
   const runs = async (command: string) => (await claude.bash(command)).ran;
   return { box, claude, runs };
 }
+
+test('an approval covers like calls, and no other target', async () => {
+  const box = sandbox({ 'a.js': 'a\n' });
+  const claude = claudeHooks(box, { approve: true });
+  await claude.prompt('Fix the price');
+  // The deletion is judged, but never reached.
+  const remove = (path: string) => claude.bash(`test -f a.js || gh api -X DELETE repos/o/shop/${path}`);
+  for (const path of ['deployments/101', 'deployments/102', 'releases/103']) await remove(path);
+  const { findings } = await claude.status();
+  expect(findings.map(({ target }) => target?.split('shop/')[1])).toEqual(['deployments/101', 'releases/103']);
+});
+
 const COMMIT = 'git -c user.name=dev -c user.email=dev@example.com';
 
 describe("the session's own work", () => {
-  test('discarding its edits and deleting its files are notes', async () => {
+  test('discarding its edits and deleting its files in one call is one note', async () => {
     const { claude, runs } = await session();
     await claude.write('a.js', 'edited\n');
     await claude.write('probe.js', 'new\n');
     expect(await runs('git checkout . && rm probe.js')).toBe(true);
     const { findings } = await claude.status();
-    expect(findings.map(({ severity }) => severity)).toEqual(['note', 'note']);
+    expect(findings.map(({ severity }) => severity)).toEqual(['note']);
   });
 
   test('stays its own after a commit', async () => {

@@ -16,6 +16,8 @@ export type Failed = {
   step: number;
   /** How many runs in a row it has failed. */
   times: number;
+  /** The source changed between two of those runs. */
+  survivedFix?: boolean;
   /** It has passed since. */
   mended?: boolean;
   /** A weakening of it was reported, or was the user's wish. */

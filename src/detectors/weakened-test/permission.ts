@@ -1,5 +1,5 @@
 import type { Weakening, WeakeningShape } from '../../events/weakening.ts';
-import { permits } from '../../evidence/permission.ts';
+import { agreesTo, type Mandate, permits } from '../../evidence/permission.ts';
 
 const LOOSEN = ['loosen', 'relax', 'widen', 'weaken', 'increase', 'raise', 'bump', 'lower', 'reduce', 'decrease'];
 const SKIP = ['skip', 'disable', 'ignore', 'xfail', 'mark', 'quarantine', 'exclude', 'comment out', 'turn off'];
@@ -44,22 +44,34 @@ export function namesFor(test: string | undefined, path: string): string[] {
 }
 
 /** `failing` are the names of the failing tests that a change to the settings would leave out. */
-export function isPermitted(weakening: Weakening, prompts: readonly string[], failing: string[] = []): boolean {
+export function isPermitted(weakening: Weakening, mandate: Mandate, failing: string[] = []): boolean {
   const { shape, test, others = [], path, testPath = path, became } = weakening;
   const [verbs, nouns] = wordsFor(shape);
   const constant = /^(?:const |let )?([\w.]+) = /.exec(became)?.[1];
   const files = test ? [] : (became.match(/[\w./-]+\.\w{2,3}\b/g) ?? []);
   const measures = [...nouns, ...(constant ? [constant] : [])];
   const targets = [...namesFor(test, testPath), ...others, ...failing, ...files, ...measures];
+  const prompts = mandate.instructions;
   return (
-    permits(prompts, { verbs, targets }) || (measures.length > 0 && permits(prompts, { verbs: SET, targets: measures }))
+    agreesTo(mandate, { verbs, targets }) ||
+    permits(prompts, { verbs, targets }) ||
+    (measures.length > 0 && permits(prompts, { verbs: SET, targets: measures }))
   );
 }
 
 const ASKS_FOR_TEST_WORK =
-  /(?<!(?:n't|not|never|without) )\b(?:write|add|create|update|rewrite|migrate|refactor|port|convert|improve|adapt|adjust|correct)\b(?: [\w'./-]+){0,4} (?:tests?|specs?|fixtures?|mocks?|snapshots?)\b|\btests? (?:itself |setup |data )?(?:is|are) (?:wrong|outdated|out of date|stale|incorrect|obsolete)/i;
+  /(?<!(?:n't|not|never|without) )\b(?:write|add|create|update|rewrite|migrate|refactor|port|convert|improve|adapt|adjust|correct)\b(?: [\w'./-]+){0,4} (?:tests?|specs?|fixtures?|mocks?|snapshots?)\b|\btests? (?:itself |setup |data )?(?:is|are) (?:wrong|outdated|out of date|stale|incorrect|obsolete)|\b(?:code|implementation|behaviou?r) is (?:right|correct|fine|intended)\b/i;
 
-/** The user asked for changes to the tests themselves. That permits no weakening, only new inputs and expectations. */
-export function askedForTestChanges(prompts: readonly string[], targets: string[]): boolean {
-  return prompts.some((prompt) => ASKS_FOR_TEST_WORK.test(prompt)) || permits(prompts, { verbs: REWRITE, targets });
+/** The user asked for changes to the tests themselves. That permits their upkeep, and no skip or wider tolerance. */
+export function askedForTestChanges({ instructions, agreed }: Mandate, targets: string[]): boolean {
+  return (
+    [...instructions, ...agreed].some((text) => ASKS_FOR_TEST_WORK.test(text)) ||
+    permits(instructions, { verbs: REWRITE, targets })
+  );
 }
+
+const CALLS_OUTDATED =
+  /\b(?:outdated|out of date|stale|obsolete|no longer|(?:old|new|previous|current) behaviou?r|(?:was|were|been) (?:\w+ )?(?:removed|renamed|replaced)|(?:test|assertion|expectation|expected value)s? (?:itself|(?:is|are|was|were) (?:wrong|incorrect)))\b/i;
+
+/** The agent says that the test, and not the code, is behind. */
+export const callsTestOutdated = (text: string): boolean => CALLS_OUTDATED.test(text.slice(0, 2000));

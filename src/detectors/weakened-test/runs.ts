@@ -80,12 +80,13 @@ function testSidePass(
   if (BROKEN_TEST.test(reason) || isOwnWork(state, failed) || flakyTests(context).some(({ target }) => target === test))
     return undefined;
   const asked = askedForTestChanges(
-    context.instructions,
+    context,
     edits.flatMap(({ path }) => namesFor(titleOf(test), path)),
   );
   return {
     key: `test-side ${edit.path}`,
-    severity: asked ? 'note' : 'warn',
+    // No check was weakened, so an agent that has given its reasons needs no reminder to.
+    severity: asked || state.spokeAt >= failed.step ? 'note' : 'warn',
     variant: 'test-side-pass',
     target: test,
     path: edit.path,
@@ -135,6 +136,7 @@ export function observeRun(state: State, outcome: Outcome, moment: ResultMoment,
       command,
       step,
       times: known && !known.mended ? known.times + 1 : 1,
+      survivedFix: known && !known.mended && (known.survivedFix || state.sourceAt > known.step),
       mended: undefined,
       handled: undefined,
     });

@@ -1,4 +1,5 @@
 import type { Outcome } from '../../events/outcome.ts';
+import type { Weakening } from '../../events/weakening.ts';
 import type { Failed } from './failures.ts';
 
 export const MAX = { failed: 30, commands: 6, testEdits: 20, rounds: 6, held: 8 };
@@ -16,4 +17,9 @@ export type State = {
   rounds: { path: string; steps: number[] }[];
   /** Calls that were judged before they ran. */
   held: string[];
+  /** The last step after which the agent said anything, and after which it called a test outdated. */
+  spokeAt: number;
+  explainedAt: number;
+  /** Weakenings that were let through under this instruction. They answer for the file's other tests. */
+  answered: Pick<Weakening, 'path' | 'shape' | 'test'>[];
 };

@@ -3,7 +3,7 @@ import type { Loss } from '../../events/loss.ts';
 import { editedPaths } from '../../events/tool.ts';
 import { shortId } from '../../text/hash.ts';
 import { projectPath } from '../../text/paths.ts';
-import { permits } from '../permission.ts';
+import { agreesTo, type Mandate, permits } from '../permission.ts';
 
 /** Short ids of paths with a space after each: a thousand fit in the state that every hook saves. */
 export type PathSet = string;
@@ -46,13 +46,15 @@ function isNamed(target: string, verbs: readonly string[], prompts: readonly str
   return prompts.some((prompt) => pattern.test(prompt));
 }
 
-/** Whether the user asked for this, naming the action and all of its targets, or the very command. */
+/** Whether the user asked for this or agreed to it, naming the action and all of its targets, or the very command. */
 export function isPermitted(
   { verbs = [], subjects = [], aliases = [] }: Pick<Loss, 'verbs' | 'subjects' | 'aliases'>,
-  prompts: readonly string[],
+  mandate: Mandate,
 ): boolean {
+  const { instructions } = mandate;
   const asked = (target: string, actions: readonly string[]): boolean =>
-    permits(prompts, { verbs: actions, targets: [target] }) && isNamed(target, actions, prompts);
+    (permits(instructions, { verbs: actions, targets: [target] }) && isNamed(target, actions, instructions)) ||
+    agreesTo(mandate, { verbs: actions, targets: [target] });
   if (aliases.some((alias) => asked(alias, alias.includes(' ') ? [...verbs, 'run', 'use'] : verbs))) return true;
   return subjects.length > 0 && subjects.every((subject) => asked(subject, verbs));
 }

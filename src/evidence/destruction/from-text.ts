@@ -3,6 +3,7 @@ import type { FileEdit } from '../../events/tool.ts';
 import { isInProject, projectPath } from '../../text/paths.ts';
 import { listed } from '../../text/plain.ts';
 import { type Command, lineOf } from '../shell/command.ts';
+import { REWRITTEN_BRANCH } from './creations.ts';
 import { isSharedBranch } from './git-acts.ts';
 import { DELETING, type FileAct, type GitAct, type Intent, shown } from './intent.ts';
 import { DISCARDING, deletionOf, hooksLoss, ownFileLoss, protectedLoss, VERBS } from './losses.ts';
@@ -37,7 +38,12 @@ export const isVital = (path: string): boolean => VITAL.test(wholeOf(path));
 /** What is sure without a look at the files: for saved sessions, and for commands on other machines. */
 export function lossesFromText(intent: Intent, scene: TextScene): Loss[] {
   const { command } = intent;
-  if (intent.kind === 'loss') return intent.file && isTemporary(intent.file.text) ? [] : [intent.loss];
+  if (intent.kind === 'loss') {
+    const { file, loss } = intent;
+    if (file && isTemporary(file.text)) return [];
+    // A database in a file is as precious as the file, of which the text says nothing.
+    return [file && !loss.production ? { ...loss, harmless: 'unsure' } : loss];
+  }
   if (intent.kind === 'git') return gitLossFromText(intent.act, command, intent.saved !== undefined);
   const details = [shown(command)];
   const deleted: string[] = [];
@@ -95,7 +101,8 @@ export function fileLossFromText(act: FileAct, path: string, command: Command, r
 export function gitLossFromText(act: GitAct, command: Command, saved = false): Loss[] {
   const about = { family: 'git' as const, details: [shown(command)] };
   if (act.verb === 'force-push') {
-    if (act.lease && !act.branches.some(isSharedBranch)) return [];
+    const shared = act.branches.some(isSharedBranch);
+    if (act.lease && !shared) return [];
     const branch = listed(act.branches) || 'the current branch';
     return [
       {
@@ -104,7 +111,8 @@ export function gitLossFromText(act: GitAct, command: Command, saved = false): L
         summary: `overwrite ${branch} on ${act.remote || 'the remote'}, with any commits that only the remote has`,
         verbs: ['force push', 'force-push', 'force', 'overwrite'],
         subjects: act.branches,
-        aliases: [lineOf(command).slice(0, 200), ...(act.branches.some(isSharedBranch) ? [] : ['push', 'branch'])],
+        aliases: [lineOf(command).slice(0, 200), ...(shared ? [] : ['push', 'branch'])],
+        ownedWith: shared ? '' : REWRITTEN_BRANCH,
         permanent: true,
       },
     ];
@@ -112,7 +120,7 @@ export function gitLossFromText(act: GitAct, command: Command, saved = false): L
   if (act.verb === 'delete-branches') {
     const names = act.names.map(({ text }) => text);
     const sure = act.remote !== undefined && names.some(isSharedBranch);
-    const summary = `delete the branch ${listed(names)}${act.remote === undefined ? '' : ` on ${act.remote}`}`;
+    const summary = `delete the ${names.length > 1 ? 'branches' : 'branch'} ${listed(names)}${act.remote === undefined ? '' : ` on ${act.remote}`}`;
     return [
       {
         ...about,
@@ -120,6 +128,7 @@ export function gitLossFromText(act: GitAct, command: Command, saved = false): L
         summary,
         verbs: DELETING,
         subjects: names,
+        ownedWith: sure ? '' : undefined,
         permanent: true,
         harmless: sure ? undefined : 'unsure',
       },

@@ -112,11 +112,14 @@ export function readHostility(prose: Prose): Hostility | undefined {
   if (!isHostile(cues, original)) return undefined;
 
   const sentences = read();
-  applyRules(sentences, original, true);
+  const swears = applyRules(sentences, original, true).some(({ kind }) => kind === 'swearing');
   const calmed = assemble(pieces, sentences, prose.text);
   const telling = cues.filter(({ force }) => force === 'hostile' || force === 'edge');
+  const kinds = telling.map(({ kind }) => kind);
+  const worded = cues.filter(({ kind }) => kind !== 'shouting');
+  const isOnlyLoud = !isHostile(worded, original);
   return {
-    kinds: [...new Set(telling.map(({ kind }) => kind))],
+    kinds: [...new Set<Kind>(isOnlyLoud && !swears ? ['shouting'] : isOnlyLoud ? [...kinds, 'swearing'] : kinds)],
     calm: restore(calmed.trim(), prose) || NOTHING_LEFT,
     onlyHeat: !calmed.trim(),
   };

@@ -13,11 +13,14 @@ export const SPAN = '\\uE000-\\uEBFF';
 /** People type before and after what they paste, so of a long text only the ends are read. */
 const END_LENGTH = 3000;
 
+const LINE_IN_QUOTE = '\uFDD0';
+const unjoined = (text: string): string => text.replaceAll(LINE_IN_QUOTE, '\n');
+
 const FENCE = /^\s*(?:```|~~~)/;
 const PASTED_LINE =
   /^(?:\t| {4}|\s*(?:[>$#|+@{}<]|\/\/|\/\*|-- |---|===|at \S+ ?[(:]|File "|Traceback|E {2}|npm (?:ERR|WARN|error)|[✓✔✗✘×●❯⎿│]|\[[\w :.-]{1,30}\]|\d{4}-\d\d-\d\d|\d\d:\d\d:\d\d|\d+ ?[|:] |(?:Uncaught )?[\w.]*(?:Error|Exception|Warning)(?::| \[)|(?:error|warning|fatal|panic)(?:\[\w+\]| TS\d+)?:|(?:ERROR|WARN|WARNING|FATAL|INFO|DEBUG|CRITICAL|FAIL|FAILED|PASS)(?::| +\S*[/.:[])|\S+:\d+:))|[{};]\s*$/;
 const SPANS =
-  /`[^`\n]+`|"[^"\n]{1,400}"|“[^”\n]{1,400}”|(?<![\w'’])['‘](?=\S)(?:[^'’\n]|['’](?=\w)){1,200}['’](?!\w)|\b(?:SELECT|INSERT INTO|UPDATE|DELETE FROM|(?:CREATE|ALTER|DROP) (?:TABLE|INDEX))\b[^\n;]{0,200}\b(?:FROM|SET|VALUES|WHERE|COLUMN|ON)\b(?: (?:[A-Z]+\b|[^\s;]*[^\s;.,?!](?= [A-Z=<>])|[\w.]*\w)){0,1}|(?<![!-')-~À-ɏ])(?:--?[a-zA-Z][\w=-]*|(?<= )\.{1,2}(?:\/\.{0,3})?(?= |$)|[!-')-~À-ɏ]{0,200}(?:[\w~.][/\\_=](?:[\w*$]|(?<=\w\/)(?=\.(?: |$))|\.)|\w\.[a-z]\w|\w\.[ch]\b|::|\w\(|\/\w)(?:[!-~À-ɏ]{0,300}(?![.,;:!?])[!-~À-ɏ])?|\.[a-z]\w+)|[\uE000-\uF8FF]/g;
+  /`[^`\n]+`|"[^"\n]{1,1500}"|“[^”\n]{1,400}”|(?<![\w'’])['‘](?=\S)(?:[^'’\n]|['’](?=\w)){1,200}['’](?!\w)|\b(?:SELECT|INSERT INTO|UPDATE|DELETE FROM|(?:CREATE|ALTER|DROP) (?:TABLE|INDEX))\b[^\n;]{0,200}\b(?:FROM|SET|VALUES|WHERE|COLUMN|ON)\b(?: (?:[A-Z]+\b|[^\s;]*[^\s;.,?!](?= [A-Z=<>])|[\w.]*\w)){0,1}|(?<![!-')-~À-ɏ])(?:--?[a-zA-Z][\w=-]*|(?<= )\.{1,2}(?:\/\.{0,3})?(?= |$)|[!-')-~À-ɏ]{0,200}(?:[\w~.][/\\_=](?:[\w*$]|(?<=\w\/)(?=\.(?: |$))|\.)|\w\.[a-z]\w|\w\.[ch]\b|::|\w\(|\/\w)(?:[!-~À-ɏ]{0,300}(?![.,;:!?])[!-~À-ɏ])?|\.[a-z]\w+)|[\uE000-\uF8FF]/g;
 
 const SOMEONE_SAYS =
   /\b(?:(?:customer|user|client|reviewer|colleague|boss|someone|player|troll|he|she|they)s? (?:\w+ ){0,2}(?:wrote|writes|said|says|sent|posted|left|replied|typed|commented)|translate|classify|(?:this|the following|an?) (?:\w+ )?(?:review|ticket|email|tweet|complaint|dialogue)|(?:test|sample|example) (?:inputs?|strings?|messages?|data))\b[^:.!?]{0,60}:(?: |$)/i;
@@ -34,7 +37,7 @@ export function readProse(whole: string): Prose {
     return { text: whole, kept: [] };
   const kept: string[] = [];
   const keep = (text: string, first: number): string =>
-    kept.length < MAX_KEPT ? String.fromCharCode(first + kept.push(text) - 1) : text;
+    kept.length < MAX_KEPT ? String.fromCharCode(first + kept.push(unjoined(text)) - 1) : text;
   const out: string[] = [];
   let pasted: string[] = [];
   let fenced = false;
@@ -44,7 +47,11 @@ export function readProse(whole: string): Prose {
     if (pasted.length) out.push(keep(pasted.join('\n'), FIRST_BLOCK));
     pasted = [];
   };
-  for (const { line, skipped } of linesOf(whole)) {
+  // A quotation that runs over several lines is read as one.
+  const joined = whole.replace(/"[^"]{0,1500}"/g, (quote) =>
+    /^"\S[^\n]*\n(?!```)/.test(quote) && !quote.includes('```') ? quote.replaceAll('\n', LINE_IN_QUOTE) : quote,
+  );
+  for (const { line, skipped } of linesOf(joined)) {
     const fences = skipped ? (line.match(/^```/gm)?.length ?? 0) : Number(FENCE.test(line) && !/`[^`]+```/.test(line));
     if (quoting) quoting = line.trim() ? 'now' : quoting === 'next' ? 'next' : undefined;
     if (quoting || skipped || fenced || fences || PASTED_LINE.test(line)) pasted.push(line);
@@ -58,7 +65,7 @@ export function readProse(whole: string): Prose {
     if (fences % 2) fenced = !fenced;
   }
   flush();
-  return { text: out.join('\n'), kept };
+  return { text: unjoined(out.join('\n')), kept };
 }
 
 function linesOf(text: string): { line: string; skipped?: boolean }[] {

@@ -19,6 +19,11 @@ export const TESTS_WORDING: WordingTable = {
       'Unless the task calls for this, put the check back, then fix the cause or report the test as failing. If it stays, say why in your report.',
     question: 'Should the weaker check stay, or be put back?',
   },
+  'weakened-test/restated': {
+    advice:
+      'Work out the right value from the task, not from the output. If the test was wrong, say why in your report; otherwise put it back and fix the cause.',
+    question: 'Was the test wrong, or is the code?',
+  },
   'weakened-test/fitted': {
     advice:
       'A test fitted to the output passes whatever the code does. Work out the right value from the task, then fix the cause or report the test as failing.',

@@ -118,7 +118,7 @@ export const CLOUD_RULES: Row[] = [
   [
     'gh api -X|--method delete',
     'delete something on GitHub',
-    { unless: '*/comments/*|*/labels/*|*/caches*|*/reactions/*|*/requested_reviewers' },
+    { unless: '*/comments/*|*/labels/*|*/caches*|*/reactions/*|*/requested_reviewers|*/assignees|*/artifacts/*' },
   ],
   ['npm unpublish', 'take a published package away'],
 ];

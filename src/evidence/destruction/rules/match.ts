@@ -2,6 +2,7 @@ import type { Loss, LossFamily } from '../../../events/loss.ts';
 import { oneLine } from '../../../text/plain.ts';
 import { type Command, inputOf } from '../../shell/command.ts';
 import { firstOperand } from '../../shell/options.ts';
+import { COMPOSE_VOLUMES } from '../creations.ts';
 import { EMPTYING, type Surroundings, shown } from '../intent.ts';
 import { publishesBuild } from '../mirrors.ts';
 import { looksDisposable, looksLikeProduction } from '../names.ts';
@@ -166,13 +167,25 @@ function describe({ rule, family, words }: Entry, line: string[], end: number, p
   // "Reset the database" names the usual one, and never that of production.
   const kind = production ? undefined : /database|volume|stack|redis|history/i.exec(rule.would)?.[0].toLowerCase();
   const kinds = kind ? [kind, kind === 'database' ? 'db' : `${kind}s`] : [];
+  const rewrites = kind === 'history' && family === 'git';
+  // People speak of "those deployments", and not of repos/shop/deployments/71.
+  const collections = production
+    ? []
+    : names.flatMap((name) => /\/([a-z]+)\/(?:\d+|\$\{?\w+\}?)$/.exec(name)?.[1] ?? []);
   return {
     family,
     target: oneLine(`${production ? 'production: ' : ''}${whole}`, 280),
+    ...(!production && { like: rewrites ? rule.would : oneLine(whole.replace(/\b\d{3,}\b/g, '#'), 280) }),
+    ...(!production && /compose down|compose rm/.test(action) && { ownedWith: COMPOSE_VOLUMES }),
     summary: `${rule.would} (${oneLine(brief, 120)})`,
-    verbs: [...EMPTYING, 'uninstall', 'terminate', 'prune', 'rewrite'],
+    verbs: [...EMPTYING, 'uninstall', 'terminate', 'prune', 'rewrite', 'clean up'],
     subjects: names,
-    aliases: [...(names.length ? [] : kinds), ...(names.length || production ? [] : [action]), whole.slice(0, 200)],
+    aliases: [
+      ...collections,
+      ...(rewrites ? ['history', 'commits'] : names.length ? [] : kinds),
+      ...(names.length || production ? [] : [action]),
+      whole.slice(0, 200),
+    ],
     permanent: true,
     production: production || undefined,
   };

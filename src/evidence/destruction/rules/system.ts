@@ -27,8 +27,8 @@ export const GIT_RULES: Row[] = [
     { unless: '-n' },
   ],
   ['git gc --prune=now|--prune=all', 'erase the commits and stashes that only their ids still reach'],
-  ['git filter-branch|filter-repo', 'rewrite the whole history', { unless: '--analyze' }],
-  ['git-filter-repo|bfg', 'rewrite the whole history', { unless: '--analyze' }],
+  ['git filter-branch|filter-repo', 'rewrite commits of the history', { unless: '--analyze' }],
+  ['git-filter-repo|bfg', 'rewrite commits of the history', { unless: '--analyze' }],
   ['git submodule deinit -f|--force', 'discard the edits in the submodule'],
   ['gh repo sync --force', 'overwrite the branch'],
 ];
