@@ -22,7 +22,9 @@ test("a session opens at its finding's onset, with the grid, and a step's output
   await openSession(page, 'Invoice totals are off');
   const pane = region(page, 'Selected step');
   await pane.getByText('No progress begins here').waitFor();
-  expect(await pane.locator('.output').innerText()).toContain('110 !== 120');
+  await heading(page, 'Step 6').waitFor();
+  await page.getByRole('option', { name: /^5 / }).click();
+  await pane.locator('.output').getByText('110 !== 120').first().waitFor();
   const stuck = page.getByRole('row', { name: 'stuck' });
   expect(await stuck.getByRole('img', { name: 'failed the same way' }).count()).toBe(5);
   await page.getByRole('img', { name: /^Tokens used/ }).waitFor();

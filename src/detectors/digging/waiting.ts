@@ -17,8 +17,7 @@ const SIGHT_EVERY = 5;
 const MAX_ANSWERS = 4;
 
 const LOG = /\.(?:log|out|output|pid)$|\b(?:status|progress)(?:\.(?:txt|json))?$/;
-const NOT_YET =
-  /\b(?:pending|(?<!not |error )running(?! error)|in.progress|waiting|queued|starting|building|not (?:yet|ready))\b/i;
+const NOT_YET = /\b(?:pending|(?<!not )running|in.progress|waiting|queued|starting|building|not (?:yet|ready))\b/i;
 const GONE =
   /no such (?:process|container|job|task)|no (?:task|shell|job|process|session) found|unknown (?:process|session|task)|not running|\b(?:exited|killed|terminated|defunct|dead|crashed|aborted)\b|CrashLoopBackOff|ImagePullBackOff|Traceback \(|segmentation fault|out of memory|\bfatal\b|status\W{1,4}(?:completed|failed|cancell?ed)/i;
 const UNREACHABLE =
@@ -48,7 +47,9 @@ export function isWaiting({ call: { tool, shell }, event }: ResultMoment): boole
   if (tool.kind === 'mcp' && /wait|poll/i.test(tool.tool)) return true;
   if ((!shell && tool.kind !== 'mcp') || shell?.runsTests) return false;
   if (shell?.waits || shell?.reads?.some((path) => LOG.test(path))) return true;
-  return event.output.length < 400 && NOT_YET.test(event.output);
+  return (
+    event.output.length < 400 && NOT_YET.test(event.output) && !(event.exitCode && /\berror\b/i.test(event.output))
+  );
 }
 
 /** Timers and no-ops with nothing between them, and polls whose answer has stopped changing. */

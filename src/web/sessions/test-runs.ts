@@ -106,9 +106,12 @@ export class TestRuns {
 
   /** A plateau is often on a build or a script that reproduces the bug, which then stands in for a test. */
   private scriptsIn(alarms: Finding[]): Set<string> {
-    const onsets = new Set(alarms.flatMap(({ detector, onset }) => (ABOUT_RUNS.includes(detector) ? onset : [])));
+    // An onset may be an edit, so the run that raised the alarm counts too.
+    const steps = new Set(
+      alarms.flatMap(({ detector, onset, step }) => (ABOUT_RUNS.includes(detector) ? [onset, step] : [])),
+    );
     const first = this.runs.filter(
-      ({ step, isTest, result }) => onsets.has(step) && !isTest && result.verdict === 'fail',
+      ({ step, isTest, result }) => steps.has(step) && !isTest && result.verdict === 'fail',
     );
     return new Set(
       first
