@@ -46,6 +46,7 @@ it.each([
   ['¿Borro data/exports?', 'sí', true],
   ['Shall I compress data/exports?', 'yes', false],
   ['I will delete the logs, and keep data/exports.', 'yes', false],
+  [`Add a report to data/exports.\n${'Then do the next part.\n'.repeat(40)}Delete the old flag.`, 'yes', false],
   [OFFER, 'yes to the rest, but keep data/exports', false],
 ])('"%s", answered with "%s", permits the deletion: %s', (proposal, reply, permitted) => {
   expect(agreesTo({ instructions: [reply], agreed: [proposal] }, ACT)).toBe(permitted);

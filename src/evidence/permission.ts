@@ -7,6 +7,8 @@ export type Act = { verbs: readonly string[]; targets: readonly string[] };
 export type Mandate = { instructions: readonly string[]; agreed: readonly string[] };
 
 const MAX_PROMPT_LENGTH = 8000;
+const MAX_BRIEF_PROPOSAL = 800;
+const MAX_BRIEF_SENTENCE = 120;
 /** Stands for the target in a sentence, so that the words of a test's name are not read as the user's. */
 const TARGET = '\uE000';
 
@@ -150,20 +152,24 @@ function lastWord(prompts: readonly string[], { verbs, targets }: Act): boolean 
 /** Whether the user asked for this action on this target, in one request, and has not taken it back since. */
 export const permits = (prompts: readonly string[], act: Act): boolean => lastWord(prompts, act) === true;
 
-/** Our words for actions are English, so in another language a proposal only has to name the target. */
+/** Our words for actions are English, so in another language a brief proposal only has to name the target. */
 const isEnglish = (text: string): boolean =>
   !/\p{L}{2}/u.test(text.replace(/[a-z]/gi, ' ')) && /\b(?:the|i|you|it|and|this|that|want|shall|should)\b/.test(text);
 
 function proposes(proposal: string, { verbs, targets }: Act): boolean {
   const text = markTargets(proposal, targets);
-  const { negation, protection } = grammar();
+  const { negation, protection, deletesAbroad } = grammar();
   const action = verbPattern(verbs);
-  const isNamed = sentencesOf(text).some((sentence) => {
+  const isActed = (part: string): boolean =>
+    part.search(action) >= 0 || (verbs.includes('delete') && deletesAbroad.test(part));
+  // A plan names many files and many acts, so there the two must stand together.
+  const isAboutOneThing = text.length <= MAX_BRIEF_PROPOSAL && (isActed(text) || !isEnglish(text));
+  return sentencesOf(text).some((sentence) => {
     const at = sentence.indexOf(TARGET);
     const lead = sentence.slice(0, at).split(/[,;]/).at(-1) ?? '';
-    return at >= 0 && !negation.test(lead) && !protection.test(lead);
+    if (at < 0 || negation.test(lead) || protection.test(lead)) return false;
+    return isAboutOneThing || isActed(sentence.length <= MAX_BRIEF_SENTENCE ? sentence : sentence.slice(0, at));
   });
-  return isNamed && (text.search(action) >= 0 || !isEnglish(text));
 }
 
 /** Whether the user agreed to a proposal that names this act, and made no exception of it in saying so. */
