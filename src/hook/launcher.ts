@@ -23,8 +23,9 @@ function readCache(path: string): Cache {
     const bytes = readFileSync(path);
     const split = bytes.indexOf(10);
     const [length, ...paths] = bytes.toString('latin1', 0, split).split(' ');
-    const code = bytes.subarray(split + 1);
-    return code.length === Number(length) ? { paths, code } : { paths: [] };
+    // V8 crashes on damaged code. It is stored twice, since comparing is far quicker than a checksum in JavaScript.
+    const code = bytes.subarray(split + 1, split + 1 + Number(length));
+    return code.length > 0 && code.equals(bytes.subarray(split + 1 + code.length)) ? { paths, code } : { paths: [] };
   } catch {
     return { paths: [] };
   }
@@ -50,7 +51,10 @@ async function launch(): Promise<void> {
   for (const { script, cachePath, paths } of loaded.values()) {
     if (paths.includes(path)) continue;
     const code = script.createCachedData();
-    writeAtomically(cachePath, Buffer.concat([Buffer.from(`${[code.length, ...paths, path].join(' ')}\n`), code]));
+    writeAtomically(
+      cachePath,
+      Buffer.concat([Buffer.from(`${[code.length, ...paths, path].join(' ')}\n`), code, code]),
+    );
   }
 }
 
