@@ -12,6 +12,7 @@ import { type Host, hostFrom } from '../system/host.ts';
 import { findProject, type Project } from '../system/project.ts';
 import { telemetryAfterHook } from '../telemetry/after-hook.ts';
 import { isObject, parseJson } from '../text/json.ts';
+import { legible } from '../text/names.ts';
 import { LiveSession } from '../watch/live.ts';
 import { isPaused } from '../watch/pause.ts';
 import { scheduleTidying } from '../watch/tidy-schedule.ts';
@@ -51,7 +52,7 @@ export async function runHook(agentName: string): Promise<string> {
       call,
     });
     const response = await live.handle();
-    if (response) writeStdout(JSON.stringify(agent.answer(response, payload, call)));
+    if (response) writeStdout(JSON.stringify(agent.answer(response, payload, call), wellFormed));
     if (call.signal === 'start' || call.opening.point === 'turn-end') scheduleTidying(host, project);
     const done = {
       host,
@@ -78,6 +79,9 @@ export async function runHook(agentName: string): Promise<string> {
     return 'fault';
   }
 }
+
+/** A strict parser would refuse the whole answer over one lone surrogate, and a hold with it. */
+const wellFormed = (_key: string, value: unknown): unknown => (typeof value === 'string' ? legible(value) : value);
 
 /** Where the agent was started, whatever folder it has moved to, unless that is a git worktree of its own. */
 function projectOf(host: Host, { cwd, startDir = cwd }: HookCall): Project {

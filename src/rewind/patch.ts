@@ -1,4 +1,5 @@
 import { structuredPatch } from 'diff';
+import { fromBytes, toBytes } from '../text/names.ts';
 import { type Content, type FileWrite, isText } from './work-tree.ts';
 
 /** Past this, comparing line by line is slow and tells little; the file is shown as replaced whole. */
@@ -29,21 +30,31 @@ function hunks(from: string, to: string): string[] {
 
 const gitMode = ({ mode }: NonNullable<Content>): string => (Number.parseInt(mode, 8) & 0o100 ? '100755' : '100644');
 
+/** As git quotes a name that its own format could not hold. */
+function quoted(name: string): string {
+  const octal = (char: string): string =>
+    [...toBytes(char)].map((byte) => `\\${byte.toString(8).padStart(3, '0')}`).join('');
+  const escaped = name.replace(/[\p{Cc}\p{Cs}"\\]/gu, octal);
+  return escaped === name ? name : `"${escaped}"`;
+}
+
+/** The patch as a file, in whatever encoding its files have. */
+export const patchBytes = (writes: readonly FileWrite[]): Buffer => toBytes(formatPatch(writes));
+
 /** A patch that `git apply` takes. Binary files and links are only named. */
 export function formatPatch(writes: readonly FileWrite[]): string {
   return writes
     .flatMap(({ path, from, to }) => {
-      if (!isText(from) || !isText(to)) return [`# ${path}: a binary file or a link, not shown`];
-      const body = hunks(from?.bytes.toString() ?? '', to?.bytes.toString() ?? '');
+      if (!isText(from) || !isText(to)) return [`# ${quoted(path)}: a binary file or a link, not shown`];
+      const body = hunks(from ? fromBytes(from.bytes) : '', to ? fromBytes(to.bytes) : '');
       const modes =
         from && to && gitMode(from) !== gitMode(to) ? [`old mode ${gitMode(from)}`, `new mode ${gitMode(to)}`] : [];
       if (!from && to) modes.push(`new file mode ${gitMode(to)}`);
       if (from && !to) modes.push(`deleted file mode ${gitMode(from)}`);
-      if (body.length + modes.length === 0) return [`# ${path}: permissions only`];
-      const names = body.length
-        ? [`--- ${from ? `a/${path}` : '/dev/null'}`, `+++ ${to ? `b/${path}` : '/dev/null'}`]
-        : [];
-      return [`diff --git a/${path} b/${path}`, ...modes, ...names, ...body];
+      if (body.length + modes.length === 0) return [`# ${quoted(path)}: permissions only`];
+      const [old, next] = [quoted(`a/${path}`), quoted(`b/${path}`)];
+      const names = body.length ? [`--- ${from ? old : '/dev/null'}`, `+++ ${to ? next : '/dev/null'}`] : [];
+      return [`diff --git ${old} ${next}`, ...modes, ...names, ...body];
     })
     .map((line) => `${line}\n`)
     .join('');

@@ -11,7 +11,7 @@ import { count } from '../text/plain.ts';
 import type { Recorded } from '../watch/recorded.ts';
 import { isAtWork } from '../watch/working.ts';
 import { cannotUndo, type FilesPlan, planFiles, type Where } from './files.ts';
-import { formatPatch } from './patch.ts';
+import { patchBytes } from './patch.ts';
 import { amendedPrompt, asArgument } from './prompt.ts';
 import { changeFiles, newChangeDir, saveProposals } from './undo.ts';
 
@@ -140,7 +140,7 @@ export async function planRewind(where: Where, recorded: Recorded, request: Rewi
       // The copy first: it can fail, and it harms nothing if the files then cannot follow.
       const fork = await cut.fork?.();
       if (diff)
-        writeAtomically(diff, formatPatch(files.writes.map(({ path, from, to }) => ({ path, from: to, to: from }))));
+        writeAtomically(diff, patchBytes(files.writes.map(({ path, from, to }) => ({ path, from: to, to: from }))));
       const proposals = files.conflicts.some(({ proposal }) => proposal)
         ? saveProposals(dir, files.conflicts)
         : undefined;

@@ -1,11 +1,25 @@
+import { fromBytes } from '../text/names.ts';
 import { UserError } from './errors.ts';
+import { despiteOwner } from './foreign-repository.ts';
 import { runProgram, type SpawnOptions } from './spawn.ts';
 
 export type GitOptions = SpawnOptions;
 export type GitResult = { status: number; stdout: Buffer; stderr: string };
 
-/** Runs git without a shell. It throws only where git could not be run, or ran out of time (code ETIMEDOUT). */
+/**
+ * Runs git. It throws only where git could not be run, or ran out of time (code ETIMEDOUT). A repository of another
+ * owner can be read like any other, but runs no program of its own.
+ */
 export function runGit(args: string[], options: GitOptions): GitResult {
+  const result = runOnce(args, options);
+  if (result.status === 0) return result;
+  const again = despiteOwner(args, options, result.stderr, (question, env) =>
+    runOnce(question, { ...options, env, input: undefined }),
+  );
+  return again ? runOnce(again.args, { ...options, env: again.env }) : result;
+}
+
+function runOnce(args: string[], options: GitOptions): GitResult {
   const { status, stdout, stderr, errorCode } = runProgram('git', ['-c', 'core.fsmonitor=false', ...args], {
     ...options,
     // Without optional locks, asking for status never rewrites the user's index.
@@ -15,14 +29,14 @@ export function runGit(args: string[], options: GitOptions): GitResult {
     throw new UserError('git is not on the PATH.', 'Install git, then run: stopdigging doctor');
   if (errorCode && errorCode !== 'EPIPE')
     throw Object.assign(new Error(`git could not be run: ${errorCode}`), { code: errorCode });
-  return { status: status ?? 1, stdout, stderr: stderr.toString() };
+  return { status: status ?? 1, stdout, stderr: fromBytes(stderr) };
 }
 
-/** What git printed. Throws its complaint where it failed. */
+/** What git printed, with no byte of a name lost. Throws its complaint where it failed. */
 export function git(args: string[], options: GitOptions): string {
   const { status, stdout, stderr } = runGit(args, options);
   if (status !== 0) throw new Error(`git ${args.slice(0, 3).join(' ')}: ${stderr.trim() || `exit ${status}`}`);
-  return stdout.toString();
+  return fromBytes(stdout);
 }
 
 /** The entries of `-z` output. */

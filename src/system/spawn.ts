@@ -1,3 +1,5 @@
+import { hasStrayBytes, replaceStrayBytes, toBytes } from '../text/names.ts';
+import { shellQuote } from '../text/plain.ts';
 import type { Env } from './host.ts';
 
 export type SpawnOptions = { cwd: string; env: Env; input?: string | Uint8Array; timeoutMs?: number };
@@ -36,8 +38,19 @@ function throughBinding(binding: Binding, argv: string[], { cwd, env, input, tim
   return { status: run.status, stdout: run.output?.[1] ?? NOTHING, stderr: run.output?.[2] ?? NOTHING, errorCode };
 }
 
-/** Runs a program to its end, without a shell. */
-export function runProgram(program: string, args: string[], options: SpawnOptions): Spawned {
+/** Node passes only UTF-8 as an argument or a folder. The shell's `printf` can spell any byte. */
+function throughShell(argv: string[], options: SpawnOptions): Spawned {
+  const word = (text: string): string =>
+    replaceStrayBytes(shellQuote(text), (byte) => `'"$(printf '\\${byte.toString(8)}')"'`);
+  const script = `cd -- ${word(options.cwd)} && exec ${argv.map(word).join(' ')}`;
+  return runProgram('/bin/sh', ['-c', script], { ...options, cwd: '.' });
+}
+
+/** Runs a program to its end. No argument is open to a shell's expansion. */
+export function runProgram(program: string, args: string[], given: SpawnOptions): Spawned {
+  if (process.platform !== 'win32' && [...args, given.cwd].some(hasStrayBytes))
+    return throughShell([program, ...args], given);
+  const options = typeof given.input === 'string' ? { ...given, input: toBytes(given.input) } : given;
   // The binding would cut an argument at a null byte, where `spawnSync` refuses it.
   const binding = [...args, options.cwd].some((text) => text.includes('\0')) ? undefined : findBinding();
   if (binding) return throughBinding(binding, [program, ...args], options);

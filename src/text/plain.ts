@@ -1,3 +1,5 @@
+import { legible } from './names.ts';
+
 const ESCAPE_SEQUENCE =
   // biome-ignore lint/suspicious/noControlCharactersInRegex: they are what is being removed
   /\x1b(?:\[[0-?]{0,64}[ -/]{0,8}[@-~]|[\]PX^_][^\x07\x1b\n]{0,2048}(?:\x07|\x1b\\)|[()][\w]|[@-Z\\-_=>])/g;
@@ -8,7 +10,7 @@ export const stripEscapes = (text: string): string =>
   text.includes('\x1b') ? text.replace(ESCAPE_SEQUENCE, '') : text;
 
 /** Text that cannot drive a terminal. Line breaks and tabs stay. */
-export const plain = (text: string): string => stripEscapes(text).replace(CONTROL, '');
+export const plain = (text: string): string => legible(stripEscapes(text).replace(CONTROL, ''));
 
 /** Plain text on one line, at most `max` characters. */
 export function oneLine(text: string, max = 100): string {

@@ -1,12 +1,14 @@
-import { type Dirent, existsSync, lstatSync, readdirSync, readFileSync, type Stats, statSync } from 'node:fs';
+import { type Dirent, existsSync, readFileSync, type Stats, statSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import type { Surroundings } from '../../evidence/destruction/intent.ts';
 import { isBuildOutput, isTemporary } from '../../evidence/destruction/names.ts';
 import type { GuardSettings } from '../../settings/guard.ts';
+import { entriesIn, lookAt } from '../../system/entries.ts';
 import { runGit } from '../../system/git.ts';
 import { realPath } from '../../system/project.ts';
 import { asObject, parseJson } from '../../text/json.ts';
 import { decodeText } from '../../text/json-file.ts';
+import { fromBytes, osPath } from '../../text/names.ts';
 import { slashed } from '../../text/paths.ts';
 import type { LiveScene } from '../probe.ts';
 
@@ -36,7 +38,7 @@ export class Disk {
     return {
       env: this.live.host.env,
       readFile: (path) => this.read(this.absolute(path)),
-      exists: (path) => existsSync(this.absolute(path)),
+      exists: (path) => existsSync(osPath(this.absolute(path))),
       isWatchdog: (path) => {
         const manifest = this.read(join(realPath(this.absolute(path)), '../../package.json'));
         return asObject(parseJson(manifest ?? '')).name === 'stopdigging';
@@ -68,16 +70,12 @@ export class Disk {
   }
 
   stat(path: string): Stats | undefined {
-    try {
-      return lstatSync(path);
-    } catch {
-      return undefined;
-    }
+    return lookAt(path);
   }
 
   list(folder: string): Dirent[] {
     try {
-      return this.late ? [] : readdirSync(folder, { withFileTypes: true });
+      return this.late ? [] : entriesIn(folder);
     } catch {
       return [];
     }
@@ -86,8 +84,8 @@ export class Disk {
   /** Only a regular file of modest size: reading a pipe or a device could hang. */
   bytes(path: string, max = MAX_READ_BYTES): Buffer | undefined {
     try {
-      const stats = statSync(path);
-      return stats.isFile() && stats.size <= max ? readFileSync(path) : undefined;
+      const stats = statSync(osPath(path));
+      return stats.isFile() && stats.size <= max ? readFileSync(osPath(path)) : undefined;
     } catch {
       return undefined;
     }
@@ -130,6 +128,6 @@ export class Disk {
       timeoutMs,
       input,
     });
-    return status === 0 ? stdout.toString() : undefined;
+    return status === 0 ? fromBytes(stdout) : undefined;
   }
 }

@@ -5,6 +5,7 @@ import { matchesAny, matchesWildcard } from '../../evidence/destruction/wildcard
 import { type Command, inputOf, literal, pathFrom, type Word } from '../../evidence/shell/command.ts';
 import { gitCall, readOptions } from '../../evidence/shell/options.ts';
 import { entriesOf } from '../../system/git.ts';
+import { fromBytes } from '../../text/names.ts';
 import type { Disk } from './disk.ts';
 import { emulateFind } from './emulate-find.ts';
 import { changesIn } from './stock.ts';
@@ -29,7 +30,19 @@ export function pathsOf(word: Word, cwd: Word, disk: Disk): string[] | undefined
     if (/[$`{]/.test(text)) return undefined;
     text = pathFrom(cwd, literal(text)).text;
   }
-  return word.glob ? expandGlob(text, disk) : [text];
+  return word.glob ? expandGlob(text, disk) : [asOnDisk(text, disk)];
+}
+
+/** The parser reads `$'caf\xe9'` as "café", where the shell means the one byte. */
+function asOnDisk(path: string, disk: Disk): string {
+  if (!/[\x80-\xff]/.test(path) || disk.stat(disk.absolute(path))) return path;
+  return path.split('/').reduce((folder, name, at) => {
+    const [written = '', raw = ''] = [name, fromBytes(Buffer.from(name, 'latin1'))].map((last) =>
+      at ? `${folder}/${last}` : last,
+    );
+    const isRaw = !/[^\0-\xff]/.test(name) && !disk.stat(disk.absolute(written)) && disk.stat(disk.absolute(raw));
+    return isRaw ? raw : written;
+  }, '');
 }
 
 function matchesName(pattern: string, name: string): boolean {
