@@ -1,72 +1,12 @@
-import {
-  chmodSync,
-  lstatSync,
-  mkdirSync,
-  readdirSync,
-  readFileSync,
-  readlinkSync,
-  rmSync,
-  symlinkSync,
-  watch,
-  writeFileSync,
-} from 'node:fs';
+import { chmodSync, lstatSync, mkdirSync, readdirSync, rmSync, symlinkSync, watch, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { claudeCodeLive } from '../src/agents/claude-code/live.ts';
 import { formatPatch } from '../src/rewind/patch.ts';
-import { DEFAULT_SETTINGS } from '../src/settings/settings.ts';
 import { findProject } from '../src/system/project.ts';
-import { LiveSession } from '../src/watch/live.ts';
 import { claudeHooks } from './support/claude-hooks.ts';
-import { CLI, type Files, type Sandbox, sandbox } from './support/sandbox.ts';
-
-const LINES = Array.from({ length: 12 }, (_, n) => `line ${n}\n`).join('');
-
-/** Every file with its bytes and mode, and every link with its target. */
-function treeOf(root: string, folder = ''): Record<string, string> {
-  const entries = readdirSync(join(root, folder)).flatMap((name) => {
-    const [path, stats] = [join(folder, name), lstatSync(join(root, folder, name))];
-    if (stats.isDirectory()) return name === '.git' ? [] : Object.entries(treeOf(root, path));
-    return [
-      [
-        path,
-        stats.isSymbolicLink()
-          ? `-> ${readlinkSync(join(root, path))}`
-          : `${stats.mode.toString(8)} ${readFileSync(join(root, path), 'hex')}`,
-      ],
-    ];
-  });
-  return Object.fromEntries(entries);
-}
-
-async function rewindFiles(box: Sandbox, to: number, ...more: string[]) {
-  const { code, stdout, stderr } = await box.cli([
-    'rewind',
-    '--files-only',
-    '--json',
-    '--yes',
-    '--force',
-    '--to',
-    `${to}`,
-    ...more,
-  ]);
-  expect({ code, stderr }).toEqual({ code: 0, stderr: '' });
-  return JSON.parse(stdout);
-}
-
-type Agent = ReturnType<typeof claudeHooks>;
-
-/** Step 1 is the prompt, so the work begins at step 2. */
-async function session(files: Files, work: (agent: Agent, box: Sandbox) => Promise<unknown>) {
-  const box = sandbox(files);
-  const agent = claudeHooks(box, { approve: true });
-  await agent.prompt('Do the work');
-  const start = treeOf(box.root);
-  await work(agent, box);
-  await agent.stop('I have stopped.');
-  return { box, agent, start };
-}
+import { type Agent, hooksInProcess, LINES, rewindFiles, session, treeOf } from './support/rewinds.ts';
+import { CLI, sandbox } from './support/sandbox.ts';
 
 describe('cases that reversing the edit strings gets wrong', () => {
   test.each<[string, (agent: Agent) => Promise<unknown>]>([
@@ -361,27 +301,13 @@ test('for random edits by agent and user, rewind restores exactly, and rewind th
   }
   const part = (tree: Record<string, string>, owner: string) =>
     Object.entries(tree).filter(([path]) => path.startsWith(owner));
-  const settings = { ...DEFAULT_SETTINGS, checkpoints: { ...DEFAULT_SETTINGS.checkpoints, deadlineMs: 60_000 } };
 
   const property = fc.asyncProperty(
     fc.array(operation, { minLength: 6, maxLength: 16 }),
     fc.nat(),
     async (operations, pick) => {
       const box = sandbox({ 'agent/a': 'start', 'agent/dir/c': 'c', 'user/a': 'mine' }, { repository: false });
-      const hook = (fields: object) => {
-        const call = claudeCodeLive.readHook({ session_id: 's', cwd: box.root, ...fields }, {});
-        return (
-          call &&
-          new LiveSession({
-            host: box.host,
-            project: findProject(box.host),
-            settings,
-            agentName: 'claude-code',
-            agent: claudeCodeLive,
-            call,
-          }).handle()
-        );
-      };
+      const hook = hooksInProcess(box);
       const beforeStep = [treeOf(box.root)];
       await hook({ hook_event_name: 'UserPromptSubmit', prompt: 'Work' });
       for (const [index, next] of operations.entries()) {

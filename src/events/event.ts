@@ -50,6 +50,8 @@ export type CallEvent = Base & {
   tool: Tool;
   /** Fact: the work tree just before the call. */
   checkpoint?: Checkpoint;
+  /** Fact: what a command found that its checkpoint does not show. */
+  found?: Found;
   /** Fact. */
   shell?: ShellTraits;
   /** Fact: what the call would destroy. */
@@ -78,6 +80,8 @@ export type ResultEvent = Base & {
   contents?: { path: string; before?: string | null; after?: string | null }[];
   /** Fact: the work tree just after the call. */
   checkpoint?: Checkpoint;
+  /** Fact: the user's stashes just after a command. */
+  stashes?: string[];
   /** Fact: whose the differences between the call's two checkpoints are. */
   attribution?: Attribution;
   /** Fact: the changes that are this session's. Capped; the checkpoints hold them all. */
@@ -134,6 +138,18 @@ export type Checkpoint = {
   /** Changes when an unsaved file does. */
   unsavedStamp?: string;
 };
+
+export type Found = {
+  /** What it names, and so may take content from. */
+  sources?: Source[];
+  /** The commits in the user's stash. */
+  stashes?: string[];
+  /** Before a pull or checkout: the tracked files with uncommitted changes. */
+  dirty?: string[];
+};
+
+/** A file with its size, or a folder with its number of files. `born` is when it was made, or 0 where unknown. */
+export type Source = { path: string; born: number; bytes?: number; files?: number };
 
 /** Every difference is the session's, or only some paths', or all but some paths', or none. */
 export type Attribution =

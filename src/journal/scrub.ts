@@ -9,7 +9,7 @@ const MAX_ITEMS = 500;
 /** Redacted with a margin before the cut, so that no secret is cut in half and then missed. */
 const MARGIN = 8000;
 /** Ids and paths that later steps look things up by. */
-const VERBATIM = new Set(['id', 'lane', 'held', 'checkpoint', 'attribution', 'changes', 'path', 'to', 'cwd']);
+const VERBATIM = new Set(['id', 'lane', 'held', 'checkpoint', 'found', 'attribution', 'changes', 'path', 'to', 'cwd']);
 
 const SECRET_FILE =
   /(?:^|[\\/])(?:\.env[^\\/]*|\.netrc|\.npmrc|\.pgpass|id_(?:rsa|dsa|ecdsa|ed25519)|[^\\/]*\.(?:pem|key))$/;

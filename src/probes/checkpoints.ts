@@ -1,61 +1,78 @@
-import { lstatSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { changesBetween, isOwned, MAX_CHANGES_JOURNALLED } from '../checkpoints/changes.ts';
 import { checkpointInHook, whyNoCheckpoints } from '../checkpoints/checkpoint.ts';
 import { Store } from '../checkpoints/store.ts';
 import type { Attribution, CallEvent, FileChange, ResultEvent } from '../events/event.ts';
-import { editedPaths } from '../events/tool.ts';
+import { editedPaths, type FileEdit } from '../events/tool.ts';
 import { logActivity, othersSince } from '../journal/activity.ts';
 import { type Project, realPath } from '../system/project.ts';
 import { isInProject, projectPath } from '../text/paths.ts';
-import type { LiveScene, Probe } from './probe.ts';
-
-/** Allows for the time between a command's end and its hook's start on a busy machine. */
-const START_SLACK_MS = 3000;
-/** File times lag the clock by up to a tick. */
-const CLOCK_TICK_MS = 20;
+import { explains } from './ownership/edit.ts';
+import type { LiveScene, Probe, Scene } from './probe.ts';
 
 const canWrite = ({ tool, shell }: CallEvent): boolean =>
   tool.kind === 'edit' || tool.kind === 'mcp' || (tool.kind === 'shell' && shell?.effect !== 'reads');
 
-/** The project's files that an edit names. Through a link, that is the link and the file it leads to. */
-function namedPaths({ tool }: CallEvent, { root, cwd }: LiveScene): string[] | undefined {
-  if (tool.kind !== 'edit') return undefined;
-  const places = editedPaths(tool).flatMap((path) => {
-    const full = projectPath(path, undefined, cwd);
-    return [realPath(full), join(realPath(dirname(full)), basename(full))];
-  });
-  return [...new Set(places.map((path) => projectPath(path, root)))].filter(isInProject);
+/** Where an edit's path leads. Through a link, that is the link and the file behind it. */
+function placesOf(path: string, { cwd }: LiveScene): string[] {
+  const full = projectPath(path, undefined, cwd);
+  return [...new Set([realPath(full), join(realPath(dirname(full)), basename(full))])];
 }
+
+const editedPlaces = ({ tool }: CallEvent, live: LiveScene): string[] =>
+  editedPaths(tool).flatMap((path) => placesOf(path, live));
+
+/** Servers, watchers and tests run in the background all day, and write no source. */
+const mayEditInBackground = ({ shell }: CallEvent): boolean =>
+  shell?.effect === 'writes' || (shell?.effect === 'may-write' && !shell.changesEnvironment && !shell.runsTests);
 
 /** Records the work tree around every call that can change it, and works out whose the differences are. */
 export function checkpointProbe(project: Project, session: string): Probe {
-  return (event, { settings, call, live }) => {
+  async function open(call: CallEvent, live: LiveScene): Promise<void> {
+    const { tool } = call;
+    if (tool.kind === 'edit')
+      return logActivity(project, { session, call: call.id, opens: { paths: editedPlaces(call, live) } });
+    const { found, names, detached } = (await import('./ownership/shell.ts')).lookBefore(call, live);
+    if (Object.keys(found).length > 0) call.found = found;
+    const isBackground = tool.kind === 'shell' && (tool.background || detached);
+    const job = (isBackground && mayEditInBackground(call)) || undefined;
+    logActivity(project, { session, call: call.id, opens: { root: project.root, paths: names, job } });
+  }
+
+  async function close(call: CallEvent, result: ResultEvent, store: Store, live: LiveScene): Promise<void> {
+    const [before, after] = [call.checkpoint, result.checkpoint];
+    const shell = call.tool.kind === 'edit' ? undefined : await import('./ownership/shell.ts');
+    const stashes = shell?.stashesIn(project.root) ?? [];
+    if (stashes.length > 0) result.stashes = stashes;
+    if (!before?.tree || !after?.tree) return;
+    const [changes = []] = changesBetween(store, [{ before, after }]);
+    if (changes.length === 0) return;
+    const attribution = shell
+      ? shell.attributeShell({ call, result, changes, live }, othersSince(project, session, call.at ?? 0))
+      : attributeEdit(call, result, changes, store, live);
+    result.attribution = attribution;
+    result.changes = changes.filter(({ path }) => isOwned(path, attribution)).slice(0, MAX_CHANGES_JOURNALLED);
+  }
+
+  return async (event, { settings, call, live }: Scene) => {
     const subject = event.type === 'call' ? event : event.type === 'result' ? call : undefined;
     if (!live || !subject || !canWrite(subject)) return;
     const store = new Store(live.host, project);
     if (whyNoCheckpoints(store, settings.checkpoints)) return;
-    const paths = namedPaths(subject, live);
+    const named = editedPlaces(subject, live).map((path) => projectPath(path, live.root));
+    const paths = subject.tool.kind === 'edit' ? named.filter(isInProject) : undefined;
 
     if (event.type === 'call' && live.beforeCall) {
-      logActivity(project, { session, call: event.id, opens: paths ?? 'shell' });
       // Stays unknown if the checkpoint throws.
       event.checkpoint = { tree: null };
+      await open(event, live);
       event.checkpoint = checkpointInHook(store, settings.checkpoints, paths);
     } else if (event.type === 'result') {
       try {
         if (event.status === 'refused' || event.status === 'rejected') return;
         event.checkpoint = { tree: null };
         event.checkpoint = checkpointInHook(store, settings.checkpoints, paths);
-        const [before, after] = [subject.checkpoint, event.checkpoint];
-        if (!before?.tree || !after.tree) return;
-        const [changes = []] = changesBetween(store, [{ before, after }]);
-        if (changes.length === 0) return;
-        const attribution: Attribution = paths
-          ? { owner: 'session', only: paths }
-          : attribute(project, session, subject, event, changes);
-        event.attribution = attribution;
-        event.changes = changes.filter(({ path }) => isOwned(path, attribution)).slice(0, MAX_CHANGES_JOURNALLED);
+        await close(subject, event, store, live);
       } finally {
         if (subject.checkpoint) logActivity(project, { session, call: event.id });
       }
@@ -63,44 +80,23 @@ export function checkpointProbe(project: Project, session: string): Probe {
   };
 }
 
-function attribute(
-  project: Project,
-  session: string,
-  call: CallEvent,
+/** A file's change is an edit's own only where the edit's text explains all of it. */
+function attributeEdit(
+  { tool }: CallEvent,
   result: ResultEvent,
   changes: FileChange[],
+  store: Store,
+  live: LiveScene,
 ): Attribution {
-  if (call.shell?.syncs) return { owner: 'nobody' };
-  const others = othersSince(project, session, call.at ?? 0);
-  // What the command plainly names is its own even then.
-  const cwd = (call.tool.kind === 'shell' && call.tool.cwd && realPath(call.tool.cwd)) || project.root;
-  const named = (call.shell?.writes ?? []).map((path) => projectPath(path, project.root, cwd));
-  if (others.shell || result.late) {
-    const only = result.late ? [] : named.filter((path) => !others.paths.includes(path));
-    return only.length ? { owner: 'session', only } : { owner: 'uncertain' };
-  }
-  const except = changes
-    .filter((change) => others.paths.includes(change.path) || predates(project, change, changes, call, result))
-    .map(({ path }) => path);
-  return { owner: 'session', ...(except.length > 0 && { except }) };
-}
-
-/** Whether a file was as it is before the command began, though the earlier checkpoint does not show it. */
-function predates(
-  { root }: Project,
-  { path, before, after }: FileChange,
-  all: FileChange[],
-  call: CallEvent,
-  result: ResultEvent,
-): boolean {
-  const calledAt = (call.at ?? 0) - CLOCK_TICK_MS;
-  // A call can wait minutes for permission, and what the user saves meanwhile is not the command's doing.
-  const startedAt = result.durationMs === undefined ? 0 : (result.at ?? 0) - result.durationMs - START_SLACK_MS;
-  if (!after || (before && startedAt < calledAt)) return false;
-  const stats = lstatSync(join(root, path), { throwIfNoEntry: false });
-  if (!stats) return false;
-  if (before) return stats.ctimeMs < startedAt;
-  // New to the checkpoints and yet old: it was ignored, or lay elsewhere. A rewind would delete the only copy.
-  const isOld = (stats.birthtimeMs || stats.ctimeMs) < Math.max(calledAt, startedAt);
-  return isOld && !all.some((other) => other.before?.blob === after.blob);
+  const editsTo = (path: string): FileEdit[] =>
+    (tool.kind === 'edit' ? tool.edits : []).filter((edit) =>
+      editedPaths({ kind: 'edit', edits: [edit] }).some((name) => placesOf(name, live).includes(join(live.root, path))),
+    );
+  const named = changes.filter(({ path }) => editsTo(path).length > 0);
+  const blobs = store.readBlobs(named.flatMap(({ before, after }) => [before?.blob ?? [], after?.blob ?? []].flat()));
+  const textOf = (version: FileChange['before']): string => (version && blobs.get(version.blob)?.toString()) ?? '';
+  const isOwn = ({ path, before, after }: FileChange): boolean =>
+    explains(editsTo(path), textOf(before), textOf(after), result.status === 'ok');
+  const only = named.filter(isOwn).map(({ path }) => path);
+  return only.length > 0 ? { owner: 'session', only } : { owner: 'uncertain' };
 }

@@ -10,7 +10,8 @@ import { writeAtomically } from '../system/files.ts';
 import { count } from '../text/plain.ts';
 import type { Recorded } from '../watch/recorded.ts';
 import { isAtWork } from '../watch/working.ts';
-import { cannotUndo, type FilesPlan, planFiles, type Where } from './files.ts';
+import { cannotUndo } from './cannot-undo.ts';
+import { type FilesPlan, planFiles, type Where } from './files.ts';
 import { patchBytes } from './patch.ts';
 import { amendedPrompt, asArgument } from './prompt.ts';
 import { changeFiles, newChangeDir, saveProposals } from './undo.ts';
@@ -64,7 +65,7 @@ export type RewindResult = {
   proposals?: string;
 };
 
-const NO_FILES: FilesPlan = { writes: [], kept: [], conflicts: [], unprotected: [] };
+const NO_FILES: FilesPlan = { writes: [], kept: [], conflicts: [], unprotected: [], spared: [], recovered: [] };
 
 export const defaultStep = ({ report }: Recorded): number | undefined => firstOpenFinding(report.findings)?.onset;
 

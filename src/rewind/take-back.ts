@@ -1,12 +1,16 @@
 import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { blobId } from '../checkpoints/blob-id.ts';
 import { runGit } from '../system/git.ts';
 import type { Host } from '../system/host.ts';
 import { type Content, type FileWrite, isBlocked, isText, readContent, sameContent } from './work-tree.ts';
 
+/** With its `blob`, a version compares without being read, so `bytes` can be a getter that reads it when needed. */
+export type Version = (NonNullable<Content> & { blob?: string }) | null;
+
 /** One change to one file. */
-export type Transition = { before: Content; after: Content };
+export type Transition = { before: Version; after: Version };
 
 export type Conflict = {
   path: string;
@@ -28,10 +32,11 @@ export function planTakeBack(host: Host, root: string, changes: ReadonlyMap<stri
   const plan: TakeBack = { writes: [], kept: [], conflicts: [] };
   for (const [path, transitions] of [...changes].sort(([a], [b]) => (a < b ? -1 : 1))) {
     const from = readContent(root, path);
-    const result = reverse(host, from, transitions);
+    const result = reverse(host, named(from), transitions);
     if ('reason' in result) plan.conflicts.push({ path, ...result });
     else {
-      if (!sameContent(from, result.content)) plan.writes.push({ path, from, to: result.content });
+      const to = result.content && { bytes: result.content.bytes, mode: result.content.mode };
+      if (!sameContent(from, to)) plan.writes.push({ path, from, to });
       if (result.merged) plan.kept.push(path);
     }
   }
@@ -44,35 +49,39 @@ export function planTakeBack(host: Host, root: string, changes: ReadonlyMap<stri
   return plan;
 }
 
-type Reversed = { content: Content; merged: boolean } | Omit<Conflict, 'path'>;
+type Reversed = { content: Version; merged: boolean } | Omit<Conflict, 'path'>;
+
+const named = (content: Content): Version => content && { ...content, blob: blobId(content.bytes) };
+
+const same = (a: Version, b: Version): boolean =>
+  a?.blob && b?.blob ? a.blob === b.blob && a.mode === b.mode : sameContent(a, b);
 
 /** Changes that follow on from each other become one run, with every version that it passed through. */
-function runsOf(transitions: Transition[]): Content[][] {
-  const runs: Content[][] = [];
+function runsOf(transitions: Transition[]): Version[][] {
+  const runs: Version[][] = [];
   for (const { before, after } of transitions) {
     const run = runs.at(-1);
-    if (run && sameContent(run.at(-1) ?? null, before)) run.push(after);
+    if (run && same(run.at(-1) ?? null, before)) run.push(after);
     // Two calls that overlap both see one change.
-    else if (!run || !sameContent(run.at(-1) ?? null, after) || !run.some((version) => sameContent(version, before)))
+    else if (!run || !same(run.at(-1) ?? null, after) || !run.some((version) => same(version, before)))
       runs.push([before, after]);
   }
   return runs;
 }
 
-function reverse(host: Host, current: Content, transitions: Transition[]): Reversed {
+function reverse(host: Host, current: Version, transitions: Transition[]): Reversed {
   let content = current;
   let merged = false;
   for (const run of runsOf(transitions).reverse()) {
     const [before = null, after = null] = [run[0], run.at(-1)];
-    if (sameContent(content, after)) content = before;
-    else if (sameContent(before, after)) merged = true;
+    if (same(content, after)) content = before;
+    else if (same(before, after)) merged = true;
     // An earlier rewind, or the user by hand, has already taken part of it back.
-    else if (sameContent(content, before) || (content && run.some((version) => sameContent(content, version))))
-      content = before;
+    else if (same(content, before) || (content && run.some((version) => same(content, version)))) content = before;
     else {
-      const result = merge(host, content, after, before);
+      const result = merge(host, content, after && { ...after }, before && { ...before });
       if ('reason' in result) return result;
-      content = result.content;
+      content = named(result.content);
       merged = true;
     }
   }

@@ -18,3 +18,7 @@ export function projectPath(path: string, root: string | undefined, cwd: string 
 
 /** For a path that came from `projectPath`. */
 export const isInProject = (path: string): boolean => !isAbsolute(path) && path !== '..' && !path.startsWith('../');
+
+/** Whether a path is this folder or lies in it. */
+export const isWithin = (path: string, folder: string): boolean =>
+  `${path}/`.startsWith(`${folder.replace(/\/$/, '')}/`);

@@ -1,11 +1,7 @@
+import { blobId } from '../../checkpoints/blob-id.ts';
 import type { Disk } from './disk.ts';
 
 const MAX_OWN_BYTES = 64 << 20;
-
-function blobId(bytes: Buffer): string {
-  const { createHash } = process.getBuiltinModule('node:crypto');
-  return createHash('sha1').update(`blob ${bytes.length}\0`).update(bytes).digest('hex');
-}
 
 /**
  * The files whose uncommitted content is all this session's: each is as the session left it, and git has a version
