@@ -11,8 +11,10 @@ import {
 import { join } from 'node:path';
 import { expect, test, vi } from 'vitest';
 import { changesBetween } from '../src/checkpoints/changes.ts';
-import { checkpointInHook, whyNoCheckpoints } from '../src/checkpoints/checkpoint.ts';
+import { catchUp, checkpointInHook, whyNoCheckpoints } from '../src/checkpoints/checkpoint.ts';
 import { expireCheckpoints } from '../src/checkpoints/expire.ts';
+import { layersOf, readModes, writeModes } from '../src/checkpoints/modes.ts';
+import { snapshot } from '../src/checkpoints/snapshot.ts';
 import { Store } from '../src/checkpoints/store.ts';
 import { DEFAULT_SETTINGS } from '../src/settings/settings.ts';
 import { findProject } from '../src/system/project.ts';
@@ -196,4 +198,74 @@ test('past the size budget the oldest checkpoints go, and the latest stays whole
   expect(() => text('same.txt', trees[0])).toThrow();
   expect([text('same.txt', trees[10]), text('same.txt', trees[11])]).toEqual(['always', 'always']);
   expect(take().tree).toBe(trees[11]);
+});
+
+const manyFiles = (folder: string, amount: number, text = '') =>
+  Object.fromEntries(Array.from({ length: amount }, (_, n) => [`${folder}/f${n}`, `${text}${n}`]));
+
+test('thousands of tracked files under an ignore rule are saved, and are no work once they are', () => {
+  const box = sandbox(manyFiles('node_modules/x', 3100));
+  const { store, take, files, text } = open(box);
+  catchUp(store, LIMITS);
+  expect(files()).toHaveLength(3100);
+  expect(snapshot(store, { maxFileBytes: 1000, budget: { files: 0, bytes: 0 } })).toEqual(take());
+  box.write({ 'node_modules/x/f1': 'patched', 'node_modules/x/f2': null, 'node_modules/x/untracked': '' });
+  expect([text('node_modules/x/f1'), files().length]).toEqual(['patched', 3099]);
+  box.write({ 'node_modules/x/f2': 'back' });
+  expect(text('node_modules/x/f2')).toBe('back');
+});
+
+test('a step that makes, changes or deletes thousands of files gets its checkpoint', () => {
+  const box = sandbox({ 'a.txt': 'a' });
+  const { store, take, files, text } = open(box);
+  take();
+  box.write(manyFiles('labels', 3100));
+  expect(files()).toHaveLength(3101);
+  box.write(manyFiles('labels', 3100, 'new '));
+  expect(text('labels/f7')).toBe('new 7');
+  rmSync(join(box.root, 'labels'), { recursive: true });
+  expect(files(snapshot(store, { maxFileBytes: 1000, budget: { files: 1, bytes: 1000 } }).tree)).toEqual(['a.txt']);
+});
+
+test('the tables of permissions grow with what changed, and outlive the expiry of earlier checkpoints', () => {
+  const box = sandbox(manyFiles('src', 600), { repository: false });
+  for (let n = 0; n < 600; n++) chmodSync(join(box.root, `src/f${n}`), 0o606);
+  const { store, take } = open(box);
+  const size = () =>
+    readdirSync(store.path('modes')).reduce((sum, name) => sum + statSync(store.path('modes', name)).size, 0);
+  const [first, whole] = [take(), size()];
+  for (let n = 0; n < 10; n++) {
+    box.write({ [`n${n}`]: 'x' });
+    chmodSync(join(box.root, `n${n}`), 0o606);
+    take();
+  }
+  expect(size()).toBeLessThan(whole * 1.5);
+  expireCheckpoints(store, { since: Date.now() + 1, bytes: 1e9, graceMs: 0 });
+  expect(readModes(store, take().modes).size).toBe(610);
+  for (let n = 0; n < 10; n++) box.write({ [`n${n}`]: null });
+  expect(take()).toEqual(first);
+});
+
+test('a table of permissions is what its changes add up to, in a few layers', () => {
+  const { store } = open(sandbox({}, { repository: false }));
+  const expected = new Map<string, number>();
+  let name: string | undefined;
+  for (let n = 0; n < 500; n++) {
+    const changes: [string, number | null][] = [
+      [`f${n}`, 0o600],
+      [`f${n >> 1}`, n % 3 ? 0o640 : null],
+    ];
+    for (const [path, mode] of changes) mode === null ? expected.delete(path) : expected.set(path, mode);
+    name = writeModes(store, layersOf(store, name) ?? [], changes);
+  }
+  expect(readModes(store, name)).toEqual(expected);
+  expect(layersOf(store, name)?.length).toBeLessThan(6);
+});
+
+test('a lost table of permissions is made again', () => {
+  const box = sandbox({ 'private.txt': 'p' });
+  chmodSync(join(box.root, 'private.txt'), 0o600);
+  const { store, take } = open(box);
+  writeFileSync(store.path('modes', `${take().modes}.json`), '[["priv');
+  expect(readModes(store, take().modes).get('private.txt')).toBe(0o600);
 });

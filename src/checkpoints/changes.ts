@@ -35,7 +35,7 @@ export function changesBetween(store: Store, pairs: readonly CheckpointPair[]): 
       const [was, is] = [modesOf(before), modesOf(after)];
       const listed = new Set(rows.map(({ path }) => path));
       const paths = [...new Set([...was.keys(), ...is.keys()])].filter(
-        (path) => was.get(path) !== is.get(path) && !listed.has(path),
+        (path) => was.get(path) !== is.get(path) && !path.endsWith('/') && !listed.has(path),
       );
       rows.push(...unchangedRows(store, after, new Set(paths)));
     }

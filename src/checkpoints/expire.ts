@@ -2,6 +2,7 @@ import { lstatSync, readdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { listIfExists, writeAtomically } from '../system/files.ts';
 import { runGit } from '../system/git.ts';
+import { layersOf } from './modes.ts';
 import type { Store } from './store.ts';
 import { readTrees, type TreeEntry, treeLogPath } from './trees.ts';
 
@@ -45,7 +46,10 @@ export function expireCheckpoints(store: Store, { since, bytes, graceMs }: Budge
   const log = [...kept, ...readTrees(store).slice(all.length)];
   writeAtomically(treeLogPath(store), log.map((entry) => `${JSON.stringify(entry)}\n`).join(''));
 
-  const tables = new Set(log.map(({ modes }) => `${modes}.json`));
+  const layers = [...new Set(log.map(({ modes }) => modes))].flatMap(
+    (name) => layersOf(store, name)?.map((layer) => `${layer.name}.json`) ?? [],
+  );
+  const tables = new Set(layers);
   const leftovers = [
     ...listIfExists(store.path('modes'))
       .filter((name) => !tables.has(name))

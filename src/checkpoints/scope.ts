@@ -4,6 +4,7 @@ import { readIfExists, writeAtomically } from '../system/files.ts';
 import { entriesOf, runGit } from '../system/git.ts';
 import { realPath } from '../system/project.ts';
 import { asArray, asObject, asText, parseJson } from '../text/json.ts';
+import { fromBytes } from '../text/names.ts';
 import { isInProject } from '../text/paths.ts';
 import type { Store } from './store.ts';
 
@@ -30,7 +31,8 @@ const CACHES = [
   ],
 ];
 
-const MAX_TRACKED_EXCEPTIONS = 20_000;
+/** Raised when a list that an earlier release cached may be short. */
+const SCOPE_VERSION = 2;
 
 /** Arguments that make `git ls-files` leave out what no checkpoint holds. */
 export const excludeArguments = (store: Store): string[] => [
@@ -56,17 +58,24 @@ export function importScope(store: Store): string[] {
   const commonDir = gitDir && resolve(gitDir, readIfExists(join(gitDir, 'commondir'))?.trim() ?? '.');
   const ownExcludes = (commonDir && readIfExists(join(commonDir, 'info/exclude'))) ?? '';
   const sizeOf = (path: string): number | undefined => statSync(path, { throwIfNoEntry: false })?.size;
-  const stamp = [gitDir && sizeOf(join(gitDir, 'index')), sizeOf(join(store.root, '.gitignore')), ownExcludes].join();
+  const stamp = [
+    SCOPE_VERSION,
+    gitDir && sizeOf(join(gitDir, 'index')),
+    sizeOf(join(store.root, '.gitignore')),
+    ownExcludes,
+  ].join();
   const cached = asObject(parseJson(readIfExists(store.path('scope.json')) ?? ''));
   if (cached.stamp === stamp && existsSync(store.path('info/exclude'))) return asArray(cached.tracked).map(asText);
 
   const { host, root } = store;
   const ask = (...args: string[]): string =>
-    runGit(args, {
-      cwd: root,
-      env: { ...host.env, GIT_DIR: undefined, GIT_INDEX_FILE: undefined },
-      timeoutMs: 10_000,
-    }).stdout.toString();
+    fromBytes(
+      runGit(args, {
+        cwd: root,
+        env: { ...host.env, GIT_DIR: undefined, GIT_INDEX_FILE: undefined },
+        timeoutMs: 10_000,
+      }).stdout,
+    );
   const globalExcludes = ask('config', '--path', 'core.excludesFile').trim() || join(host.configDir, '../git/ignore');
   const ownState = relative(root, realPath(host.stateDir)).replaceAll('\\', '/');
   const patterns = [
@@ -76,12 +85,7 @@ export function importScope(store: Store): string[] {
     ...(isInProject(ownState) ? [`/${ownState.replace(/[*?[\\]/g, '\\$&')}/`] : []),
   ];
   writeAtomically(store.path('info/exclude'), `${patterns.join('\n')}\n`);
-  const tracked = gitDir
-    ? entriesOf(ask('ls-files', '-z', '--cached', '--ignored', ...excludeArguments(store))).slice(
-        0,
-        MAX_TRACKED_EXCEPTIONS,
-      )
-    : [];
+  const tracked = gitDir ? entriesOf(ask('ls-files', '-z', '--cached', '--ignored', ...excludeArguments(store))) : [];
   writeAtomically(store.path('scope.json'), JSON.stringify({ stamp, tracked }));
   return tracked;
 }
@@ -97,7 +101,7 @@ export function filesOfNested(store: Store, folder: string, timeoutMs?: number):
   const { env } = store.options();
   const options = { cwd: join(store.root, folder), env: { PATH: env.PATH, SystemRoot: env.SystemRoot }, timeoutMs };
   const list = (...args: string[]): string[] =>
-    entriesOf(runGit(['ls-files', '-z', ...args], options).stdout.toString());
+    entriesOf(fromBytes(runGit(['ls-files', '-z', ...args], options).stdout));
   return list('--cached', '--others', ...excludeArguments(store)).flatMap((path) =>
     path.endsWith('/') ? filesOfNested(store, folder + path, timeoutMs) : folder + path,
   );
