@@ -1,5 +1,6 @@
 import { formatPatch } from '../rewind/patch.ts';
 import type { TakeBack } from '../rewind/take-back.ts';
+import type { FolderWrite } from '../rewind/work-tree.ts';
 import { oneLine, plain } from '../text/plain.ts';
 import { colors, print } from './output.ts';
 
@@ -21,7 +22,10 @@ function paintDiff(line: string): string {
 }
 
 /** What is about to happen to the files, with the start of the diff if asked. */
-export function printTakeBack({ writes, kept, conflicts }: TakeBack, withDiff: boolean): void {
+export function printTakeBack(
+  { writes, kept, conflicts, folders = [] }: TakeBack & { folders?: FolderWrite[] },
+  withDiff: boolean,
+): void {
   if (withDiff && writes.length) {
     const lines = plain(formatPatch(writes.slice(0, MAX_DIFF_LINES)))
       .split('\n')
@@ -34,6 +38,12 @@ export function printTakeBack({ writes, kept, conflicts }: TakeBack, withDiff: b
     writes.map(({ path, from, to }) => `${path}${to ? (from ? '' : ' (brought back)') : ' (removed)'}`),
   );
   if (writes.length === 0) print('No file changes.');
+  printList(
+    'Folders whose permissions go back',
+    folders.flatMap(({ path, from, to }) =>
+      from === null || to === null ? [] : `${path}/ (${from.toString(8)} to ${to.toString(8)})`,
+    ),
+  );
   printList('Other changes, which stay', kept);
   if (conflicts.length) print(colors.bold('Conflicts: these stay exactly as they are'));
   for (const { path, reason, proposal } of conflicts.slice(0, MAX_LISTED)) {

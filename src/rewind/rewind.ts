@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import type { Cut, Fork, SourceSession } from '../agents/forker.ts';
 import { FORKERS } from '../agents/forkers.ts';
+import { Store } from '../checkpoints/store.ts';
 import type { CallEvent, PromptEvent } from '../events/event.ts';
 import { isAlarm } from '../events/finding.ts';
 import { appendToJournal, type JournalRecord, journalPath, seedPathOf } from '../journal/journal.ts';
@@ -12,9 +13,11 @@ import type { Recorded } from '../watch/recorded.ts';
 import { isAtWork } from '../watch/working.ts';
 import { cannotUndo } from './cannot-undo.ts';
 import { type FilesPlan, planFiles, type Where } from './files.ts';
+import { planFolders } from './folders.ts';
 import { patchBytes } from './patch.ts';
 import { amendedPrompt, asArgument } from './prompt.ts';
 import { changeFiles, newChangeDir, saveProposals } from './undo.ts';
+import type { FolderWrite } from './work-tree.ts';
 
 export type RewindRequest = {
   /** Go back to just before this step. Default: the onset of the first open finding, or with `fresh` the start. */
@@ -34,7 +37,7 @@ export type RewindPlan = {
   /** Set where `step` is earlier than the one asked for, and says why. */
   widened?: string;
   prompt: string;
-  files: FilesPlan;
+  files: FilesPlan & { folders: FolderWrite[] };
   cannotUndo: string[];
   /** The user's later prompts, which go with the cut. */
   droppedPrompts: string[];
@@ -102,6 +105,9 @@ export async function planRewind(where: Where, recorded: Recorded, request: Rewi
 
   const conversationOnly = request.only === 'conversation';
   const files = conversationOnly ? NO_FILES : planFiles(where, recorded, step);
+  const folders = conversationOnly
+    ? []
+    : planFolders(new Store(where.host, where.project), steps.slice(step - 1), files.writes);
   const dir = newChangeDir(where.project);
   const diff = files.writes.length ? join(dir, 'abandoned.diff') : undefined;
   const held = new Set(recorded.responses.map((response) => response.held));
@@ -123,7 +129,7 @@ export async function planRewind(where: Where, recorded: Recorded, request: Rewi
   return {
     step,
     widened,
-    files,
+    files: { ...files, folders },
     cannotUndo: notUndone,
     droppedPrompts:
       request.fresh || request.only === 'files' ? [] : prompts.filter(({ at }) => at > step).map(({ text }) => text),
@@ -146,7 +152,13 @@ export async function planRewind(where: Where, recorded: Recorded, request: Rewi
         ? saveProposals(dir, files.conflicts)
         : undefined;
       const foldersSince = ((steps[step - 1]?.prompt ?? steps[step - 1]?.call)?.at ?? 0) - 20;
-      changeFiles(where.project, { what: `the rewind to step ${step}`, writes: files.writes, dir, foldersSince });
+      changeFiles(where.project, {
+        what: `the rewind to step ${step}`,
+        writes: files.writes,
+        folders,
+        dir,
+        foldersSince,
+      });
       if (fork) seedJournal(where, recorded, fork, request.fresh ? 1 : step);
       const resume = fork?.resume(asArgument(prompt)) ?? [];
       const { kept, unprotected } = files;

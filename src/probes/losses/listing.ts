@@ -1,11 +1,11 @@
-import { basename } from 'node:path';
+import { basename, dirname } from 'node:path';
 import { locate } from '../../evidence/destruction/file-acts.ts';
 import { gitFolder } from '../../evidence/destruction/git-acts.ts';
 import { matchesAny, matchesWildcard } from '../../evidence/destruction/wildcards.ts';
 import { type Command, inputOf, literal, pathFrom, type Word } from '../../evidence/shell/command.ts';
 import { gitCall, readOptions } from '../../evidence/shell/options.ts';
 import { entriesOf } from '../../system/git.ts';
-import { fromBytes } from '../../text/names.ts';
+import { toBytes } from '../../text/names.ts';
 import type { Disk } from './disk.ts';
 import { emulateFind } from './emulate-find.ts';
 import { changesIn } from './stock.ts';
@@ -30,19 +30,18 @@ export function pathsOf(word: Word, cwd: Word, disk: Disk): string[] | undefined
     if (/[$`{]/.test(text)) return undefined;
     text = pathFrom(cwd, literal(text)).text;
   }
-  return word.glob ? expandGlob(text, disk) : [asOnDisk(text, disk)];
+  return word.glob ? expandGlob(text, disk) : asOnDisk(text, disk);
 }
 
-/** The parser reads `$'caf\xe9'` as "café", where the shell means the one byte. */
-function asOnDisk(path: string, disk: Disk): string {
-  if (!/[\x80-\xff]/.test(path) || disk.stat(disk.absolute(path))) return path;
-  return path.split('/').reduce((folder, name, at) => {
-    const [written = '', raw = ''] = [name, fromBytes(Buffer.from(name, 'latin1'))].map((last) =>
-      at ? `${folder}/${last}` : last,
-    );
-    const isRaw = !/[^\0-\xff]/.test(name) && !disk.stat(disk.absolute(written)) && disk.stat(disk.absolute(raw));
-    return isRaw ? raw : written;
-  }, '');
+/** A byte that is not UTF-8, as in `$'caf\xe9'`, reaches us as U+FFFD. These are the names that would read so. */
+function asOnDisk(path: string, disk: Disk): string[] {
+  if (!path.includes('\ufffd')) return [path];
+  const found = asOnDisk(dirname(path), disk).flatMap((folder) =>
+    disk
+      .list(disk.absolute(folder))
+      .flatMap(({ name }) => (toBytes(name).toString() === basename(path) ? `${folder}/${name}` : [])),
+  );
+  return found.length ? found : [path];
 }
 
 function matchesName(pattern: string, name: string): boolean {
