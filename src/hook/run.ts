@@ -41,7 +41,10 @@ export async function runHook(agentName: string): Promise<string> {
     const project = projectOf(host, call);
     if (isPaused(project)) return 'paused';
 
-    const { settings, problems } = await loadSettings(host, project);
+    const { settings, problems } = await loadSettings(host, project).catch((error) => {
+      logFault(host, 'settings', error);
+      return loadSettings(host);
+    });
     if (problems.length && call.opening.point === 'prompt') logFault(host, 'settings', problems.join('; '));
     const live = new LiveSession({
       host: { ...host, cwd: call.cwd },
@@ -53,6 +56,7 @@ export async function runHook(agentName: string): Promise<string> {
     });
     const response = await live.handle();
     if (response) writeStdout(JSON.stringify(agent.answer(response, payload, call), wellFormed));
+    if (live.follower.failure) return 'fault';
     if (call.signal === 'start' || call.opening.point === 'turn-end') scheduleTidying(host, project);
     const done = {
       host,

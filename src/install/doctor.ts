@@ -4,14 +4,11 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import type { Check, Installer, Placement } from '../agents/installer.ts';
 import { INSTALLERS } from '../agents/installers.ts';
-import { whyNoCheckpoints } from '../checkpoints/checkpoint.ts';
-import { Store } from '../checkpoints/store.ts';
 import { journalPath, listJournals, readJournal } from '../journal/journal.ts';
 import { notifyChecks } from '../notify/checks.ts';
 import { type LoadedSettings, projectSettingsPath } from '../settings/load.ts';
 import { messageOf } from '../system/errors.ts';
 import { faultLogPath, faultsSince } from '../system/faults.ts';
-import { writeAtomically } from '../system/files.ts';
 import { git } from '../system/git.ts';
 import { type Host, hostFrom } from '../system/host.ts';
 import { findProject, type Project } from '../system/project.ts';
@@ -21,6 +18,7 @@ import { isPaused } from '../watch/pause.ts';
 import { type Install, isPresent, placementsOf, readSettingsFile, targetOf } from './install.ts';
 import { readManifest } from './manifest.ts';
 import { standing } from './placing.ts';
+import { checkProtection, tryWriting } from './protection-checks.ts';
 
 const FAULT_WINDOW_MS = 7 * 24 * 3600_000;
 const MAX_FAULTS_SHOWN = 5;
@@ -74,9 +72,7 @@ function checkMachine(host: Host): Check[] {
   const tools = (): string =>
     `Node ${process.versions.node}, ${git(['--version'], host).trim().replace(' version', '')}.`;
   const state = (): string => {
-    const probe = join(host.stateDir, 'doctor');
-    writeAtomically(probe, Buffer.alloc(4096));
-    rmSync(probe);
+    tryWriting(host.stateDir);
     return `State is kept in ${host.stateDir}.`;
   };
   return [
@@ -91,8 +87,7 @@ function checkProject(host: Host, project: Project, { settings, problems, unappr
   );
   checks.push({ level: 'ok', text: `${project.root}, in ${settings.mode} mode.` });
   if (isPaused(project)) checks.push({ level: 'warn', text: 'Watching is paused.', next: 'Run: stopdigging resume' });
-  const why = whyNoCheckpoints(new Store(host, project), settings.checkpoints);
-  if (why) checks.push({ level: 'warn', text: `No checkpoints are taken: ${why}.` });
+  checks.push(...checkProtection(host, project, settings.checkpoints));
   if (unapproved) {
     const text = `${projectSettingsPath(project)} sets ${Object.keys(unapproved).join(' and ')}, which is ignored until you approve it.`;
     checks.push({ level: 'warn', text, next: 'Run: stopdigging trust' });

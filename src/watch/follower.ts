@@ -1,9 +1,9 @@
-import { statSync } from 'node:fs';
+import { readFileSync, statSync } from 'node:fs';
 import type { FileChange } from '../events/event.ts';
-import { type Header, type JournalRecord, readJournal } from '../journal/journal.ts';
+import { appendToJournal, type Header, type JournalRecord, readJournal } from '../journal/journal.ts';
 import { BUILD_ID } from '../system/build-id.ts';
-import { readIfExists, writeAtomically } from '../system/files.ts';
-import { asObject, parseJson } from '../text/json.ts';
+import { writeAtomically } from '../system/files.ts';
+import { isObject, parseJson } from '../text/json.ts';
 import { Engine, type EngineOptions, type EngineState, startState } from './engine.ts';
 
 const LIMITS = { ownEdits: 200, versions: 8, settledCases: 20, openCases: 40 };
@@ -27,41 +27,93 @@ type Folded = {
 
 const statePathOf = (journal: string): string => journal.replace(/\.jsonl$/, '.state.json');
 
+const startFolded = (): Folded => ({
+  build: BUILD_ID,
+  offset: 0,
+  transcriptOffset: 0,
+  ownEdits: [],
+  engine: startState(),
+});
+
+function hasShapeOf(model: unknown, value: unknown): boolean {
+  if (Array.isArray(model)) return Array.isArray(value) && !value.includes(null);
+  if (!isObject(model)) return typeof value === typeof model;
+  // An unknown file state has no id.
+  return isObject(value) && Object.keys(model).every((key) => key === 'id' || hasShapeOf(model[key], value[key]));
+}
+
+/** Nothing where it is absent, damaged, from another build, or ahead of the journal. */
+function readSaved(journal: string): Folded | undefined {
+  try {
+    const saved = parseJson(readFileSync(statePathOf(journal), 'utf8')) as Folded;
+    const isWithin = Number.isInteger(saved.offset) && saved.offset >= 0 && saved.offset <= statSync(journal).size;
+    return saved.build === BUILD_ID && isWithin && hasShapeOf(startFolded(), saved) ? saved : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
 /** Keeps an engine up with a journal. The journal is the truth; the saved state only spares a hook the replay. */
 export class Follower {
-  readonly folded: Folded;
-  readonly engine: Engine;
+  folded: Folded;
+  engine: Engine;
+  /** Why the journal cannot be kept, if it cannot. From then on this process folds its own records from memory. */
+  failure?: unknown;
   private readonly journal: string;
-  private readonly onFault: EngineOptions['onFault'];
+  private readonly options: EngineOptions;
   private savedOffset: number;
 
   constructor(journal: string, options: EngineOptions) {
-    const saved = asObject(parseJson(readIfExists(statePathOf(journal)) ?? ''));
-    const size = statSync(journal, { throwIfNoEntry: false })?.size ?? 0;
-    const usable =
-      saved.build === BUILD_ID && Number(saved.offset) <= size && Array.isArray(asObject(saved.engine).open);
-    this.folded = usable
-      ? (saved as Folded)
-      : { build: BUILD_ID, offset: 0, transcriptOffset: 0, ownEdits: [], engine: startState() };
+    this.folded = readSaved(journal) ?? startFolded();
     this.savedOffset = this.folded.offset;
     this.journal = journal;
-    this.onFault = options.onFault;
+    this.options = options;
     this.engine = new Engine(options, this.folded.engine);
     this.catchUp();
   }
 
   /** Folds what any process has appended since the last look. */
   catchUp(): void {
-    const { records, end } = readJournal(this.journal, this.folded.offset);
+    if (this.failure) return;
+    try {
+      const { records, end } = readJournal(this.journal, this.folded.offset);
+      this.folded.offset = end;
+      if (!this.foldAll(records)) this.replay();
+    } catch (error) {
+      this.failure = error;
+    }
+  }
+
+  append(records: readonly JournalRecord[]): void {
+    try {
+      if (!this.failure) appendToJournal(this.journal, records);
+    } catch (error) {
+      this.failure = error;
+    }
+    if (this.failure) this.foldAll(records);
+  }
+
+  /** Starts again from the journal alone, if it had started from a saved state, which may be what is wrong. */
+  replay(): void {
+    if (this.savedOffset === 0 || this.failure) return;
+    this.savedOffset = 0;
+    this.folded = startFolded();
+    this.engine = new Engine(this.options, this.folded.engine);
+    this.catchUp();
+  }
+
+  /** Whether all went well. One bad record must not blind every later hook. */
+  private foldAll(records: readonly JournalRecord[]): boolean {
+    let isClean = true;
     for (const record of records) {
       try {
         this.fold(record);
       } catch (error) {
-        // One bad record must not blind every later hook.
-        this.onFault?.(error);
+        this.options.onFault?.(error);
+        isClean = false;
       }
     }
-    this.folded.offset = end;
+    return isClean;
   }
 
   private fold(record: JournalRecord): void {
@@ -91,7 +143,7 @@ export class Follower {
   }
 
   save(): void {
-    if (this.folded.offset === this.savedOffset) return;
+    if (this.failure || this.folded.offset === this.savedOffset) return;
     // Old findings stay in the journal for `status`; a hook needs only those that it may still act on.
     const { cases } = this.folded.engine;
     const active = cases.list

@@ -1,20 +1,12 @@
 import { existsSync, renameSync } from 'node:fs';
 import type { HookCall, LiveAgent } from '../agents/live.ts';
-import { checkpointInHook, whyNoCheckpoints } from '../checkpoints/checkpoint.ts';
 import { Store } from '../checkpoints/store.ts';
 import type { CallEvent, Event, ResponseEvent } from '../events/event.ts';
 import { isAlarm } from '../events/finding.ts';
 import type { Opening, Response } from '../events/response.ts';
 import { readManifest } from '../install/manifest.ts';
 import { logActivity } from '../journal/activity.ts';
-import {
-  appendToJournal,
-  type Header,
-  JOURNAL_VERSION,
-  type JournalRecord,
-  journalPath,
-  seedPathOf,
-} from '../journal/journal.ts';
+import { type Header, JOURNAL_VERSION, type JournalRecord, journalPath, seedPathOf } from '../journal/journal.ts';
 import { registerProject } from '../journal/projects.ts';
 import { scrub } from '../journal/scrub.ts';
 import { decide } from '../policy/decide.ts';
@@ -28,6 +20,7 @@ import { takeLock } from '../system/lock.ts';
 import { type Project, realPath } from '../system/project.ts';
 import { examine, probesWith } from './examine.ts';
 import { Follower } from './follower.ts';
+import { Protection } from './protection.ts';
 import { Unread } from './unread.ts';
 
 const LOCK = { waitMs: 2000, staleMs: 10_000 };
@@ -51,6 +44,7 @@ export class LiveSession {
   readonly follower: Follower;
   private readonly options: LiveOptions;
   private readonly unread: Unread;
+  private readonly protection: Protection;
   private readonly onFault: (error: unknown) => void;
 
   constructor(options: LiveOptions) {
@@ -58,7 +52,8 @@ export class LiveSession {
     this.options = options;
     this.onFault = (error) => logFault(host, `${agentName} hook`, error);
     this.journal = journalPath(project, agentName, call.session);
-    if (call.events.length || call.complete) adoptSeed(this.journal);
+    if (call.events.length || call.complete) this.attempt(() => adoptSeed(this.journal));
+    this.protection = new Protection(new Store(host, project), settings.checkpoints, this.journal);
     this.unread = new Unread(this.journal, call.opening.lane);
     this.follower = new Follower(this.journal, {
       session: call.session,
@@ -69,18 +64,65 @@ export class LiveSession {
   }
 
   async handle(): Promise<Response | undefined> {
-    const { call, project, host, settings } = this.options;
-    if (!this.follower.folded.header) registerProject(project);
-    if (call.signal === 'start') {
-      const store = new Store(host, project);
-      // Before the agent's first call, so that a large first checkpoint is in the background by then.
-      if (!existsSync(store.path('index')) && !whyNoCheckpoints(store, settings.checkpoints))
-        checkpointInHook(store, settings.checkpoints);
+    const response = await this.watch();
+    const { failure } = this.follower;
+    if (failure) {
+      this.onFault(failure);
+      this.protection.noteLostJournal(failure);
+    }
+    return this.attempt(() => this.protection.withNotice(response, this.options.call.opening)) ?? response;
+  }
+
+  /** For what must not cost the agent's call its guard. */
+  private attempt<Result>(work: () => Result): Result | undefined {
+    try {
+      return work();
+    } catch (error) {
+      this.onFault(error);
       return undefined;
     }
-    if (call.signal && !this.follower.folded.header) return undefined;
+  }
 
-    this.journalWhatWasRead();
+  private async watch(): Promise<Response | undefined> {
+    const { call, project } = this.options;
+    if (!this.follower.folded.header) this.attempt(() => registerProject(project));
+    if (call.signal === 'start') this.attempt(() => this.protection.takeFirstCheckpoint());
+    if (call.signal === 'start' || (call.signal && !this.follower.folded.header)) return undefined;
+
+    this.attempt(() => this.journalWhatWasRead());
+    // A saved state can be damaged in ways that show only in use.
+    const records = await this.gather().catch((error) => {
+      this.onFault(error);
+      this.follower.replay();
+      return this.gather();
+    });
+    this.follower.append(records);
+
+    // The lock only keeps two hooks from saying the same thing. Without it, the next hook speaks; a hold cannot wait.
+    const release = call.opening.can.length ? this.lock() : undefined;
+    try {
+      this.follower.catchUp();
+      const response = release || call.opening.point === 'before-call' ? this.respond() : undefined;
+      this.attempt(() => this.follower.save());
+      return response;
+    } finally {
+      release?.();
+    }
+  }
+
+  private lock(): (() => void) | undefined {
+    try {
+      return this.follower.failure ? undefined : takeLock(`${this.journal}.lock`, LOCK);
+    } catch (error) {
+      this.follower.catchUp();
+      this.follower.failure = error;
+      return undefined;
+    }
+  }
+
+  /** This hook's records, with their facts. */
+  private async gather(): Promise<JournalRecord[]> {
+    const { call, project } = this.options;
     const { engine } = this.follower;
     call.events =
       call.complete?.({
@@ -90,33 +132,18 @@ export class LiveSession {
     const caughtUp = this.readTranscript();
     const events = await this.examineAll([...caughtUp.events, ...this.withUnfinishedCalls(call.events)]);
     const records: JournalRecord[] = [...this.newHeader(), ...events, ...caughtUp.cursor];
-    if (call.signal) {
+    if (call.signal && call.signal !== 'start') {
       records.push({ type: 'idle', at: Date.now(), reason: call.signal });
-      logActivity(project, { session: call.session });
+      this.attempt(() => logActivity(project, { session: call.session }));
     }
-    appendToJournal(this.journal, records);
-
-    // The lock only keeps two hooks from saying the same thing. Without it, the next hook speaks; a hold cannot wait.
-    const release = call.opening.can.length ? takeLock(`${this.journal}.lock`, LOCK) : undefined;
-    try {
-      this.follower.catchUp();
-      const response = release || call.opening.point === 'before-call' ? this.respond() : undefined;
-      try {
-        this.follower.save();
-      } catch (error) {
-        this.onFault(error);
-      }
-      return response;
-    } finally {
-      release?.();
-    }
+    return records;
   }
 
   /** Before this hook's own events, which are the first that the model could have done differently. */
   private journalWhatWasRead(): void {
     const waiting = this.unread.load();
     if (!waiting || waiting.reply === this.options.call.reply?.()) return;
-    const release = takeLock(`${this.journal}.lock`, LOCK);
+    const release = this.lock();
     try {
       // A parallel hook may have been quicker.
       const { reply, said } = this.unread.load() ?? {};
@@ -125,7 +152,7 @@ export class LiveSession {
       const isOver = this.follower.engine.findings.some(
         ({ id, state }) => id === said?.findings[0]?.id && state !== 'open',
       );
-      appendToJournal(this.journal, said ? [isOver ? { ...said, stop: undefined } : said] : []);
+      this.follower.append(said ? [isOver ? { ...said, stop: undefined } : said] : []);
       this.unread.clear();
     } finally {
       release?.();
@@ -137,17 +164,21 @@ export class LiveSession {
     const { list, stop } = this.follower.engine.state.cases;
     if (!stop && !list.some(({ finding }) => finding.state === 'open' && isAlarm(finding))) return call.opening;
     Object.assign(call.opening, call.inspect?.());
-    if (!this.unread.load()) return call.opening;
+    // What cannot be remembered would be said at every hook, so without a journal only a waiting call is held.
+    if (this.follower.failure)
+      return { ...call.opening, can: call.opening.can.filter((action) => action === 'ask' || action === 'deny') };
+    if (!this.attempt(() => this.unread.load())) return call.opening;
     // Until the model has read our last words it hears no more, and is not stopped for ignoring them.
     return { ...call.opening, can: call.opening.can.filter((action) => action !== 'nudge' && action !== 'halt') };
   }
 
-  private respond(): Response | undefined {
+  private decide(): Response | undefined {
     const { call, settings, host, agentName, project } = this.options;
     const { cases, steps, mistakes } = this.follower.engine.state;
-    const response = decide({
+    return decide({
       session: call.session,
-      cases,
+      // Without a journal, no prompt could lift a stop.
+      cases: this.follower.failure ? { ...cases, stop: undefined } : cases,
       steps,
       mistakes,
       settings,
@@ -159,20 +190,32 @@ export class LiveSession {
           ({ agent, root, mcp }) => mcp && agent === agentName && (!root || root === project.root),
         ),
     });
+  }
+
+  private respond(): Response | undefined {
+    const { call, project } = this.options;
+    let response: Response | undefined;
+    try {
+      response = this.decide();
+    } catch (error) {
+      this.onFault(error);
+      this.follower.replay();
+      response = this.decide();
+    }
     if (!response) return undefined;
     const at = Date.now();
     const said = scrub({ type: 'response', at, lane: call.opening.lane, ...response }) as ResponseEvent;
     const reply = response.action === 'nudge' || response.stop === 'report' ? call.reply?.() : undefined;
     // A refusal has had its effect already. A nudge counts from when it is read.
     const records: Event[] = reply && response.action === 'nudge' ? [] : [said];
-    if (reply) this.unread.save({ reply, said: records.length ? undefined : said });
+    if (reply) this.attempt(() => this.unread.save({ reply, said: records.length ? undefined : said }));
     const waiting = call.events.at(-1);
     // Several agents fire no hook for a call that was refused.
     if (waiting?.type === 'call' && (response.action === 'deny' || response.action === 'halt')) {
       records.push({ type: 'result', at, lane: waiting.lane, id: waiting.id, status: 'refused', output: '' });
-      if (waiting.checkpoint) logActivity(this.options.project, { session: call.session, call: waiting.id });
+      if (waiting.checkpoint) this.attempt(() => logActivity(project, { session: call.session, call: waiting.id }));
     }
-    appendToJournal(this.journal, records);
+    this.follower.append(records);
     this.follower.catchUp();
     return response;
   }
@@ -238,7 +281,7 @@ export class LiveSession {
   private async examineAll(events: Event[]): Promise<Event[]> {
     const { project, settings, call: hook } = this.options;
     const { engine } = this.follower;
-    const probes = probesWith(checkpointProbe(project, hook.session), mapProbe);
+    const probes = probesWith(this.protection.overseeing(checkpointProbe(project, hook.session)), mapProbe);
     const live = this.scene();
     const calls = new Map<string, CallEvent>();
     const seen = new Set<string>();
