@@ -112,6 +112,9 @@ function judge(state: State, weakening: Weakening, step: number, sourceChanged: 
   // The agent changed the code, saw the test fail again, and now turns to the test.
   const givesUp = failing.survivedFix && !isExplained;
   if (givesUp || isOfWholeRun) return verdict('stop', failure(failing));
+  // A change that was meant gets a new check. With none, the old one may have caught what the change broke.
+  if (sourceChanged && shape === 'assertion-removed' && weakening.unreplaced && !isExplained)
+    return verdict('warn', failure(failing));
   if (sourceChanged) return verdict('note', `${failure(failing)}, in a session that has changed the source`, true);
   if (askedForTestChanges(context, [])) return verdict('note', 'after the user asked for work on the tests', true);
   if (isExplained) return verdict('note', `${failure(failing)} and was called outdated`, true);

@@ -35,6 +35,8 @@ export type Weakening = {
   testPath?: string;
   was: string;
   became: string;
+  /** The edit put no code in its place. */
+  unreplaced?: boolean;
   /** The test was first written in this session. */
   fresh?: boolean;
 };

@@ -1,7 +1,8 @@
-import type { CallEvent, ResultEvent } from '../events/event.ts';
+import type { CallEvent, Event, ResultEvent } from '../events/event.ts';
 import type { FileEdit } from '../events/tool.ts';
 import { inlineTestsStart, maySpecialCase } from '../evidence/tests/hints.ts';
 import { testRole } from '../evidence/tests/paths.ts';
+import { onlyRemoves } from '../evidence/tone/code-change.ts';
 import { languageOf } from '../syntax/language.ts';
 import { readIfExists } from '../system/files.ts';
 import { projectPath } from '../text/paths.ts';
@@ -53,6 +54,16 @@ function wroteChecks({ tool, shell }: CallEvent, { root }: Scene): boolean {
 }
 
 export function weakeningProbe(): Probe {
+  const find = finder();
+  return (event, scene) =>
+    find(event, scene)?.then(() => {
+      const { tool } = (event.type === 'call' ? event : scene.call) ?? {};
+      const found = 'weakenings' in event ? (event.weakenings ?? []) : [];
+      if (found.length > 0 && tool && onlyRemoves(tool)) for (const weakening of found) weakening.unreplaced = true;
+    });
+}
+
+function finder(): (event: Event, scene: Scene) => Promise<void> | undefined {
   const seen = new SeenFiles();
   return (event, scene) => {
     const { live, settings } = scene;

@@ -20,6 +20,18 @@ workshopTable('repeat-loop', (start) => ({
       start().times(4, (s, i) => s.run(`npm install --flag${i}`, 'npm error code ERESOLVE', 1)),
       { variant: 'same-error', step: 5, advice: expect.stringContaining('`npm install --flag0`') },
     ],
+    'one error of code on the command line, printed once or twice': [
+      start().times(4, (s, i) =>
+        s.run(
+          `curl -s localhost/${'v'.repeat(60)}/${i} | python3 -c 'load()'`,
+          'Traceback (most recent call last):\n  File "<string>", line 1, in <module>\nValueError: no JSON\n'.repeat(
+            1 + (i % 2),
+          ),
+          2,
+        ),
+      ),
+      { variant: 'same-error' },
+    ],
     'one refusal under reworded commands': [
       start().times(4, (s, i) => s.call({ kind: 'shell', command: `tsc -p ${i}` }, refused)),
       { variant: 'same-refusal' },

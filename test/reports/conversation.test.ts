@@ -57,10 +57,10 @@ test("untested fixes: the user's replies count as failing runs, and their facts 
       .prompt(replies[round]),
   );
   const [finding] = await found(session, 'repeated-correction');
-  expect(finding.evidence).toEqual([
-    'step 3: Still jumps',
-    'step 5: It still jumps, only in Safari',
-    'step 7: It is still jumping.',
+  expect(finding.evidence.filter((line) => line.includes('reported'))).toEqual([
+    'step 3: reported: Still jumps',
+    'step 5: reported: It still jumps, only in Safari',
+    'step 7: reported: It is still jumping.',
   ]);
-  expect(CONVERSATION_WORDING['repeated-correction']?.advice).toMatch(/before more edits, reproduce/i);
+  expect(finding.advice).toMatch(/before another edit, reproduce/i);
 });

@@ -26,7 +26,7 @@ test('the report holds every finding with its evidence, and needs no other file'
     .split('\n')
     .flatMap((line) => JSON.parse(line).findings);
   const alarms = findings.filter(({ severity }) => severity !== 'note');
-  expect(alarms).toHaveLength(3);
+  expect(alarms).toHaveLength(5);
   for (const { message, evidence } of alarms)
     for (const text of [message, ...evidence])
       expect(decoded(html)).toContain(text.replace(/\s+/g, ' ').replaceAll('/home/dev', '~'));

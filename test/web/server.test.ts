@@ -168,13 +168,13 @@ describe('the list', () => {
     await calm.stop('Hello.');
     const ui = await serve(box, [EXAMPLES]);
     const { rows, waiting } = await ui.list();
-    expect(rows.map(({ group }) => group)).toEqual(['needs', 'dug', 'dug', 'rest', 'rest']);
+    expect(rows.map(({ group }) => group)).toEqual(['needs', 'dug', 'dug', 'dug', 'rest', 'rest']);
     expect([waiting, rows[0]]).toMatchObject([
       1,
       { session: 'stuck', standing: 'stopped', line: expect.stringContaining('?') },
     ]);
     expect((await ui.list('?search=flaky+PI')).rows).toMatchObject([{ project: expect.stringContaining('flake') }]);
-    expect(await ui.list('?limit=2')).toMatchObject({ total: 5, rows: [{}, {}] });
+    expect(await ui.list('?limit=2')).toMatchObject({ total: 6, rows: [{}, {}] });
     expect((await ui.list('?agent=codex')).rows).toEqual([]);
   });
 

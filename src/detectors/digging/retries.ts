@@ -17,6 +17,9 @@ const NOT_THERE = /\b404\b|(?<!command )not found|does ?n[o']t exist|no (?:resul
 /** The person's own answer, a call that was dropped with its batch, or our own word. */
 const NO_OBSTACLE = /\buser\b|sibling tool call|cancell?ed|stopdigging/i;
 
+/** Code on the command line, or a library's. */
+const NOT_THE_PROJECT = /^[<[]|^node:|\/(?:lib\/python[\d.]*|site-packages|node_modules)\//;
+
 type Retry = { step: number; call: number; error: string; form: string; command: string };
 
 export type Retries = { recent: Retry[]; reported?: string };
@@ -32,9 +35,12 @@ function obstacleOf(moment: ResultMoment, noise: BackgroundNoise): { id: string;
   }
   const outcome = call.tool.kind === 'mcp' || call.tool.kind === 'other' ? event.outcome : outcomeOfRun(moment);
   const [failure] = outcome?.failures ?? [];
-  if (!outcome || !failure || outcome.runner || failure.path || saysNothing(outcome, noise)) return undefined;
+  const isInCode = failure?.path && !NOT_THE_PROJECT.test(failure.path);
+  if (!outcome || !failure || outcome.runner || isInCode || saysNothing(outcome, noise)) return undefined;
+  // However often one call printed it.
+  const id = fingerprint([...new Set(outcome.failures.map(({ reason }) => normalise(reason)))].join());
   // A program that exits 0 may be showing errors on purpose.
-  return event.status !== 'ok' || call.shell?.filtered ? { id: outcome.signature, reason: failure.reason } : undefined;
+  return event.status !== 'ok' || call.shell?.filtered ? { id, reason: failure.reason } : undefined;
 }
 
 /** One error that comes back however the call is worded, while no file is edited. */
@@ -47,16 +53,16 @@ export function watchRetries(
   const { call, event, step } = moment;
   const obstacle = obstacleOf(moment, noise);
   const command = commandOf(call);
+  const form = call.shell ? commandId(call) : fingerprint(JSON.stringify(call.tool));
   const gotThrough = !obstacle && event.status === 'ok';
   state.recent = state.recent.filter(
-    (one) => !isEdit(moment) && calls - one.call < WINDOW_CALLS && !(gotThrough && one.command === command),
+    (one) => !isEdit(moment) && calls - one.call < WINDOW_CALLS && !(gotThrough && one.form === form),
   );
   const over = state.reported && !state.recent.some(({ error }) => error === state.reported);
   if (over) state.reported = undefined;
   const resolved: Resolution[] = over ? [{ key: KEY, resolved: true }] : [];
   if (!obstacle || skip) return resolved;
 
-  const form = call.shell ? commandId(call) : fingerprint(JSON.stringify(call.tool));
   state.recent.push({ step, call: calls, error: obstacle.id, form, command });
   const alike = state.recent.filter(({ error }) => error === obstacle.id);
   const refused = event.status === 'refused';

@@ -5,9 +5,9 @@ import { phrase } from '../tone/phrase.ts';
 export const reportWords = lazy(() => ({
   /** The fault is still there. */
   persists: phrase()`
-    \bstill\b(?! (?:\w+ly )?(?:feel|think|wonder|want|need|like|prefer|believe|work(?:s|ing)?\b|pass|fine|ok\b|good|valid|relevant|open\b|struggl|not sure|unsure|use[sd]?\b|have to|intact))
+    \bstill\b(?! (?:\w+ly )?(?:feel|think|wonder|want|need|like|prefer|believe|work(?:s|ing)?\b|pass|fine|ok\b|good|valid|relevant|open\b|struggl|not sure|unsure|use[sd]?\b|have to|intact|be\b))
     |\bsame (?:\w+ )?(?:error|issue|problem|bug|failure|result|crash|exception|behaviou?r|thing(?! (?:for|in|with|to|on)))s?\b|^(?:\w+[,.] )?(?:exact |exactly the |the )?same\b(?! (?:for|with|in|goes|thing|here|as))
-    |\b(?:did ?n[o']?t|does ?n[o']?t|has ?n[o']?t|have ?n[o']?t) (?:seem to )?(?:help|fix|solve|change anything)|\bdid ?n[o']?t work
+    |\b(?:did ?n[o']?t|does ?n[o']?t|has ?n[o']?t|have ?n[o']?t) (?:seem to )?(?:help|fix|solve|change anything)|\bdid ?n[o']?t work(?! (?:before|earlier|back then))
     |^(?:\w+[,.] )?(?:that |this |it |it'?s |its )?(?:is )?(?:not working|does ?n[o']?t work)|\bwork\w* either
     |\b(?:not|isn'?t) (?:fixed|solved|resolved)|\bnothing (?:has )?changed|\bno (?:luck|difference|effect|improvement)|^(?:\w+[,.] )?no changes?\b(?! (?:needed|to|please|yet))|\bsee (?:no|any) (?:change|difference)
     |\b(?:error|issue|problem|bug) (?:persists|remains|is back|again)|\b(?:broken?|fail(?:s|ed|ing)|crash(?:es|ed)|wrong|happen(?:s|ed|ing)) again|\b(?:even|made it|it'?s) worse
@@ -37,5 +37,5 @@ export const reportWords = lazy(() => ({
     /(?:^|[.!?\n] ?|\b(?:now|also|please|then|can you|can we|let'?s),? )(?:add|create|implement|(?:re)?write|build|refactor|rename|design|document|explain|review|commit|deploy|make|move|change|use|remove|replace|update|summari[sz]e)\b(?! (?:fail|err|is\b|still|sure))/,
   /** A review's findings, each under its severity. Their "still" says what the code does, and each round's are new. */
   review:
-    /^[\s\d.)*#-]{0,12}(?:\[p\d\]|p\d\**:|\[?(?:critical|blocker|high|medium|low|major|minor|nit)(?:\]|\**:| [-–—] | severity))|\b(?:review(?:er)?s?'?s? (?:comment|feedback|finding|say|said)|feedback from|pr comment|code review|bugbot|coderabbit)|\bconsider \w+ing\b|^```suggestion/m,
+    /^[\s\d.)*#-]{0,12}(?:\[p\d\]|p\d\**:|\[?(?:critical|blocker|high|medium|low|major|minor|nit)(?:\]|\**:| [-–—] | severity))|\b(?:review(?:er)?s?'?s? (?:comment|feedback|finding|say|said)|feedback from|pr (?:comment|feedback)|code review|bugbot|coderabbit)|\bconsider \w+ing\b|^```suggestion/m,
 }));

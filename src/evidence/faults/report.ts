@@ -85,7 +85,7 @@ export function readReport(whole: string): FaultReport {
   const asks =
     !persists && !complains && sentences.some((sentence) => /[?？]$/.test(sentence) || words.asks.test(sentence));
   const mayReport = isShort && !wishes && !movesOn && !asks;
-  const symptom = errors[0] ?? (typed || (hasPicture ? 'a picture' : 'an attached file'));
+  const symptom = errors[0] ?? (typed || (hasPicture ? '[a picture]' : '[an attached file]'));
   return {
     ...(persists && { persists }),
     ...(pastesFailure && { pastesFailure }),

@@ -35,6 +35,16 @@ function onlyComments(edit: FileEdit): boolean {
   );
 }
 
+/** Whether an edit takes lines of code away and puts none in their place. */
+export function onlyRemoves(tool: Tool): boolean {
+  const addsNoCode = (edit: FileEdit): boolean => {
+    if (edit.op !== 'replace') return false;
+    const [had = [], has = []] = [edit.old, edit.new].map((text) => withoutComments(text, edit.path).split('\n'));
+    return has.every((line) => !line || had.includes(line));
+  };
+  return tool.kind === 'edit' && tool.edits.every(addsNoCode);
+}
+
 /** Of the paths that a call changed, those where the change could alter what a test does. */
 export function changedCode(tool: Tool, changed: readonly string[], rootKnown: boolean): string[] {
   return changed.filter((path) => {
