@@ -54,7 +54,13 @@ test('a hook for a read-only command loads no parser, starts no process and open
   // Each bundle that ran has left a compile cache.
   const caches = readdirSync(join(box.host.stateDir, 'cache'), { recursive: true, encoding: 'utf8' });
   const bundles = caches.filter((path) => path.endsWith('.bin')).map((path) => basename(path, '.cjs.bin'));
-  expect(bundles.sort()).toEqual(['hook', 'hook-agents.claude-code.live', 'hook-evidence.shell.traits', 'hook-unbash']);
+  expect(bundles.sort()).toEqual([
+    'hook',
+    'hook-agents.claude-code.live',
+    'hook-evidence.shell.traits',
+    'hook-secrets',
+    'hook-unbash',
+  ]);
   // A library that crept into the bundle that every hook reads would show here.
   expect(statSync(join(REPO, 'dist/hook.cjs')).size).toBeLessThan(200_000);
 });

@@ -3,7 +3,15 @@ import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 
 /** Reach dist/ by a step of their own, and not through the main bundle. */
-const COPIED = ['@vscode/tree-sitter-wasm', 'node-sqlite3-wasm', 'preact', 'smol-toml', 'web-tree-sitter', 'yaml'];
+const COPIED = [
+  '@secretlint/secretlint-rule-preset-recommend',
+  '@vscode/tree-sitter-wasm',
+  'node-sqlite3-wasm',
+  'preact',
+  'smol-toml',
+  'web-tree-sitter',
+  'yaml',
+];
 
 function noticeOf(folder) {
   const { name, version, license } = JSON.parse(readFileSync(join(folder, 'package.json'), 'utf8'));

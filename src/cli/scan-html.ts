@@ -1,4 +1,4 @@
-import { existsSync, statSync, writeFileSync } from 'node:fs';
+import { closeSync, existsSync, fchmodSync, fstatSync, openSync, statSync, writeFileSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { recognise } from '../agents/saved-formats.ts';
 import { codeOf, messageOf, UserError } from '../system/errors.ts';
@@ -9,6 +9,17 @@ const NEXT = 'Name another file: stopdigging scan --html report.html';
 
 /** As in `scan --html runs/*.jsonl`, where the shell makes the first session the option's value. */
 const isSession = (path: string): boolean => existsSync(path) && statSync(path).isFile() && Boolean(recognise(path));
+
+/** A file that is already there keeps its permissions unless they are set, and it may be a device such as /dev/stdout. */
+function writePrivately(path: string, page: string): void {
+  const file = openSync(path, 'w', 0o600);
+  try {
+    if (fstatSync(file).isFile()) fchmodSync(file, 0o600);
+    writeFileSync(file, page);
+  } finally {
+    closeSync(file);
+  }
+}
 
 export const scanHtml: ScanExtra<{ html?: string }> = {
   define(command) {
@@ -23,7 +34,7 @@ export const scanHtml: ScanExtra<{ html?: string }> = {
     const { htmlReport } = await import('../web/report/report.ts');
     const page = await htmlReport(host, settings, scan);
     try {
-      writeFileSync(path, page);
+      writePrivately(path, page);
     } catch (error) {
       const why = codeOf(error) === 'ENOENT' ? 'its folder does not exist' : messageOf(error);
       throw new UserError(`The report cannot be written to ${html}: ${why}.`, NEXT);

@@ -1,52 +1,73 @@
-import type { Event } from '../events/event.ts';
+import type { CallEvent, Event } from '../events/event.ts';
 import type { FileEdit } from '../events/tool.ts';
 import { fingerprint } from '../text/hash.ts';
 import { clip } from '../text/plain.ts';
-import { redact } from '../text/secrets.ts';
+import { mask, stamped } from '../text/secrets.ts';
+import { type JournalRecord, readJournal } from './journal.ts';
+import { mapTexts } from './texts.ts';
+import { Withholder } from './withhold.ts';
 
 const MAX_CHARACTERS = { prompt: 20_000, text: 4000, fileText: 600 };
 const MAX_ITEMS = 500;
 /** Redacted with a margin before the cut, so that no secret is cut in half and then missed. */
 const MARGIN = 8000;
-/** Ids and paths that later steps look things up by. */
-const VERBATIM = new Set(['id', 'lane', 'held', 'checkpoint', 'found', 'attribution', 'changes', 'path', 'to', 'cwd']);
 
-const SECRET_FILE =
-  /(?:^|[\\/])(?:\.env[^\\/]*|\.netrc|\.npmrc|\.pgpass|id_(?:rsa|dsa|ecdsa|ed25519)|[^\\/]*\.(?:pem|key))$/;
-
-const scrubText = (text: string, max: number): string => clip(redact(clip(text, max + MARGIN)), max);
-
-function scrubValue(value: unknown, max: number): unknown {
-  if (typeof value === 'string') return scrubText(value, max);
-  if (Array.isArray(value)) return value.slice(0, MAX_ITEMS).map((item) => scrubValue(item, max));
-  if (!value || typeof value !== 'object') return value;
-  return Object.fromEntries(
-    Object.entries(value).map(([key, item]) => [key, VERBATIM.has(key) ? item : scrubValue(item, max)]),
-  );
+function scrubText(text: string, max: number, isCompared = false): string {
+  const near = clip(text, max + MARGIN);
+  return clip(isCompared ? stamped(mask(near), near) : mask(near), max);
 }
 
 /** The fingerprint keeps two different texts different, which inferred file states depend on. */
-function scrubFileText(text: string, path: string): string {
-  const kept = SECRET_FILE.test(path) && text ? '[redacted]' : scrubText(text, MAX_CHARACTERS.fileText);
+function scrubFileText(text: string): string {
+  const kept = scrubText(text, MAX_CHARACTERS.fileText);
   return kept === text ? text : `${kept}\n[${fingerprint(clip(text, 200_000))}]`;
 }
 
-function scrubEdit(edit: FileEdit): FileEdit {
-  if (edit.op === 'replace')
-    return { ...edit, old: scrubFileText(edit.old, edit.path), new: scrubFileText(edit.new, edit.path) };
-  if (edit.op === 'write') return { ...edit, content: scrubFileText(edit.content, edit.path) };
-  return edit.op === 'insert' ? { ...edit, text: scrubFileText(edit.text, edit.path) } : edit;
+function scrubCall({ tool, shell, ...rest }: CallEvent): CallEvent {
+  const compared = <Part>(part: Part): Part =>
+    mapTexts(part, (text) => scrubText(text, MAX_CHARACTERS.text, true), MAX_ITEMS);
+  const edits = (all: FileEdit[]): FileEdit[] => mapTexts(all, scrubFileText, MAX_ITEMS);
+  return {
+    ...mapTexts(rest, (text) => scrubText(text, MAX_CHARACTERS.text), MAX_ITEMS),
+    tool: tool.kind === 'edit' ? { kind: 'edit', edits: edits(tool.edits) } : compared(tool),
+    shell: compared(shell),
+  };
 }
 
 /** The event as it may be stored: secrets removed and every text capped. `call` is a result's call. */
-export function scrub(event: Event, call?: Event): Event {
-  if (event.type === 'call' && event.tool.kind === 'edit') {
-    const rest = scrubValue({ ...event, tool: undefined }, MAX_CHARACTERS.text) as typeof event;
-    return { ...rest, tool: { kind: 'edit', edits: event.tool.edits.slice(0, MAX_ITEMS).map(scrubEdit) } };
+export function scrub(event: Event, call?: CallEvent, withholder = new Withholder()): Event {
+  const kept = withholder.withhold(event.type === 'result' ? { ...event, contents: undefined } : event, call);
+  if (kept.type === 'call') return scrubCall(kept);
+  const max = kept.type === 'prompt' ? MAX_CHARACTERS.prompt : MAX_CHARACTERS.text;
+  return mapTexts(kept, (text) => scrubText(text, max), MAX_ITEMS);
+}
+
+/** Reads a journal to show or send it. It is redacted afresh, since an earlier release may have written it. */
+export class RedactingReader {
+  private readonly withholder = new Withholder();
+  private readonly calls = new Map<string, CallEvent>();
+
+  /** As `readJournal`. A record whose facts are too damaged to be redacted counts as damaged. */
+  read(path: string, offset = 0): ReturnType<typeof readJournal> {
+    const { records, end, damaged } = readJournal(path, offset);
+    const kept = this.refresh(records);
+    return { records: kept, end, damaged: damaged + records.length - kept.length };
   }
-  if (event.type !== 'result')
-    return scrubValue(event, event.type === 'prompt' ? MAX_CHARACTERS.prompt : MAX_CHARACTERS.text) as Event;
-  const read = call?.type === 'call' ? (call.tool.kind === 'read' ? [call.tool.path] : call.shell?.reads) : undefined;
-  const output = read?.some((path) => SECRET_FILE.test(path)) ? '[redacted]' : event.output;
-  return scrubValue({ ...event, output, contents: undefined }, MAX_CHARACTERS.text) as Event;
+
+  private refresh(records: JournalRecord[]): JournalRecord[] {
+    return records.flatMap((record) => {
+      if (record.type === 'journal' || record.type === 'cursor' || record.type === 'idle') return record;
+      try {
+        return this.refreshEvent(record);
+      } catch {
+        return [];
+      }
+    });
+  }
+
+  private refreshEvent(event: Event): Event {
+    if (event.type === 'call') this.calls.set(event.id, event);
+    const kept = this.withholder.withhold(event, event.type === 'result' ? this.calls.get(event.id) : undefined);
+    return mapTexts(kept, kept.type === 'call' ? (text) => stamped(mask(text), text) : mask);
+  }
 }

@@ -2,6 +2,7 @@ import { isAlarm } from '../events/finding.ts';
 import { reasonsOf } from '../judge/digest.ts';
 import { effectText, type LedgerEntry, latestVerdicts } from '../ledger/ledger.ts';
 import { count, listed, oneLine } from '../text/plain.ts';
+import { redact } from '../text/secrets.ts';
 import type { Recorded } from '../watch/recorded.ts';
 import { summarise } from '../watch/timeline.ts';
 
@@ -86,5 +87,5 @@ export function describeTried(recorded: Recorded | undefined, ledger: LedgerEntr
         ]
       : ['The ledger is empty: no change has been measured with stopdigging try or prune.'],
   ];
-  return sections.flatMap((lines) => (lines.length ? lines.join('\n') : [])).join('\n\n');
+  return sections.flatMap((lines) => (lines.length ? lines.map(redact).join('\n') : [])).join('\n\n');
 }

@@ -8,6 +8,7 @@ import {
   readSync,
   renameSync,
   rmSync,
+  statSync,
   writeFileSync,
 } from 'node:fs';
 import { dirname } from 'node:path';
@@ -54,6 +55,22 @@ export function readFrom(
     return { bytes: bytes.subarray(0, bytes.length && readSync(file, bytes, 0, bytes.length, start)), start };
   } finally {
     closeSync(file);
+  }
+}
+
+/** The start of a regular file, or nothing. A pipe is never opened: some password managers serve `.env` through one. */
+export function readStart(path: string | Buffer, maxBytes: number): string {
+  try {
+    const stats = statSync(path, { throwIfNoEntry: false });
+    if (!stats?.isFile()) return '';
+    const [file, bytes] = [openSync(path, 'r'), Buffer.allocUnsafe(Math.min(stats.size, maxBytes))];
+    try {
+      return bytes.toString('utf8', 0, readSync(file, bytes));
+    } finally {
+      closeSync(file);
+    }
+  } catch {
+    return '';
   }
 }
 

@@ -2,6 +2,7 @@
 import type { CallEvent, ResultEvent } from '../events/event.ts';
 import type { Finding } from '../events/finding.ts';
 import { scrub } from '../journal/scrub.ts';
+import { mapTexts } from '../journal/texts.ts';
 import { clip, plain } from '../text/plain.ts';
 import { redact } from '../text/secrets.ts';
 
@@ -77,7 +78,7 @@ export const replyContent = (text: string): Attributes => ({
 });
 
 export const callContent = (call: CallEvent): Attributes => ({
-  'gen_ai.tool.call.arguments': clip(JSON.stringify((scrub(call) as CallEvent).tool), MAX_TEXT),
+  'gen_ai.tool.call.arguments': clip(JSON.stringify(mapTexts((scrub(call) as CallEvent).tool, redact)), MAX_TEXT),
 });
 
 export const resultContent = (result: ResultEvent, call: CallEvent): Attributes => ({

@@ -1,5 +1,6 @@
 import { join } from 'node:path';
-import { type JournalFile, readJournal } from '../journal/journal.ts';
+import type { JournalFile } from '../journal/journal.ts';
+import { RedactingReader } from '../journal/scrub.ts';
 import type { Settings } from '../settings/settings.ts';
 import { isLive } from '../settings/telemetry.ts';
 import { logFault } from '../system/faults.ts';
@@ -57,7 +58,7 @@ async function exportJournal(where: Where, file: JournalFile, exporter: Exporter
 }
 
 function itemsOf({ host, project, settings }: Where, file: JournalFile): Items & { over: boolean } {
-  const { records } = readJournal(file.path);
+  const { records } = new RedactingReader().read(file.path);
   const header = records.findLast((record) => record.type === 'journal');
   const about = { agent: file.agent, session: header?.session ?? file.name, project: project.root };
   const trace = new SessionTrace({

@@ -1,5 +1,6 @@
-import type { Event } from '../events/event.ts';
+import type { CallEvent, Event } from '../events/event.ts';
 import type { Finding, Report } from '../events/finding.ts';
+import { Withholder } from '../journal/withhold.ts';
 import { Engine, type EngineOptions } from './engine.ts';
 import { examine, probesWith } from './examine.ts';
 import { Tally } from './tally.ts';
@@ -7,6 +8,9 @@ import { Tally } from './tally.ts';
 /** A session that is followed in memory, with no journal and no look at the files: a saved one, or a library user's. */
 export class Audit {
   readonly engine: Engine;
+  readonly withholder = new Withholder();
+  /** The engine sees a call without its secrets, and probes need it as it was made. */
+  private readonly asMade = new WeakMap<Event, CallEvent>();
   private readonly tally: Tally;
   private readonly probes = probesWith();
   private readonly options: EngineOptions;
@@ -21,11 +25,17 @@ export class Audit {
   async observe(event: Event): Promise<Finding[]> {
     if (this.engine.isRepeat(event)) return [];
     const { settings, root, onFault } = this.options;
-    const call = event.type === 'result' ? this.engine.openCall(event.id)?.call : undefined;
+    const open = event.type === 'result' ? this.engine.openCall(event.id)?.call : undefined;
+    const call = open && this.asMade.get(open);
     await examine(event, this.probes, { settings, root, call }, onFault);
     const early = event.type === 'call' && this.engine.state.earlyResults.find(({ id }) => id === event.id);
-    if (early) await examine(early, this.probes, { settings, root, call: event }, onFault);
-    return this.tally.fold(event);
+    const kept = this.withholder.withhold(event, call);
+    if (event.type === 'call') this.asMade.set(kept, event);
+    if (early) {
+      await examine(early, this.probes, { settings, root, call: event }, onFault);
+      Object.assign(early, this.withholder.withhold(early, event));
+    }
+    return this.tally.fold(kept);
   }
 
   report(about: Pick<Report, 'agent' | 'file'>): Report {

@@ -1,6 +1,7 @@
 import { readFileSync, statSync } from 'node:fs';
 import type { FileChange } from '../events/event.ts';
 import { appendToJournal, type Header, type JournalRecord, readJournal } from '../journal/journal.ts';
+import { RedactingReader } from '../journal/scrub.ts';
 import { BUILD_ID } from '../system/build-id.ts';
 import { writeAtomically } from '../system/files.ts';
 import { isObject, parseJson } from '../text/json.ts';
@@ -76,7 +77,9 @@ export class Follower {
   catchUp(): void {
     if (this.failure) return;
     try {
-      const { records, end } = readJournal(this.journal, this.folded.offset);
+      const { offset } = this.folded;
+      // A journal is folded from its start after an upgrade, and findings quote it.
+      const { records, end } = offset ? readJournal(this.journal, offset) : new RedactingReader().read(this.journal);
       this.folded.offset = end;
       if (!this.foldAll(records)) this.replay();
     } catch (error) {

@@ -21,6 +21,7 @@ import { type Project, realPath } from '../system/project.ts';
 import { examine, probesWith } from './examine.ts';
 import { Follower } from './follower.ts';
 import { Protection } from './protection.ts';
+import { withholderIn } from './secrets-on-disk.ts';
 import { Unread } from './unread.ts';
 
 const LOCK = { waitMs: 2000, staleMs: 10_000 };
@@ -286,6 +287,7 @@ export class LiveSession {
     const calls = new Map<string, CallEvent>();
     const seen = new Set<string>();
     const examined: Event[] = [];
+    const withholder = withholderIn(project.root, hook.cwd);
     for (const event of events) {
       // The hook's own copy of a call has its whole text; the engine's has the facts from before it ran.
       if (event.type === 'call')
@@ -299,7 +301,7 @@ export class LiveSession {
       event.at ??= Date.now();
       const call = event.type === 'result' ? (calls.get(event.id) ?? engine.openCall(event.id)?.call) : undefined;
       await examine(event, probes, { settings, root: project.root, call, live }, this.onFault);
-      examined.push(scrub(event, call));
+      examined.push(scrub(event, call, withholder));
     }
     return examined;
   }

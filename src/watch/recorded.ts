@@ -8,6 +8,7 @@ import {
   listJournals,
   readJournal,
 } from '../journal/journal.ts';
+import { RedactingReader } from '../journal/scrub.ts';
 import { type Advice, advise } from '../policy/advice.ts';
 import type { Settings } from '../settings/settings.ts';
 import { UserError } from '../system/errors.ts';
@@ -70,7 +71,7 @@ export function replay(
   settings: Settings,
   { asWatched = false } = {},
 ): Recorded {
-  const { records, damaged } = readJournal(path);
+  const { records, damaged } = new RedactingReader().read(path);
   // A journal whose header is damaged is still worth reading.
   const header = headerOf(records) ?? {
     type: 'journal',

@@ -7,6 +7,7 @@ import { COMMON } from '../options.mjs';
 
 /** Large, and used by more than one bundle. */
 const SHARED_LIBRARIES = ['unbash'];
+const SECRETS = resolve('src/hook/secrets.ts');
 
 const waiting = new Map([['hook.cjs', resolve('src/hook/run.ts')]]);
 
@@ -21,6 +22,8 @@ const keepApart = {
   setup(bundler) {
     bundler.onResolve({ filter: /./ }, ({ path, kind, importer }) => {
       if (kind !== 'entry-point' && SHARED_LIBRARIES.includes(path)) return apart(path, path);
+      const isOutside = bundler.initialOptions.entryPoints[0] !== SECRETS;
+      if (isOutside && /\/(?:text\/secrets|withhold)\.ts$/.test(path)) return apart('secrets', SECRETS);
       if (kind !== 'dynamic-import' || !path.endsWith('.ts')) return undefined;
       const source = resolve(dirname(importer), path);
       return apart(relative('src', source).replace(/\.ts$/, '').replace(/[\\/]/g, '.'), source);

@@ -9,6 +9,8 @@ import { ownSize, spentOn, sum } from '../../scan/totals.ts';
 import type { Settings } from '../../settings/settings.ts';
 import { distPath } from '../../system/assets.ts';
 import type { Host } from '../../system/host.ts';
+import { homeRemover } from '../../text/homes.ts';
+import { cutOut } from '../../text/secrets.ts';
 import { endOf, onsetOf } from '../parts/finding.tsx';
 import { mostPressingFirst, overviewOf } from '../sessions/overview.ts';
 import { safeFinding, safeLine } from '../sessions/safe.ts';
@@ -40,18 +42,26 @@ async function detailOf(host: Host, settings: Settings, report: SavedReport): Pr
       await reader.catchUp();
       const overview = overviewOf(reader, report);
       const steps = stepsConcerned(overview.findings).flatMap((step) => reader.history.steps[step - 1] ?? []);
-      return { overview, steps: steps.map((step) => stepDetail(reader, step)) };
+      const detail = { overview, steps: steps.map((step) => stepDetail(reader, step)) };
+      // A value may be typed in a prompt before it is written to an env file.
+      return withTexts(detail, (text) => cutOut(text, reader.secrets.spansIn(text)));
     }
   }
   return undefined;
 }
 
-/** A home folder's name is usually its owner's. */
-const withoutHomes = (text: string, home: string): string =>
-  (home.length > 5 ? text.replaceAll(`${home}/`, '~/') : text).replace(
-    /(?<![\w./~-])(?:\/home\/|\/Users\/|[A-Za-z]:[\\/]{1,2}Users[\\/]{1,2})[\w.-]{1,64}/g,
-    '~',
-  );
+/** Every text of the entries, changed. */
+const withTexts = <Data>(data: Data, change: (text: string) => string): Data =>
+  JSON.parse(JSON.stringify(data), (_, value) => (typeof value === 'string' ? change(value) : value));
+
+function withoutHomes(entries: Entry[], home: string): Entry[] {
+  const texts: string[] = [];
+  withTexts(entries, (text) => {
+    texts.push(text);
+    return text;
+  });
+  return withTexts(entries, homeRemover(home, texts));
+}
 
 /** One page with no script and nothing to fetch. */
 export async function htmlReport(host: Host, settings: Settings, { reports, repeated }: Scan): Promise<string> {
@@ -66,14 +76,13 @@ export async function htmlReport(host: Host, settings: Settings, { reports, repe
       session: safeLine(session),
       title: detail?.overview.title ?? safeLine(title),
       project: project && safeLine(project, 400),
-      findings: mostPressingFirst(findings).map((finding) => safeFinding(finding, project)),
+      findings:
+        detail?.overview.findings ?? mostPressingFirst(findings).map((finding) => safeFinding(finding, project)),
       day: endedAt?.slice(0, 10),
     });
   }
   const data: ReportData = {
-    entries: JSON.parse(JSON.stringify(entries), (_, value) =>
-      typeof value === 'string' ? withoutHomes(value, host.home) : value,
-    ),
+    entries: withoutHomes(entries, host.home),
     all: sum(reports.map(ownSize)),
     dug: sum(reports.map(({ findings }) => spentOn(findings.filter((finding) => !repeated.has(finding))))),
     day: new Date().toISOString().slice(0, 10),

@@ -6,8 +6,9 @@ import type { FileEdit } from '../../events/tool.ts';
 import { type Content, type FileWrite, isText } from '../../rewind/work-tree.ts';
 import { projectPath } from '../../text/paths.ts';
 import { count } from '../../text/plain.ts';
+import { isKeyText, isSecretFile } from '../../text/secrets.ts';
 import type { DiffLine, FileDiff } from '../model.ts';
-import { holdsSecrets, safeLine, safeText } from './safe.ts';
+import { safeLine, safeText } from './safe.ts';
 
 export const MAX_FILES = 30;
 const LIMITS = { lines: 400, lineLength: 500, characters: 1_000_000, editLength: 2000 };
@@ -23,7 +24,7 @@ const named = (path: string, note: string): FileDiff => ({
 
 /** `whole` says that the texts are whole files, so that line numbers mean something. */
 function diffTexts(path: string, before: string, after: string, whole: boolean, note?: string): FileDiff {
-  if (holdsSecrets(path)) return named(path, 'may hold secrets, so it is not shown');
+  if (isSecretFile(path) || [before, after].some(isKeyText)) return named(path, 'may hold secrets, so it is not shown');
   if (before.length + after.length > LIMITS.characters) return named(path, 'too large to show');
   // Redacted whole: a hunk from the middle of a private key has no shape to know it by.
   const [old = '', next = ''] = [before, after].map((text) => safeText(text).replace(/(?<=[^\n])$/, '\n'));

@@ -1,7 +1,8 @@
 import { statSync } from 'node:fs';
 import { Store } from '../../checkpoints/store.ts';
 import type { Report } from '../../events/finding.ts';
-import { type Header, type JournalFile, type JournalRecord, readJournal } from '../../journal/journal.ts';
+import type { Header, JournalFile, JournalRecord } from '../../journal/journal.ts';
+import { RedactingReader } from '../../journal/scrub.ts';
 import { advise } from '../../policy/advice.ts';
 import { wordingFor } from '../../policy/wording/index.ts';
 import type { Where } from '../../rewind/files.ts';
@@ -35,6 +36,7 @@ export class JournalReader implements Reader {
   private readonly records: JournalRecord[] = [];
   private readonly unmeasured: number[] = [];
   private readonly blobLines = new Map<string, number>();
+  private readonly source = new RedactingReader();
   private damaged = 0;
   private problem?: string;
   private readonly read = new Chore(() => this.readOn(), 0);
@@ -106,7 +108,7 @@ export class JournalReader implements Reader {
     try {
       const { journal } = this.watched;
       this.modifiedAt = statSync(journal).mtimeMs;
-      const { records, end, damaged } = readJournal(journal, this.offset);
+      const { records, end, damaged } = this.source.read(journal, this.offset);
       this.header = records.findLast((record) => record.type === 'journal') ?? this.header;
       if (this.offset === 0) {
         // The ids of findings are made from the session's own id, which only the header has.

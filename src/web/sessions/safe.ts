@@ -23,7 +23,7 @@ export function safeTitle(prompt: string): string {
 }
 
 export function safeFinding(finding: Finding, root?: string): Finding {
-  const { message, evidence, path, target, question, lane } = finding;
+  const { message, evidence, path, target, question, lane, advice, lessons } = finding;
   return {
     ...finding,
     message: safeLine(message, 1000),
@@ -32,6 +32,8 @@ export function safeFinding(finding: Finding, root?: string): Finding {
     target: target && safeLine(target, 300),
     question: question && safeLine(question, 600),
     lane: lane && safeLine(lane),
+    advice: advice && safeLine(advice, 600),
+    lessons: lessons?.map((line) => safeLine(line, 400)),
   };
 }
 
@@ -41,7 +43,3 @@ export const safeProblem = (error: unknown): string =>
 /** No more than a journal would keep, so nothing that was read from a file of secrets. */
 export const safeOutput = (call: CallEvent, output: string): string =>
   (scrub({ type: 'result', id: call.id, status: 'ok', output: plain(output) }, call) as ResultEvent).output;
-
-/** By the journal's rule: a file whose text it would not keep, however harmless that text. */
-export const holdsSecrets = (path: string): boolean =>
-  safeOutput({ type: 'call', id: '', name: '', tool: { kind: 'read', path } }, 'text') !== 'text';

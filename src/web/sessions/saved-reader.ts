@@ -4,6 +4,7 @@ import type { Session } from '../../scan/read.ts';
 import type { Settings } from '../../settings/settings.ts';
 import { fingerprint } from '../../text/hash.ts';
 import { count } from '../../text/plain.ts';
+import type { KnownSecrets } from '../../text/secrets.ts';
 import { Audit } from '../../watch/audit.ts';
 import { History } from './history.ts';
 import { breathe } from './pace.ts';
@@ -42,6 +43,10 @@ export class SavedReader implements Reader {
 
   get root(): string | undefined {
     return this.saved.project;
+  }
+
+  get secrets(): KnownSecrets {
+    return this.audit.withholder.known;
   }
 
   catchUp(): Promise<void> {
