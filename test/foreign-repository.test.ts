@@ -1,5 +1,5 @@
 import { execFileSync } from 'node:child_process';
-import { chmodSync, utimesSync } from 'node:fs';
+import { chmodSync, statSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { git, runGit } from '../src/system/git.ts';
@@ -45,5 +45,6 @@ asRoot('its config runs no program, and nothing is written to it', () => {
   expect(git(['log', '-p'], options)).toContain('+one');
   expect(git(['config', 'include.path'], options)).toBe('more\n');
   expect(runGit(['add', '-A'], options).stderr).toMatch(/dubious|unsafe/);
+  expect(statSync(join(box.root, '.git/index')).uid).toBe(1234);
   expect(box.exists('../ran')).toBe(false);
 });

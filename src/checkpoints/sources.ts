@@ -1,6 +1,6 @@
-import { lstatSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Source } from '../events/event.ts';
+import { entriesIn, lookAt } from '../system/entries.ts';
 
 /** A folder with more entries than this is not counted: it is no one piece of data. */
 const MAX_ENTRIES = 500;
@@ -11,7 +11,7 @@ function countFiles(folder: string): number | undefined {
   let [files, seen] = [0, 0];
   for (const waiting = [folder]; waiting.length > 0; ) {
     const current = waiting.pop() as string;
-    for (const entry of readdirSync(current, { withFileTypes: true })) {
+    for (const entry of entriesIn(current)) {
       if (++seen > MAX_ENTRIES) return undefined;
       if (!entry.isDirectory()) files++;
       else if (!REBUILT.test(entry.name)) waiting.push(join(current, entry.name));
@@ -24,7 +24,7 @@ function countFiles(folder: string): number | undefined {
 export function measureSource(root: string, path: string): Source | undefined {
   try {
     const full = path.startsWith('/') ? path : join(root, path);
-    const stats = REBUILT.test(path) ? undefined : lstatSync(full, { throwIfNoEntry: false });
+    const stats = REBUILT.test(path) ? undefined : lookAt(full);
     if (!stats || !(stats.isFile() || stats.isDirectory())) return undefined;
     const born = Math.round(stats.birthtimeMs);
     if (stats.isFile()) return { path, born, bytes: stats.size };

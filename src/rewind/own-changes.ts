@@ -1,9 +1,9 @@
-import { lstatSync } from 'node:fs';
 import { join } from 'node:path';
 import { changesBetween, isOwned, MAX_CHANGES_JOURNALLED } from '../checkpoints/changes.ts';
 import type { Store } from '../checkpoints/store.ts';
 import type { CallEvent, Checkpoint, FileChange, FileVersion, ResultEvent } from '../events/event.ts';
 import { othersSince } from '../journal/activity.ts';
+import { lookAt } from '../system/entries.ts';
 import type { Project } from '../system/project.ts';
 import { isWithin } from '../text/paths.ts';
 import type { Recorded } from '../watch/recorded.ts';
@@ -68,7 +68,7 @@ export function recoverMissed(
     deed.changes = changes.filter((change) => {
       const full = join(project.root, change.path);
       if ([...files, ...folders].some((place) => isWithin(full, place))) return false;
-      const stats = change.after && lstatSync(full, { throwIfNoEntry: false });
+      const stats = change.after && lookAt(full);
       if (!stats) return !change.after;
       return wasOpenAt(stats.ctimeMs, deed) && (Boolean(change.before) || wasOpenAt(stats.birthtimeMs, deed));
     });

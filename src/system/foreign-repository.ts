@@ -1,11 +1,13 @@
 // Git refuses a repository of another owner, such as a container's mount, because its config can name programs to run.
 // Naming the repository outright lifts the refusal, so every such program is switched off here.
+import { copyFileSync, mkdtempSync, rmSync, utimesSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { lookAt } from './entries.ts';
 import type { Env } from './host.ts';
 import { realPath } from './project.ts';
 
-type Ask = (args: string[], env: Env) => { status: number; stdout: Buffer; stderr: string };
+type Answer = { status: number; stdout: Buffer; stderr: string };
+type Ask = (args: string[], env: Env) => Answer;
 
 const REFUSAL = /dubious ownership|unsafe repository/;
 const NO_DRIVERS = ['--no-ext-diff', '--no-textconv', '--ignore-submodules'];
@@ -32,13 +34,29 @@ function topOf(folder: string): string | undefined {
   return folder === dirname(folder) ? undefined : topOf(dirname(folder));
 }
 
-/** How to put a failed question again, if the repository's owner was the cause and the question is safe to put. */
+/** `git diff` rewrites the index as it goes, which would make the file ours. It gets a copy. */
+function onSpareIndex(args: string[], env: Env, cwd: string, ask: Ask): Answer {
+  const index = resolve(cwd, ask(['rev-parse', '--git-path', 'index'], env).stdout.toString().trim());
+  const dir = mkdtempSync(join(env.TMPDIR || process.getBuiltinModule('node:os').tmpdir(), 'stopdigging-index-'));
+  try {
+    const [spare, stats] = [join(dir, 'index'), lookAt(index)];
+    if (stats) {
+      copyFileSync(index, spare);
+      utimesSync(spare, stats.atime, stats.mtime);
+    }
+    return ask(['-c', 'core.splitIndex=false', ...args], { ...env, GIT_INDEX_FILE: spare });
+  } finally {
+    rmSync(dir, { recursive: true, force: true });
+  }
+}
+
+/** Puts a failed question again, if the repository's owner was the cause and the question is safe to put. */
 export function despiteOwner(
   args: string[],
   { cwd, env }: { cwd: string; env: Env },
   complaint: string,
   ask: Ask,
-): { args: string[]; env: Env } | undefined {
+): Answer | undefined {
   const start = args.findIndex((arg, at) => !arg.startsWith('-') && args[at - 1] !== '-c');
   const end = start + (READERS.has(args[start] ?? '') ? 1 : 2);
   const flags = READERS.get(args.slice(start, end).join(' '));
@@ -60,5 +78,6 @@ export function despiteOwner(
   // A name that `-c` cannot spell cannot be switched off.
   if (status > 1 || filters.some((key) => /[=\ufffd]/.test(key))) return undefined;
   const settings = [...SWITCHED_OFF, ...filters.map((key) => `${key}=`)].flatMap((setting) => ['-c', setting]);
-  return { args: [...settings, ...args.slice(0, end), ...flags, ...args.slice(end)], env: named };
+  const again = [...settings, ...args.slice(0, end), ...flags, ...args.slice(end)];
+  return args[start] === 'diff' ? onSpareIndex(again, named, cwd, ask) : ask(again, named);
 }

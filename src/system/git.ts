@@ -13,10 +13,7 @@ export type GitResult = { status: number; stdout: Buffer; stderr: string };
 export function runGit(args: string[], options: GitOptions): GitResult {
   const result = runOnce(args, options);
   if (result.status === 0) return result;
-  const again = despiteOwner(args, options, result.stderr, (question, env) =>
-    runOnce(question, { ...options, env, input: undefined }),
-  );
-  return again ? runOnce(again.args, { ...options, env: again.env }) : result;
+  return despiteOwner(args, options, result.stderr, (again, env) => runOnce(again, { ...options, env })) ?? result;
 }
 
 function runOnce(args: string[], options: GitOptions): GitResult {

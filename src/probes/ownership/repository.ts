@@ -2,6 +2,7 @@ import { statSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { readIfExists } from '../../system/files.ts';
 import { entriesOf, runGit } from '../../system/git.ts';
+import { fromBytes } from '../../text/names.ts';
 import type { LiveScene } from '../probe.ts';
 
 const MAX_STASHES = 10;
@@ -19,6 +20,9 @@ export function stashesIn(root: string): string[] {
 
 /** The tracked files that differ from the last commit, or with `unstaged` from the index. */
 export function dirtyFiles({ root, host }: LiveScene, unstaged = false): string[] {
-  const args = ['diff', '--name-only', '-z', '--no-renames', ...(unstaged ? [] : ['HEAD']), '--'];
-  return entriesOf(runGit(args, { cwd: root, env: host.env, timeoutMs: 1000 }).stdout.toString()).slice(0, MAX_DIRTY);
+  // `git diff` would rewrite the user's index as it goes.
+  const args = ['status', '--porcelain', '-z', '--no-renames', '--ignore-submodules', '-uno'];
+  return entriesOf(fromBytes(runGit(args, { cwd: root, env: host.env, timeoutMs: 1000 }).stdout))
+    .flatMap((line) => (unstaged && line[1] === ' ' ? [] : line.slice(3)))
+    .slice(0, MAX_DIRTY);
 }

@@ -1,4 +1,3 @@
-import { lstatSync, readdirSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { measureSource } from '../../checkpoints/sources.ts';
 import type { Attribution, CallEvent, FileChange, Found, ResultEvent } from '../../events/event.ts';
@@ -7,6 +6,7 @@ import type { Word } from '../../evidence/shell/command.ts';
 import { type Mentions, mentionsIn } from '../../evidence/shell/mentions.ts';
 import { changedCode } from '../../evidence/tone/code-change.ts';
 import type { Others } from '../../journal/activity.ts';
+import { entriesIn, lookAt } from '../../system/entries.ts';
 import { realPath } from '../../system/project.ts';
 import { isWithin, projectPath } from '../../text/paths.ts';
 import type { LiveScene } from '../probe.ts';
@@ -36,7 +36,7 @@ function expand({ text, glob }: Word): string[] {
   const pattern = text.slice(folder.length + 1);
   if (pattern.includes('/')) return [folder];
   try {
-    return readdirSync(folder).flatMap((name) => (matchesWildcard(pattern, name) ? join(folder, name) : []));
+    return entriesIn(folder).flatMap(({ name }) => (matchesWildcard(pattern, name) ? join(folder, name) : []));
   } catch {
     return [];
   }
@@ -111,7 +111,7 @@ const packsUnheldFile = (path: string, { changes, live }: Step): boolean =>
   PACKED.test(path) &&
   !/\.tar\.\w+$/.test(path) &&
   !changes.some((change) => change.path === path.replace(PACKED, '')) &&
-  !lstatSync(join(live.root, path.replace(PACKED, '')), { throwIfNoEntry: false });
+  !lookAt(join(live.root, path.replace(PACKED, '')));
 
 const textOf = (version: FileChange['before'], { readBlob }: LiveScene): string =>
   (version && readBlob(version.blob)?.toString()) ?? '';
@@ -141,7 +141,7 @@ function predates({ path, before, after }: FileChange, { call, result, live }: S
   // A call can wait minutes for permission, and what the user saves meanwhile is not the command's doing.
   const startedAt = result.durationMs === undefined ? 0 : (result.at ?? 0) - result.durationMs - START_SLACK_MS;
   if (!after || (before && startedAt < calledAt)) return false;
-  const stats = lstatSync(join(live.root, path), { throwIfNoEntry: false });
+  const stats = lookAt(join(live.root, path));
   if (!stats) return false;
   if (before) return stats.ctimeMs < startedAt;
   // New to the checkpoints and yet old: it was ignored, or lay elsewhere. A rewind would delete the only copy.
