@@ -36,3 +36,11 @@ onLinux('git is asked about such a name, and from inside such a folder', async (
     `${name}\0`,
   );
 });
+
+onLinux('prune never removes a file that it cannot weigh', async () => {
+  const box = sandbox({ score: '5\n' });
+  await box.run('bash', ['-c', `echo 7 > score; echo mine > $'caf\\xe9'`]);
+  const { stdout } = await box.cli(['prune', '--metric', 'cat score', '--higher', '--apply', '--json']);
+  expect(JSON.parse(stdout).changes).toMatchObject([{ files: ['score'], verdict: 'keep' }]);
+  expect((await box.run('bash', ['-c', `cat $'caf\\xe9'`])).stdout).toBe('mine\n');
+});

@@ -3,10 +3,14 @@ import { type Content, LINK_MODE, readContent, sameContent } from '../rewind/wor
 import { withoutRepository } from '../scratch/surroundings.ts';
 import { entriesOf, type GitOptions, git, resolveRevision, runGit } from '../system/git.ts';
 import type { Host } from '../system/host.ts';
+import { hasStrayBytes } from '../text/names.ts';
 import { versionAt } from '../verify/base.ts';
 
 const SUBMODULE_MODE = 0o160000;
 const NOT_OURS = /(?:^|\/)(?:node_modules|site-packages|\.venv|__pycache__|\.(?:pytest|mypy|ruff)_cache)(?:\/|$)/;
+
+/** A scratch copy lacks files whose names are not UTF-8, so a change to one would always seem needless. */
+const canBeWeighed = (path: string): boolean => !NOT_OURS.test(path) && !hasStrayBytes(path);
 
 export type Commit = { id: string; subject: string };
 
@@ -60,7 +64,7 @@ export class Repository {
 
   pathsBetween(from: string, to: string): string[] {
     const args = ['diff-tree', '-r', '-z', '--name-only', '--no-renames', '--ignore-submodules', from, to];
-    return entriesOf(git(args, this.options)).filter((path) => !NOT_OURS.test(path));
+    return entriesOf(git(args, this.options)).filter(canBeWeighed);
   }
 
   /** Each file's mode. */
@@ -92,7 +96,7 @@ export class Repository {
       ['ls-files', '-z', '--others', '--exclude-standard'],
     ].flatMap((args) => entriesOf(git(args, this.options)));
     const files = [...new Set(paths)]
-      .filter((path) => !NOT_OURS.test(path) && !path.endsWith('/'))
+      .filter((path) => canBeWeighed(path) && !path.endsWith('/'))
       .sort()
       .map((path) => [path, this.fileNow(path)] as const);
     return new Map(files.filter(([path, content]) => !sameContent(content, this.fileAt(this.head, path))));
