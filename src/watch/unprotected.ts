@@ -14,11 +14,11 @@ export type Gap = (typeof GAPS)[number];
 
 const NOTICES: Record<Gap, (cause: string) => string> = {
   journal: (cause) =>
-    `stopdigging cannot record this session (${cause}). It still holds destructive calls, but notices nothing else, and cannot rewind these steps.`,
+    `stopdigging cannot record this session (${cause}). It still holds destructive calls, but notices nothing else and cannot rewind.`,
   checkpoints: (cause) =>
     `stopdigging could not take a checkpoint (${cause}). A rewind cannot bring back files that change without one.`,
   deadline: () =>
-    'stopdigging had no checkpoint ready in time for a step, and is finishing one in the background. A rewind may not bring back what that step changed.',
+    'stopdigging had no checkpoint ready in time for a step, so a rewind may not bring back what it changed.',
 };
 
 /** Not every hook can speak to the user, so what one finds waits beside the journal for the next that can. */
