@@ -4,7 +4,8 @@ import { expect, test } from 'vitest';
 import { toTool } from '../src/agents/claude-code/tools.ts';
 import type { CallEvent, Event, ResultEvent } from '../src/events/event.ts';
 import { listJournals } from '../src/journal/journal.ts';
-import { RedactingReader, scrub } from '../src/journal/scrub.ts';
+import { RedactingReader } from '../src/journal/redacting-reader.ts';
+import { scrub } from '../src/journal/scrub.ts';
 import { DEFAULT_SETTINGS } from '../src/settings/settings.ts';
 import { findProject } from '../src/system/project.ts';
 import { Audit } from '../src/watch/audit.ts';
@@ -170,6 +171,27 @@ test('the middle of a key with an everyday name is not journalled', async () => 
   await claudeHooks(box).bash('sed -n 2p deploy');
   expect(everythingKept(box)).toContain('sed -n 2p deploy');
   expect(everythingKept(box)).not.toContain(KEY_BODY);
+});
+
+test('keys with everyday names stay out of checkpoints, and a rewind leaves them alone', async () => {
+  const box = sandbox({ 'fixtures/tracked': KEY.replaceAll(KEY_BODY, 'QQ==') });
+  const account = JSON.stringify({ type: 'service_account', private_key: KEY, project_id: WORD }, null, 2);
+  box.write({ deploy_key: KEY, 'config/prod.json': account, 'staging.env': `A=${WORD}`, notes: 'mine' });
+  const agent = claudeHooks(box);
+  await agent.prompt('Set it up');
+  await agent.bash('cat config/prod.json; cp deploy_key notes; rm fixtures/tracked');
+  await agent.write('.env.example', 'A=');
+  await agent.stop('Done.');
+  for (const secret of [KEY_BODY, WORD]) expect(everythingKept(box)).not.toContain(secret);
+
+  const { code, stderr } = await box.cli(['rewind', '--to', '1', '--files-only', '--yes']);
+  expect(code, stderr).toBe(0);
+  expect(['deploy_key', 'config/prod.json', 'fixtures/tracked', '.env.example'].filter(box.exists)).toEqual([
+    'deploy_key',
+    'config/prod.json',
+    'fixtures/tracked',
+  ]);
+  for (const secret of [KEY_BODY, WORD]) expect(everythingKept(box)).not.toContain(secret);
 });
 
 test('status shows nothing of what an earlier release journalled', async () => {

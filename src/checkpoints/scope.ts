@@ -1,18 +1,18 @@
 import { existsSync, readdirSync, statSync } from 'node:fs';
 import { join, relative, resolve } from 'node:path';
-import { readIfExists, writeAtomically } from '../system/files.ts';
+import { readIfExists, readStart, writeAtomically } from '../system/files.ts';
 import { entriesOf, runGit } from '../system/git.ts';
 import { realPath } from '../system/project.ts';
 import { asArray, asObject, asText, parseJson } from '../text/json.ts';
-import { fromBytes } from '../text/names.ts';
+import { fromBytes, osPath } from '../text/names.ts';
 import { isInProject } from '../text/paths.ts';
+import { isKeyText, isSecretFile, KEY_FILE_BYTES } from '../text/secrets.ts';
 import type { Store } from './store.ts';
 
-/** Never saved unless the user's repository tracks them, whatever its .gitignore says. */
+/** The commonest secret files, which git itself can pass over. `untrackedSecrets` knows them all. */
 const SECRETS = [
-  ...['.env*', '*.env', '.netrc', '.npmrc', '.pypirc', '.pgpass', '.git-credentials', '.ssh/', '.aws/', '.gnupg/'],
-  ...['*.pem', '*.key', '*.p12', '*.pfx', '*.jks', '*.keystore', '*.ppk', 'id_rsa', 'id_dsa', 'id_ecdsa', 'id_ed25519'],
-  ...['credentials.json', 'service-account*.json', '*.tfstate', '*.tfstate.backup'],
+  ...['.env', '.env.local', '.env.*.local', '.env.development', '.env.production', '.env.test', '.envrc', '.npmrc'],
+  ...['.ssh/', '.aws/', '.gnupg/', '*.pem', '*.key', '*.tfstate', '*.tfstate.backup'],
 ];
 
 /** Rebuilt by tools as they run, and often not ignored: a folder that is no repository has no .gitignore. */
@@ -33,6 +33,7 @@ const CACHES = [
 
 /** Raised when a list that an earlier release cached may be short. */
 const SCOPE_VERSION = 2;
+const MAX_NAMED_SECRETS = 50;
 
 /** Arguments that make `git ls-files` leave out what no checkpoint holds. */
 export const excludeArguments = (store: Store): string[] => [
@@ -88,6 +89,19 @@ export function importScope(store: Store): string[] {
   const tracked = gitDir ? entriesOf(ask('ls-files', '-z', '--cached', '--ignored', ...excludeArguments(store))) : [];
   writeAtomically(store.path('scope.json'), JSON.stringify({ stamp, tracked }));
   return tracked;
+}
+
+/** Those of these files that are secret by name or content. They are never saved, unless the user's repository tracks them. */
+export function untrackedSecrets({ host, root }: Store, paths: string[], timeoutMs?: number): Set<string> {
+  const secrets = new Set(
+    paths.filter((path) => isSecretFile(path) || isKeyText(readStart(osPath(join(root, path)), KEY_FILE_BYTES))),
+  );
+  if (secrets.size === 0 || !gitDirOf(root)) return secrets;
+  const env = { ...host.env, GIT_DIR: undefined, GIT_INDEX_FILE: undefined };
+  const named = secrets.size <= MAX_NAMED_SECRETS ? [...secrets].map((path) => `:(literal)${path}`) : [];
+  const { stdout } = runGit(['ls-files', '-z', '--cached', '--', ...named], { cwd: root, env, timeoutMs });
+  for (const path of entriesOf(fromBytes(stdout))) secrets.delete(path);
+  return secrets;
 }
 
 /** Not saved, but a test can depend on them, so a change to one must change the file state. */

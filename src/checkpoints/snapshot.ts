@@ -19,7 +19,7 @@ import { fingerprint } from '../text/hash.ts';
 import { osPath } from '../text/names.ts';
 import { isDamage, mend } from './mend.ts';
 import { recordModes } from './permissions.ts';
-import { envFilesIn, excludeArguments, filesOfNested, importScope } from './scope.ts';
+import { envFilesIn, excludeArguments, filesOfNested, importScope, untrackedSecrets } from './scope.ts';
 import type { Store } from './store.ts';
 import { indexChecksum, logTree, readTrees, type TreeEntry } from './trees.ts';
 
@@ -97,7 +97,11 @@ function record(store: Store, index: string, umask: number, options: SnapshotOpt
   const paths = candidates(store, run, named).flatMap((path) =>
     path.endsWith('/') ? filesOfNested(store, path, timeLeft()) : path,
   );
-  const { save, drop, unsaved, stats } = sortOut(store.root, paths, options);
+  const { save: small, drop, unsaved, stats } = sortOut(store.root, paths, options);
+  const secrets = untrackedSecrets(store, small, timeLeft());
+  const save = small.filter((path) => !secrets.has(path));
+  // As unsaved files, so that one that has become a key is not taken for deleted.
+  for (const list of [drop, unsaved]) list.push(...secrets);
   if (named) unsaved.push(...(last?.unsaved ?? []).filter((path) => !named.includes(path)));
 
   // From the end, so that git does not move the rest of its index up for each one.

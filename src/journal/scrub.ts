@@ -3,7 +3,6 @@ import type { FileEdit } from '../events/tool.ts';
 import { fingerprint } from '../text/hash.ts';
 import { clip } from '../text/plain.ts';
 import { mask, stamped } from '../text/secrets.ts';
-import { type JournalRecord, readJournal } from './journal.ts';
 import { mapTexts } from './texts.ts';
 import { Withholder } from './withhold.ts';
 
@@ -40,34 +39,4 @@ export function scrub(event: Event, call?: CallEvent, withholder = new Withholde
   if (kept.type === 'call') return scrubCall(kept);
   const max = kept.type === 'prompt' ? MAX_CHARACTERS.prompt : MAX_CHARACTERS.text;
   return mapTexts(kept, (text) => scrubText(text, max), MAX_ITEMS);
-}
-
-/** Reads a journal to show or send it. It is redacted afresh, since an earlier release may have written it. */
-export class RedactingReader {
-  private readonly withholder = new Withholder();
-  private readonly calls = new Map<string, CallEvent>();
-
-  /** As `readJournal`. A record whose facts are too damaged to be redacted counts as damaged. */
-  read(path: string, offset = 0): ReturnType<typeof readJournal> {
-    const { records, end, damaged } = readJournal(path, offset);
-    const kept = this.refresh(records);
-    return { records: kept, end, damaged: damaged + records.length - kept.length };
-  }
-
-  private refresh(records: JournalRecord[]): JournalRecord[] {
-    return records.flatMap((record) => {
-      if (record.type === 'journal' || record.type === 'cursor' || record.type === 'idle') return record;
-      try {
-        return this.refreshEvent(record);
-      } catch {
-        return [];
-      }
-    });
-  }
-
-  private refreshEvent(event: Event): Event {
-    if (event.type === 'call') this.calls.set(event.id, event);
-    const kept = this.withholder.withhold(event, event.type === 'result' ? this.calls.get(event.id) : undefined);
-    return mapTexts(kept, kept.type === 'call' ? (text) => stamped(mask(text), text) : mask);
-  }
 }

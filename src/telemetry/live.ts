@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import type { JournalFile } from '../journal/journal.ts';
-import { RedactingReader } from '../journal/scrub.ts';
+import { RedactingReader } from '../journal/redacting-reader.ts';
 import type { Settings } from '../settings/settings.ts';
 import { isLive } from '../settings/telemetry.ts';
 import { logFault } from '../system/faults.ts';

@@ -1,7 +1,7 @@
 import { readFileSync, statSync } from 'node:fs';
 import type { FileChange } from '../events/event.ts';
 import { appendToJournal, type Header, type JournalRecord, readJournal } from '../journal/journal.ts';
-import { RedactingReader } from '../journal/scrub.ts';
+import { RedactingReader } from '../journal/redacting-reader.ts';
 import { BUILD_ID } from '../system/build-id.ts';
 import { writeAtomically } from '../system/files.ts';
 import { isObject, parseJson } from '../text/json.ts';

@@ -8,7 +8,7 @@ import {
   listJournals,
   readJournal,
 } from '../journal/journal.ts';
-import { RedactingReader } from '../journal/scrub.ts';
+import { RedactingReader } from '../journal/redacting-reader.ts';
 import { type Advice, advise } from '../policy/advice.ts';
 import type { Settings } from '../settings/settings.ts';
 import { UserError } from '../system/errors.ts';

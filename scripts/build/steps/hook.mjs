@@ -23,7 +23,7 @@ const keepApart = {
     bundler.onResolve({ filter: /./ }, ({ path, kind, importer }) => {
       if (kind !== 'entry-point' && SHARED_LIBRARIES.includes(path)) return apart(path, path);
       const isOutside = bundler.initialOptions.entryPoints[0] !== SECRETS;
-      if (isOutside && /\/(?:text\/secrets|withhold)\.ts$/.test(path)) return apart('secrets', SECRETS);
+      if (isOutside && /\/(?:text\/secrets|scrub|texts|withhold)\.ts$/.test(path)) return apart('secrets', SECRETS);
       if (kind !== 'dynamic-import' || !path.endsWith('.ts')) return undefined;
       const source = resolve(dirname(importer), path);
       return apart(relative('src', source).replace(/\.ts$/, '').replace(/[\\/]/g, '.'), source);

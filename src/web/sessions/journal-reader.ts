@@ -2,7 +2,7 @@ import { statSync } from 'node:fs';
 import { Store } from '../../checkpoints/store.ts';
 import type { Report } from '../../events/finding.ts';
 import type { Header, JournalFile, JournalRecord } from '../../journal/journal.ts';
-import { RedactingReader } from '../../journal/scrub.ts';
+import { RedactingReader } from '../../journal/redacting-reader.ts';
 import { advise } from '../../policy/advice.ts';
 import { wordingFor } from '../../policy/wording/index.ts';
 import type { Where } from '../../rewind/files.ts';
