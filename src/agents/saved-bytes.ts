@@ -96,6 +96,26 @@ export class Pieces {
   }
 }
 
+export function skipLarge(gaps?: Gaps): void {
+  if (!gaps) return;
+  gaps.skippedRecords++;
+  gaps.largeRecords = (gaps.largeRecords ?? 0) + 1;
+}
+
+/** A session is known by its start, so one that opens with a record past the limit cannot be. */
+export function assertFirstRecordFits(path: string): void {
+  if (statSync(path).size <= MAX_RECORD_BYTES) return;
+  let size = 0;
+  for (const chunk of chunksOf(path)) {
+    if (size === 0 && !chunk.toString('utf8', 0, 100).trimStart().startsWith('{')) return;
+    const end = chunk.indexOf(NEWLINE);
+    size += end < 0 ? chunk.length : end;
+    if (size > MAX_RECORD_BYTES)
+      throw new Error(`its first record is too large: the limit is ${MAX_RECORD_BYTES >> 20} MB`);
+    if (end >= 0) return;
+  }
+}
+
 /** Each line without its line feed. A line is valid until the next is asked for. */
 function* lineBytesOf(chunks: Iterable<Buffer>, gaps?: Gaps): Generator<Buffer> {
   const carried = new Pieces();
@@ -105,14 +125,14 @@ function* lineBytesOf(chunks: Iterable<Buffer>, gaps?: Gaps): Generator<Buffer> 
       const line = carried.finish(chunk.subarray(start, end));
       start = end + 1;
       if (line) yield line;
-      else if (gaps) gaps.skippedRecords++;
+      else skipLarge(gaps);
     }
     if (start < chunk.length) carried.add(chunk.subarray(start));
   }
   if (carried.size === 0) return;
   const last = carried.finish(Buffer.alloc(0));
   if (last) yield last;
-  else if (gaps) gaps.skippedRecords++;
+  else skipLarge(gaps);
 }
 
 export function* linesOf(path: string, gaps?: Gaps): Generator<string> {

@@ -8,6 +8,7 @@ import { miniSweAgentFormat } from './mini-swe-agent/saved.ts';
 import { openCodeDatabaseFormat, openCodeExportFormat, openCodeFilesFormat } from './opencode/saved.ts';
 import { openHandsCompletionFormat, openHandsEventsFormat } from './openhands/saved.ts';
 import type { Identity, SavedFormat } from './saved.ts';
+import { assertFirstRecordFits } from './saved-bytes.ts';
 import { Glimpse } from './saved-glimpse.ts';
 import { specStoryFormat } from './specstory/saved.ts';
 import { sweAgentFormat } from './swe-agent/saved.ts';
@@ -49,6 +50,7 @@ export function recognise(path: string): Recognised | undefined {
       const identity = format.identify(glimpse);
       if (identity) return { ...identity, format: format.name };
     }
+    assertFirstRecordFits(path);
     return undefined;
   } finally {
     glimpse.close();

@@ -1,6 +1,6 @@
 import { parseJson } from '../text/json.ts';
 import type { Gaps } from './saved.ts';
-import { Pieces } from './saved-bytes.ts';
+import { Pieces, skipLarge } from './saved-bytes.ts';
 
 /** A top-level key's value, or one item where that value is a list. The items of a top-level list have the key "". */
 export type Member = { key: string; value: unknown };
@@ -66,7 +66,8 @@ export function* membersOf(
           if (keep) carried.add(chunk.subarray(index));
           break;
         }
-        const value = keep ? parseJson(carried.finish(chunk.subarray(index, end))?.toString() ?? '') : undefined;
+        const bytes = keep ? carried.finish(chunk.subarray(index, end)) : undefined;
+        const value = bytes && parseJson(bytes.toString());
         inValue = false;
         index = end;
         if (place === 'key') {
@@ -76,6 +77,7 @@ export function* membersOf(
           continue;
         }
         if (!keep || value !== undefined) yield { key, value };
+        else if (!bytes) skipLarge(gaps);
         else if (gaps) gaps.skippedRecords++;
         if (place === 'value') place = 'key';
         continue;

@@ -21,6 +21,8 @@ export type Source = SavedFile & { format: string; lanes: SavedFile[] };
 export type Gaps = {
   /** Records that were damaged, too large or of an unknown type. */
   skippedRecords: number;
+  /** Those of them that were too large. */
+  largeRecords?: number;
   /** Call events that stand for a change which the file shows without its call. */
   impliedCalls: number;
 };

@@ -25,6 +25,12 @@ export function printEdits(edits: FileEdit[], verb: 'add' | 'remove'): boolean {
       `${colors.bold(oneLine(group.length > 1 ? dirname(dirname(edit.path)) : edit.path, 300))} ${colors.dim(`(${fate})`)}`,
     );
     print((verb === 'add' ? colors.green : colors.red)(wrap(`${verb}: ${[...new Set(edit.labels)].join(', ')}`, '  ')));
+    if (verb === 'add' && edit.isUtf16)
+      print(
+        colors.yellow(
+          wrap('This file is UTF-16 and stays so. The agent may not read it until you save it as UTF-8.', '  '),
+        ),
+      );
   }
   return changing.length > 0;
 }

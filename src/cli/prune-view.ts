@@ -2,6 +2,7 @@ import { type Effect, effectText, figure, type Verdict } from '../ledger/ledger.
 import type { JudgedChange, PruneReport, Pruning } from '../ledger/prune.ts';
 import { nameOf } from '../ledger/reasons.ts';
 import { count, listed, oneLine, plain } from '../text/plain.ts';
+import { CLOCK } from '../text/units.ts';
 import { colors, print, wrap } from './output.ts';
 
 const CHART_CELLS = 31;
@@ -55,12 +56,12 @@ function printChange(change: JudgedChange): void {
     for (const line of plain(output).split('\n').slice(-4)) print(colors.dim(INDENT + line));
 }
 
-function summaryOf({ value, checkFailed, noise, minEffect, runs, direction, replayed }: PruneReport): string {
+function summaryOf({ value, unit, checkFailed, noise, minEffect, runs, direction, replayed }: PruneReport): string {
   if (value === undefined) return '';
   const share = (amount: number): string =>
     Math.abs(value) > 2 * amount ? `${Number(((100 * amount) / Math.abs(value)).toPrecision(2))}%` : figure(amount);
   return [
-    `${checkFailed ? 'Without what breaks the check, the' : 'The'} metric is ${figure(value)} (${direction} is better), with ${noise ? `noise of ${share(noise)}` : 'no noise'}, from ${count(runs, 'run')}.`,
+    `${checkFailed ? 'Without what breaks the check, the' : 'The'} metric is ${figure(value)}${unit ? ` ${unit === CLOCK ? 's' : unit}` : ''} (${direction} is better), with ${noise ? `noise of ${share(noise)}` : 'no noise'}, from ${count(runs, 'run')}.`,
     minEffect > 0 && `A gain under ${share(minEffect)} counts as none.`,
     replayed && REPLAYED[replayed],
   ]

@@ -1,4 +1,5 @@
 import { isAbsolute, relative, sep } from 'node:path';
+import { MAX_RECORD_BYTES } from '../agents/saved-bytes.ts';
 import { type DetectorName, type Finding, isAlarm, SEVERITY_RANK } from '../events/finding.ts';
 import { readManifest } from '../install/manifest.ts';
 import type { SavedReport } from '../scan/audit.ts';
@@ -151,8 +152,11 @@ export function reportLines({ reports, repeated }: Scan, host: Host, detail: Det
 /** What the scan could not read, so that a quiet report is never taken for a clean one. */
 export function gapLines({ reports, skipped, faults }: Scan, host: Host): string[] {
   const others = skipped.filter(({ problem }) => !problem).map(({ path }) => shownPath(path, host));
-  const gapped = reports.filter(({ skippedRecords }) => skippedRecords);
-  const records = gapped.reduce((all, { skippedRecords = 0 }) => all + skippedRecords, 0);
+  const damagedIn = ({ skippedRecords = 0, largeRecords = 0 }: SavedReport): number => skippedRecords - largeRecords;
+  const gapped = reports.filter(damagedIn);
+  const records = gapped.reduce((all, report) => all + damagedIn(report), 0);
+  const oversized = reports.filter(({ largeRecords }) => largeRecords);
+  const large = oversized.reduce((all, { largeRecords = 0 }) => all + largeRecords, 0);
   const files = (some: SavedReport[]): string =>
     listed([...new Set(some.map(({ file = '' }) => shownPath(file, host)))], 2);
   const empty = reports.filter(({ steps }) => !steps);
@@ -169,6 +173,8 @@ export function gapLines({ reports, skipped, faults }: Scan, host: Host): string
     others.length > 0 &&
       `Skipped ${count(others.length, 'file that is not a session', 'files that are not sessions')}: ${listed(others, 2)}.`,
     records > 0 && `Skipped ${count(records, 'damaged or unknown record')} in ${files(gapped)}.`,
+    large > 0 &&
+      `Skipped ${count(large, 'record')} in ${files(oversized)} as too large: the limit is ${MAX_RECORD_BYTES >> 20} MB.`,
     empty.length > 0 && `Found no prompt or call in ${count(empty.length, 'session')}: ${files(empty)}.`,
     ...troubles.slice(0, BRIEF.files),
     troubles.length > BRIEF.files && `And ${count(troubles.length - BRIEF.files, 'more file')} like those.`,

@@ -1,6 +1,7 @@
 import { count } from '../text/plain.ts';
+import type { Quantity } from '../text/quantities.ts';
 import { growthOf, isMeasuredCode, type Sizes } from './dead-weight/growth.ts';
-import { type Readings, readingsOf, trendOf } from './dead-weight/readings.ts';
+import { inUnits, quantitiesOf, type Readings, trendOf } from './dead-weight/readings.ts';
 import type { Context, Detector, Resolution, ResultMoment, Sighting } from './detector.ts';
 import { brief, commandId, commandOf, keepRecent } from './digging/runs.ts';
 
@@ -24,6 +25,8 @@ type Series = {
   key: string;
   points: Point[];
   noise: Readings;
+  /** The unit that each metric's values are kept in. */
+  units: Record<string, string>;
   /** The code has been measured before any of the changes in `points`. */
   hasBaseline: boolean;
   since: Since;
@@ -56,19 +59,32 @@ export const deadWeight: Detector<State> = {
       return state.series.splice(0).flatMap(resolve);
     const isBenchmark = BENCHMARK.test(shell.core.slice(0, 200));
     if (!isBenchmark && (shell.runsTests || shell.effect === 'checks')) return undefined;
-    const readings =
-      moment.event.outcome?.verdict === 'fail' ? undefined : readingsOf(moment.event.output, isBenchmark);
-    return readings && record(state, readings, moment, context);
+    const printed =
+      moment.event.outcome?.verdict === 'fail' ? undefined : quantitiesOf(moment.event.output, isBenchmark);
+    return printed && record(state, printed, moment, context);
   },
 };
 
 const resolve = ({ key, reported }: Series): Resolution[] => (reported ? [{ key, resolved: true }] : []);
 
-function record(state: State, readings: Readings, moment: ResultMoment, context: Context): (Sighting | Resolution)[] {
-  const key = commandId(moment.call) + Object.keys(readings).join();
-  const fresh: Series = { key, points: [], noise: {}, hasBaseline: !state.since.growth, since: { ...state.since } };
+function record(
+  state: State,
+  printed: Record<string, Quantity>,
+  moment: ResultMoment,
+  context: Context,
+): (Sighting | Resolution)[] {
+  const key = commandId(moment.call) + Object.keys(printed).join();
+  const fresh: Series = {
+    key,
+    points: [],
+    noise: {},
+    units: {},
+    hasBaseline: !state.since.growth,
+    since: { ...state.since },
+  };
   const series = keepRecent(state.series, state.series.find((known) => known.key === key) ?? fresh, MAX.series);
   const { points, noise, since } = series;
+  const readings = inUnits(printed, series.units);
   series.since = { growth: 0 };
   const last = points.at(-1);
   if (last && since.from === undefined) {

@@ -4,13 +4,17 @@ import type { Installer, Placement, Target } from '../agents/installer.ts';
 import { INSTALLERS } from '../agents/installers.ts';
 import { distPath } from '../system/assets.ts';
 import { messageOf, UserError } from '../system/errors.ts';
-import { readIfExists, writeAtomically } from '../system/files.ts';
+import { readWhole, writeAtomically } from '../system/files.ts';
 import type { Host } from '../system/host.ts';
 import { findProgram } from '../system/programs.ts';
 import { realPath } from '../system/project.ts';
+import { type Decoded, decodeExactly } from '../text/encoding.ts';
 import { shellQuote } from '../text/plain.ts';
 import { assertManifestIsOurs, type Manifest, readManifest, writeManifest } from './manifest.ts';
 import { type Draft, place, standing, unplace } from './placing.ts';
+
+/** Claude Code keeps its history in the file that holds its MCP servers, which can grow to tens of megabytes. */
+const MAX_FILE_MEGABYTES = 128;
 
 export type Install = Manifest['installs'][number];
 
@@ -22,6 +26,7 @@ export type FileEdit = {
   labels: string[];
   kept: string[];
   created: string[];
+  isUtf16: boolean;
 };
 
 export type Plan = { installs: Install[]; edits: FileEdit[] };
@@ -50,8 +55,19 @@ export function placementsOf(host: Host, install: Install): Placement[] {
   return INSTALLERS.find(({ name }) => name === install.agent)?.placements(targetOf(host, install)) ?? [];
 }
 
-/** A byte order mark is no part of the JSON, and is put back on writing. */
-export const readSettingsFile = (path: string): string | null => readIfExists(path)?.replace(/^\uFEFF/, '') ?? null;
+function decodedFile(path: string): Decoded | undefined {
+  const bytes = readWhole(path, MAX_FILE_MEGABYTES);
+  return bytes && decodeExactly(bytes);
+}
+
+/** Whatever the file's encoding, which it keeps when it is written. */
+export const readSettingsFile = (path: string): string | null => decodedFile(path)?.text ?? null;
+
+const cannotEdit = (path: string, error: unknown, command: string): UserError =>
+  new UserError(
+    `${path}: ${messageOf(error)}. Nothing was changed.`,
+    `Correct that file, then run: stopdigging ${command}`,
+  );
 
 function planEdits(
   host: Host,
@@ -63,7 +79,7 @@ function planEdits(
   const { created } = readManifest(host);
   return [...new Set(placements.map(({ path }) => path))].map((path) => {
     try {
-      const before = readSettingsFile(path);
+      const { text: before = null, isUtf16 = false } = decodedFile(path) ?? {};
       const draft: Draft = { text: before, created: new Set(created[path]) };
       const [labels, kept]: [string[], string[]] = [[], []];
       for (const placement of placements.filter((other) => other.path === path)) {
@@ -72,12 +88,9 @@ function planEdits(
         if (draft.text !== was) labels.push(placement.label);
         else if (standing(was, placement) === 'taken') kept.push(placement.label);
       }
-      return { path, before, after: draft.text, labels, kept, created: [...draft.created] };
+      return { path, before, after: draft.text, labels, kept, created: [...draft.created], isUtf16 };
     } catch (error) {
-      throw new UserError(
-        `${path}: ${messageOf(error)}. Nothing was changed.`,
-        `Correct that file, then run: stopdigging ${command}`,
-      );
+      throw cannotEdit(path, error, command);
     }
   });
 }
@@ -101,12 +114,20 @@ export function knownInstalls(host: Host, root: string): Install[] {
   return [...recorded, ...likely.filter((install) => !recorded.some((other) => sameInstall(install, other)))];
 }
 
+function namesUs(path: string): boolean {
+  try {
+    return readSettingsFile(path)?.includes('stopdigging') ?? false;
+  } catch (error) {
+    throw cannotEdit(path, error, 'uninstall');
+  }
+}
+
 export function planUninstall(host: Host, installs: Install[]): Plan {
-  const placements = installs
-    .flatMap((install) => placementsOf(host, { ...install, mcp: true }))
-    // A file that never names us is none of our business, even if it does not parse.
-    .filter(({ path }) => readIfExists(path)?.includes('stopdigging'));
-  return { installs, edits: planEdits(host, placements.reverse(), 'uninstall', unplace) };
+  const placements = installs.flatMap((install) => placementsOf(host, { ...install, mcp: true }));
+  // A file that never names us is none of our business, even if it does not parse.
+  const paths = [...new Set(placements.map(({ path }) => path))].filter(namesUs);
+  const ours = placements.filter(({ path }) => paths.includes(path));
+  return { installs, edits: planEdits(host, ours.reverse(), 'uninstall', unplace) };
 }
 
 const sameInstall = (a: Install, b: Install): boolean => a.agent === b.agent && a.root === b.root;
@@ -163,7 +184,8 @@ function placeOf(path: string): string {
 
 function writeEdit({ path, before, after }: FileEdit): void {
   if (before === after) return;
-  if (readSettingsFile(path) !== before)
+  const now = decodedFile(path);
+  if ((now?.text ?? null) !== before)
     throw new UserError(`${path} changed in the meantime, and was left alone.`, 'Run the command again.');
   const file = placeOf(path);
   if (after === null) {
@@ -172,6 +194,6 @@ function writeEdit({ path, before, after }: FileEdit): void {
   }
   const mode = (statSync(file, { throwIfNoEntry: false })?.mode ?? 0o644) & 0o777;
   mkdirSync(dirname(file), { recursive: true });
-  writeAtomically(file, (readIfExists(file)?.startsWith('\uFEFF') ? '\uFEFF' : '') + after, mode);
+  writeAtomically(file, now?.encode(after) ?? after, mode);
   if (before !== null) chmodSync(file, mode);
 }

@@ -1,5 +1,6 @@
 // Edits to a JSON file that leave every other byte alone, so that taking them out again gives the original back.
 import { createScanner, findNodeAtLocation, getNodeValue, type Node, parseTree } from 'jsonc-parser';
+import { parseJsonFile } from '../text/json-file.ts';
 
 export type JsonPath = (string | number)[];
 
@@ -11,6 +12,13 @@ function nodeAt(text: string, at: JsonPath): Node | undefined {
 export function valueAt(text: string, at: JsonPath): unknown {
   const node = nodeAt(text, at);
   return node && getNodeValue(node);
+}
+
+/** What a file that is empty, or holds only comments, needs at its end to take entries. Throws if it is not JSON. */
+export function missingRoot(text: string): string {
+  if (parseJsonFile(text) !== undefined) return '';
+  const ending = text.includes('\r\n') ? '\r\n' : '\n';
+  return `${text === '' || text.endsWith('\n') ? '' : ending}{}${ending}`;
 }
 
 const endOf = (node: Node): number => node.offset + node.length;

@@ -2,13 +2,16 @@ import { isDeepStrictEqual } from 'node:util';
 import type { Placement } from '../agents/installer.ts';
 import { asArray, asObject, isObject } from '../text/json.ts';
 import { parseJsonFile } from '../text/json-file.ts';
-import { addEntry, type JsonPath, removeEntry, replaceValue, valueAt } from './json-edit.ts';
+import { addEntry, type JsonPath, missingRoot, removeEntry, replaceValue, valueAt } from './json-edit.ts';
 import { addBlock, blockStanding, removeBlock } from './toml-block.ts';
 
 /** A user's own hook may well run `stopdigging diff`; only what `init` wrote names these files. */
 const OURS = /stopdigging-(?:hook|status|plugin)/;
 
-/** A file's text, null where there is none, and the containers in it that `init` made: '' is the file itself. */
+/**
+ * A file's text, null where there is none, and the containers in it that `init` made. '' is the file itself, and
+ * braces are the text that gave an empty file its object.
+ */
 export type Draft = { text: string | null; created: Set<string> };
 
 const isOurs = (value: unknown, at: string[]): boolean =>
@@ -41,7 +44,9 @@ export function place(draft: Draft, placement: Placement): void {
   else if (placement.kind === 'block') draft.text = addBlock(draft.text ?? '', placement.text);
   else {
     const { at, value, kind } = placement;
-    let text = parseJsonFile(draft.text ?? '') === undefined ? `${draft.text ?? ''}{}\n` : (draft.text as string);
+    const root = missingRoot(draft.text ?? '');
+    if (root && draft.text !== null) draft.created.add(root);
+    let text = (draft.text ?? '') + root;
     const containers = kind === 'item' ? at : at.slice(0, -1);
     for (const [depth, key] of containers.entries()) {
       if (valueAt(text, at.slice(0, depth + 1)) !== undefined) continue;
@@ -86,7 +91,8 @@ export function unplace(draft: Draft, placement: Placement, recorded: boolean): 
       if (isEmpty && (!recorded || draft.created.has(at.slice(0, depth).join('/'))))
         text = removeEntry(text, at.slice(0, depth));
     }
-    draft.text = text;
+    const root = [...draft.created].find((made) => made.trim() === '{}' && text.endsWith(made));
+    draft.text = root ? text.slice(0, -root.length) : text;
   }
   if (draft.created.has('') && /^\s*(\{\s*\})?\s*$/.test(draft.text ?? '')) draft.text = null;
 }

@@ -1,14 +1,14 @@
 import { statSync } from 'node:fs';
-import { addEntry, replaceValue, valueAt } from '../install/json-edit.ts';
+import { addEntry, missingRoot, replaceValue, valueAt } from '../install/json-edit.ts';
 import type { JudgeSettings } from '../settings/judge.ts';
-import { userSettingsPath } from '../settings/load.ts';
+import { MAX_SETTINGS_MEGABYTES, userSettingsPath } from '../settings/load.ts';
 import { messageOf, UserError } from '../system/errors.ts';
-import { readFrom, writeAtomically } from '../system/files.ts';
+import { readWhole, writeAtomically } from '../system/files.ts';
 import type { Host } from '../system/host.ts';
 import { findProgram } from '../system/programs.ts';
 import { realPath } from '../system/project.ts';
+import { decodeExactly } from '../text/encoding.ts';
 import { asObject } from '../text/json.ts';
-import { decodeText, parseJsonFile } from '../text/json-file.ts';
 
 /** The providers that need no setting but their name. */
 export const READY_PROVIDERS = ['claude-code', 'codex', 'anthropic'] as const;
@@ -27,15 +27,15 @@ export function availableProviders({ env }: Host): ReadyProvider[] {
 export function chooseJudge(host: Host, provider: ReadyProvider): JudgeSettings {
   const path = realPath(userSettingsPath(host));
   try {
-    const old = decodeText(readFrom(path, 0).bytes);
-    const text = parseJsonFile(old) === undefined ? `${old}{}\n` : old;
+    const file = decodeExactly(readWhole(path, MAX_SETTINGS_MEGABYTES) ?? Buffer.alloc(0));
+    const text = file.text + missingRoot(file.text);
     const current = valueAt(text, ['judge']);
     if (asObject(current).provider === provider) return current as JudgeSettings;
     const judge = { provider };
     const mode = statSync(path, { throwIfNoEntry: false })?.mode;
     writeAtomically(
       path,
-      current === undefined ? addEntry(text, [], judge, 'judge') : replaceValue(text, ['judge'], judge),
+      file.encode(current === undefined ? addEntry(text, [], judge, 'judge') : replaceValue(text, ['judge'], judge)),
       mode && mode & 0o777,
     );
     return judge;

@@ -3,11 +3,14 @@ import { BROKEN, notShown } from '../scratch/proof.ts';
 import type { Scratch } from '../scratch/scratch.ts';
 import { asTestRun } from '../scratch/test-run.ts';
 import type { Variant } from '../scratch/tree.ts';
+import type { Quantity } from '../text/quantities.ts';
 import { redact } from '../text/secrets.ts';
+import { conversion } from '../text/units.ts';
 import type { Check } from './candidates.ts';
 import type { RunLog } from './run-log.ts';
 import type { Failure, Metric, Removal } from './sampler.ts';
-import { lastNumber } from './score.ts';
+import type { Scale } from './scale.ts';
+import { lastQuantity } from './score.ts';
 import type { Pinning, Variants } from './variants.ts';
 
 /** A probe counts as noticed where it moves the metric this many times as far as a few plain runs do. */
@@ -28,6 +31,8 @@ export type LabOptions = {
 /** The metric runs in the copy, but gives the same with the code broken or without the changes. */
 export class MetricIsBlind extends Error {}
 
+const isFailure = (result: Quantity | Failure): result is Failure => 'cause' in result;
+
 /** Runs the user's commands on variants of the scratch copy. */
 export class Lab {
   /** `latest` once the original benchmark has failed on the present code. */
@@ -39,22 +44,25 @@ export class Lab {
     this.options = options;
   }
 
-  metric(command: string, what: 'metric' | 'holdout'): Metric {
+  metric(command: string, what: 'metric' | 'holdout', scale: Scale): Metric {
     const { variants, log, onRun } = this.options;
     let isProven = what === 'holdout';
     const measure = async (removal: Removal): Promise<number | Failure> => {
       onRun(what);
       const { variant, key } = variants.of(removal, this.pinning);
-      const score = await log.once(`${what} ${key}`, () => this.score(command, variant));
-      if (isProven) return score;
-      if (typeof score === 'number') {
-        if (!(await log.once('proof', () => this.prove(command, variant, score)))) throw new MetricIsBlind();
+      const result = await log.once(`${what} ${key}`, () => this.score(command, variant));
+      if (!isFailure(result)) {
+        const score = scale.read(result);
+        if (isProven) return score;
+        if (!(await log.once('proof', () => this.prove(command, variant, result)))) throw new MetricIsBlind();
         isProven = true;
-      } else if (this.pinning === 'original' && !score.timedOut && variants.edited().length > 0) {
+        return score;
+      }
+      if (!isProven && this.pinning === 'original' && !result.timedOut && variants.edited().length > 0) {
         this.pinning = 'latest';
         return measure(removal);
       }
-      return score;
+      return result;
     };
     // The benchmark is the same in every variant, so the key need not follow `pinning`.
     return { key: (removal) => variants.of(removal, 'original').key, measure };
@@ -88,30 +96,39 @@ export class Lab {
     };
   }
 
-  private async score(command: string, variant: Variant, prove: 'loads' | false = 'loads'): Promise<number | Failure> {
+  private async score(
+    command: string,
+    variant: Variant,
+    prove: 'loads' | false = 'loads',
+  ): Promise<Quantity | Failure> {
     const { scratch, timeoutMs } = this.options;
     const exit = await scratch.run([command], { variant, timeoutMs, prove, errorsApart: true });
     this.loaded = exit.loaded;
     // Warnings on standard error often hold numbers too.
-    const score = lastNumber(exit.output) ?? lastNumber(exit.errors ?? '');
-    if (!exit.exitCode && !exit.timedOut && score !== undefined && !Number.isNaN(score)) return score;
+    const score = lastQuantity(exit.output) ?? lastQuantity(exit.errors ?? '');
+    if (!exit.exitCode && !exit.timedOut && score !== undefined && !Number.isNaN(score.value)) return score;
     return this.failure('metric', exit, score === undefined ? 'printed no number' : 'printed no finite number');
   }
 
   /** Whether the metric sees the copy's code. Throws where nothing shows that it runs in the copy at all. */
-  private async prove(command: string, variant: Variant, score: number): Promise<boolean> {
+  private async prove(command: string, variant: Variant, first: Quantity): Promise<boolean> {
     const { variants, code, everything } = this.options;
     const { loaded } = this;
     if (loaded.some((path) => code.includes(path))) return true;
     const broken = new Map([...variant, ...code.map((path) => [path, BROKEN] as const)]);
+    const score = first.value;
     const plain = [score];
+    // These runs stay off the metric's scale: broken code may print anything.
+    const comparable = (result: Quantity | Failure): number | undefined => {
+      if (isFailure(result) || result.flaw) return undefined;
+      const factor = conversion(result.unit, first.unit);
+      return typeof factor === 'number' ? result.value * factor : undefined;
+    };
     for (const probe of [broken, variants.of(everything, this.pinning).variant]) {
-      const probed = await this.score(command, probe, false);
-      if (typeof probed !== 'number') return true;
-      while (probed !== score && plain.length < PLAIN_RUNS) {
-        const again = await this.score(command, variant);
-        plain.push(typeof again === 'number' ? again : score);
-      }
+      const probed = comparable(await this.score(command, probe, false));
+      if (probed === undefined) return true;
+      while (probed !== score && plain.length < PLAIN_RUNS)
+        plain.push(comparable(await this.score(command, variant)) ?? score);
       if (Math.abs(probed - score) > BEYOND_NOISE * (Math.max(...plain) - Math.min(...plain))) return true;
     }
     if (loaded.length > 0) return false;

@@ -3,6 +3,7 @@ import { appendLines, readLines } from '../system/lines.ts';
 import type { Project } from '../system/project.ts';
 import { asNumber, asObject, isObject, type JsonObject } from '../text/json.ts';
 import { redact } from '../text/secrets.ts';
+import { conversion } from '../text/units.ts';
 
 const VERSION = 1;
 const MAX_READ_BYTES = 16 << 20;
@@ -41,6 +42,8 @@ export type LedgerEntry = {
   removed: number;
   metric: string;
   direction: Direction;
+  /** The unit of `effect`, empty for a bare number. Absent in older entries, whose unit is not known. */
+  unit?: string;
   verdict: Verdict;
   reason: string;
   /** Absent where it could not be measured, as when another change depends on this one. */
@@ -90,6 +93,17 @@ export function readLedger(project: Project): LedgerEntry[] {
 export function latestVerdicts(entries: readonly LedgerEntry[]): LedgerEntry[] {
   const latest = new Map(entries.map((entry) => [`${entry.id} ${entry.direction} ${entry.metric}`, entry]));
   return [...latest.values()].sort((a, b) => a.time - b.time);
+}
+
+/** An entry's effect on the scale of a later one. Undefined where the two cannot be compared. */
+export function effectBeside({ effect, unit }: LedgerEntry, later: LedgerEntry): Effect | undefined {
+  if (!effect || unit === later.unit) return effect;
+  let factor = typeof unit === 'string' && typeof later.unit === 'string' && conversion(unit, later.unit);
+  // An entry with no unit on record was read as a bare number.
+  if (!unit && !later.unit) factor = 1;
+  if (typeof factor !== 'number') return undefined;
+  const { estimate, low, high, baseline } = effect;
+  return { estimate: estimate * factor, low: low * factor, high: high * factor, baseline: baseline * factor };
 }
 
 export const figure = (value: number): string => String(Number(value.toPrecision(3)));

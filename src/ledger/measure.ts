@@ -1,5 +1,5 @@
 import type { Where } from '../rewind/files.ts';
-import { withScratch } from '../scratch/scratch.ts';
+import { type Scratch, withScratch } from '../scratch/scratch.ts';
 import { UserError } from '../system/errors.ts';
 import { listed } from '../text/plain.ts';
 import { isProgram } from './benchmark.ts';
@@ -9,6 +9,7 @@ import type { Direction } from './ledger.ts';
 import { digest } from './repository.ts';
 import { RunLog } from './run-log.ts';
 import { type Failure, MetricFailed, type MinEffect, Sampler } from './sampler.ts';
+import { type Doubt, ReadAgain, Scale } from './scale.ts';
 import { type Found, search } from './search.ts';
 import { purposeOf } from './standing.ts';
 import type { Survey, SurveyOptions } from './survey.ts';
@@ -29,6 +30,9 @@ export type MeasureOptions = SurveyOptions & {
 export type Measured = Found & {
   sampler: Sampler;
   holdouts: Holdout[];
+  /** The unit of the metric's values and effects. */
+  unit: string;
+  doubts: Doubt[];
   /** The parts of the benchmark that were edited, and whether their originals did the measuring. */
   edited: string[];
   usedOriginal: boolean;
@@ -49,6 +53,16 @@ function cannotMeasure({ of, cause, output, timedOut }: Failure, name: string, l
   );
 }
 
+/** Only the check can still drop a change where the metric may have been misread. */
+function withoutDrops({ rulings }: Found): Found {
+  return {
+    rulings: rulings.map((one) =>
+      one.why === 'idle' || one.why === 'harm' ? { why: 'ambiguous', group: one.group } : one,
+    ),
+    removed: new Set(rulings.flatMap(({ why }, index) => (why === 'breaks-check' ? index : []))),
+  };
+}
+
 /** Runs the search in a scratch copy. The work tree is only read. */
 export async function measure({ host, project }: Where, survey: Survey, options: MeasureOptions): Promise<Measured> {
   const { candidates, benchmark } = survey;
@@ -59,7 +73,9 @@ export async function measure({ host, project }: Where, survey: Survey, options:
   const log = new RunLog(project, name, apply);
   const measurable = [...candidates.entries()].filter(([, { standing }]) => standing !== 'aside');
 
-  return withScratch(host, project.root, async (scratch) => {
+  const scales = { metric: new Scale('metric'), holdout: new Scale('holdout') };
+
+  const measureIn = async (scratch: Scratch): Promise<Measured> => {
     const changed = new Set(measurable.flatMap(([, { files }]) => files));
     const lab: Lab = new Lab({
       scratch,
@@ -73,12 +89,20 @@ export async function measure({ host, project }: Where, survey: Survey, options:
       onRun: (what) => onProgress?.({ what, runs: running.runs, budget: running.budget }),
     });
     const changes = measurable.length;
-    const sampler = new Sampler(lab.metric(metric, 'metric'), { direction, changes, maxRuns, minEffect });
+    const sampler = new Sampler(lab.metric(metric, 'metric', scales.metric), {
+      direction,
+      changes,
+      maxRuns,
+      minEffect,
+    });
     let running = sampler;
     const done = (found: Found, holdouts: Holdout[], isBlind = false): Measured => {
       log.finish();
+      const doubts = scales.metric.doubts(minEffect);
       return {
-        ...found,
+        ...(doubts.some(({ isGrave }) => isGrave) ? withoutDrops(found) : found),
+        unit: scales.metric.unit,
+        doubts: [...doubts, ...scales.holdout.doubts()],
         sampler,
         holdouts,
         edited: variants.edited(),
@@ -91,9 +115,13 @@ export async function measure({ host, project }: Where, survey: Survey, options:
     try {
       const found = await search(candidates, sampler, check === undefined ? undefined : lab.check(check));
       if (holdout === undefined) return done(found, []);
-      running = new Sampler(lab.metric(holdout, 'holdout'), { direction, changes, maxRuns });
+      running = new Sampler(lab.metric(holdout, 'holdout', scales.holdout), { direction, changes, maxRuns });
       return done(found, await testOnHoldout(found, running));
     } catch (error) {
+      if (error instanceof ReadAgain) {
+        log.restart();
+        return measureIn(scratch);
+      }
       if (error instanceof MetricIsBlind) {
         const rulings = candidates.map(({ standing }, index) => ({
           why: standing === 'aside' ? standing : ('blind' as const),
@@ -106,5 +134,6 @@ export async function measure({ host, project }: Where, survey: Survey, options:
       if (!(error instanceof MetricFailed)) throw error;
       throw cannotMeasure(error.failure, running === sampler ? 'metric' : 'holdout', scratch.leftOut);
     }
-  });
+  };
+  return withScratch(host, project.root, measureIn);
 }

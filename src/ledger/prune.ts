@@ -15,7 +15,7 @@ import { purposesOf } from './standing.ts';
 import { type Survey, survey } from './survey.ts';
 import { warningsFor } from './warnings.ts';
 
-export type JudgedChange = Omit<LedgerEntry, 'time' | 'command' | 'stamp' | 'metric' | 'direction'> & {
+export type JudgedChange = Omit<LedgerEntry, 'time' | 'command' | 'stamp' | 'metric' | 'direction' | 'unit'> & {
   holdout?: Effect;
   /** The end of what the failing run printed, where the verdict rests on one. */
   output?: string;
@@ -28,6 +28,8 @@ export type PruneReport = {
   /** The metric's usual value before anything is dropped, and the deviation of one run. */
   value?: number;
   noise: number;
+  /** The unit of every figure here, where the metric prints one. */
+  unit?: string;
   /** The check fails on the present files, so everything was measured without the changes that break it. */
   checkFailed: boolean;
   minEffect: number;
@@ -108,7 +110,7 @@ function assertApplicable({ repository, stamp, weaves }: Survey, writes: readonl
 export async function prune(where: Where, options: MeasureOptions): Promise<Pruning> {
   const found = await survey(where, options);
   const measured = await measure(where, found, options);
-  const { sampler, removed, rulings, replayed } = measured;
+  const { sampler, removed, rulings, replayed, unit } = measured;
   const changes = judged(found, measured);
   const warnings = warningsFor(found, measured, options, readLedger(where.project));
   const { command, metric, direction } = options;
@@ -121,6 +123,7 @@ export async function prune(where: Where, options: MeasureOptions): Promise<Prun
       ...rest,
       metric,
       direction,
+      unit,
     }));
     appendToLedger(where.project, entries);
   }
@@ -134,6 +137,7 @@ export async function prune(where: Where, options: MeasureOptions): Promise<Prun
       direction,
       value: sampler.valueOf(start),
       noise: sampler.noise.deviation,
+      unit: unit || undefined,
       checkFailed: start.size > 0,
       minEffect: sampler.minEffect,
       runs: sampler.runs,

@@ -51,6 +51,8 @@ export function reasonFor(ruling: Ruling, { changes, index, purposes, growth }: 
       return `No gain was shown, but ${others} cannot stay without its lines.${together}`;
     case 'overfit':
       return `Its gain does not hold on the holdout.${together}`;
+    case 'ambiguous':
+      return 'It shows no gain as the metric was read, but that output can be read in another way.';
     case 'blind':
       return 'The metric does not see this code.';
   }

@@ -5,7 +5,8 @@ import { appendLines, readLines } from '../system/lines.ts';
 import type { Project } from '../system/project.ts';
 import type { JsonObject } from '../text/json.ts';
 
-const VERSION = 1;
+/** Version 1 kept each score without its unit or notation. Those runs are made again. */
+const VERSION = 2;
 const RESUMABLE_MS = 24 * 3600_000;
 const APPLICABLE_MS = 3600_000;
 
@@ -19,6 +20,9 @@ export class RunLog {
   readonly wasFinished: boolean;
   private readonly path: string;
   private readonly pending: JsonObject[];
+  /** The results that this process has used, and those of them that it may be asked for again. */
+  private readonly used: JsonObject[] = [];
+  private again: JsonObject[] = [];
 
   /** `name` stands for the files and the options. A finished search is replayed only to apply it. */
   constructor(project: Project, name: string, isApplying: boolean) {
@@ -39,14 +43,25 @@ export class RunLog {
     key: string,
     work: () => Promise<Result>,
   ): Promise<Result> {
-    const at = this.pending.findIndex((record) => record.key === key);
-    if (at >= 0) {
-      this.replayed++;
-      return this.pending.splice(at, 1)[0]?.result as Result;
+    const take = (records: JsonObject[]): JsonObject | undefined => {
+      const at = records.findIndex((record) => record.key === key);
+      return at < 0 ? undefined : records.splice(at, 1)[0];
+    };
+    const repeated = take(this.again);
+    if (repeated) return repeated.result as Result;
+    let record = take(this.pending);
+    if (record) this.replayed++;
+    else {
+      record = { version: VERSION, key, result: await work() };
+      appendLines(this.path, [record]);
     }
-    const result = await work();
-    appendLines(this.path, [{ version: VERSION, key, result }]);
-    return result;
+    this.used.push(record);
+    return record.result as Result;
+  }
+
+  /** For a search that starts again: it gets the same results, with no new runs. */
+  restart(): void {
+    this.again = [...this.used];
   }
 
   finish(): void {

@@ -1,14 +1,10 @@
 import { stripEscapes } from '../text/plain.ts';
+import { type Quantity, quantitiesIn } from '../text/quantities.ts';
 
 const MAX_CHARACTERS = 64_000;
-/** Digits in a name, as in p95 or utf8, are no number; those after the minutes of 0m1.5s are. */
-const NUMBER =
-  /(?:(?<!\w|\d\.)|(?<=\dm))[-−]?(?:(?:\d{1,3}(?:,\d{3}){1,6}(?![\d,])|\d{1,400})(?:\.\d{1,400})?|(?<!\.)\.\d{1,400})(?:e[-+]?\d{1,3})?|\b(?:nan|inf|infinity)\b/gi;
 
-/** The last number in the text. NaN where that is "nan" or "inf", so that an earlier number is not taken for it. */
-export function lastNumber(output: string): number | undefined {
-  const last = stripEscapes(output.slice(-MAX_CHARACTERS)).match(NUMBER)?.at(-1);
-  if (last === undefined) return undefined;
-  const value = Number(last.replaceAll(',', '').replace('−', '-'));
-  return Number.isFinite(value) ? value : Number.NaN;
+/** The last number in the text. Its value is NaN where that is "nan" or "inf", so that no earlier one is taken for it. */
+export function lastQuantity(output: string): Quantity | undefined {
+  const last = quantitiesIn(stripEscapes(output.slice(-MAX_CHARACTERS))).at(-1)?.quantity;
+  return last && !Number.isFinite(last.value) ? { ...last, value: Number.NaN } : last;
 }

@@ -29,6 +29,8 @@ export const VERDICTS = {
   pinned: 'unsure',
   overfit: 'unsure',
   blind: 'unsure',
+  /** It would be dropped, but the metric's output can be read in another way. */
+  ambiguous: 'unsure',
 } as const;
 
 export type Why = keyof typeof VERDICTS;

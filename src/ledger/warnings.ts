@@ -2,6 +2,7 @@ import { ago, count, listed, oneLine } from '../text/plain.ts';
 import { effectText, figure, type LedgerEntry } from './ledger.ts';
 import type { Measured, MeasureOptions } from './measure.ts';
 import { nameOf } from './reasons.ts';
+import { PRINT_ONE } from './scale.ts';
 import type { Survey } from './survey.ts';
 
 /** Noise over this share of the metric hides gains that most people would want. */
@@ -76,6 +77,7 @@ export function warningsFor(
   return [
     ...survey.warnings,
     ...ofBenchmark(survey, measured),
+    ...measured.doubts.map(({ text }) => `${text} ${PRINT_ONE}`),
     ...ofMetric(measured),
     ...ofHoldout(survey, measured),
     ...ofRepeats(survey, options, ledger),

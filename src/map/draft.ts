@@ -1,12 +1,15 @@
 import { isUtf8 } from 'node:buffer';
+import { statSync } from 'node:fs';
 import { relative, resolve, sep } from 'node:path';
 import type { CodeGraph } from '../code/graph.ts';
 import type { Finding } from '../events/finding.ts';
 import { changeFiles } from '../rewind/undo.ts';
 import { isBlocked, isText, readContent } from '../rewind/work-tree.ts';
+import { MAX_SOURCE_CHARACTERS } from '../syntax/parse.ts';
 import { UserError } from '../system/errors.ts';
 import type { Host } from '../system/host.ts';
 import { type Project, realPath } from '../system/project.ts';
+import { withEndingsOf } from '../text/line-endings.ts';
 import { type Asking, fillGaps } from './ask.ts';
 import { driftIn } from './check.ts';
 import { DEFAULT_MAX_WORDS, type MapDocument, parseMap, withHeader } from './document.ts';
@@ -35,6 +38,8 @@ export type Draft = {
 function entryNamed(given: string, graph: CodeGraph, host: Host, root: string): string {
   const path = relative(root, realPath(resolve(host.cwd, given))).replaceAll(sep, '/') || '.';
   const entry = [path, `${path}/`].find((form) => filesOfEntry(graph, form).length);
+  if (entry && (statSync(resolve(root, entry), { throwIfNoEntry: false })?.size ?? 0) > MAX_SOURCE_CHARACTERS)
+    throw new UserError(`${given} is too large: the limit is ${MAX_SOURCE_CHARACTERS / 1e6} MB.`, NAME_AN_ENTRY);
   if (entry) return entry;
   throw new UserError(
     `${given} is not a ${LANGUAGES} file of this project. Ignored files do not count.`,
@@ -76,8 +81,7 @@ export async function draftMap({ host, project, entries: given, asking }: DraftO
   const filled = asking && (await fillGaps(text, code, asking));
   text = filled?.text ?? text;
 
-  const saved =
-    (old.startsWith('\ufeff') ? '\ufeff' : '') + (old.includes('\r\n') ? text.replaceAll('\n', '\r\n') : text);
+  const saved = (old.startsWith('\ufeff') ? '\ufeff' : '') + withEndingsOf(old.replace(/^\ufeff/, ''), text);
   const to = { bytes: Buffer.from(saved), mode: before?.mode ?? '100644' };
   if (saved !== old)
     changeFiles(project, { what: 'the draft of the map', writes: [{ path: MAP_PATH, from: before, to }] });

@@ -1,11 +1,13 @@
 import { basename, join } from 'node:path';
-import { readFrom, readIfExists, writeAtomically } from '../system/files.ts';
+import { messageOf } from '../system/errors.ts';
+import { readIfExists, readWhole, writeAtomically } from '../system/files.ts';
 import type { Project } from '../system/project.ts';
+import { decodeText } from '../text/encoding.ts';
 import { asNumber, asObject, asString, parseJson } from '../text/json.ts';
 import type { Step } from '../watch/timeline.ts';
 
 const FRESH_MS = 24 * 3600_000;
-const MAX_PLAN_BYTES = 1 << 20;
+const MAX_PLAN_MEGABYTES = 16;
 /** From this heading on, a plan holds material for the agent, which the judge can do without. */
 export const MATERIAL_HEADING = '## Code that the task touches';
 
@@ -22,5 +24,10 @@ export function planInForce(project: Project, steps: readonly Step[]): string | 
   const names = ({ prompt, call }: Step): boolean =>
     (prompt?.text ?? JSON.stringify(call?.tool)).includes(basename(path));
   if (Date.now() - (asNumber(pointer.at) ?? 0) > FRESH_MS && !steps.some(names)) return undefined;
-  return readFrom(path, 0, MAX_PLAN_BYTES).bytes.toString().split(MATERIAL_HEADING)[0] || undefined;
+  try {
+    const bytes = readWhole(path, MAX_PLAN_MEGABYTES);
+    return (bytes && decodeText(bytes).split(MATERIAL_HEADING)[0]) || undefined;
+  } catch (error) {
+    return `The plan in ${basename(path)} was not read (${messageOf(error)}).`;
+  }
 }

@@ -7,7 +7,7 @@ import { isTestFile } from '../evidence/tests/paths.ts';
 import { inspect } from '../rewind/work-tree.ts';
 import { entriesOf, runGit } from '../system/git.ts';
 import type { Env } from '../system/host.ts';
-import { decodeText } from '../text/json-file.ts';
+import { decodeText } from '../text/encoding.ts';
 
 const MAX = { files: 20_000, fileBytes: 300_000, terms: 40, matches: 8, symbols: 4, used: 6, excerptLines: 80 };
 const CODE =

@@ -8,6 +8,8 @@ import type { Session } from './read.ts';
 export type SavedReport = Report & {
   /** Records that were damaged, too large or of an unknown type. */
   skippedRecords?: number;
+  /** Those of them that were too large. */
+  largeRecords?: number;
   /** The past that a fork shares with another session of the same scan. The other figures include it. */
   inherited?: { steps: number; toolCalls: number; tokens: number };
 };
@@ -31,5 +33,6 @@ export async function auditSession(saved: Session, { onEvent, ...options }: Audi
     ...report,
     toolCalls: report.toolCalls - gaps.impliedCalls,
     skippedRecords: gaps.skippedRecords || undefined,
+    largeRecords: gaps.largeRecords,
   };
 }

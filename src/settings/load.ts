@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { messageOf } from '../system/errors.ts';
-import { readFrom, readIfExists, writeAtomically } from '../system/files.ts';
+import { readIfExists, readWhole, writeAtomically } from '../system/files.ts';
 import type { Host } from '../system/host.ts';
 import type { Project } from '../system/project.ts';
 import { asObject, isObject, type JsonObject, parseJson } from '../text/json.ts';
@@ -8,7 +8,7 @@ import { mergeSettings, type PartialSettings, type Settings } from './settings.t
 
 /** The keys that can run a program or contact a host. A project's file sets them only once the user has approved. */
 const NEEDS_APPROVAL = ['judge', 'notify', 'telemetry'];
-const MAX_FILE_BYTES = 1 << 20;
+export const MAX_SETTINGS_MEGABYTES = 1;
 
 export type LoadedSettings = {
   settings: Settings;
@@ -45,8 +45,8 @@ export function approveSettings(project: Project, settings: JsonObject): void {
 
 async function readLayer(path: string, problems: string[]): Promise<PartialSettings> {
   try {
-    const { bytes } = readFrom(path, 0, MAX_FILE_BYTES);
-    if (bytes.length === 0) return {};
+    const bytes = readWhole(path, MAX_SETTINGS_MEGABYTES);
+    if (!bytes?.length) return {};
     const [{ checkSettings }, { parseJsonFile }] = await Promise.all([
       import('./schema.ts'),
       import('../text/json-file.ts'),

@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import type { Node, Parser } from 'web-tree-sitter';
 import { distPath } from '../system/assets.ts';
+import { messageOf, UserError } from '../system/errors.ts';
 import type { DataFormat } from './data-formats.ts';
 import type { Language } from './language.ts';
 
@@ -38,9 +39,17 @@ async function startRuntime(): Promise<Runtime> {
 }
 
 async function newParser(language: Language): Promise<Parser> {
-  runtime ??= startRuntime();
-  const library = await runtime;
-  return new library.Parser().setLanguage(await library.Language.load(wasm(language)));
+  try {
+    runtime ??= startRuntime();
+    const library = await runtime;
+    return new library.Parser().setLanguage(await library.Language.load(wasm(language)));
+  } catch (error) {
+    if (!/could not allocate memory|out of memory/i.test(messageOf(error))) throw error;
+    throw new UserError(
+      'The parser could not reserve its memory. Node asks for about 10 GB of address space for it, which a limit such as ulimit -v forbids.',
+      'Raise that limit, or have Node do without the reserve: export NODE_OPTIONS=--disable-wasm-trap-handler',
+    );
+  }
 }
 
 /**

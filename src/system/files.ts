@@ -26,6 +26,17 @@ export function readIfExists(path: string): string | undefined {
   }
 }
 
+/** The whole of a file, or undefined where there is none. One past the limit is refused, never cut. */
+export function readWhole(path: string, maxMegabytes: number): Buffer | undefined {
+  try {
+    if (statSync(path).size > maxMegabytes * 2 ** 20) throw new Error(`too large: the limit is ${maxMegabytes} MB`);
+    return readFileSync(path);
+  } catch (error) {
+    if (isAbsent(error)) return undefined;
+    throw error;
+  }
+}
+
 export function listIfExists(dir: string): string[] {
   try {
     return readdirSync(dir);

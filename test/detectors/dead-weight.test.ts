@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { readingsOf } from '../../src/detectors/dead-weight/readings.ts';
+import { inUnits, quantitiesOf } from '../../src/detectors/dead-weight/readings.ts';
 import { clip } from '../../src/text/plain.ts';
 import { story } from '../support/story.ts';
 import { type Workshop, workshopTable } from '../support/workshop.ts';
@@ -51,6 +51,13 @@ workshopTable('dead-weight', (start) => {
         }),
         { variant: 'flat' },
       ],
+      'a flat time whose unit changes': [
+        tower(task(), [0, 1, 2, 3], {
+          command: 'node bench.js',
+          print: (at) => `time: ${['1.01 s', '995 ms'][at % 2]}`,
+        }),
+        { message: expect.stringContaining('time 1.01, 0.995, 1.01, 0.995') },
+      ],
       'a bare number': [tower(task(), [41, 41, 41, 41], { command: 'node bench.js', print: String }), {}],
       'the end of a long training log': [
         tower(task(), FLAT, {
@@ -73,6 +80,15 @@ workshopTable('dead-weight', (start) => {
       'a score that climbs': tower(task(), [0.7, 0.74, 0.79, 0.85]),
       'a score that climbs slowly': tower(task(), [0.8, 0.803, 0.806, 0.81, 0.813]),
       'small steps near a perfect score': tower(task(), [0.98, 0.979, 0.99, 0.996]),
+      'the same number in ever smaller units': tower(task(), [0, 1, 2, 3], {
+        print: (at) => `latency: 1.2 ${['s', 'ms', 'µs', 'ns'][at]}`,
+      }),
+      'seconds that fall after the same minute': tower(task(), [50, 35, 20, 5], {
+        print: (value) => `latency: 1m${value}s`,
+      }),
+      'spaced thousands that climb': tower(task(), [100, 400, 700, 990], {
+        print: (value) => `throughput: 2 ${value} ops/s`,
+      }),
       'only two changes': tower(task(), FLAT.slice(0, 3)),
       'tuning a constant': tower(task(), FLAT, { change: (s) => s.fix('model.py') }),
       'each idea is taken back': tower(task(), [...FLAT, ...FLAT], {
@@ -114,7 +130,7 @@ test('any output gives finite readings or none', () => {
   const piece = fc.oneof(fc.string(), fc.constantFrom('score: ', 'time=', '1,', '9e99', '.5', ' ms', '\n', '-'));
   fc.assert(
     fc.property(fc.array(piece), fc.boolean(), (pieces, isBenchmark) =>
-      Object.values(readingsOf(pieces.join(''), isBenchmark) ?? {}).every(Number.isFinite),
+      Object.values(inUnits(quantitiesOf(pieces.join(''), isBenchmark) ?? {}, {})).every(Number.isFinite),
     ),
   );
 });

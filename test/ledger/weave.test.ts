@@ -1,8 +1,9 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { lastNumber } from '../../src/ledger/score.ts';
+import { lastQuantity } from '../../src/ledger/score.ts';
 import { Weave } from '../../src/ledger/weave.ts';
 
+const lastNumber = (output: string) => lastQuantity(output)?.value;
 const file = (text: string | null, mode = '100644') => (text === null ? null : { bytes: Buffer.from(text), mode });
 
 function woven(base: string | null, ...versions: (string | null)[]) {

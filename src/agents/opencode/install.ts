@@ -31,7 +31,8 @@ export const Stopdigging = async (input) => {
 /** The file that has our entry, or else the one that the user keeps. */
 function configIn(folder: string): string {
   const [plain, commented] = [join(folder, 'opencode.json'), join(folder, 'opencode.jsonc')];
-  const hasOurs = readIfExists(plain)?.includes('"stopdigging"');
+  // In UTF-16, every other byte of the name is zero.
+  const hasOurs = readIfExists(plain)?.replaceAll('\0', '').includes('"stopdigging"');
   return !hasOurs && existsSync(commented) ? commented : plain;
 }
 

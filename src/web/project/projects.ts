@@ -2,7 +2,7 @@ import { existsSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { listJournals } from '../../journal/journal.ts';
 import { listProjects } from '../../journal/projects.ts';
-import { effectText, latestVerdicts, readLedger } from '../../ledger/ledger.ts';
+import { effectBeside, effectText, type LedgerEntry, latestVerdicts, readLedger } from '../../ledger/ledger.ts';
 import { MAP_PATH } from '../../map/path.ts';
 import { readIfExists } from '../../system/files.ts';
 import type { Host } from '../../system/host.ts';
@@ -35,15 +35,19 @@ export function projectRows(host: Host): ProjectRow[] {
 /** One for each metric, the latest used first: effects under different metrics share no scale. */
 function ledgersOf(project: Project): Ledger[] {
   const ledgers = new Map<string, Ledger>();
+  const latest = new Map<Ledger, LedgerEntry>();
   for (const entry of latestVerdicts(readLedger(project)).reverse()) {
-    const { id, metric, direction, added, removed, verdict, time, effect } = entry;
+    const { id, metric, direction, added, removed, verdict, time } = entry;
     const ledger = ledgers.get(`${direction} ${metric}`) ?? { metric: safeLine(metric, 300), direction, changes: [] };
     ledgers.set(`${direction} ${metric}`, ledger);
     if (ledger.changes.length === MAX_CHANGES) continue;
+    if (entry.effect && !latest.has(ledger)) latest.set(ledger, entry);
+    const effect = effectBeside(entry, latest.get(ledger) ?? entry);
+    const apart = entry.effect && !effect ? ` Its effect, ${effectText(entry.effect)}, may be on another scale.` : '';
     ledger.changes.unshift({
       ...{ id, added, removed, verdict, time },
       description: safeLine(entry.description, 300),
-      reason: safeLine(entry.reason, 400),
+      reason: safeLine(entry.reason, 400) + apart,
       files: entry.files.map((file) => safeLine(file)),
       effect: effect && { estimate: effect.estimate, low: effect.low, high: effect.high, text: effectText(effect) },
     });
