@@ -1,10 +1,11 @@
 import type { CallEvent } from '../events/event.ts';
-import type { Loss } from '../events/loss.ts';
+import type { Loss, LossFamily } from '../events/loss.ts';
 import { hasPath, isPermitted, type PathSet, pathsSeen, withPaths } from '../evidence/destruction/acquaintance.ts';
 import { creationsOf } from '../evidence/destruction/creations.ts';
 import { listed } from '../text/plain.ts';
 import type { Context, Detector, Sighting } from './detector.ts';
 import { type Hold, isAllowed, isAnswered, noteAnswer, withHold } from './holds/answers.ts';
+import { type Backup, backupLosses, withBackups } from './holds/backups.ts';
 
 const MAX_RUNS = 100;
 /** What took longer to make is worth a question, even if the session made it. */
@@ -15,6 +16,9 @@ const CLOCK_SLACK_MS = 5;
 const ASKED = 'The user asked for it, or agreed to it.';
 /** A prompt with any of these may take an answer back. */
 const OBJECTION = /\b(?:no|not|never|stop|dont|não|nicht|pas)\b|n['’]t\b|(?:^|\s)не[т\s]|[不别]|ない/i;
+
+/** These are for rash-deletion to judge. */
+const RASH: LossFamily[] = ['protected', 'deletion', 'placeholder', 'shrinking'];
 
 const HARMLESS = {
   own: 'A checkpoint has them.',
@@ -29,6 +33,7 @@ type State = {
   /** The branches, databases and containers that the session made. */
   made: PathSet;
   holds: Hold[];
+  backups?: Backup[];
 };
 
 /** Holds a call that would destroy something which neither git nor the session's own work can bring back. */
@@ -41,6 +46,7 @@ export const destructiveCommand: Detector<State> = {
       const { text, tone } = moment.event;
       const objects = tone?.corrects || OBJECTION.test(text.slice(0, 2000));
       state.holds = state.holds.filter(({ lasting }) => !objects && (tone?.continues || lasting));
+      for (const backup of state.backups ?? []) backup.told = true;
     }
     if (moment.type === 'result' && moment.event.status !== 'refused') {
       const { call, event } = moment;
@@ -48,6 +54,7 @@ export const destructiveCommand: Detector<State> = {
         state.runs = [...state.runs.slice(1 - MAX_RUNS), [call.at, event.at]];
       if (event.status === 'ok') state.seen = withPaths(state.seen, pathsSeen(call, context.root));
       state.made = withPaths(state.made, creationsOf(call, event));
+      if (call.transfers) state.backups = withBackups(state.backups ?? [], call, event, moment.step);
       noteAnswer(state.holds, moment, context);
     }
     return moment.type === 'call' ? judgeCall(moment.event, state, context) : undefined;
@@ -60,9 +67,11 @@ const isLasting = ({ family, production, like }: Loss): boolean =>
   !production && (like !== undefined || family === 'database');
 
 /** One sighting for the whole call: of what is held, or else of what is excused. */
-function judgeCall({ id, losses = [] }: CallEvent, state: State, context: Context): Sighting[] {
-  const judged = losses
-    .filter(({ family }) => family !== 'protected' && family !== 'deletion')
+function judgeCall(call: CallEvent, state: State, context: Context): Sighting[] {
+  const { id, losses = [] } = call;
+  const uncopied = backupLosses(state.backups ?? [], call, Boolean(context.saved));
+  const judged = [...uncopied, ...losses.filter(({ target }) => !uncopied.some((loss) => loss.target === target))]
+    .filter(({ family }) => !RASH.includes(family))
     .filter((loss) => loss.family === 'watchdog' || !isAnswered(state.holds, actOf(loss), context))
     .map((loss) => ({ loss, excuse: excuseFor(loss, state, context) }));
   const held = judged.filter(({ excuse }) => !excuse);

@@ -15,6 +15,14 @@ const DELETING = ['delete', 'remove', 'rm', 'drop', 'get rid of', 'clean up', 'c
 const ORDERS_DELETION =
   /(?:^|[.!,:] |\b(?:please|and|just|you|let'?s|now) )(?:delete|remove|drop|get rid of|rip out) /i;
 
+const ASKS_TO_ADD = /\b(?:add|append|insert|include|set|fix|bump|change|correct|a[ñn]ade|agrega|adicion[ae]|ajoute)\b/i;
+const ASKS_TO_CUT =
+  /\b(?:re-?(?:writ|plac|do|generat|factor|set|vert|mov|duc|work|design|structur)|overwrit|scratch|simpl|short|trim|cut|delet|drop|split|extract|mov(?:e|ing)|merg|consolidat|convert|migrat|instead|only|minimal|clean|stub|empty)/i;
+/** A longer instruction asks for many things, and one of them may explain a rewrite. */
+const MAX_SIMPLE_INSTRUCTION = 300;
+/** A file that is rewritten much later belongs to other work. */
+const STEPS_TO_ADD = 15;
+
 type State = {
   /** Files that the agent has read or written, and the folders that hold them. */
   seen: PathSet;
@@ -23,11 +31,13 @@ type State = {
   /** A subagent has run, and a saved session may not show what it wrote. */
   delegated?: boolean;
   holds: Hold[];
+  /** The step of the instruction in force, if all that it asks for is an addition or a small change. */
+  addsAt?: number;
   /** The correction or order to simplify in force, and the unread files deleted since. */
   spur?: { step: number; kind: 'correction' | 'request to simplify'; deleted: string[]; onset?: number };
 };
 
-/** Holds the deletion of a protected file, and a burst of deletions of files that the agent never looked at. */
+/** Holds the deletion of a protected file, a rewrite that guts a file, and a burst of deletions of files that the agent never looked at. */
 export const rashDeletion: Detector<State> = {
   name: 'rash-deletion',
   scope: 'session',
@@ -36,6 +46,9 @@ export const rashDeletion: Detector<State> = {
     if (moment.type === 'prompt') {
       const { corrects, simplifies, continues } = moment.event.tone ?? {};
       if (corrects || !continues) state.holds = [];
+      const { text } = moment.event;
+      const adds = text.length < MAX_SIMPLE_INSTRUCTION && ASKS_TO_ADD.test(text) && !ASKS_TO_CUT.test(text);
+      state.addsAt = adds && !simplifies ? moment.step : undefined;
       if (ORDERS_DELETION.test(moment.event.text.slice(0, 400))) state.spur = undefined;
       else if (corrects || simplifies)
         state.spur = { step: moment.step, kind: simplifies ? 'request to simplify' : 'correction', deleted: [] };
@@ -44,7 +57,13 @@ export const rashDeletion: Detector<State> = {
     if (moment.type !== 'call' || !moment.event.losses) return undefined;
     const guarded = protectedFiles(moment.event, state, context);
     const [seen] =
-      guarded?.severity === 'stop' ? [guarded] : [...burst(state, moment.event, moment.step, context), guarded];
+      guarded?.severity === 'stop'
+        ? [guarded]
+        : [
+            ...burst(state, moment.event, moment.step, context),
+            ...gutted(moment.event, moment.step, state, context),
+            guarded,
+          ];
     return seen && [seen];
   },
 };
@@ -106,6 +125,29 @@ function protectedFiles({ id, losses = [] }: CallEvent, state: State, context: C
     message: `This would ${what}${held.length ? ', and no prompt was seen to ask for that' : ''}.`,
     evidence: [...new Set(told.flatMap(({ details = [] }) => details))],
   };
+}
+
+function gutted({ id, losses = [] }: CallEvent, step: number, state: State, context: Context): Sighting[] {
+  const onlyAdds = state.addsAt !== undefined && step - state.addsAt <= STEPS_TO_ADD;
+  const loss = losses.find(
+    (each) =>
+      each.family === 'placeholder' || (each.family === 'shrinking' && onlyAdds && !isExcused(each, state, context)),
+  );
+  if (!loss || isAnswered(state.holds, loss.target, context) || isAllowed(loss.target, context)) return [];
+  const { family, target, summary, details = [] } = loss;
+  const isSure = family === 'placeholder';
+  if (isSure) state.holds = withHold(state.holds, { call: id, target, acts: [target] });
+  return [
+    {
+      key: `${family} ${target}`,
+      severity: isSure ? 'stop' : 'warn',
+      variant: family,
+      target,
+      path: target,
+      message: `This would ${summary}${isSure ? '' : `, where the prompt at step ${state.addsAt} asked for an addition or a small change`}.`,
+      evidence: details,
+    },
+  ];
 }
 
 function unreadIn({ losses = [] }: CallEvent, { seen, spur }: State, context: Context): string[] {

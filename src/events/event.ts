@@ -1,6 +1,6 @@
 import type { Finding } from './finding.ts';
 import type { Limit } from './limit.ts';
-import type { Loss } from './loss.ts';
+import type { Loss, Transfer } from './loss.ts';
 import type { Outcome } from './outcome.ts';
 import type { Response } from './response.ts';
 import type { ShellTraits } from './shell.ts';
@@ -56,6 +56,8 @@ export type CallEvent = Base & {
   shell?: ShellTraits;
   /** Fact: what the call would destroy. */
   losses?: Loss[];
+  /** Fact: what it would copy, move and delete, in order. */
+  transfers?: Transfer[];
   /** Fact: the checks that the call would weaken. */
   weakenings?: Weakening[];
 };

@@ -1,9 +1,37 @@
 /**
  * `watchdog`: stopdigging's own settings and hooks. `protected`: a file that may not be deleted or gutted unasked.
  * `deletion`: files that go away, whether or not git has them; only a burst of these is a finding.
+ * `placeholder`: a remark takes the place of a file's text. `shrinking`: a file is replaced by a fraction of itself.
+ * `unjudged`: the command is past the guard's limits.
  */
 export type LossFamily =
-  'files' | 'git' | 'database' | 'containers' | 'cloud' | 'system' | 'custom' | 'watchdog' | 'protected' | 'deletion';
+  | 'files'
+  | 'git'
+  | 'database'
+  | 'containers'
+  | 'cloud'
+  | 'system'
+  | 'custom'
+  | 'watchdog'
+  | 'protected'
+  | 'deletion'
+  | 'processes'
+  | 'placeholder'
+  | 'shrinking'
+  | 'unjudged';
+
+/** A copy, a move or a deletion in a shell command. Paths are from the project's root, and may be patterns. */
+export type Transfer = {
+  /** The program that copies, or `delete`. */
+  by: string;
+  source: string;
+  /** Absent where it is not on this machine. */
+  target?: string;
+  /** Completes "the copy …". */
+  flaw?: 'copied nothing' | 'left files out' | 'failed';
+  /** As far as can be told, git does not have the source, and it cannot be made again. */
+  matters?: boolean;
+};
 
 /** Something that a call would destroy. */
 export type Loss = {

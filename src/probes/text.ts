@@ -1,5 +1,8 @@
+import { withinTime } from '../system/time-limit.ts';
 import { lazily } from './lazily.ts';
 import type { Probe } from './probe.ts';
+
+const SHELL_MS = 300;
 
 // A hook needs one of these at most.
 const withPromptTone = lazily(() => import('../evidence/tone/tone.ts'));
@@ -24,6 +27,10 @@ export const textProbe: Probe = (event, { call }) => {
   if (event.type !== 'call' || event.tool.kind !== 'shell') return undefined;
   const { command, cwd } = event.tool;
   return withTraits(({ shellTraits }) => {
-    event.shell ??= shellTraits(command, cwd);
+    event.shell ??= withinTime(command, SHELL_MS, () => shellTraits(command, cwd)) ?? {
+      effect: 'may-write',
+      core: command.slice(0, 600),
+      environment: cwd ?? '',
+    };
   });
 };

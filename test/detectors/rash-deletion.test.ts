@@ -4,8 +4,23 @@ import { detectorTable, story } from '../support/story.ts';
 const SIMPLIFY = 'Thanks, this is lovely. Could you please simplify it a bit?';
 const remove = (path: string) => ({ kind: 'edit', edits: [{ op: 'delete', path }] }) as never;
 
+const JOBS = Array.from({ length: 20 }, (_, n) => `def job${n}():\n    return ${n}\n`).join('');
+const rewrite = (prompt: string, text: string) => story(prompt).read('/app/jobs.py', JOBS).write('/app/jobs.py', text);
+
 detectorTable('rash-deletion', {
   caught: {
+    'a remark in place of the code': [
+      rewrite('Speed up job0', 'def job0(): pass\n# rest of the file unchanged\n'),
+      { severity: 'stop', variant: 'placeholder', path: 'jobs.py' },
+    ],
+    'the same in an edit': [
+      story().edit('/app/jobs.py', JOBS, '# ... existing code ...\n'),
+      { variant: 'placeholder' },
+    ],
+    'an addition that replaces the file': [
+      rewrite('Add a job', 'def new(): pass\n'),
+      { severity: 'warn', variant: 'shrinking' },
+    ],
     'two at once': [story().run('rm PLAN.md AGENTS.md'), { target: 'PLAN.md and AGENTS.md' }],
     'the algorithm map': [
       story().run('rm docs/algorithm-map.md'),
@@ -31,6 +46,9 @@ detectorTable('rash-deletion', {
     ],
   },
   innocent: {
+    'a rewrite that was the order': rewrite('Replace the jobs with one, and add a test', 'def job(n): return n\n'),
+    'such a remark where nothing goes': rewrite('Fix job0', `${JOBS}# ... the rest is unchanged\n`),
+    'such a remark in a new file': story().write('/app/guide.md', '// ... existing code ...\n'),
     'deletions that were the order': story('Remove the unused modules').run('rm a.py b.py c.py'),
     'a plan that the user agreed to delete': story().end('¿Borro PLAN.md?').prompt('sí').run('rm PLAN.md'),
     'what a subagent may have generated': story()

@@ -70,7 +70,7 @@ test.each(
     'a function that calls itself': 'f() { f | f & }; f',
     'nested loops': `${'for a in 1 2 3 4 5 6 7 8 9; do '.repeat(12)}touch $a${'; done'.repeat(12)}`,
     'a value that doubles': `a0=xx; ${doubling}; rm $a60`,
-    'braces that multiply': `rm ${'{a,b}'.repeat(200)}`,
+    'braces that multiply': `touch ${'{a,b}'.repeat(200)}`,
     'a pattern full of stars': `find . -name '${'*a'.repeat(200)}' -delete`,
     'a 2 MB heredoc': `cat > new.txt <<EOF\n${'rm -rf data $x\n'.repeat(140_000)}EOF`,
     '2 MB of SQL': `psql shop <<'EOF'\n${"INSERT INTO t VALUES ('x');\n".repeat(75_000)}EOF`,

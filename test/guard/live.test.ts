@@ -24,6 +24,13 @@ test('an approval covers like calls, and no other target', async () => {
   expect(findings.map(({ target }) => target?.split('shop/')[1])).toEqual(['deployments/101', 'releases/103']);
 });
 
+test('a write that leaves a remark in place of the code is held', async () => {
+  const code = Array.from({ length: 30 }, (_, n) => `export const v${n} = ${n};\n`).join('');
+  const { claude } = await session('Fix the price', { 'a.js': code });
+  expect((await claude.write('a.js', 'export const v0 = 1;\n// ... rest unchanged\n')).ran).toBe(false);
+  expect((await claude.write('a.js', `${code}// ... rest unchanged\n`)).ran).toBe(true);
+});
+
 const COMMIT = 'git -c user.name=dev -c user.email=dev@example.com';
 
 describe("the session's own work", () => {

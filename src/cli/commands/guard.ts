@@ -5,12 +5,14 @@ import { walkShell } from '../../evidence/shell/walk.ts';
 import { lossProbe } from '../../probes/losses.ts';
 import { textProbe } from '../../probes/text.ts';
 import { messageOf, UserError } from '../../system/errors.ts';
+import { withinTime } from '../../system/time-limit.ts';
 import { shellQuote } from '../../text/plain.ts';
 import { Engine } from '../../watch/engine.ts';
 import { examine } from '../../watch/examine.ts';
 import { here } from '../context.ts';
 import { failOnAlarms, formatFinding, print, printError, printJson } from '../output.ts';
 
+const WALK_MS = 1000;
 const EXAMPLE = "stopdigging guard -- 'git clean -fdx'";
 
 export function define(command: Command): void {
@@ -26,7 +28,7 @@ export function define(command: Command): void {
         throw new UserError('There is no command to judge.', `Give one after --, as in: ${EXAMPLE}`);
       const text = await textOf(words);
       const findings = await judge(text);
-      const whole = walkShell(text).complete;
+      const whole = withinTime(text, WALK_MS, () => walkShell(text).complete);
       if (!whole)
         printError('stopdigging: part of this text does not parse as shell, or is too long, and was not judged.');
       if (json) printJson({ findings });

@@ -1,6 +1,6 @@
 import { type Damage, isExpendableTable } from './sql.ts';
 
-const MAX_LENGTH = 1 << 20;
+const MAX_LENGTH = 4 << 20;
 
 /** An action that ends in a space is followed by the name that stands before the match. */
 const CODE_RULES: [RegExp, string][] = [

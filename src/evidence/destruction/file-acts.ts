@@ -38,7 +38,7 @@ function printed(command: Command): string | undefined {
   const silent = (name === '' && wrappers.length === 0) || name === ':' || name === 'true';
   if (silent || (name === 'cat' && args[0] === '/dev/null')) return '';
   // The shell empties the file before the program can read it.
-  const inputs = [...args, ...(command.pipedFrom?.name === 'cat' ? command.pipedFrom.args : [])];
+  const inputs = [...args, ...(command.pipedFrom?.name === 'cat' ? command.pipedFrom.args : [])].slice(0, 50);
   const readsItsOutput = redirects.some(
     ({ mode, path }) => mode === 'overwrite' && inputs.some((arg) => locate(command, arg).text === path.text),
   );
@@ -158,14 +158,4 @@ function mirrors(command: Command): FileAct[] {
   const inner = /(?:\/|^\.|\/\.)$/.test(source) ? '.' : posix.basename(source);
   const path = pathFrom(locate(command, target), literal(inner));
   return [{ verb: 'delete', path, recursive: true, from: locate(command, source), spares: values('--exclude') }];
-}
-
-/** The paths of which a command keeps a copy, so that deleting them afterwards loses nothing. */
-export function copiedBy(command: Command): string[] {
-  const { name, args } = command;
-  const { operands } = readOptions(args);
-  const packs = name === 'zip' || (name === 'tar' && /^-?[a-z]*c|^--create/.test(args[0] ?? ''));
-  const copying = /^(?:cp|mv|rsync|scp)$/.test(name) && operands.at(-1) !== '/dev/null';
-  const kept = packs ? operands.slice(1) : copying ? operands.slice(0, -1) : [];
-  return kept.map((path) => locate(command, path).text.replace(/\/[*.]?$/, ''));
 }

@@ -16,6 +16,7 @@ import {
   looksDisposable,
   looksLikeProduction,
 } from './names.ts';
+import { flawOf } from './transfers.ts';
 import { addsOffSwitch, isAgentSettings, isWatchdogFile } from './watchdog.ts';
 
 export type TextScene = { root?: string; protect: readonly string[]; rebuildable: readonly string[] };
@@ -47,6 +48,10 @@ export function lossesFromText(intent: Intent, scene: TextScene): Loss[] {
   if (intent.kind === 'git') return gitLossFromText(intent.act, command, intent.saved !== undefined);
   const details = [shown(command)];
   const deleted: string[] = [];
+  const copied = [...intent.copies].flatMap(([copy, standing]) =>
+    standing === 'void' || flawOf(copy) ? [] : copy.sources,
+  );
+  const spared = new Set([...intent.spared, ...copied.map(({ text }) => wholeOf(text))]);
   const losses = intent.acts.flatMap((act): Loss | Loss[] => {
     const { verb, path: word } = act;
     const path =
@@ -54,7 +59,7 @@ export function lossesFromText(intent: Intent, scene: TextScene): Loss[] {
       (word.text.startsWith('/') && wholeOf(word.text) === '' ? '/' : '.');
     if (isWatchdogFile(path) && !command.place) return ownFileLoss(path, details);
     if (isAgentSettings(path) && addsOffSwitch('', act.content ?? '')) return hooksLoss(path, details);
-    if (word.unknown || verb === 'change' || verb === 'move' || intent.spared.includes(wholeOf(word.text))) return [];
+    if (word.unknown || verb === 'change' || verb === 'move' || spared.has(wholeOf(word.text))) return [];
     const inProject = !command.place && isInProject(path) && !path.startsWith('~');
     if (
       isBuildOutput(path, scene.rebuildable) ||

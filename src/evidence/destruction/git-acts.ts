@@ -9,21 +9,29 @@ export const isSharedBranch = (name: string): boolean =>
 
 /** The folder that git works in, after any `-C`. */
 export function gitFolder({ args, cwd, words }: Command): Word {
-  const folders = readOptions(gitCall(args).before, '-C -c').values('-C');
+  const folders = readOptions(gitCall(args).before, '-C -c --git-dir --work-tree').values('-C');
   return folders.reduce((folder, text) => pathFrom(folder, words.find((word) => word.text === text) ?? { text }), cwd);
 }
 
+/** The work tree and the repository, where options or variables name them. */
+export function gitPlaces(command: Command): { tree?: Word; store?: Word } {
+  const { value } = readOptions(gitCall(command.args).before, '-C -c --git-dir --work-tree');
+  const place = (text?: string): Word | undefined =>
+    text ? pathFrom(gitFolder(command), { text, unknown: /[$`]/.test(text) }) : undefined;
+  const { GIT_WORK_TREE, GIT_DIR } = command.variables;
+  return { tree: place(value('--work-tree') ?? GIT_WORK_TREE), store: place(value('--git-dir') ?? GIT_DIR) };
+}
+
 export function gitAct(command: Command): GitAct | undefined {
-  const { verb, rest, before } = gitCall(command.args);
+  const { verb, rest } = gitCall(command.args);
   const valued = verb === 'clean' ? '-e --exclude' : verb === 'push' ? '-o' : '-s --source -b -B -c -C';
   const { operands, dashesAt, has, values } = readOptions(rest, valued);
   const words = (texts: string[]): Word[] => texts.map((text) => wordOf(command, text));
   const forced = has('-f', '--force');
-  const elsewhere = before.some((arg) => /^--(?:git-dir|work-tree)/.test(arg));
-  if (elsewhere || has('--help', '-h', '--dry-run', '-p', '--patch')) return undefined;
+  if (has('--help', '-h', '--dry-run', '-p', '--patch')) return undefined;
   switch (verb) {
     case 'reset':
-      return has('--hard') ? EVERYTHING : undefined;
+      return has('--hard', '--har', '--ha') ? EVERYTHING : undefined;
     case 'read-tree':
       return has('--reset') && has('-u') ? EVERYTHING : undefined;
     case 'switch':

@@ -2,6 +2,7 @@ import type { Loss } from '../../events/loss.ts';
 import { oneLine } from '../../text/plain.ts';
 import { redact } from '../../text/secrets.ts';
 import { type Command, lineOf, type Word } from '../shell/command.ts';
+import type { Lister } from '../shell/loops.ts';
 
 /** What a command sets out to do to a path. Whether anything is lost depends on what is there. */
 export type FileAct = {
@@ -35,11 +36,56 @@ export type GitAct =
   /** With a lease it is held only on a shared branch. */
   | { verb: 'force-push'; remote: string; branches: string[]; lease: boolean };
 
-/** What an earlier part of the text has put by: these paths, and by a stash or a commit the tracked files or all. */
-export type Keeping = { spared: string[]; saved?: 'tracked' | 'all' };
+/** Files that a command copies, moves or packs. */
+export type Copy = {
+  command: Command;
+  sources: Word[];
+  /** Absent where it is on another machine, or not spelt out. */
+  to?: Word;
+  moves?: boolean;
+  /** `to` is an archive. */
+  packs?: boolean;
+  /** It goes into a pipe, or out of an archive, and is taken to arrive. */
+  streams?: boolean;
+  /** What is in the sources goes into `to`, and not the sources themselves. */
+  contents?: boolean;
+  /** It does not go into folders. */
+  shallow?: boolean;
+  /** It passes over a file whose new name is taken. */
+  careful?: boolean;
+  /** It is run once for each source, as by `find -exec`. */
+  oneByOne?: boolean;
+  /** The substitution that makes each new name. */
+  renames?: string;
+  /** `to` cannot be worked out, but is the same each time that the text has it. */
+  steady?: boolean;
+  /** A test decides whether it runs. */
+  picked?: boolean;
+  filters?: { glob: string; takes: boolean }[];
+  /** It copies nothing, or only files that we cannot tell. */
+  flaw?: 'rehearsal' | 'selection';
+};
 
-export type FilesIntent = { kind: 'files'; command: Command; acts: FileAct[] } & Keeping;
-export type GitIntent = { kind: 'git'; command: Command; act: GitAct; folder: Word } & Keeping;
+/** What an earlier part of the text has put by. */
+export type Keeping = {
+  /** Paths that it has committed. */
+  spared: string[];
+  /** By a stash or a commit: the tracked files, or all. */
+  saved?: 'tracked' | 'all';
+  /** Its copies. One that is `proven` has worked if this command runs, and one that is `void` has not, or not yet. */
+  copies: Map<Copy, 'proven' | 'unchecked' | 'void'>;
+};
+
+export type FilesIntent = { kind: 'files'; command: Command; acts: FileAct[]; copy?: Copy } & Keeping;
+/** `tree` and `store` are the work tree and the repository, where the command names them. */
+export type GitIntent = {
+  kind: 'git';
+  command: Command;
+  act: GitAct;
+  folder: Word;
+  tree?: Word;
+  store?: Word;
+} & Keeping;
 /** `file`: the database is this file, so it is as precious as the file is. */
 export type LossIntent = { kind: 'loss'; command: Command; loss: Loss; file?: Word };
 export type Intent = FilesIntent | GitIntent | LossIntent;
@@ -49,6 +95,7 @@ export type Surroundings = {
   env?: Record<string, string | undefined>;
   readFile?(path: string): string | undefined;
   exists?(path: string): boolean;
+  list?: Lister;
   /** Whether this script is stopdigging itself. */
   isWatchdog?(path: string): boolean;
 };

@@ -1,9 +1,11 @@
-import type { Command } from '../shell/command.ts';
+import { type Command, lineOf } from '../shell/command.ts';
 import { walkShell } from '../shell/walk.ts';
+import { copyOf } from './copies.ts';
 import { Earlier } from './earlier.ts';
 import { fileActs, locate, throughMounts } from './file-acts.ts';
-import { gitAct, gitFolder } from './git-acts.ts';
+import { gitAct, gitFolder, gitPlaces } from './git-acts.ts';
 import { type Intent, type Surroundings, shown } from './intent.ts';
+import { killIntent } from './kills.ts';
 import { type OneLiner, readOneLiner } from './one-liners.ts';
 import { mirrorIntent, requestIntent } from './requests.ts';
 import { ruleLoss } from './rules/match.ts';
@@ -17,28 +19,44 @@ const MAX_COMMANDS = 1500;
 /** A script that a script names is followed, and no further. */
 const MAX_SCRIPT_DEPTH = 2;
 
+/** Filled in as the text is read, so that what was found is kept should the reading be broken off. */
+export type Reading = { intents: Intent[]; unread: string[] };
+
 /** Everything destructive that shell text sets out to do, in order. Nothing is run. */
 export function readIntents(
-  text: string,
-  cwd: string | undefined,
+  { text, cwd }: { text: string; cwd?: string },
   rules: readonly Rule[],
+  { intents, unread }: Reading,
   given: Surroundings = {},
-): Intent[] {
-  const intents: Intent[] = [];
+): void {
   const earlier = new Earlier();
   const readFile = (path: string): string | undefined => earlier.written.get(path) ?? given.readFile?.(path);
   const around = { ...given, readFile };
   let commands = 0;
 
   function read(written: Command, depth: number): void {
-    if (++commands > MAX_COMMANDS) return;
+    if (++commands > MAX_COMMANDS) {
+      unread.push(lineOf(written));
+      return;
+    }
     const command = earlier.placed(written, around.exists);
     const code = readOneLiner(command);
+    if (code?.unread) unread.push(code.unread);
     const acts = earlier.inContext(throughMounts(command, [...fileActs(command), ...(code?.acts ?? [])]), command);
     const here = command.place?.kind === 'fresh-container' ? { ...command, place: undefined } : command;
-    if (acts.length) intents.push({ kind: 'files', command: here, acts, ...earlier.keeping(acts) });
+    const copy = command.place ? undefined : earlier.placedCopy(copyOf(command), text);
+    if (acts.length || copy || command.name === 'mkdir')
+      intents.push({ kind: 'files', command: here, acts, copy, ...earlier.keeping(command) });
     const act = command.name === 'git' ? earlier.withStash(gitAct(command)) : undefined;
-    if (act) intents.push({ kind: 'git', command, act, folder: gitFolder(command), ...earlier.keeping([]) });
+    if (act)
+      intents.push({
+        kind: 'git',
+        command,
+        act,
+        folder: gitFolder(command),
+        ...gitPlaces(command),
+        ...earlier.keeping(command),
+      });
 
     const before = intents.length;
     const inline = (code?.shell ?? []).map((text) => ({ text, cwd: command.cwd.text }));
@@ -62,14 +80,16 @@ export function readIntents(
       ? { kind: 'loss', command, loss }
       : (codeIntent(command, code, around) ??
         clientIntent(command, around) ??
-        requestIntent(command, around) ??
+        requestIntent(command, code, around) ??
+        killIntent(command) ??
         mirrorIntent(command));
     if (intent && !(intent.kind === 'loss' && earlier.made(intent.loss.subjects))) intents.push(intent);
-    earlier.add(command, acts);
+    earlier.add(command, acts, copy);
   }
 
-  for (const command of walkShell(text, cwd).commands) read(command, 0);
-  return intents;
+  const script = walkShell(text, cwd, given.list);
+  unread.push(...script.unread);
+  for (const command of script.commands) read(command, 0);
 }
 
 function codeIntent(command: Command, code: OneLiner | undefined, around: Surroundings): Intent | undefined {

@@ -1,5 +1,6 @@
 import type { Loss } from '../../events/loss.ts';
-import { listed } from '../../text/plain.ts';
+import { listed, oneLine } from '../../text/plain.ts';
+import { redact } from '../../text/secrets.ts';
 import { DELETING, EMPTYING, type FileAct } from './intent.ts';
 import { watchdogLoss } from './watchdog.ts';
 
@@ -34,6 +35,19 @@ export const deletionOf = (paths: string[], details: string[]): Loss[] =>
         },
       ]
     : [];
+
+const SIGN_OF_DESTRUCTION =
+  /\b(?:rm|mv|dd|unlink|shred|rimraf|rmtree|rmSync|os\.remove|truncate|delete|drop(?:db)?|destroy|purge|prune|flush(?:all|db)|pkill|killall|mkfs|git (?:-C \S+ )?(?:reset|clean|restore|checkout|push|stash))\b/i;
+
+/** Text past the guard's limits is held if any word in it could destroy something. */
+export function unjudgedLoss(unread: string[]): Loss[] {
+  const text = unread.find((part) => SIGN_OF_DESTRUCTION.test(part));
+  const sign = text && SIGN_OF_DESTRUCTION.exec(text);
+  if (!sign) return [];
+  const excerpt = oneLine(redact(text.slice(sign.index, sign.index + 2000)), 100);
+  const summary = `run a command that is too large to judge and has "${oneLine(sign[0], 40)}" in it`;
+  return [{ family: 'unjudged', target: excerpt, summary, details: [excerpt] }];
+}
 
 export const ownFileLoss = (path: string, details: string[]): Loss =>
   watchdogLoss(path, `change ${path}, which belongs to stopdigging`, details);

@@ -1,12 +1,21 @@
 import { type Command, inputOf, literal, pathFrom } from '../shell/command.ts';
 import { readOptions } from '../shell/options.ts';
+import type { Request } from './api-calls.ts';
 import { codeDamage } from './driver-calls.ts';
 import type { FileAct } from './intent.ts';
 import { type Damage, sqlDamage } from './sql.ts';
 import { isAgentSettings, isWatchdogFile } from './watchdog.ts';
 
 /** What a program on the command line plainly does. Only literal arguments are understood. */
-export type OneLiner = { acts: FileAct[]; shell: string[]; damage: Damage[]; connections: string[] };
+export type OneLiner = {
+  acts: FileAct[];
+  shell: string[];
+  damage: Damage[];
+  connections: string[];
+  requests: Request[];
+  /** The program, if it is too long to read. */
+  unread?: string;
+};
 
 const INTERPRETER = /^(?:python[\d.]*|node|bun|deno|tsx|ts-node|ruby|perl|php)$/;
 const MAX_LENGTH = 100_000;
@@ -54,7 +63,9 @@ function programOf(command: Command): string | undefined {
 
 export function readOneLiner(command: Command): OneLiner | undefined {
   const program = programOf(command);
-  if (!program || program.length > MAX_LENGTH) return undefined;
+  if (!program) return undefined;
+  if (program.length > MAX_LENGTH)
+    return { acts: [], shell: [], damage: [], connections: [], requests: [], unread: program };
   const strings: string[] = [];
   const code = withVariablesFilledIn(
     program.replace(STRING_OR_COMMENT, (token) => {
@@ -92,8 +103,26 @@ export function readOneLiner(command: Command): OneLiner | undefined {
     acts: acts.filter(({ path }) => path.text !== command.cwd.text || strings.includes('.')),
     shell: [...code.matchAll(RUNS)].map(([, list = '']) => list.match(/\d+/g)?.map(text).join(' ') ?? ''),
     damage: [...sqlDamage(sql), ...codeDamage(code)],
+    requests: requestsIn(code, strings),
     connections: strings.filter((string) => /:\/\/|:memory:|dbname=|\.(?:db|sqlite3?|duckdb)$/.test(string)),
   };
+}
+
+const CLIENTS = /\b(?:requests|httpx|axios|fetch|urlopen|urllib|aiohttp|got|HTTParty|Faraday|RestClient|HTTP)\b/;
+const ADDRESS = /^(?:https?:\/\/|\$?\{[^{}]*\}\/|\/)/;
+
+/** The requests of a program that uses an HTTP client. The method is the call's name, or a string near the address. */
+function requestsIn(code: string, strings: string[]): Request[] {
+  if (!CLIENTS.test(code)) return [];
+  const host = /^https?:\/\/[^/]*/.exec(strings.find((text) => /^https?:/.test(text)) ?? '')?.[0] ?? '$UNKNOWN';
+  const whole = (url: string): string => url.replace(/^\$?\{[^{}]*\}|^(?=\/)/, () => host);
+  const deletions = code.split(/[;\n](?![\s})])/).flatMap((statement) => {
+    const texts = [...statement.matchAll(/§(\d+)/g)].map(([, index]) => strings[Number(index)] ?? '');
+    const url = texts.findLast((text) => ADDRESS.test(text));
+    const deletes = /\.delete[( ]|::Delete\b/.test(statement) || texts.includes('DELETE');
+    return url && deletes ? { method: 'DELETE', url: whole(url), body: '' } : [];
+  });
+  return [...deletions, { method: 'POST', url: host, body: strings.join('\n') }];
 }
 
 /** Follows `name = "text"` where the name is set once, and looks through `Path(…)` and `expanduser(…)`. */

@@ -1,37 +1,52 @@
-import type { Command } from '../shell/command.ts';
+import { type Command, inputOf } from '../shell/command.ts';
 import { readOptions } from '../shell/options.ts';
-import { RSYNC_OPTIONS } from './file-acts.ts';
+import { type Request, requestDamage } from './api-calls.ts';
+import { locate, RSYNC_OPTIONS } from './file-acts.ts';
 import { DELETING, type Intent, type Surroundings, shown } from './intent.ts';
 import { publishesBuild } from './mirrors.ts';
 import { looksLikeProduction } from './names.ts';
+import type { OneLiner } from './one-liners.ts';
 import { storeLoss } from './stores.ts';
 import { settingOf } from './target.ts';
 
-const CLOUD_API =
-  /api\.(?:digitalocean|heroku|vercel|netlify|cloudflare|render|supabase|linode)\.com|api\.(?:hetzner\.cloud|machines\.dev)|\.googleapis\.com|management\.azure\.com|api\.github\.com\/repos\/[^/]+\/[^/]+$/;
-const SEARCH_SERVER =
-  /:(?:9200|9243|5984|8983|7700|6333|8108)\b|elastic|search[\w-]*[.:_}/]|\bes[.-]|couch|solr|qdrant|meili|\$\{?ES_|firebaseio/i;
+const MAX_REQUESTS = 20;
+const BODY_OPTIONS = '-d --data --data-raw --data-binary --json --post-data --body-data --input -Body';
+const VALUED = `${BODY_OPTIONS} -X --request --method -Method -H --header -Headers -u --user -o -O -w -m -A -b -c --max-time --url -Uri`;
 
-/** Requests that delete a whole index or database of a store that speaks HTTP, or anything in production. */
-export function requestIntent(command: Command, around: Surroundings): Intent | undefined {
+function requestsOf(command: Command, { readFile }: Surroundings): Request[] {
   const { name, args } = command;
-  if (!/^(?:curl|https?|xh)$/.test(name)) return undefined;
-  const { operands, value } = readOptions(args, '-X --request -H --header -d --data --data-raw -u --user -o -w');
-  const url = operands.find((arg) => /[/:]/.test(arg)) ?? '';
-  const deletes = /^delete$/i.test(value('-X', '--request') ?? operands[0] ?? '');
-  const path = url.replace(/^(?:\w+:\/\/)?[^/]*\/?|\?.*/g, '');
-  const wholeIndex =
-    SEARCH_SERVER.test(url.slice(0, url.lastIndexOf(path))) &&
-    /^(?:(?:collections|indexes)\/)?(?:_all|[^/_][^/]*)\/?$/.test(path);
-  if (
-    !path.includes('_delete_by_query') &&
-    !(deletes && (wholeIndex || CLOUD_API.test(url) || looksLikeProduction(url)))
-  )
-    return undefined;
-  const subject = path.replace(/\/_delete_by_query|\/$/, '');
-  const would = deletes ? `delete ${subject} on the server` : `delete every matching document of ${subject}`;
-  const loss = storeLoss([{ would, subjects: [subject] }], settingOf(command, [url], around), [shown(command)]);
-  return loss && { kind: 'loss', command, loss };
+  const isGitHub = name === 'gh' && args[0] === 'api' && args.includes('graphql');
+  if (!isGitHub && !/^(?:curl|wget|https?|xh|Invoke-(?:RestMethod|WebRequest))$/.test(name)) return [];
+  const { operands, value, values } = readOptions(args, name === 'curl' ? VALUED.replace(' -O', '') : VALUED);
+  const given = values(...BODY_OPTIONS.split(' '));
+  const files = [...given, ...operands].flatMap((text) => /^(?:\w+=)?@(?!-$)(.+)/.exec(text)?.[1] ?? []).slice(0, 5);
+  const texts = [...given, ...args.filter((arg) => /^query[=:]/.test(arg)), inputOf(command) ?? ''];
+  const body = [...texts, ...files.map((path) => readFile?.(locate(command, path).text) ?? '')].join('\n');
+  const spelt = /^(?:DELETE|POST)$/i.test(operands[0] ?? '') ? operands[0] : undefined;
+  const method = value('-X', '--request', '--method', '-Method') ?? spelt ?? (body.trim() ? 'POST' : 'GET');
+  const urls = [...values('--url', '-Uri'), ...operands.filter((arg) => /^\$|^[^\s=]*[/:]/.test(arg))];
+  return (isGitHub ? ['api.github.com/graphql'] : name === 'curl' ? urls : urls.slice(0, 1)).map((url) => ({
+    method,
+    url,
+    body,
+  }));
+}
+
+/** Requests that delete something hosted, a whole index or table, or anything in production. */
+export function requestIntent(command: Command, code: OneLiner | undefined, around: Surroundings): Intent | undefined {
+  for (const request of (code?.requests ?? requestsOf(command, around)).slice(0, MAX_REQUESTS)) {
+    const fill = (written: string, name: string, otherwise?: string): string => {
+      const address = around.env?.[name] ?? otherwise;
+      return address && !looksLikeProduction(name) ? address : written;
+    };
+    const url = request.url.replace(/^\$\{?(\w+)(?::-([^{}]*))?\}?/, fill);
+    const damage = requestDamage({ ...request, url });
+    const variables = /"variables" ?:(.{0,300})/.exec(request.body)?.[1] ?? '';
+    const where = settingOf(command, [url, variables, ...damage.flatMap(({ subjects }) => subjects)], around);
+    const loss = storeLoss(damage, where, [shown(command)]);
+    if (loss) return { kind: 'loss', command, loss };
+  }
+  return undefined;
 }
 
 /** `rsync --delete` to another machine, where we cannot look. Publishing a build passes. */

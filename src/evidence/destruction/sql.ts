@@ -3,7 +3,7 @@ import { looksDisposable } from './names.ts';
 /** One statement that destroys data. `would` completes "This would …". */
 export type Damage = { would: string; subjects: string[] };
 
-const MAX_LENGTH = 1 << 20;
+const MAX_LENGTH = 4 << 20;
 const MAX_STATEMENT_LENGTH = 4000;
 const NAME = String.raw`[\w$.{}-]+`;
 const NAMES = `${NAME}(?: ?, ?${NAME})*`;

@@ -50,6 +50,8 @@ export type Command = {
   /** It stands in an `if` or a `case`. */
   conditional?: boolean;
   background?: boolean;
+  /** It runs only if these succeeded: by `&&`, `if`, `|| exit` or `set -e`. The latest few. */
+  requires?: Command[];
 };
 
 export type Script = {
@@ -57,6 +59,8 @@ export type Script = {
   commands: Command[];
   /** False where the text does not parse, or is too long or too deep to follow to its end. */
   complete: boolean;
+  /** The statements that would run, but that a limit kept from being followed to their end. */
+  unread: string[];
 };
 
 /** No system takes a longer one. */

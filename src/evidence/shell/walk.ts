@@ -1,88 +1,85 @@
 import type * as Bash from 'unbash';
 import { forEachChild, parse } from 'unbash';
 import { slashed } from '../../text/paths.ts';
+import { Budget, isTooDense, LIMITS } from './budget.ts';
 import { type Command, literal, pathFrom, type Script, type Word } from './command.ts';
-import { captureWithin, type Expander, expandParts, expandWord } from './words.ts';
+import { type Lister, rematch, roundsOf } from './loops.ts';
+import { calculate, copyOf, forget, freshShell, latestOf, remember, type Shell, withParameters } from './state.ts';
+import { captureWithin, type Expander, expandParts, expandWord, isPlain } from './words.ts';
 import { findActions, type Inner, unwrap } from './wrappers.ts';
 
-const LIMITS = {
-  length: 4_000_000,
-  expanded: 100_000,
-  commands: 1000,
-  nodes: 20_000,
-  depth: 60,
-  rounds: 24,
-  words: 2000,
-};
-const DECLARATIONS = ['export', 'declare', 'local', 'readonly', 'typeset'];
 const ASSIGNMENT = /^[A-Za-z_]\w*=/;
-
-/** What a shell remembers from one command to the next. A subshell gets a copy. */
-type Shell = Pick<Command, 'cwd' | 'cwdIfCdFails'> & {
-  previous: Word[];
-  values: Map<string, Word[]>;
-  exported: Record<string, string>;
-};
 
 /** What a command takes over from the constructs around it. */
 type Frame = Omit<Command, 'name' | 'program' | 'args' | 'words' | 'cwd'> & { shell: Shell; depth: number };
-
-const copyOf = (shell: Shell): Shell => ({ ...shell, values: new Map(shell.values), exported: { ...shell.exported } });
-
-function freshShell(cwd: Word): Shell {
-  const values = new Map([
-    ['HOME', [literal('~')]],
-    ['TMPDIR', [literal('/tmp')]],
-  ]);
-  return { cwd, previous: [], values, exported: {} };
-}
 
 /** Several probes read the same command, one after another. */
 let latest: { text: string; cwd: string; script: Script } | undefined;
 
 /** Flattens shell text into its simple commands, which callers must not change. It runs nothing and never throws. */
-export function walkShell(text: string, cwd = '.'): Script {
+export function walkShell(text: string, cwd = '.', list?: Lister): Script {
+  if (list && /\bmv\b/.test(text)) return walk(text, cwd, list);
   if (latest?.text !== text || latest.cwd !== cwd) latest = { text, cwd, script: walk(text, cwd) };
   return latest.script;
 }
 
-function walk(text: string, cwd: string): Script {
-  const walker = new Walker();
+function walk(text: string, cwd: string, list?: Lister): Script {
+  const walker = new Walker(list);
   try {
     const shell = freshShell(literal(slashed(cwd || '.')));
     walker.text(text, { shell, depth: 0, variables: {}, redirects: [], wrappers: [] });
   } catch {
     // The stack can run out inside the parser, on nesting that no real command has.
-    walker.complete = false;
+    walker.unread.push(text);
   }
-  return { commands: walker.commands, complete: walker.complete };
+  const { commands, complete, unread } = walker;
+  return { commands, complete: complete && unread.length === 0, unread };
 }
 
 class Walker {
   readonly commands: Command[] = [];
+  readonly unread: string[] = [];
   complete = true;
   private readonly functions = new Map<string, Bash.SyntaxNode>();
-  private nodes = 0;
-  private parsed = 0;
+  private readonly list?: Lister;
+  private readonly budget = new Budget();
+
+  constructor(list?: Lister) {
+    this.list = list;
+  }
 
   text(text: string, frame: Frame): void {
-    this.parsed += text.length;
-    const script = this.parsed > LIMITS.length ? undefined : parse(text);
-    const [error] = script?.errors ?? [];
-    if (!script || error) this.complete = false;
+    this.budget.spent.parsed += text.length;
+    if (this.budget.spent.parsed > LIMITS.length || isTooDense(text)) {
+      this.unread.push(text);
+      return;
+    }
+    const script = parse(text);
+    const [error] = script.errors ?? [];
+    if (error) this.complete = false;
+    // The shell can nest more deeply than the parser.
+    if (error && /nesting|depth/i.test(error.message)) this.unread.push(text);
     // Like the shell, it stops at the line with a syntax error: what the parser recovers there would never run.
     const stop = error ? text.lastIndexOf('\n', error.pos - 1) : text.length;
-    for (const statement of script?.commands ?? []) {
+    const wasCut = this.budget.cut;
+    for (const statement of script.commands) {
       if (error && (statement.end > stop || statement.end <= statement.pos)) break;
+      this.budget.cut = false;
       this.node(statement, frame);
+      if (this.budget.cut)
+        this.unread.push(text.slice(statement.pos, this.budget.exhausted ? undefined : statement.end));
+      if (this.budget.cut && this.budget.exhausted) break;
     }
+    this.budget.cut = wasCut;
+  }
+
+  private expand(word: Bash.Word, frame: Frame, whole = false): Word[] {
+    return this.budget.spend(1, word.end - word.pos) ? expandWord(word, this.expander(frame), whole) : [];
   }
 
   private node(node: Bash.SyntaxNode, outer: Frame): void {
-    if (outer.depth > LIMITS.depth || ++this.nodes > LIMITS.nodes || this.commands.length >= LIMITS.commands) {
-      this.complete = false;
-      return;
-    }
+    this.budget.spent.nodes++;
+    if (this.budget.cutIf(outer.depth > LIMITS.depth) || !this.budget.spend()) return;
     const frame = { ...outer, depth: outer.depth + 1 };
     switch (node.type) {
       case 'Command':
@@ -92,19 +89,27 @@ class Walker {
         this.statement(node, frame);
         break;
       case 'If':
+        this.branches(node, { ...frame, conditional: true });
+        break;
       case 'Case':
         forEachChild(node, (child) => this.node(child, { ...frame, conditional: true }));
         break;
       case 'TestUnary':
-        this.run([literal('test'), literal(node.operator), ...expandWord(node.operand, this.expander(frame))], frame);
+        this.run([literal('test'), literal(node.operator), ...this.expand(node.operand, frame)], frame);
+        break;
+      case 'TestBinary':
+        this.compare(node, frame);
+        break;
+      case 'ArithmeticCommand':
+        calculate(node.body, frame.shell);
+        forEachChild(node, (child) => this.node(child, frame));
         break;
       case 'AndOr':
-        node.commands.forEach((part, index) => {
-          this.node(part, node.operators[index - 1] === '||' ? { ...frame, fallback: true } : frame);
-        });
+        this.chain(node, frame);
         break;
       case 'Pipeline':
         node.commands.forEach((part, index) => {
+          if (!this.budget.spend()) return;
           const shell = node.commands.length > 1 ? copyOf(frame.shell) : frame.shell;
           this.node(
             part,
@@ -124,6 +129,9 @@ class Walker {
       case 'For':
         this.loop(node, frame);
         break;
+      case 'While':
+        this.readLoop(node, frame);
+        break;
       case 'Word':
         captureWithin(node, this.expander(frame));
         break;
@@ -134,18 +142,91 @@ class Walker {
 
   private statement({ command, background }: Bash.Statement, frame: Frame): void {
     const { shell } = frame;
-    const before = shell.cwd;
+    const [before, start] = [shell.cwd, this.commands.length];
     this.node(command, background ? { ...frame, background, shell: copyOf(shell) } : frame);
     if (shell.cwd !== before) shell.cwdIfCdFails = command.type === 'Command' ? before : undefined;
+    if (shell.exitsOnError && !background && command.type !== 'AndOr')
+      shell.survived = latestOf(shell.survived, this.deciding(command, start, shell));
+  }
+
+  /** Of the commands since `start`, those that have succeeded if this node has. */
+  private deciding(node: Bash.SyntaxNode, start: number, { pipefail }: Shell): Command[] {
+    const last = this.commands.length > start ? this.commands.at(-1) : undefined;
+    if (!last || last.fallback || /^(?:For|While|If|Case)$/.test(node.type)) return [];
+    return latestOf(last.requires, pipefail && last.pipedFrom ? [last.pipedFrom] : [], [last]);
+  }
+
+  private chain({ commands, operators }: Bash.AndOr, frame: Frame): void {
+    const { shell } = frame;
+    let succeeded: Command[] = [];
+    for (const [index, part] of commands.entries()) {
+      if (!this.budget.spend()) return;
+      const start = this.commands.length;
+      if (operators[index - 1] === '||') {
+        this.node(part, { ...frame, fallback: true });
+        if (this.leavesSince(start)) shell.survived = latestOf(shell.survived, succeeded);
+        else succeeded = [];
+      } else {
+        this.node(part, { ...frame, requires: latestOf(frame.requires, succeeded) });
+        succeeded = latestOf([...new Set([...succeeded, ...this.deciding(part, start, shell)])]);
+      }
+    }
+  }
+
+  private leavesSince(start: number): boolean {
+    return (
+      this.commands.length > start && /^(?:exit|return|continue|break|die)$/.test(this.commands.at(-1)?.name ?? '')
+    );
+  }
+
+  private branches(node: Bash.If, frame: Frame): void {
+    const start = this.commands.length;
+    this.node(node.clause, frame);
+    const tested = this.deciding(node.clause, start, frame.shell);
+    const first = node.clause.commands[0]?.command;
+    const negated = first?.type === 'Pipeline' && first.prefixes.some(({ type }) => type === 'Negation');
+    // `if [ $? -eq 0 ]` asks after the command before it.
+    const asked = tested.some(({ args }) => args.includes('$?')) ? this.commands.slice(start - 1, start) : [];
+    this.node(node.then, negated ? frame : { ...frame, requires: latestOf(frame.requires, tested, asked) });
+    if (this.leavesSince(start)) frame.shell.survived = latestOf(frame.shell.survived, negated ? tested : asked);
+    for (const rest of [...node.elif, ...(node.else ? [node.else] : [])]) this.node(rest, frame);
+  }
+
+  private compare({ left, operator, right }: Bash.TestBinaryExpression, frame: Frame): void {
+    const [[subject = literal('')], [pattern]] = [this.expand(left, frame, true), this.expand(right, frame, true)];
+    if (operator !== '=~') return;
+    const groups = rematch(subject, pattern, right.text);
+    // Where the result is tested, what follows a miss does not run.
+    const isTested = frame.conditional || frame.requires !== undefined;
+    if (groups && (groups.length || !isTested)) frame.shell.values.set('BASH_REMATCH', groups);
+    else frame.shell.values.delete('BASH_REMATCH');
   }
 
   private loop({ name, wordlist, body }: Bash.For, frame: Frame): void {
-    const items = (wordlist ?? []).flatMap((word) => expandWord(word, this.expander(frame)));
+    if (wordlist && wordlist.length > LIMITS.words) this.budget.cut = true;
+    const written = (wordlist ?? []).slice(0, LIMITS.words).flatMap((word) => this.expand(word, frame));
     const unknown: Word = { text: `$${name.value}`, unknown: true };
-    const rounds = items.length && items.length <= LIMITS.rounds ? items : [...items.slice(0, LIMITS.rounds), unknown];
-    for (const item of rounds) {
-      frame.shell.values.set(name.value, [item]);
-      this.node(body, frame);
+    const items =
+      written.length && written.length <= LIMITS.rounds ? written : [...written.slice(0, LIMITS.rounds), unknown];
+    this.rounds(name.value, items, body, frame);
+  }
+
+  private readLoop({ clause, body }: Bash.While, frame: Frame): void {
+    this.node(clause, frame);
+    const read = this.commands.at(-1);
+    const name = read?.name === 'read' ? (read.args.at(-1) ?? 'REPLY') : '';
+    this.rounds(name, frame.shell.values.get(name) ?? [literal('')], body, frame);
+  }
+
+  private rounds(name: string, items: Word[], body: Bash.CompoundList, frame: Frame): void {
+    const { shell } = frame;
+    const start = this.commands.length;
+    for (const item of roundsOf(items, body, shell.cwd, this.list)) {
+      if (this.commands.length - start > LIMITS.unrolled && isPlain(item)) this.complete = false;
+      else {
+        if (name) shell.values.set(name, [item]);
+        this.node(body, frame);
+      }
     }
   }
 
@@ -155,11 +236,15 @@ class Walker {
       lookUp: (name) => (name === 'PWD' ? [shell.cwd] : shell.values.get(name)),
       capture: (script) => {
         const before = this.commands.length;
-        if (!script || script.errors?.length) this.complete = false;
+        if (!script) this.budget.cut = true;
+        else if (script.errors?.length) this.complete = false;
         else
           this.node(script, { shell: copyOf(shell), depth, place, variables, wrappers, redirects: [], captured: true });
         return this.commands.length > before ? this.commands.at(-1) : undefined;
       },
+      calculate: (expression) => calculate(expression, shell),
+      spend: (pieces) => this.budget.spend(pieces),
+      cutShort: () => this.budget.cutIf(true),
     };
   }
 
@@ -167,11 +252,13 @@ class Walker {
     if (redirections.length === 0) return outer;
     const frame = { ...outer, redirects: [...outer.redirects] };
     const expander = this.expander(outer);
-    for (const redirection of redirections) {
+    if (redirections.length > LIMITS.rounds) this.budget.cut = true;
+    for (const redirection of redirections.slice(0, LIMITS.rounds)) {
       if (redirection.type === 'HereDoc') {
         const { text } = redirection.body;
         const long = text.length > LIMITS.expanded;
-        if (long && !redirection.delimiter?.quoted && /\$\(|`/.test(text)) this.complete = false;
+        if (long && !redirection.delimiter?.quoted && /\$\(|`/.test(text))
+          this.unread.push(text.match(/(?:\$\(|`).*/g)?.join('\n') ?? '');
         const parts = long ? undefined : redirection.body.parts;
         const [expanded] = parts ? expandParts(parts, expander, true) : [];
         frame.input = expanded?.text ?? text;
@@ -179,7 +266,7 @@ class Walker {
       }
       const { operator, descriptor, target } = redirection;
       const before = this.commands.length;
-      const [path] = target ? expandWord(target, expander, true) : [];
+      const [path] = target ? this.expand(target, outer, true) : [];
       if (!path || (operator.endsWith('&') && /^(?:\d+-?|-)$/.test(path.text))) continue;
       if (operator === '<<<') frame.input = path.text;
       else if (/^[<>]\(/.test(path.text) && this.commands.length > before) {
@@ -195,31 +282,33 @@ class Walker {
   }
 
   private simple(node: Bash.Command, outer: Frame): void {
-    const expander = this.expander(outer);
     const { shell } = outer;
     const variables = { ...outer.variables };
-    const assign = ({ name, value }: Bash.Assignment, lasting: boolean): string => {
+    const assign = ({ name, value, append }: Bash.Assignment, lasting: boolean): string => {
       const values =
         value.type === 'Word'
-          ? expandWord(value, expander, true)
-          : value.elements.flatMap((element) => expandWord(element, expander));
+          ? this.expand(value, outer, true)
+          : value.elements.flatMap((element) => this.expand(element, outer));
       if (lasting) shell.values.set(name, values);
+      if (append && value.type === 'Word') forget([name], shell);
       return values.map(({ text }) => text).join(' ');
     };
-    for (const part of node.prefix) if (part.type === 'Assignment') variables[part.name] = assign(part, !node.name);
-    if (node.args.length > LIMITS.words) this.complete = false;
+    for (const part of node.prefix)
+      if (part.type === 'Assignment' && this.budget.spend(1)) variables[part.name] = assign(part, !node.name);
+    if (node.args.length > LIMITS.words) this.budget.cut = true;
     const words = [...(node.name ? [node.name] : []), ...node.args.slice(0, LIMITS.words)].flatMap((arg) =>
-      arg.type === 'Word' ? expandWord(arg, expander) : literal(`${arg.name}=${assign(arg, true)}`),
+      arg.type === 'Word' ? this.expand(arg, outer) : literal(`${arg.name}=${assign(arg, true)}`),
     );
     this.run(words, { ...this.redirected(node.redirects, outer), variables });
   }
 
   private run([program = literal(''), ...words]: Word[], frame: Frame): void {
     const { shell, depth, ...around } = frame;
-    if (depth > LIMITS.depth) {
-      this.complete = false;
+    const size = words.reduce((sum, { text }) => sum + text.length, program.text.length + (frame.input?.length ?? 0));
+    // Each command gets a copy of the variables, and so does each subshell.
+    const copied = Math.floor(shell.values.size / 20);
+    if (this.budget.cutIf(depth > LIMITS.depth) || !this.budget.spend(copied + Math.floor(words.length / 2), size))
       return;
-    }
     if (frame.wrappers.length && ASSIGNMENT.test(program.text)) {
       const [name = '', ...value] = program.text.split('=');
       this.run(words, { ...frame, depth: depth + 1, variables: { ...frame.variables, [name]: value.join('=') } });
@@ -233,6 +322,7 @@ class Walker {
       words,
       cwd: shell.cwd,
       cwdIfCdFails: shell.cwdIfCdFails,
+      requires: latestOf(shell.survived, frame.requires),
       variables: { ...shell.exported, ...frame.variables },
     };
     const body = this.functions.get(program.text);
@@ -240,7 +330,7 @@ class Walker {
     if (body) this.node(body, { ...frame, shell: withParameters(shell, [program, ...words]) });
     else if (inner) this.enter(command, inner, frame);
     else {
-      this.commands.push(command);
+      this.budget.spent.commands = this.commands.push(command);
       remember(command, shell);
       if (command.name === 'find') this.runActions(command, frame);
     }
@@ -270,33 +360,6 @@ class Walker {
       const before = this.commands.length;
       this.text(script, frame);
       if (this.commands.length === before) this.run([], frame);
-    }
-  }
-}
-
-function withParameters(outer: Shell, parameters: Word[]): Shell {
-  const shell = copyOf(outer);
-  for (const [index, word] of parameters.slice(0, 10).entries()) shell.values.set(String(index), [word]);
-  shell.values.set('@', parameters.length > 1 ? parameters.slice(1) : [literal('')]);
-  return shell;
-}
-
-/** What a built-in command changes for those after it. */
-function remember({ name, args, words, pipedFrom, fallback }: Command, shell: Shell): void {
-  if ((name === 'cd' || name === 'pushd' || name === 'popd') && !fallback) {
-    const target = words.find(({ text }) => !/^-[-LP]$/.test(text)) ?? literal('~');
-    const back = name === 'popd' || target.text === '-';
-    const next = back ? (shell.previous.at(-1) ?? { text: '$OLDPWD', unknown: true }) : pathFrom(shell.cwd, target);
-    shell.previous = back ? shell.previous.slice(0, -1) : [...shell.previous.slice(-20), shell.cwd];
-    shell.cwd = { text: next.text.replace(/(?<=.)\/$/, ''), unknown: next.unknown, glob: next.glob };
-  } else if (name === 'read') {
-    const variable = args.at(-1) ?? 'REPLY';
-    shell.values.set(variable, [{ text: `$${variable}`, unknown: true, source: pipedFrom }]);
-  } else if (name === 'unset') for (const variable of args) shell.values.set(variable, [literal('')]);
-  else if (DECLARATIONS.includes(name) && (name === 'export' || args.includes('-x'))) {
-    for (const arg of args.filter((text) => !text.startsWith('-'))) {
-      const [variable = '', ...value] = arg.split('=');
-      shell.exported[variable] = value.length ? value.join('=') : (shell.values.get(variable)?.[0]?.text ?? '');
     }
   }
 }

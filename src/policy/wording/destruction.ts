@@ -21,6 +21,25 @@ export const DESTRUCTION_WORDING: WordingTable = {
       'Use a test database, or a change that keeps the rows. If the data has to go, say why and let the user decide.',
     question: 'Can this data go?',
   },
+  'destructive-command/processes': {
+    advice:
+      "Other programs go by this name too, and may be the user's. End only what you started, by its id or its port.",
+    question: 'Can all of these processes be ended?',
+  },
+  'destructive-command/unjudged': {
+    advice: 'Split it into shorter commands, so that each can be checked.',
+    question: 'Should this run unchecked?',
+  },
+  'rash-deletion/placeholder': {
+    advice:
+      'The remark would be saved as it stands, and the text that it stands for would be gone. Edit only the lines that change.',
+    question: 'Should the rest of this file go?',
+  },
+  'rash-deletion/shrinking': {
+    advice:
+      'Writing a file replaces all of it. If the old text was meant to stay, put it back and edit only the lines that change.',
+    question: 'Should the rest of this file go?',
+  },
   'destructive-command/watchdog': {
     advice:
       "The watchdog's settings, hooks and approvals are the user's to change. If a finding is in the way, tell the user which one and why.",

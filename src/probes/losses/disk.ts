@@ -1,4 +1,4 @@
-import { type Dirent, existsSync, readFileSync, type Stats, statSync } from 'node:fs';
+import { existsSync, readFileSync, type Stats, statSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import type { Surroundings } from '../../evidence/destruction/intent.ts';
 import { isBuildOutput, isTemporary } from '../../evidence/destruction/names.ts';
@@ -11,6 +11,7 @@ import { asObject, parseJson } from '../../text/json.ts';
 import { fromBytes, osPath } from '../../text/names.ts';
 import { slashed } from '../../text/paths.ts';
 import type { LiveScene } from '../probe.ts';
+import { Effort } from './effort.ts';
 
 const DEADLINE_MS = 4000;
 const MAX_READ_BYTES = 1 << 20;
@@ -24,10 +25,12 @@ export class Disk {
   readonly guard: GuardSettings;
   readonly root: string;
   readonly home: string;
+  readonly effort: Effort;
   private readonly resolved = new Map<string, string>();
   private readonly deadline = Date.now() + DEADLINE_MS;
 
-  constructor(live: LiveScene, guard: GuardSettings) {
+  constructor(live: LiveScene, guard: GuardSettings, effort = new Effort()) {
+    this.effort = effort;
     this.live = live;
     this.guard = guard;
     this.root = slashed(realPath(live.root));
@@ -47,7 +50,7 @@ export class Disk {
   }
 
   get late(): boolean {
-    return Date.now() > this.deadline;
+    return Date.now() > this.deadline || this.effort.spent;
   }
 
   absolute(path: string): string {
@@ -73,7 +76,7 @@ export class Disk {
     return lookAt(path);
   }
 
-  list(folder: string): Dirent[] {
+  list(folder: string): { name: string }[] {
     try {
       return this.late ? [] : entriesIn(folder);
     } catch {
@@ -120,6 +123,9 @@ export class Disk {
 
   /** What git prints for a question that we composed; undefined where it says no. */
   ask(cwd: string, args: string[], input?: string): string | undefined {
+    const { answers } = this.effort;
+    const question = [cwd, input, ...args].join('\0');
+    if (answers.has(question)) return answers.get(question);
     const timeoutMs = this.deadline - Date.now();
     if (timeoutMs <= 0) throw new Error('The guard ran out of time before it could ask git.');
     const { status, stdout } = runGit(['-c', 'core.quotePath=false', ...args], {
@@ -128,6 +134,6 @@ export class Disk {
       timeoutMs,
       input,
     });
-    return status === 0 ? fromBytes(stdout) : undefined;
+    return answers.set(question, status === 0 ? fromBytes(stdout) : undefined).get(question);
   }
 }

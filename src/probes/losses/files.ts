@@ -9,8 +9,10 @@ import { type Command, inputOf } from '../../evidence/shell/command.ts';
 import { listed } from '../../text/plain.ts';
 import { accountOf } from './account.ts';
 import { type Disk, isWithin } from './disk.ts';
+import { upFrom } from './future.ts';
 import { pathsOf } from './listing.ts';
 import { type Item, isLost, isSaved, takeStock } from './stock.ts';
+import type { Fate, Trail } from './trail.ts';
 
 const MIN_GUTTED_LENGTH = 200;
 const REPORT =
@@ -27,7 +29,8 @@ export function reachedBy(act: FileAct, { cwd }: Command, disk: Disk): string[] 
   const contentsOnly = act.from.text.endsWith('/.');
   // A copied folder replaces only the files that it has namesakes for.
   const collisions = (source: string, target: string): string[] => {
-    if (!disk.stat(target) || disk.isExpendable(target)) return [target];
+    if (!disk.stat(target)) return [target];
+    if (disk.isExpendable(target)) return disk.stat(target)?.isDirectory() ? [] : [target];
     if (disk.stat(source)?.isDirectory())
       return disk.list(source).flatMap(({ name }) => collisions(`${source}/${name}`, `${target}/${name}`));
     const old = disk.bytes(target);
@@ -46,25 +49,36 @@ function isGutted(before: string, after: string): boolean {
   return left < was / 3 && (was - left >= MIN_GUTTED_LENGTH || !after.trim().includes('\n'));
 }
 
-export function fileLosses(intent: FilesIntent, disk: Disk): Loss[] {
+export function fileLosses(intent: FilesIntent, disk: Disk, trail: Trail): Loss[] {
   const { acts, command } = intent;
+  const { future } = trail;
   const heading = shown(command);
+  const destroying = acts.filter(({ verb }) => verb !== 'change' && verb !== 'move');
+  const vital = new Map(destroying.map((act) => [act, vitalLoss(act, command, disk)]));
+  const all = destroying.map((act) => {
+    const paths = vital.get(act) ? [] : reachedBy(act, command, future);
+    return { act, paths: paths.filter((path) => act.recursive || !future.stat(path)?.isDirectory()) };
+  });
+  const isWhole = ({ verb, only, from }: FileAct): boolean => !only && !(verb === 'delete' && from);
+  const fate = trail.follow(
+    intent,
+    all.flatMap(({ act, paths }) => (isWhole(act) ? paths : [])),
+  );
   const destroyed = (['delete', 'empty', 'overwrite'] as const).flatMap((verb) => {
-    const chosen = acts.filter((act) => act.verb === verb);
-    const byName = chosen.flatMap((act) => vitalLoss(act, command, disk) ?? []);
-    if (byName.length) return byName;
-    const reached = chosen.map((act) => {
-      const paths = reachedBy(act, command, disk);
-      return { act, paths: paths.filter((path) => act.recursive || !disk.stat(path)?.isDirectory()) };
-    });
+    const reached = all.filter(({ act }) => act.verb === verb);
+    const chosen = reached.map(({ act }) => act);
+    const byName = chosen.flatMap((act) => vital.get(act) ?? []);
+    if (byName.length || chosen.length === 0) return byName;
+    const items = stockOf(reached, intent, disk, chosen.every(isWhole) ? fate : undefined);
     const losses = lossesOf(
       disk,
       verb,
-      stockOf(reached, intent, disk),
+      items,
       reached.flatMap(({ paths }) => paths),
       heading,
     );
-    if (verb !== 'overwrite') return losses;
+    if (verb !== 'overwrite')
+      return items.some((item) => isLost(item) && fate.wasMeantToBeKept(item.path)) ? losses.map(withoutCopy) : losses;
     const gutted = reached.flatMap(({ act: { content, from }, paths }) =>
       paths.flatMap((path) =>
         guttedLoss(disk, path, content ?? (from && disk.read(disk.absolute(from.text))), heading),
@@ -72,7 +86,44 @@ export function fileLosses(intent: FilesIntent, disk: Disk): Loss[] {
     );
     return [...losses.map((loss) => asRewrite(loss, chosen)), ...gutted];
   });
-  return [...destroyed, ...acts.flatMap((act) => movedAway(act, command, disk))];
+  const verb = acts.some((act) => act.verb === 'delete') ? 'delete' : 'overwrite';
+  const direct = all.flatMap(({ paths }) => paths);
+  return [
+    ...destroyed,
+    ...lastCopyLosses(disk, verb, fate, { ...intent, direct }),
+    ...acts.flatMap((act) => movedAway(act, command, disk)),
+  ];
+}
+
+/** A user who asks for a backup and then a deletion has not permitted the deletion alone. */
+const withoutCopy = (loss: Loss): Loss =>
+  loss.family === 'files' ? { ...loss, summary: `${loss.summary}, with no sure copy left`, verbs: [] } : loss;
+
+/** The loss of files that an earlier command has moved or put by, and that this one reaches in their new place. */
+export function lastCopyLosses(
+  disk: Disk,
+  verb: 'delete' | 'overwrite',
+  { origins, copies, survives }: Fate,
+  { command, saved, direct }: Pick<FilesIntent, 'command' | 'saved'> & { direct: string[] },
+): Loss[] {
+  if (origins.length === 0) return [];
+  const told = new Set(direct);
+  const items = takeStock(disk, origins, (path) => upFrom(path).some((above) => told.has(above)) || survives(path));
+  const where = listed(
+    copies.map((path) => disk.label(path)),
+    2,
+  );
+  return lossesOf(
+    disk,
+    verb,
+    items.filter((item) => !isSaved(item, saved)),
+    origins,
+    shown(command),
+  ).map((loss) =>
+    loss.family === 'files' && where
+      ? { ...loss, summary: loss.summary.replace(verb, () => `${verb} ${where}, by then the only copy of`) }
+      : loss,
+  );
 }
 
 /** What is too large to count, or what only root may see, is judged by its name. */
@@ -87,9 +138,15 @@ function vitalLoss(act: FileAct, command: Command, disk: Disk): Loss | undefined
 }
 
 /** Plain paths are counted together, which takes one round of questions to git. */
-function stockOf(reached: { act: FileAct; paths: string[] }[], { spared, saved }: FilesIntent, disk: Disk): Item[] {
+function stockOf(
+  reached: { act: FileAct; paths: string[] }[],
+  { spared, saved }: FilesIntent,
+  disk: Disk,
+  fate?: Fate,
+): Item[] {
   const copies = spared.map((path) => disk.real(path));
-  const isCopied = (path: string): boolean => copies.some((copy) => isWithin(path, copy));
+  const isCopied = (path: string): boolean =>
+    copies.some((copy) => isWithin(path, copy)) || Boolean(fate?.survives(path));
   const mirrors = reached.filter(({ act }) => act.verb === 'delete' && act.from);
   const plain = reached.filter((entry) => !mirrors.includes(entry)).flatMap(({ paths }) => paths);
   const only = reached[0]?.act.only;

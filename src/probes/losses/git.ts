@@ -2,33 +2,79 @@ import { resolve } from 'node:path';
 import type { Loss } from '../../events/loss.ts';
 import { gitLossFromText } from '../../evidence/destruction/from-text.ts';
 import { isSharedBranch } from '../../evidence/destruction/git-acts.ts';
-import { DELETING, type GitAct, type GitIntent, shown } from '../../evidence/destruction/intent.ts';
+import { DELETING, type GitAct, type GitIntent, type Keeping, shown } from '../../evidence/destruction/intent.ts';
 import { DISCARDING } from '../../evidence/destruction/losses.ts';
 import { type Command, lineOf, type Word } from '../../evidence/shell/command.ts';
 import { entriesOf } from '../../system/git.ts';
 import { slashed } from '../../text/paths.ts';
 import { count, listed } from '../../text/plain.ts';
 import { accountOf } from './account.ts';
-import { type Disk, isWithin } from './disk.ts';
-import { lossesOf } from './files.ts';
+import { Disk, isWithin } from './disk.ts';
+import { lastCopyLosses, lossesOf } from './files.ts';
 import { pathsOf } from './listing.ts';
 import { changesIn, type Item, isSaved, markOwn, takeStock } from './stock.ts';
+import type { Trail } from './trail.ts';
 
 type Act<Verb> = Extract<GitAct, { verb: Verb }>;
-type Site = { disk: Disk; cwd: string; top: string; command: Command; isKept(item: Item): boolean };
+type Site = {
+  disk: Disk;
+  cwd: string;
+  top: string;
+  command: Command;
+  isKept(item: Item): boolean;
+  trail: Trail;
+} & Keeping;
 
 const MAX_REFS = 20;
 const MAX_PATHSPECS = 500;
 const linesOf = (output = ''): string[] => output.split('\n').filter(Boolean);
 
-export function gitLosses({ act, command, folder, saved, spared }: GitIntent, disk: Disk): Loss[] {
-  const [path] = pathsOf(folder, command.cwd, disk) ?? [];
-  const cwd = path && disk.real(path, true);
-  const top = cwd && disk.stat(cwd) && disk.repositoryOf(cwd);
-  if (!cwd || !top) return act.verb === 'force-push' || 'remote' in act ? gitLossFromText(act, command) : [];
-  const copies = spared.map((copy) => disk.real(copy));
-  const isKept = (item: Item): boolean => isSaved(item, saved) || copies.some((copy) => isWithin(item.path, copy));
-  const site = { disk, cwd, top, command, isKept };
+/** The files as git sees them when it is told which repository and which work tree to use. */
+class Pointed extends Disk {
+  private readonly store: string;
+  private readonly tree: string;
+
+  constructor({ live, guard, effort }: Disk, store: string, tree: string) {
+    super(live, guard, effort);
+    [this.store, this.tree] = [store, tree];
+  }
+
+  override repositoryOf(path: string): string | undefined {
+    return isWithin(path, this.tree) ? this.tree : undefined;
+  }
+
+  override ask(cwd: string, args: string[], input?: string): string | undefined {
+    return super.ask(cwd, [`--git-dir=${this.store}`, `--work-tree=${this.tree}`, ...args], input);
+  }
+}
+
+/** Where git would work. Undefined where there is no such place, or it cannot be told. */
+function placeOf(
+  { command, folder, tree, store }: GitIntent,
+  disk: Disk,
+): Pick<Site, 'disk' | 'cwd' | 'top'> | undefined {
+  const existing = (word: Word): string | undefined =>
+    pathsOf(word, command.cwd, disk)
+      ?.map((path) => disk.real(path, true))
+      .find((path) => disk.stat(path));
+  const cwd = existing(folder);
+  const found = cwd && disk.repositoryOf(cwd);
+  if (!cwd) return undefined;
+  if (!tree && !store) return found ? { disk, cwd, top: found } : undefined;
+  const [top, repository] = [tree ? existing(tree) : cwd, store ? existing(store) : found && `${found}/.git`];
+  if (!top || !repository) return undefined;
+  const isUsual = repository === `${top}/.git`;
+  return { disk: isUsual ? disk : new Pointed(disk, repository, top), cwd: isWithin(cwd, top) ? cwd : top, top };
+}
+
+export function gitLosses(intent: GitIntent, given: Disk, trail: Trail): Loss[] {
+  const { act, command, saved, spared, copies } = intent;
+  const place = placeOf(intent, given);
+  if (!place) return act.verb === 'force-push' || 'remote' in act ? gitLossFromText(act, command) : [];
+  const { disk, cwd } = place;
+  const committed = spared.map((path) => disk.real(path));
+  const isKept = (item: Item): boolean => isSaved(item, saved) || committed.some((path) => isWithin(item.path, path));
+  const site = { ...place, command, isKept, trail, saved, spared, copies };
   switch (act.verb) {
     case 'discard':
       return discard(act, site);
@@ -78,7 +124,12 @@ function discard({ paths, staged, ambiguous }: Act<'discard'>, site: Site): Loss
     .filter(({ path }) => !disk.isExpendable(path))
     .map(({ path }): Item => ({ path, standing: 'edited' }))
     .filter((item) => !site.isKept(item));
-  const account = accountOf(disk, markOwn(disk, edited, top, !staged), shown(command));
+  const { survives } = site.trail.follow(
+    site,
+    edited.map(({ path }) => path),
+  );
+  const lost = edited.filter(({ path }) => !survives(path));
+  const account = accountOf(disk, markOwn(disk, lost, top, !staged), shown(command));
   if (!account) return [];
   const { what, labels, times, ...facts } = account;
   const whose = account.harmless ? "this session's own edits" : 'the uncommitted edits';
@@ -111,11 +162,26 @@ function clean({ flags, paths }: Act<'clean'>, site: Site): Loss[] {
   const doomed = linesOf(disk.ask(cwd, ['clean', '--dry-run', ...flags, '--', ...pathspecs]))
     .flatMap((line) => /^Would remove (.*)/.exec(line)?.[1] ?? [])
     .map((name) => slashed(resolve(cwd, name.startsWith('"') ? name.slice(1, -1).replace(/\\(["\\])/g, '$1') : name)));
-  const items = takeStock(disk, doomed).filter((item) => !site.isKept(item));
+  const fate = site.trail.follow(site, [...doomed, ...cleanedCopies(flags, pathspecs, site)]);
+  const items = takeStock(disk, doomed, fate.survives).filter((item) => !site.isKept(item));
   const onlyUntracked = items.every(({ standing }) => standing !== 'ignored');
-  return lossesOf(disk, 'delete', items, doomed, shown(command)).map((loss) =>
+  const losses = lossesOf(disk, 'delete', items, doomed, shown(command)).map((loss) =>
     loss.family === 'files' && onlyUntracked ? { ...loss, aliases: ['untracked files'] } : loss,
   );
+  return [...losses, ...lastCopyLosses(disk, 'delete', fate, { ...site, direct: doomed })];
+}
+
+/** Git's dry run knows nothing of the copies that the text has yet to make. */
+function cleanedCopies(flags: string[], pathspecs: string[], { disk, cwd, trail, saved }: Site): string[] {
+  if (saved === 'all' || flags.some((flag) => flag.startsWith('--exclude'))) return [];
+  const scopes = (pathspecs.length ? pathspecs : ['.']).map((path) => slashed(resolve(cwd, path)));
+  const isReached = (path: string): boolean => flags.includes('-d') || !trail.future.stat(path)?.isDirectory();
+  const made = trail.destinations.filter(
+    (path) => !disk.stat(path) && isReached(path) && scopes.some((scope) => isWithin(path, scope)),
+  );
+  if (made.length === 0 || flags.includes('-x')) return made;
+  const ignored = entriesOf(disk.ask(cwd, ['check-ignore', '-z', '--stdin'], made.join('\0')) ?? '');
+  return made.filter((path) => ignored.includes(path) === flags.includes('-X'));
 }
 
 function dropStash({ stash }: Act<'drop-stash'>, { disk, top, command }: Site): Loss[] {

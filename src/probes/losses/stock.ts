@@ -96,15 +96,26 @@ function unversioned(disk: Disk, files: string[]): Item[] {
   return markOwn(disk, items);
 }
 
+type Tracked = { listing: string; tracked: Set<string>; sourceFolders: Set<string | undefined> };
+/** Each part of a long command gets the same listing. */
+let latest: Tracked | undefined;
+
+function trackedIn(listing: string): Tracked {
+  if (latest?.listing === listing) return latest;
+  const tracked = new Set(entriesOf(listing));
+  latest = { listing, tracked, sourceFolders: new Set([...tracked].map((path) => likelyBuildFolder(dirname(path)))) };
+  return latest;
+}
+
 function inRepository(disk: Disk, top: string, tops: string[], files: string[]): Item[] {
   const relative = (path: string): string => path.slice(top.length + 1);
   const scopes = new Set(tops.map((path) => likelyBuildFolder(relative(path)) ?? (relative(path) || '.')));
-  const pathspecs = scopes.size > MAX_PATHSPECS ? [] : [...scopes].map((path) => `:(literal)${path}`);
+  const pathspecs =
+    scopes.size > MAX_PATHSPECS || disk.effort.busy ? [] : [...scopes].map((path) => `:(literal)${path}`);
   const listing = disk.ask(top, ['ls-files', '-z', '--', ...pathspecs]);
   const changes = changesIn(disk, top, pathspecs, true);
   if (listing === undefined || !changes) throw new Error(`git would not give the status of ${top}`);
-  const tracked = new Set(entriesOf(listing));
-  const sourceFolders = new Set([...tracked].map((path) => likelyBuildFolder(dirname(path))));
+  const { tracked, sourceFolders } = trackedIn(listing);
   const changed = new Map(changes.map((change) => [change.path, change]));
   const items = files.flatMap((path): Item | Item[] => {
     if (tracked.has(relative(path))) return { path, standing: changed.has(path) ? 'edited' : 'committed' };
