@@ -11,11 +11,11 @@ export const LIMITS = {
   characters: 9_000_000,
   /** A loop that has come to this many commands goes no further round. */
   unrolled: 400,
-  /** Quotes, brackets and operators in one line. The parser builds a node for each before we can count them. */
+  /** Quotes, brackets, operators and spaces in one line. The parser builds a node for each before we can count them. */
   signs: 50_000,
 };
 
-const SIGNS = new Set([...'{(["\'\\|&;$`>'].map((sign) => sign.charCodeAt(0)));
+const SIGNS = new Set([...'{(["\'\\|&;$`> '].map((sign) => sign.charCodeAt(0)));
 
 export function isTooDense(text: string): boolean {
   if (text.length < LIMITS.signs) return false;
