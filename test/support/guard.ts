@@ -48,7 +48,6 @@ export function workshop() {
     'data/app.sqlite': 'rows',
     'data/empty.csv': '',
     'data/2024/orders.csv': 'id\n1\n',
-    'data/events.jsonl': '{}\n',
     'uploads/a.png': 'a',
     'uploads/b.png': 'b',
     'node_modules/left/index.js': '//\n',

@@ -19,6 +19,8 @@ const SIGNS = new Set([...'{(["\'\\|&;$`> '].map((sign) => sign.charCodeAt(0)));
 
 export function isTooDense(text: string): boolean {
   if (text.length < LIMITS.signs) return false;
+  // The parser goes over the rest of the text for each heredoc.
+  if (text.split(/<<-? ?['"]?[A-Z]+['"]?$/m, LIMITS.commands + 2).length > LIMITS.commands + 1) return true;
   return text.split('\n').some((line) => {
     let signs = 0;
     for (let at = 0; line.length > LIMITS.signs && at < line.length && signs <= LIMITS.signs; at++)

@@ -306,7 +306,7 @@ class Walker {
     const { shell, depth, ...around } = frame;
     const size = words.reduce((sum, { text }) => sum + text.length, program.text.length + (frame.input?.length ?? 0));
     // Each command gets a copy of the variables, and so does each subshell.
-    const copied = Math.floor(shell.values.size / 20);
+    const copied = Math.floor(shell.values.size / 4);
     if (this.budget.cutIf(depth > LIMITS.depth) || !this.budget.spend(copied + Math.floor(words.length / 2), size))
       return;
     if (frame.wrappers.length && ASSIGNMENT.test(program.text)) {
