@@ -8,7 +8,9 @@ const MAX_ENV_FILES = 12;
 
 function envFilesIn(folder: string): string[] {
   try {
-    const names = readdirSync(folder).filter((name) => /env|\.vars/.test(name) && isSecretFile(name));
+    const names = readdirSync(folder).filter(
+      (name) => (name.includes('env') || name.endsWith('.vars')) && isSecretFile(name),
+    );
     return names.slice(0, MAX_ENV_FILES).map((name) => resolve(folder, name));
   } catch {
     return [];

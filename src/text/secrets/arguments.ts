@@ -1,18 +1,13 @@
-import { kindOfName } from './named.ts';
-import { bareAt, quotedAt, type Rule, type Span, standsIn } from './spans.ts';
+import { kindOfName, mayNameSecret } from './named.ts';
+import { bareAt, quotedAt, type Span, standsIn } from './spans.ts';
 
 /** Further words of the same command, over continued lines too. */
 const WORDS = String.raw`(?:[^\n|;&]|\\\n){0,400}?`;
 
-const after = (programs: string[], option: string): Rule => ({
-  starts: programs,
-  pattern: new RegExp(String.raw`\b(?:${programs.join('|')})${WORDS}${option}`, 'g'),
-});
-
-let rules: Rule[] | undefined;
+const after = (programs: string[], option: string): { programs: string[]; option: string } => ({ programs, option });
 
 /** Each match ends where a password starts. One that ends in an empty group has `user:` in front of the password. */
-const makeRules = (): Rule[] => [
+const RULES = [
   after(['mysql', 'mariadb', '7z'], String.raw` -p(?=[^\s-])`),
   after(['sshpass'], String.raw`(?<=sshpass(?: -[^p ]\S{0,40}){0,3}) -p *`),
   after(
@@ -58,9 +53,9 @@ function wordAt(text: string, at: number): Span {
 export function argumentsIn(text: string): Span[] {
   const spans: Span[] = [];
   if (text.includes(' -')) {
-    rules ??= makeRules();
-    for (const { starts, pattern } of rules) {
-      if (!starts.some((start) => text.includes(start))) continue;
+    for (const { programs, option } of RULES) {
+      if (!programs.some((program) => text.includes(program))) continue;
+      const pattern = new RegExp(String.raw`\b(?:${programs.join('|')})${WORDS}${option}`, 'g');
       for (const { index, 0: whole, 1: login } of text.matchAll(pattern)) {
         const [start, end] = wordAt(text, index + whole.length);
         const colon = login === undefined ? -1 : text.slice(start, end).search(/[:%]/);
@@ -73,7 +68,7 @@ export function argumentsIn(text: string): Span[] {
       }
     }
   }
-  if (text.includes('--') || text.includes('set') || text.includes('ENV ')) {
+  if (mayNameSecret(text) && (text.includes('--') || text.includes('set') || text.includes('ENV '))) {
     for (const { index, 0: whole, 1: name = '' } of text.matchAll(NAMED)) {
       if (!kindOfName(name.replace(/[/:]/g, '_')) || /^(?:no|with|ask)-/.test(name)) continue;
       // A CSS variable or a word of prose is followed by no argument.

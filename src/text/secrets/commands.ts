@@ -1,6 +1,6 @@
 import { namesSecretFile } from './files.ts';
 import { looksSecret } from './known.ts';
-import { MARK, type Span } from './spans.ts';
+import { hint, MARK, type Span } from './spans.ts';
 import { pipelinesOf, programsOf, unquoted, type Word } from './words.ts';
 
 export type Exposure = {
@@ -23,8 +23,9 @@ const PRINTS_VARIABLES =
   /\b(?:echo|printf)\b[^\n;|&]{0,300}\$\{?[A-Za-z_]|\b(?:environ|getenv|process\.env|ENV\[)|set -[a-z]*x/;
 const DUMPS =
   /^(?:(?:docker|podman|kubectl|ssh|dotenv|direnv|railway|uv) .*)?(?:\bprintenv\b.*|(?:^| )env(?: -0)?)$|^(?:set|export(?: -p)?|declare -[px]+)$|^(?:gci|dir|get-childitem) env:|^(?:gh auth token|gcloud auth print-|heroku config\b|docker[ -]compose .*\bconfig$|kubectl get secrets? .*-o|aws secretsmanager get-|vault (?:kv get|read)|op read)/i;
-const HINT =
-  /env|key|secret|cred|pass|id_|\.(?:[pjk*]|e|ssh|aws|gnupg|docker|n|my|dev|s3)|tfstate|account|vault|kube|hosts|token|config|\b(?:set|export|declare|op)\b/i;
+const mayExpose = hint(
+  'env key secret cred pass id_ .p .jks .kdbx .* .e .ssh .aws .gnupg .docker .n _netrc .my .dev .s3 tfstate account vault kube hosts token config set export declare read',
+);
 
 /** Within code, `host.env` and `item.key` are members, unless they are quoted or handed to a program. */
 function codeNamesSecretFile(code: string): boolean {
@@ -75,7 +76,7 @@ function useOf(words: Word[], named: Set<Word>): Use {
 
 /** What a shell command does with secret files, and with the environment. */
 export function exposureOf(command: string): Exposure {
-  if (!HINT.test(command)) return { shows: false, spans: [] };
+  if (!mayExpose(command)) return { shows: false, spans: [] };
   const pipelines = pipelinesOf(command).map((words) => {
     const named = new Set(words.filter(isPath));
     const data = words.filter(

@@ -1,8 +1,9 @@
 import { isSecretFile, namesSecretFile } from './files.ts';
-import { MARK, type Span } from './spans.ts';
+import { hint, MARK, type Span } from './spans.ts';
 
-const HINT =
-  /\.(?:env|pem|key|dev\.vars|tfstate|ssh|aws|npmrc|netrc|pypirc|pgpass|flaskenv)|id_[rde]|secrets?[./]|credentials|account/i;
+const mayNameFile = hint(
+  '.env .pem .key .dev.vars .tfstate .ssh .aws .npmrc .netrc .pypirc .pgpass .flaskenv id_r id_d id_e secret credentials account',
+);
 /** `.env:3:A=b`, `.env-4-B=c`, `.env:A=b`, and the shell's complaint about a line of a file that it sourced. */
 const HIT =
   /^(?:\w+: |[\da-f]{7,40}:|HEAD:)?((?:[A-Za-z]:)?[^:\n]{1,300}?)(?::\d+[:-]|-\d+-|: line \d+: |:(?=[^\s:])|-(?=[A-Z_]+=)|: +(?=["'\w]+ ?[:=]))/;
@@ -14,7 +15,7 @@ const DIFF_HEADER = /^(?:@@|index |--- |\+\+\+ |(?:new|deleted) file)/;
 
 /** The lines of secret files within other output: a search's hits, a diff's hunks. */
 export function excerptsIn(text: string): Span[] {
-  if (!HINT.test(text)) return [];
+  if (!mayNameFile(text)) return [];
   const spans: Span[] = [];
   let within: 'listing' | 'diff' | undefined;
   // A tool that answers in JSON escapes its line breaks.
@@ -25,7 +26,7 @@ export function excerptsIn(text: string): Span[] {
     const cut = (from: number): void => {
       if (!start.startsWith(MARK, from)) spans.push([index + escaped + from, index + line.length]);
     };
-    const isHinted = HINT.test(start);
+    const isHinted = mayNameFile(start);
     const heading = isHinted ? HEADING.exec(start)?.[1] : undefined;
     const hit = isHinted ? HIT.exec(start) : undefined;
     if (hit?.[1] && isHit(hit[1], hit[0])) cut(hit[0].length);

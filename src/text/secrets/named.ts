@@ -1,4 +1,4 @@
-import { bareAt, MARK, quotedAt, type Span, standsIn } from './spans.ts';
+import { bareAt, hint, MARK, quotedAt, type Span, standsIn } from './spans.ts';
 
 const PASSWORD = /(?:passw(?:or)?d|passphrase|secret|_(?:pass|pwd?))$/;
 const TOKEN =
@@ -26,7 +26,7 @@ export function kindOfName(name: string): 'password' | 'token' | undefined {
   return isCapitals && /_(?:key|salt|pat)$/.test(words) && !ORDINARY_KEY.test(words) ? 'token' : undefined;
 }
 
-const HINT = /secret|token|pass|pw|key|credential|auth|salt|_pat|identified/i;
+export const mayNameSecret = hint('secret token pass pw key credential auth salt _pat identified');
 /** The end of a name, and what joins it to its value: `=`, `:`, a type, or the like in XML, Kubernetes and PHP. */
 const ASSIGNMENT =
   /((?:secret|token|pass|pw|key|credential|auth|salt|_pat)[\w.-]{0,24})(\\{0,3}["']?\]?(?:: ?&?(?:str|string) ?=|[ \t]{0,30}(?::=|=>|\?=|=(?![=~])|:(?!:))|\r?\n[ \t]{1,40}value:|>(?=[^<\n]{1,200}<\/)|["'],(?= ?["']))[ \t]{0,30})/gi;
@@ -46,7 +46,7 @@ const looksRandom = (value: string): boolean =>
 
 /** Values whose name says that they are secret. */
 export function namedIn(text: string): Span[] {
-  if (!HINT.test(text)) return [];
+  if (!mayNameSecret(text)) return [];
   const spans: Span[] = [];
   let covered = 0;
   for (const { index, 0: whole, 1: ending = '', 2: joint = '' } of text.matchAll(ASSIGNMENT)) {

@@ -1,5 +1,5 @@
 import SECRETLINT from './secretlint.json';
-import { type Rule, type Span, spansOf, standsIn } from './spans.ts';
+import { type Rule, SHORT_TEXT, type Span, spansOf, standsIn } from './spans.ts';
 
 /** What secretlint lacks, and the commonest tokens at any length: a log or an agent often cuts one short. */
 const MORE: Rule[] = [
@@ -66,8 +66,6 @@ const MORE: Rule[] = [
 ];
 
 const STARTS = [...SECRETLINT, ...MORE].flatMap(({ starts }) => starts);
-/** Below this, looking for each start costs less than compiling a pattern for all of them. */
-const SHORT_TEXT = 2000;
 let anyStart: RegExp | undefined;
 const compiled = new Map<string, RegExp>();
 
