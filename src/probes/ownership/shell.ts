@@ -8,6 +8,7 @@ import { changedCode } from '../../evidence/tone/code-change.ts';
 import type { Others } from '../../journal/activity.ts';
 import { entriesIn, lookAt } from '../../system/entries.ts';
 import { realPath } from '../../system/project.ts';
+import { withinTime } from '../../system/time-limit.ts';
 import { isWithin, projectPath } from '../../text/paths.ts';
 import type { LiveScene } from '../probe.ts';
 import { sameLetters } from './edit.ts';
@@ -20,11 +21,15 @@ const MAX_SOURCES = 60;
 const START_SLACK_MS = 3000;
 /** File times lag the clock by up to a tick. */
 const CLOCK_TICK_MS = 20;
+const READING_MS = 300;
 const PACKED = /\.(?:gz|xz|bz2|zst|lz4|br|gpg|age|enc)$/;
 
 function mentionsOf({ tool }: CallEvent, { cwd, host }: LiveScene): Mentions {
-  if (tool.kind !== 'shell') return { sources: [], targets: [], folders: [], detached: false };
-  const { sources, targets, ...rest } = mentionsIn(tool.command, realPath(tool.cwd ?? cwd));
+  const none = { sources: [], targets: [], folders: [], detached: false };
+  if (tool.kind !== 'shell') return none;
+  const folder = realPath(tool.cwd ?? cwd);
+  const { sources, targets, ...rest } =
+    withinTime(tool.command, READING_MS, () => mentionsIn(tool.command, folder)) ?? none;
   const fromHome = (word: Word): Word => ({ ...word, text: word.text.replace(/^~(?=\/|$)/, () => host.home) });
   return { sources: sources.map(fromHome), targets: targets.map(fromHome), ...rest };
 }
