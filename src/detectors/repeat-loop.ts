@@ -7,7 +7,7 @@ import { type Repeats, watchRepeats } from './digging/repeats.ts';
 import { restarts } from './digging/restarts.ts';
 import { type Retries, watchRetries } from './digging/retries.ts';
 import { noteTrail, startTrail, type Trail } from './digging/trail.ts';
-import { isWaiting, type Waiting, watchWaiting } from './digging/waiting.ts';
+import { isPlainRequest, isWaiting, type Waiting, watchWaiting } from './digging/waiting.ts';
 
 type State = {
   calls: number;
@@ -64,7 +64,12 @@ function afterResult(state: State, moment: ResultMoment, context: Context): (Sig
   const inBatch = noteBatch(state.batches, moment, context);
   noteNoise(noise, moment);
   noteTrail(trail, moment);
-  const retries = watchRetries(state.retries, moment, { calls, noise, skip: inBatch || isWaiting(moment) }, context);
+  const retries = watchRetries(
+    state.retries,
+    moment,
+    { calls, noise, skip: inBatch || (isWaiting(moment) && !isPlainRequest(moment)) },
+    context,
+  );
   const repeat = watchRepeats(state.repeats, trail, moment, context);
   // One call raises one finding.
   const explained = repeat && !('resolved' in repeat) && state.retries.reported;

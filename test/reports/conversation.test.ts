@@ -58,6 +58,7 @@ test("untested fixes: the user's replies count as failing runs, and their facts 
   );
   const [finding] = await found(session, 'repeated-correction');
   expect(finding.evidence.filter((line) => line.includes('reported'))).toEqual([
+    'step 1: reported: The list jumps when I scroll',
     'step 3: reported: Still jumps',
     'step 5: reported: It still jumps, only in Safari',
     'step 7: reported: It is still jumping.',

@@ -52,6 +52,13 @@ export function isWaiting({ call: { tool, shell }, event }: ResultMoment): boole
   );
 }
 
+/** A request that reached its server, with no pause around it, is made for its answer and is no wait. */
+export const isPlainRequest = ({ call: { tool }, event }: ResultMoment): boolean =>
+  tool.kind === 'shell' &&
+  /\b(?:curl|wget)\b/.test(tool.command) &&
+  !/\bsleep\b/.test(tool.command) &&
+  !UNREACHABLE.test(clip(event.output, 1000));
+
 /** Timers and no-ops with nothing between them, and polls whose answer has stopped changing. */
 export function watchWaiting(state: Waiting, moment: ResultMoment, context: Context): (Sighting | Resolution)[] {
   const kind = idleKind(moment.call);
