@@ -47,9 +47,11 @@ export function wrap(text: string, indent: string): string {
 
 /** A finding as every command shows it: a heading with its place, the message, the evidence. */
 export function formatFinding(finding: Finding, maxEvidence = 8): string {
-  const { severity, detector, step, onset, path, line, message, evidence } = finding;
+  const { severity, detector, step, onset, lastStep = step, path, line, message, evidence } = finding;
+  // The message is that of the last sighting.
+  const seen = lastStep === step ? `step ${step}` : `steps ${step} to ${lastStep}`;
   const place = [
-    step && (onset && onset < step ? `step ${step}, from step ${onset}` : `step ${step}`),
+    step && (onset && onset < step ? `${seen}, from step ${onset}` : seen),
     path && oneLine(line ? `${path}:${line}` : path, 200),
   ].filter(Boolean);
   const more = evidence.length - maxEvidence;

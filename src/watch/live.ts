@@ -9,7 +9,6 @@ import { logActivity } from '../journal/activity.ts';
 import { type Header, JOURNAL_VERSION, type JournalRecord, journalPath, seedPathOf } from '../journal/journal.ts';
 import { registerProject } from '../journal/projects.ts';
 import { scrub } from '../journal/scrub.ts';
-import { decide } from '../policy/decide.ts';
 import { checkpointProbe } from '../probes/checkpoints.ts';
 import { mapProbe } from '../probes/map.ts';
 import type { LiveScene } from '../probes/probe.ts';
@@ -103,7 +102,7 @@ export class LiveSession {
     const release = call.opening.can.length ? this.lock() : undefined;
     try {
       this.follower.catchUp();
-      const response = release || call.opening.point === 'before-call' ? this.respond() : undefined;
+      const response = release || call.opening.point === 'before-call' ? await this.respond() : undefined;
       this.attempt(() => this.follower.save());
       return response;
     } finally {
@@ -162,8 +161,6 @@ export class LiveSession {
 
   private opening(): Opening {
     const { call } = this.options;
-    const { list, stop } = this.follower.engine.state.cases;
-    if (!stop && !list.some(({ finding }) => finding.state === 'open' && isAlarm(finding))) return call.opening;
     Object.assign(call.opening, call.inspect?.());
     // What cannot be remembered would be said at every hook, so without a journal only a waiting call is held.
     if (this.follower.failure)
@@ -173,9 +170,13 @@ export class LiveSession {
     return { ...call.opening, can: call.opening.can.filter((action) => action !== 'nudge' && action !== 'halt') };
   }
 
-  private decide(): Response | undefined {
+  private async decide(): Promise<Response | undefined> {
     const { call, settings, host, agentName, project } = this.options;
     const { cases, steps, mistakes } = this.follower.engine.state;
+    // Most hooks have nothing to say, and are spared the policy and its wording.
+    if (!cases.stop && !cases.list.some(({ finding }) => finding.state === 'open' && isAlarm(finding)))
+      return undefined;
+    const { decide } = await import('../policy/decide.ts');
     return decide({
       session: call.session,
       // Without a journal, no prompt could lift a stop.
@@ -193,15 +194,15 @@ export class LiveSession {
     });
   }
 
-  private respond(): Response | undefined {
+  private async respond(): Promise<Response | undefined> {
     const { call, project } = this.options;
     let response: Response | undefined;
     try {
-      response = this.decide();
+      response = await this.decide();
     } catch (error) {
       this.onFault(error);
       this.follower.replay();
-      response = this.decide();
+      response = await this.decide();
     }
     if (!response) return undefined;
     const at = Date.now();

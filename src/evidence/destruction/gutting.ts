@@ -7,7 +7,8 @@ const MIN_LINES_REPLACED = 15;
 const MAX_REMARK_LENGTH = 160;
 
 const REMARK = /^(?:\/\/|#|\/\*|\{\/\*|<!--|--|;|%|\(|\[|\.\.\.|…)/;
-const REST = '(?:rest|remainder|remaining|other|others|existing|previous|original|everything else|all else|same|resto|reste|restante?s?)';
+const REST =
+  '(?:rest|remainder|remaining|other|others|existing|previous|original|everything else|all else|same|resto|reste|restante?s?)';
 const AS_BEFORE = String.raw`(?:unchanged|unmodified|untouched|omitted|truncated|elided|(?:the )?same|as (?:before|is|they were|it was|above)|as-is|(?:goes? )?here|sin cambios|inchang\S*|unverändert|inalterado)`;
 const STANDS_IN = new RegExp(
   [

@@ -31,11 +31,11 @@ export function matchesWildcard(pattern: string, text: string): boolean {
 export const matchesAny = (patterns: string, text: string): boolean =>
   patterns.split('|').some((pattern) => matchesWildcard(pattern, text));
 
-/** As in .gitignore: without a slash it matches at any depth, and a folder covers what is in it. Case is ignored. */
+/** As in .gitignore: without a slash it matches at any depth, and a folder covers what is in it. Case, and how accents are composed, are ignored. */
 export function matchesGlob(glob: string, path: string): boolean {
-  const pattern = glob.toLowerCase().replace(/\/$/, '');
+  const pattern = glob.normalize().toLowerCase().replace(/\/$/, '');
   const parts = (pattern.includes('/') ? pattern.replace(/^\.?\//, '') : `**/${pattern}`).split('/');
-  const names = path.toLowerCase().split('/');
+  const names = path.normalize().toLowerCase().split('/');
   let reached = [0];
   for (const part of parts) {
     const [first = names.length + 1] = reached;
