@@ -1,48 +1,24 @@
-const FRONTS = 'cli|hook|background|web|mcp';
+/** The rooms of src/. Each imports only those before it. */
+const ROOMS = ['base', 'events', 'evidence', 'agents', 'engine', 'store', 'watch', 'remedies', 'fronts'];
 
-/** What each folder of src/ may import, besides itself and the two pure bases, events/ and text/. */
-const MAY_USE = {
-  events: [],
-  text: [],
-  system: [],
-  settings: ['system'],
-  syntax: ['system'],
-  evidence: ['syntax'],
-  code: ['syntax', 'evidence'],
-  detectors: ['evidence', 'settings'],
-  policy: ['settings'],
-  agents: ['system'],
-  journal: ['system'],
-  checkpoints: ['system'],
-  probes: ['evidence', 'syntax', 'checkpoints', 'journal', 'settings', 'system', 'code', 'map'],
-};
+/** Code that is given text and events, and touches no file or process. */
+const PURE = '^src/(base/text|events/[^/]+\\.ts$|evidence/(?!syntax|code)|engine)';
+
+const forbid = (name, from, to) => ({ name, severity: 'error', from, to });
 
 module.exports = {
   forbidden: [
-    ...Object.entries(MAY_USE).map(([folder, allowed]) => ({
-      name: `${folder}-layer`,
-      severity: 'error',
-      from: { path: `^src/${folder}/` },
-      to: { path: '^src/', pathNot: `^src/(${[folder, 'events', 'text', ...allowed].join('|')})/` },
-    })),
-    {
-      name: 'no-io-in-pure-code',
-      severity: 'error',
-      from: { path: '^src/(events|text|evidence|detectors|policy)/' },
-      to: { dependencyTypes: ['core'], pathNot: '^(node:)?path' },
-    },
-    {
-      name: 'library-never-uses-a-front',
-      severity: 'error',
-      from: { path: '^src/', pathNot: `^src/(${FRONTS})/` },
-      to: { path: `^src/(${FRONTS})/` },
-    },
-    {
-      name: 'no-cycles',
-      severity: 'error',
-      from: { path: '^src/' },
-      to: { circular: true, viaOnly: { dependencyTypesNot: ['type-only'] } },
-    },
+    ...ROOMS.map((room, index) =>
+      forbid(
+        `${room}-imports-one-way`,
+        { path: `^src/${room}/` },
+        { path: '^src/', pathNot: `^src/(${ROOMS.slice(0, index + 1).join('|')})/` },
+      ),
+    ),
+    forbid('everything-is-in-a-room', { path: '^src/' }, { path: '^src/', pathNot: `^src/(${ROOMS.join('|')})/` }),
+    forbid('no-io-in-pure-code', { path: PURE }, { dependencyTypes: ['core'], pathNot: '^(node:)?(path|util)' }),
+    forbid('the-engine-knows-no-agent', { path: '^src/engine/' }, { path: '^src/(agents|base/system)/' }),
+    forbid('no-cycles', { path: '^src/' }, { circular: true, viaOnly: { dependencyTypesNot: ['type-only'] } }),
   ],
   options: {
     doNotFollow: { path: 'node_modules' },

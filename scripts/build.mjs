@@ -13,7 +13,7 @@ rmSync('dist', { recursive: true, force: true });
 const { metafile } = await build({
   ...COMMON,
   metafile: true,
-  entryPoints: { cli: 'src/cli/main.ts', index: 'src/index.ts', background: 'src/background/main.ts' },
+  entryPoints: { cli: 'src/fronts/cli/main.ts', index: 'src/index.ts', background: 'src/fronts/background/main.ts' },
   outdir: 'dist',
   format: 'esm',
   splitting: true,

@@ -1,4 +1,4 @@
-// Writes src/text/secrets/secretlint.json from the installed secretlint rules. A test fails where the two differ.
+// Writes src/base/text/secrets/secretlint.json from the installed secretlint rules. A test fails where the two differ.
 // The package itself is too large to load in a hook, so only its patterns are taken, each with the words it starts with.
 import { writeFileSync } from 'node:fs';
 import { rules } from '@secretlint/secretlint-rule-preset-recommend';
@@ -41,4 +41,4 @@ const table = rules
   )
   // What has no fixed start goes by a name, as in `aws_secret_access_key = …`.
   .filter(({ starts }) => starts.length);
-writeFileSync(process.argv[2] ?? 'src/text/secrets/secretlint.json', `${JSON.stringify(table, null, 2)}\n`);
+writeFileSync(process.argv[2] ?? 'src/base/text/secrets/secretlint.json', `${JSON.stringify(table, null, 2)}\n`);

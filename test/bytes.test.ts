@@ -2,8 +2,8 @@ import { readFileSync, truncateSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { decodeExactly } from '../src/text/encoding.ts';
-import { withEndingsOf } from '../src/text/line-endings.ts';
+import { decodeExactly } from '../src/base/text/encoding.ts';
+import { withEndingsOf } from '../src/base/text/line-endings.ts';
 import { CLI, sandbox } from './support/sandbox.ts';
 
 const AGENTS = ['claude-code', 'codex', 'gemini-cli', 'opencode'].flatMap((agent) => ['--agent', agent]);

@@ -10,14 +10,14 @@ import {
 } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test, vi } from 'vitest';
-import { changesBetween } from '../src/checkpoints/changes.ts';
-import { catchUp, checkpointInHook, whyNoCheckpoints } from '../src/checkpoints/checkpoint.ts';
-import { expireCheckpoints } from '../src/checkpoints/expire.ts';
-import { layersOf, readModes, writeModes } from '../src/checkpoints/modes.ts';
-import { snapshot } from '../src/checkpoints/snapshot.ts';
-import { Store } from '../src/checkpoints/store.ts';
-import { DEFAULT_SETTINGS } from '../src/settings/settings.ts';
-import { findProject } from '../src/system/project.ts';
+import { findProject } from '../src/base/system/project.ts';
+import { DEFAULT_SETTINGS } from '../src/events/settings/settings.ts';
+import { changesBetween } from '../src/store/checkpoints/changes.ts';
+import { catchUp, checkpointInHook, whyNoCheckpoints } from '../src/store/checkpoints/checkpoint.ts';
+import { expireCheckpoints } from '../src/store/checkpoints/expire.ts';
+import { layersOf, readModes, writeModes } from '../src/store/checkpoints/modes.ts';
+import { snapshot } from '../src/store/checkpoints/snapshot.ts';
+import { Store } from '../src/store/checkpoints/store.ts';
 import { claudeHooks } from './support/claude-hooks.ts';
 import { type Sandbox, sandbox } from './support/sandbox.ts';
 

@@ -1,8 +1,8 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import type { Moment, ResultMoment } from '../src/detectors/detector.ts';
+import type { Moment, ResultMoment } from '../src/engine/detectors/detector.ts';
 import type { Event } from '../src/events/event.ts';
-import { DEFAULT_SETTINGS } from '../src/settings/settings.ts';
+import { DEFAULT_SETTINGS } from '../src/events/settings/settings.ts';
 import { Audit } from '../src/watch/audit.ts';
 import { story } from './support/story.ts';
 

@@ -2,9 +2,9 @@ import { execFileSync } from 'node:child_process';
 import { chmodSync, lstatSync, readdirSync, readFileSync, renameSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { applyUndo, changeFiles, changesDir, newChangeDir, planUndo } from '../src/rewind/undo.ts';
-import { readContent } from '../src/rewind/work-tree.ts';
-import { findProject } from '../src/system/project.ts';
+import { findProject } from '../src/base/system/project.ts';
+import { applyUndo, changeFiles, changesDir, newChangeDir, planUndo } from '../src/store/changes/undo.ts';
+import { readContent } from '../src/store/changes/work-tree.ts';
 import { claudeHooks } from './support/claude-hooks.ts';
 import { type Sandbox, sandbox } from './support/sandbox.ts';
 

@@ -2,7 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { chmodSync, statSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { git, runGit } from '../src/system/git.ts';
+import { git, runGit } from '../src/base/system/git.ts';
 import { claudeHooks } from './support/claude-hooks.ts';
 import { type Sandbox, sandbox } from './support/sandbox.ts';
 

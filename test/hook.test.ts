@@ -13,8 +13,8 @@ import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import fc from 'fast-check';
 import { describe, expect, test, vi } from 'vitest';
-import { appendToJournal, journalPath, readJournal } from '../src/journal/journal.ts';
-import { findProject } from '../src/system/project.ts';
+import { findProject } from '../src/base/system/project.ts';
+import { appendToJournal, journalPath, readJournal } from '../src/store/journal/journal.ts';
 import { claudeHooks, HOOK } from './support/claude-hooks.ts';
 import { CLI, type Sandbox, sandbox } from './support/sandbox.ts';
 

@@ -1,15 +1,15 @@
 import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { expect, test } from 'vitest';
-import { COMMANDS } from '../src/cli/commands.ts';
-import { DETECTORS } from '../src/detectors/index.ts';
+import { DETECTORS } from '../src/engine/detectors/index.ts';
+import { WORDING } from '../src/engine/policy/wording/index.ts';
 import { DETECTOR_NAMES } from '../src/events/finding.ts';
-import { WORDING } from '../src/policy/wording/index.ts';
+import { COMMANDS } from '../src/fronts/cli/commands.ts';
 import { HOOK } from './support/claude-hooks.ts';
 import { REPO, sandbox } from './support/sandbox.ts';
 
 test.each(DETECTOR_NAMES)('%s has its source, test table, page and wording', (name) => {
-  const files = [`src/detectors/${name}.ts`, `test/detectors/${name}.test.ts`, `docs/detectors/${name}.md`];
+  const files = [`src/engine/detectors/${name}.ts`, `test/detectors/${name}.test.ts`, `docs/detectors/${name}.md`];
   expect(files.filter((path) => !existsSync(join(REPO, path)))).toEqual([]);
   expect(DETECTORS.filter((detector) => detector.name === name)).toHaveLength(1);
   expect(Object.keys(WORDING)).toContain(name);

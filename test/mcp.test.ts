@@ -1,9 +1,9 @@
 import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
 import { expect, onTestFinished, test } from 'vitest';
-import { appendToLedger } from '../src/ledger/ledger.ts';
-import { findProject } from '../src/system/project.ts';
-import { textOfBlocks } from '../src/text/json.ts';
+import { findProject } from '../src/base/system/project.ts';
+import { textOfBlocks } from '../src/base/text/json.ts';
+import { appendToLedger } from '../src/remedies/prune/ledger.ts';
 import { claudeHooks } from './support/claude-hooks.ts';
 import { CLI, type Sandbox, sandbox } from './support/sandbox.ts';
 

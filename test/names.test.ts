@@ -1,8 +1,8 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { git } from '../src/system/git.ts';
-import { fromBytes, legible, toBytes } from '../src/text/names.ts';
-import { oneLine } from '../src/text/plain.ts';
+import { git } from '../src/base/system/git.ts';
+import { fromBytes, legible, toBytes } from '../src/base/text/names.ts';
+import { oneLine } from '../src/base/text/plain.ts';
 import { sandbox } from './support/sandbox.ts';
 
 const LATIN = fromBytes(Buffer.from('caf\xe9', 'latin1'));

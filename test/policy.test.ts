@@ -1,11 +1,11 @@
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
+import { findProject } from '../src/base/system/project.ts';
+import { advise } from '../src/engine/policy/advice.ts';
+import { denial, nudge, reportRequest } from '../src/engine/policy/messages.ts';
+import { WORDING } from '../src/engine/policy/wording/index.ts';
 import { DETECTOR_NAMES, type Finding } from '../src/events/finding.ts';
-import { advise } from '../src/policy/advice.ts';
-import { denial, nudge, reportRequest } from '../src/policy/messages.ts';
-import { WORDING } from '../src/policy/wording/index.ts';
-import { findProject } from '../src/system/project.ts';
 import { type Answer, claudeHooks } from './support/claude-hooks.ts';
 import { fruitless, PLATEAU } from './support/projects.ts';
 import { sandbox } from './support/sandbox.ts';

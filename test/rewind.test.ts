@@ -2,8 +2,8 @@ import { chmodSync, lstatSync, mkdirSync, readdirSync, rmSync, symlinkSync, watc
 import { dirname, join } from 'node:path';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { formatPatch } from '../src/rewind/patch.ts';
-import { findProject } from '../src/system/project.ts';
+import { findProject } from '../src/base/system/project.ts';
+import { formatPatch } from '../src/remedies/rewind/patch.ts';
 import { claudeHooks } from './support/claude-hooks.ts';
 import { type Agent, hooksInProcess, LINES, rewindFiles, session, treeOf } from './support/rewinds.ts';
 import { CLI, sandbox } from './support/sandbox.ts';

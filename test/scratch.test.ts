@@ -3,8 +3,8 @@ import { hostname } from 'node:os';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { describe, expect, test, vi } from 'vitest';
-import { redirect } from '../src/scratch/redirect.ts';
-import { type Scratch, withScratch } from '../src/scratch/scratch.ts';
+import { redirect } from '../src/store/scratch/redirect.ts';
+import { type Scratch, withScratch } from '../src/store/scratch/scratch.ts';
 import { CLI, type Files, type Sandbox, sandbox } from './support/sandbox.ts';
 import { editableBackend, everyFile } from './support/toolchains.ts';
 

@@ -2,10 +2,10 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { homeRemover } from '../src/text/homes.ts';
-import { plain } from '../src/text/plain.ts';
-import SECRETLINT from '../src/text/secrets/secretlint.json';
-import { exposureOf, isSecretFile, redact } from '../src/text/secrets.ts';
+import { homeRemover } from '../src/base/text/homes.ts';
+import { plain } from '../src/base/text/plain.ts';
+import SECRETLINT from '../src/base/text/secrets/secretlint.json';
+import { exposureOf, isSecretFile, redact } from '../src/base/text/secrets.ts';
 import { REPO, sandbox } from './support/sandbox.ts';
 
 // Put together here, so that no scanner takes this file for a leak.

@@ -3,9 +3,9 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { loadSettings, userSettingsPath } from '../src/settings/load.ts';
-import { checkSettings } from '../src/settings/schema.ts';
-import { findProject } from '../src/system/project.ts';
+import { findProject } from '../src/base/system/project.ts';
+import { loadSettings, userSettingsPath } from '../src/events/settings/load.ts';
+import { checkSettings } from '../src/events/settings/schema.ts';
 import { REPO, type Sandbox, sandbox } from './support/sandbox.ts';
 
 const load = (box: Sandbox) => loadSettings(box.host, findProject(box.host));

@@ -1,5 +1,5 @@
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
-import { runProgram } from '../src/system/spawn.ts';
+import { runProgram } from '../src/base/system/spawn.ts';
 
 describe.each(["Node's binding", 'child_process'])('a program run through %s', (way) => {
   function run(program: string, args: string[], more = {}) {

@@ -2,8 +2,8 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { readLedger } from '../src/ledger/ledger.ts';
-import { findProject } from '../src/system/project.ts';
+import { findProject } from '../src/base/system/project.ts';
+import { readLedger } from '../src/remedies/prune/ledger.ts';
 import { claudeHooks } from './support/claude-hooks.ts';
 import { REPO, sandbox } from './support/sandbox.ts';
 

@@ -1,10 +1,10 @@
 import { mkdirSync, readdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { Store } from '../src/checkpoints/store.ts';
-import { journalPath } from '../src/journal/journal.ts';
-import { findProgram } from '../src/system/programs.ts';
-import { findProject } from '../src/system/project.ts';
+import { findProgram } from '../src/base/system/programs.ts';
+import { findProject } from '../src/base/system/project.ts';
+import { Store } from '../src/store/checkpoints/store.ts';
+import { journalPath } from '../src/store/journal/journal.ts';
 import { claudeHooks, HOOK } from './support/claude-hooks.ts';
 import { type Sandbox, sandbox } from './support/sandbox.ts';
 

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { originalSettings } from '../src/verify/settings.ts';
+import { originalSettings } from '../src/remedies/verify/settings.ts';
 import { type Files, type Sandbox, sandbox } from './support/sandbox.ts';
 import { everyFile, linkVitest, nodeTests } from './support/toolchains.ts';
 

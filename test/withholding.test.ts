@@ -2,12 +2,12 @@ import { chmodSync, readdirSync, readFileSync, statSync, writeFileSync } from 'n
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { toTool } from '../src/agents/claude-code/tools.ts';
+import { findProject } from '../src/base/system/project.ts';
 import type { CallEvent, Event, ResultEvent } from '../src/events/event.ts';
-import { listJournals } from '../src/journal/journal.ts';
-import { RedactingReader } from '../src/journal/redacting-reader.ts';
-import { scrub } from '../src/journal/scrub.ts';
-import { DEFAULT_SETTINGS } from '../src/settings/settings.ts';
-import { findProject } from '../src/system/project.ts';
+import { DEFAULT_SETTINGS } from '../src/events/settings/settings.ts';
+import { listJournals } from '../src/store/journal/journal.ts';
+import { RedactingReader } from '../src/store/journal/redacting-reader.ts';
+import { scrub } from '../src/store/journal/scrub.ts';
 import { Audit } from '../src/watch/audit.ts';
 import { examine, probesWith } from '../src/watch/examine.ts';
 import { claudeHooks } from './support/claude-hooks.ts';

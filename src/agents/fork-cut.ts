@@ -1,8 +1,8 @@
 import { existsSync } from 'node:fs';
+import { UserError } from '../base/system/errors.ts';
+import { shortId } from '../base/text/hash.ts';
+import type { JsonObject } from '../base/text/json.ts';
 import type { CallEvent, PromptEvent } from '../events/event.ts';
-import { UserError } from '../system/errors.ts';
-import { shortId } from '../text/hash.ts';
-import type { JsonObject } from '../text/json.ts';
 import type { Cut } from './forker.ts';
 import { chunksOf, recordsOf } from './saved-bytes.ts';
 

@@ -1,4 +1,4 @@
-import { asArray, asObject, asString, asText, isObject, type JsonObject, parseJson } from '../text/json.ts';
+import { asArray, asObject, asString, asText, isObject, type JsonObject, parseJson } from '../base/text/json.ts';
 import { amount, type Recorder } from './saved-recorder.ts';
 
 /** Tool arguments, which some formats give as an object and others as JSON text. */

@@ -1,4 +1,4 @@
-import { asObject, type JsonObject } from '../text/json.ts';
+import { asObject, type JsonObject } from '../base/text/json.ts';
 import { chunksOf, MAX_RECORD_BYTES, recordsOf } from './saved-bytes.ts';
 import { type Member, membersOf } from './saved-json.ts';
 

@@ -1,4 +1,4 @@
-import { parseJson } from '../text/json.ts';
+import { parseJson } from '../base/text/json.ts';
 import type { Gaps } from './saved.ts';
 import { Pieces, skipLarge } from './saved-bytes.ts';
 

@@ -1,6 +1,6 @@
+import { asNumber } from '../base/text/json.ts';
 import type { Event, ResultEvent, UsageEvent } from '../events/event.ts';
 import type { Tool } from '../events/tool.ts';
-import { asNumber } from '../text/json.ts';
 import { type Gaps, isUniqueId, type SavedFile } from './saved.ts';
 
 export type Result = Pick<ResultEvent, 'status' | 'exitCode' | 'output' | 'durationMs' | 'contents'>;

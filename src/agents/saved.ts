@@ -1,5 +1,5 @@
+import type { Host } from '../base/system/host.ts';
 import type { Event } from '../events/event.ts';
-import type { Host } from '../system/host.ts';
 import type { Glimpse } from './saved-glimpse.ts';
 
 /** What the start of a file says about it. Plain JSON, because it is cached. */

@@ -1,5 +1,5 @@
+import { asArray, asObject, asText, parseJson } from '../base/text/json.ts';
 import type { CallEvent, ResultEvent } from '../events/event.ts';
-import { asArray, asObject, asText, parseJson } from '../text/json.ts';
 import { lazy, wordSet } from './tone/patterns.ts';
 
 const MAX_REPLY_WORDS = 25;

@@ -1,5 +1,5 @@
+import { fingerprint } from '../base/text/hash.ts';
 import type { FileEdit } from '../events/tool.ts';
-import { fingerprint } from '../text/hash.ts';
 
 const MAX_EDITS_PER_FILE = 12;
 

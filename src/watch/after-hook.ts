@@ -1,9 +1,9 @@
 import type { HookCall } from '../agents/live.ts';
+import type { Host } from '../base/system/host.ts';
+import type { Project } from '../base/system/project.ts';
+import type { EngineState } from '../engine/engine.ts';
 import type { Response } from '../events/response.ts';
-import type { Settings } from '../settings/settings.ts';
-import type { Host } from '../system/host.ts';
-import type { Project } from '../system/project.ts';
-import type { EngineState } from './engine.ts';
+import type { Settings } from '../events/settings/settings.ts';
 
 /** Runs once a hook has answered. The agent is still waiting, so it only decides whether to start a background job. */
 export type AfterHook = (done: {

@@ -1,9 +1,9 @@
+import { Engine, type EngineOptions } from '../engine/engine.ts';
+import { Tally } from '../engine/tally.ts';
 import type { CallEvent, Event } from '../events/event.ts';
 import type { Finding, Report } from '../events/finding.ts';
-import { Withholder } from '../journal/withhold.ts';
-import { Engine, type EngineOptions } from './engine.ts';
+import { Withholder } from '../store/journal/withhold.ts';
 import { examine, probesWith } from './examine.ts';
-import { Tally } from './tally.ts';
 
 /** A session that is followed in memory, with no journal and no look at the files: a saved one, or a library user's. */
 export class Audit {

@@ -1,9 +1,9 @@
 import type { Event } from '../events/event.ts';
-import { limitsProbe } from '../probes/limits.ts';
-import { lossProbe } from '../probes/losses.ts';
-import type { Probe, Scene } from '../probes/probe.ts';
-import { textProbe } from '../probes/text.ts';
-import { weakeningProbe } from '../probes/weakening.ts';
+import { limitsProbe } from './probes/limits.ts';
+import { lossProbe } from './probes/losses.ts';
+import type { Probe, Scene } from './probes/probe.ts';
+import { textProbe } from './probes/text.ts';
+import { weakeningProbe } from './probes/weakening.ts';
 
 /** The probes of every session. Those that only a live one has go in the middle: later probes use their facts. */
 export const probesWith = (...live: Probe[]): Probe[] => [

@@ -1,11 +1,11 @@
 import { readFileSync, statSync } from 'node:fs';
+import { BUILD_ID } from '../base/system/build-id.ts';
+import { writeAtomically } from '../base/system/files.ts';
+import { isObject, parseJson } from '../base/text/json.ts';
+import { Engine, type EngineOptions, type EngineState, startState } from '../engine/engine.ts';
 import type { FileChange } from '../events/event.ts';
-import { appendToJournal, type Header, type JournalRecord, readJournal } from '../journal/journal.ts';
-import { RedactingReader } from '../journal/redacting-reader.ts';
-import { BUILD_ID } from '../system/build-id.ts';
-import { writeAtomically } from '../system/files.ts';
-import { isObject, parseJson } from '../text/json.ts';
-import { Engine, type EngineOptions, type EngineState, startState } from './engine.ts';
+import { appendToJournal, type Header, type JournalRecord, readJournal } from '../store/journal/journal.ts';
+import { RedactingReader } from '../store/journal/redacting-reader.ts';
 
 const LIMITS = { ownEdits: 200, versions: 8, settledCases: 20, openCases: 40 };
 

@@ -1,12 +1,12 @@
+import { asObject } from '../base/text/json.ts';
+import { decide } from '../engine/policy/decide.ts';
+import { factAndQuestion } from '../engine/policy/messages.ts';
 import type { Event, ResultStatus } from '../events/event.ts';
 import type { Finding, Report } from '../events/finding.ts';
 import type { Opening } from '../events/response.ts';
+import { checkSettings } from '../events/settings/schema.ts';
+import { mergeSettings, type PartialSettings } from '../events/settings/settings.ts';
 import type { Tool } from '../events/tool.ts';
-import { decide } from '../policy/decide.ts';
-import { factAndQuestion } from '../policy/messages.ts';
-import { checkSettings } from '../settings/schema.ts';
-import { mergeSettings, type PartialSettings } from '../settings/settings.ts';
-import { asObject } from '../text/json.ts';
 import { Audit } from './audit.ts';
 
 export type WatchEvent = { lane?: string; at?: number } & (

@@ -1,24 +1,24 @@
 import { existsSync, renameSync } from 'node:fs';
+import { readManifest } from '../agents/install/manifest.ts';
 import type { HookCall, LiveAgent } from '../agents/live.ts';
-import { Store } from '../checkpoints/store.ts';
+import { logFault } from '../base/system/faults.ts';
+import type { Host } from '../base/system/host.ts';
+import { takeLock } from '../base/system/lock.ts';
+import { type Project, realPath } from '../base/system/project.ts';
 import type { CallEvent, Event, ResponseEvent } from '../events/event.ts';
 import { isAlarm } from '../events/finding.ts';
 import type { Opening, Response } from '../events/response.ts';
-import { readManifest } from '../install/manifest.ts';
-import { logActivity } from '../journal/activity.ts';
-import { type Header, JOURNAL_VERSION, type JournalRecord, journalPath, seedPathOf } from '../journal/journal.ts';
-import { registerProject } from '../journal/projects.ts';
-import { scrub } from '../journal/scrub.ts';
-import { checkpointProbe } from '../probes/checkpoints.ts';
-import { mapProbe } from '../probes/map.ts';
-import type { LiveScene } from '../probes/probe.ts';
-import type { Settings } from '../settings/settings.ts';
-import { logFault } from '../system/faults.ts';
-import type { Host } from '../system/host.ts';
-import { takeLock } from '../system/lock.ts';
-import { type Project, realPath } from '../system/project.ts';
+import type { Settings } from '../events/settings/settings.ts';
+import { Store } from '../store/checkpoints/store.ts';
+import { logActivity } from '../store/journal/activity.ts';
+import { type Header, JOURNAL_VERSION, type JournalRecord, journalPath, seedPathOf } from '../store/journal/journal.ts';
+import { registerProject } from '../store/journal/projects.ts';
+import { scrub } from '../store/journal/scrub.ts';
 import { examine, probesWith } from './examine.ts';
 import { Follower } from './follower.ts';
+import { checkpointProbe } from './probes/checkpoints.ts';
+import { mapProbe } from './probes/map.ts';
+import type { LiveScene } from './probes/probe.ts';
 import { Protection } from './protection.ts';
 import { withholderIn } from './secrets-on-disk.ts';
 import { Unread } from './unread.ts';
@@ -176,7 +176,7 @@ export class LiveSession {
     // Most hooks have nothing to say, and are spared the policy and its wording.
     if (!cases.stop && !cases.list.some(({ finding }) => finding.state === 'open' && isAlarm(finding)))
       return undefined;
-    const { decide } = await import('../policy/decide.ts');
+    const { decide } = await import('../engine/policy/decide.ts');
     return decide({
       session: call.session,
       // Without a journal, no prompt could lift a stop.

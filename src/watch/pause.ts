@@ -1,7 +1,7 @@
 import { existsSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { writeAtomically } from '../system/files.ts';
-import type { Project } from '../system/project.ts';
+import { writeAtomically } from '../base/system/files.ts';
+import type { Project } from '../base/system/project.ts';
 
 const marker = (project: Project): string => join(project.stateDir, 'paused');
 

@@ -1,9 +1,9 @@
 import { existsSync } from 'node:fs';
-import { checkpointInHook, type Limits, whyNoCheckpoints } from '../checkpoints/checkpoint.ts';
-import { isDamage, mend } from '../checkpoints/mend.ts';
-import type { Store } from '../checkpoints/store.ts';
 import type { Opening, Response } from '../events/response.ts';
-import type { Probe } from '../probes/probe.ts';
+import { checkpointInHook, type Limits, whyNoCheckpoints } from '../store/checkpoints/checkpoint.ts';
+import { isDamage, mend } from '../store/checkpoints/mend.ts';
+import type { Store } from '../store/checkpoints/store.ts';
+import type { Probe } from './probes/probe.ts';
 import { Unprotected } from './unprotected.ts';
 
 /** Sees to it that a live session has its checkpoints and its journal, or that the user hears otherwise. */

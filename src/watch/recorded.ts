@@ -1,5 +1,13 @@
+import { UserError } from '../base/system/errors.ts';
+import type { Project } from '../base/system/project.ts';
+import { count, oneLine } from '../base/text/plain.ts';
+import { Engine, type EngineState } from '../engine/engine.ts';
+import { type Advice, advise } from '../engine/policy/advice.ts';
+import { Tally } from '../engine/tally.ts';
+import { type Step, Timeline } from '../engine/timeline.ts';
 import type { ResponseEvent } from '../events/event.ts';
 import { DETECTOR_NAMES, type Finding, type Report } from '../events/finding.ts';
+import type { Settings } from '../events/settings/settings.ts';
 import {
   appendToJournal,
   type Header,
@@ -7,17 +15,9 @@ import {
   type JournalRecord,
   listJournals,
   readJournal,
-} from '../journal/journal.ts';
-import { RedactingReader } from '../journal/redacting-reader.ts';
-import { type Advice, advise } from '../policy/advice.ts';
-import type { Settings } from '../settings/settings.ts';
-import { UserError } from '../system/errors.ts';
-import type { Project } from '../system/project.ts';
-import { count, oneLine } from '../text/plain.ts';
-import { Engine, type EngineState } from './engine.ts';
+} from '../store/journal/journal.ts';
+import { RedactingReader } from '../store/journal/redacting-reader.ts';
 import { Follower } from './follower.ts';
-import { Tally } from './tally.ts';
-import { type Step, Timeline } from './timeline.ts';
 
 /** A live session, replayed from its journal. */
 export type Recorded = {

@@ -1,8 +1,8 @@
 import { readdirSync } from 'node:fs';
 import { resolve } from 'node:path';
-import { Withholder } from '../journal/withhold.ts';
-import { readStart } from '../system/files.ts';
-import { isKeyText, isSecretFile, KEY_FILE_BYTES } from '../text/secrets.ts';
+import { readStart } from '../base/system/files.ts';
+import { isKeyText, isSecretFile, KEY_FILE_BYTES } from '../base/text/secrets.ts';
+import { Withholder } from '../store/journal/withhold.ts';
 
 const MAX_ENV_FILES = 12;
 

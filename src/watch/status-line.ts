@@ -1,8 +1,8 @@
+import type { Project } from '../base/system/project.ts';
+import { oneLine } from '../base/text/plain.ts';
 import { isAlarm } from '../events/finding.ts';
-import { listJournals } from '../journal/journal.ts';
-import type { Settings } from '../settings/settings.ts';
-import type { Project } from '../system/project.ts';
-import { oneLine } from '../text/plain.ts';
+import type { Settings } from '../events/settings/settings.ts';
+import { listJournals } from '../store/journal/journal.ts';
 import { Follower } from './follower.ts';
 import { isPaused } from './pause.ts';
 

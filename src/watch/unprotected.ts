@@ -1,12 +1,12 @@
 // A session that runs without a journal or without checkpoints says so to the user, once.
 import { closeSync, existsSync, openSync } from 'node:fs';
 import { join } from 'node:path';
-import { codeOf, messageOf } from '../system/errors.ts';
-import { readIfExists, writeAtomically } from '../system/files.ts';
-import type { Host } from '../system/host.ts';
-import { fingerprint } from '../text/hash.ts';
-import { oneLine } from '../text/plain.ts';
-import { redact } from '../text/secrets.ts';
+import { codeOf, messageOf } from '../base/system/errors.ts';
+import { readIfExists, writeAtomically } from '../base/system/files.ts';
+import type { Host } from '../base/system/host.ts';
+import { fingerprint } from '../base/text/hash.ts';
+import { oneLine } from '../base/text/plain.ts';
+import { redact } from '../base/text/secrets.ts';
 
 /** The gravest first. Once one is known, those after it are no news. */
 const GAPS = ['journal', 'checkpoints', 'deadline'] as const;

@@ -1,8 +1,8 @@
 import { rmSync, statSync } from 'node:fs';
+import { readIfExists, writeAtomically } from '../base/system/files.ts';
+import { shortId } from '../base/text/hash.ts';
+import { asObject, parseJson } from '../base/text/json.ts';
 import type { ResponseEvent } from '../events/event.ts';
-import { readIfExists, writeAtomically } from '../system/files.ts';
-import { shortId } from '../text/hash.ts';
-import { asObject, parseJson } from '../text/json.ts';
 
 /** The model's reply during whose calls we spoke, and the response that is journalled once it has been read. */
 export type Words = { reply: string; said?: ResponseEvent };

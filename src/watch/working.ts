@@ -1,5 +1,5 @@
-import type { JournalRecord } from '../journal/journal.ts';
-import { isAlive } from '../system/lock.ts';
+import { isAlive } from '../base/system/lock.ts';
+import type { JournalRecord } from '../store/journal/journal.ts';
 import type { Recorded } from './recorded.ts';
 
 /** Without its process to ask, an agent counts as at work this long after its last sign: in a call, and between calls. */

@@ -1,7 +1,7 @@
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { applyInstall, planInstall } from '../../src/install/install.ts';
+import { applyInstall, planInstall } from '../../src/agents/install/install.ts';
 import { PLATEAU } from '../support/projects.ts';
 import { sandbox } from '../support/sandbox.ts';
 import { codex } from './rigs/codex.ts';

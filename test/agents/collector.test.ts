@@ -1,10 +1,10 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
-import { mergeSettings } from '../../src/settings/settings.ts';
-import { findProgram } from '../../src/system/programs.ts';
-import { findProject } from '../../src/system/project.ts';
-import { telemetryChecks } from '../../src/telemetry/checks.ts';
+import { findProgram } from '../../src/base/system/programs.ts';
+import { findProject } from '../../src/base/system/project.ts';
+import { mergeSettings } from '../../src/events/settings/settings.ts';
+import { telemetryChecks } from '../../src/watch/telemetry/checks.ts';
 import { fruitless, PLATEAU } from '../support/projects.ts';
 import { eventually, receiver } from '../support/receiver.ts';
 import { REPO, type Sandbox, sandbox } from '../support/sandbox.ts';

@@ -1,9 +1,9 @@
 import { readdirSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { expect, test } from 'vitest';
-import { listProjects } from '../../src/journal/projects.ts';
-import { askModel } from '../../src/judge/model.ts';
-import { readVerdict, VERDICT_SCHEMA } from '../../src/judge/verdict.ts';
+import { listProjects } from '../../src/store/journal/projects.ts';
+import { askModel } from '../../src/watch/judge/model.ts';
+import { readVerdict, VERDICT_SCHEMA } from '../../src/watch/judge/verdict.ts';
 import { DIGGING, scriptedJudge } from '../support/judge.ts';
 import { CLI, REPO, type Sandbox, sandbox } from '../support/sandbox.ts';
 import { claudeCode } from './rigs/claude-code.ts';

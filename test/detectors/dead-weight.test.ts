@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { inUnits, quantitiesOf } from '../../src/detectors/dead-weight/readings.ts';
-import { clip } from '../../src/text/plain.ts';
+import { clip } from '../../src/base/text/plain.ts';
+import { inUnits, quantitiesOf } from '../../src/engine/detectors/dead-weight/readings.ts';
 import { story } from '../support/story.ts';
 import { type Workshop, workshopTable } from '../support/workshop.ts';
 

@@ -3,9 +3,9 @@ import { dirname, join } from 'node:path';
 import fc from 'fast-check';
 import { parse } from 'smol-toml';
 import { expect, test } from 'vitest';
-import { applyInstall, planInstall } from '../../src/install/install.ts';
-import { addBlock, removeBlock } from '../../src/install/toml-block.ts';
-import { parseJsonFile } from '../../src/text/json-file.ts';
+import { applyInstall, planInstall } from '../../src/agents/install/install.ts';
+import { addBlock, removeBlock } from '../../src/agents/install/toml-block.ts';
+import { parseJsonFile } from '../../src/base/text/json-file.ts';
 import { type Sandbox, sandbox } from '../support/sandbox.ts';
 
 const THEIRS = '{ "hooks": [{ "type": "command", "command": "their-hook" }] }';

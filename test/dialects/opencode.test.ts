@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { expect, test } from 'vitest';
-import { faultsSince } from '../../src/system/faults.ts';
+import { faultsSince } from '../../src/base/system/faults.ts';
 import { HOOK } from '../support/claude-hooks.ts';
 import { hookOf, SESSION, uncommittedWork } from '../support/dialects.ts';
 import { REPO, type Sandbox, sandbox } from '../support/sandbox.ts';

@@ -1,9 +1,9 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { shellQuote } from '../../src/base/text/plain.ts';
 import { sqlDamage } from '../../src/evidence/destruction/sql.ts';
 import { matchesGlob, matchesWildcard } from '../../src/evidence/destruction/wildcards.ts';
 import { walkShell } from '../../src/evidence/shell/walk.ts';
-import { shellQuote } from '../../src/text/plain.ts';
 import { alarmsFor, workshop } from '../support/guard.ts';
 import { story } from '../support/story.ts';
 

@@ -1,8 +1,8 @@
 // The commands here are text. Nothing runs them.
 import { expect, test } from 'vitest';
+import { withinTime } from '../../src/base/system/time-limit.ts';
 import { LIMITS } from '../../src/evidence/shell/budget.ts';
 import { walkShell } from '../../src/evidence/shell/walk.ts';
-import { withinTime } from '../../src/system/time-limit.ts';
 import { alarmsFor, workshop } from '../support/guard.ts';
 
 const loops = (body: string) => `${'for a in 1 2 3 4 5 6 7 8 9; do '.repeat(3)}${body}${'; done'.repeat(3)}`;

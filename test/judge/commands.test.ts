@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { backOff, readBackOff } from '../../src/judge/back-off.ts';
+import { backOff, readBackOff } from '../../src/watch/judge/back-off.ts';
 import { claudeHooks } from '../support/claude-hooks.ts';
 import { DIGGING, HEALTHY, scriptedJudge } from '../support/judge.ts';
 import { sandbox } from '../support/sandbox.ts';

@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { readBackOff } from '../../src/judge/back-off.ts';
+import { readBackOff } from '../../src/watch/judge/back-off.ts';
 import { claudeHooks } from '../support/claude-hooks.ts';
 import { DIGGING, eventually, HEALTHY, judged, scriptedJudge } from '../support/judge.ts';
 import { type Sandbox, sandbox } from '../support/sandbox.ts';

@@ -1,10 +1,10 @@
 import { describe, expect, test } from 'vitest';
-import { endpointOf } from '../../src/judge/endpoint.ts';
-import { askModel } from '../../src/judge/model.ts';
-import { VERDICT_SCHEMA } from '../../src/judge/verdict.ts';
-import type { JudgeSettings } from '../../src/settings/judge.ts';
-import { checkSettings } from '../../src/settings/schema.ts';
-import { isAlive } from '../../src/system/lock.ts';
+import { isAlive } from '../../src/base/system/lock.ts';
+import type { JudgeSettings } from '../../src/events/settings/judge.ts';
+import { checkSettings } from '../../src/events/settings/schema.ts';
+import { endpointOf } from '../../src/watch/judge/endpoint.ts';
+import { askModel } from '../../src/watch/judge/model.ts';
+import { VERDICT_SCHEMA } from '../../src/watch/judge/verdict.ts';
 import { scriptedAnthropic } from '../agents/rigs/anthropic.ts';
 import { eventually, scriptedJudge } from '../support/judge.ts';
 import { sandbox } from '../support/sandbox.ts';

@@ -1,10 +1,10 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { questionAbout } from '../../src/judge/question.ts';
-import { faultInRewrite } from '../../src/judge/rewrite.ts';
-import { estimateTokens } from '../../src/judge/tokens.ts';
-import { readVerdict } from '../../src/judge/verdict.ts';
-import type { Step } from '../../src/watch/timeline.ts';
+import type { Step } from '../../src/engine/timeline.ts';
+import { questionAbout } from '../../src/watch/judge/question.ts';
+import { faultInRewrite } from '../../src/watch/judge/rewrite.ts';
+import { estimateTokens } from '../../src/watch/judge/tokens.ts';
+import { readVerdict } from '../../src/watch/judge/verdict.ts';
 import { DIGGING, HEALTHY } from '../support/judge.ts';
 
 const run = (step: number, command: string, output: string): Step => ({

@@ -1,9 +1,9 @@
 import { appendFileSync, chmodSync, readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test, vi } from 'vitest';
-import { readLedger } from '../../src/ledger/ledger.ts';
-import type { PruneReport } from '../../src/ledger/prune.ts';
-import { findProject } from '../../src/system/project.ts';
+import { findProject } from '../../src/base/system/project.ts';
+import { readLedger } from '../../src/remedies/prune/ledger.ts';
+import type { PruneReport } from '../../src/remedies/prune/prune.ts';
 import { claudeHooks } from '../support/claude-hooks.ts';
 import { CLI, type Files, sandbox } from '../support/sandbox.ts';
 

@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest';
-import { effectBeside, type LedgerEntry } from '../../src/ledger/ledger.ts';
-import { ReadAgain, Scale } from '../../src/ledger/scale.ts';
-import { lastQuantity } from '../../src/ledger/score.ts';
-import type { Quantity } from '../../src/text/quantities.ts';
+import type { Quantity } from '../../src/base/text/quantities.ts';
+import { effectBeside, type LedgerEntry } from '../../src/remedies/prune/ledger.ts';
+import { ReadAgain, Scale } from '../../src/remedies/prune/scale.ts';
+import { lastQuantity } from '../../src/remedies/prune/score.ts';
 import { sandbox } from '../support/sandbox.ts';
 
 function read(outputs: string[], scale = new Scale('metric')): { values: number[]; doubts: boolean[] } {

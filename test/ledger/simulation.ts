@@ -1,7 +1,7 @@
-import type { Candidate } from '../../src/ledger/candidates.ts';
-import type { Direction, Verdict } from '../../src/ledger/ledger.ts';
-import { type Failure, MetricFailed, type MinEffect, Sampler } from '../../src/ledger/sampler.ts';
-import { search, VERDICTS } from '../../src/ledger/search.ts';
+import type { Candidate } from '../../src/remedies/prune/candidates.ts';
+import type { Direction, Verdict } from '../../src/remedies/prune/ledger.ts';
+import { type Failure, MetricFailed, type MinEffect, Sampler } from '../../src/remedies/prune/sampler.ts';
+import { search, VERDICTS } from '../../src/remedies/prune/search.ts';
 
 type Has = (change: number) => boolean;
 type Chance = { normal(): number; uniform(): number; run: number };

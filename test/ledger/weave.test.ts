@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { lastQuantity } from '../../src/ledger/score.ts';
-import { Weave } from '../../src/ledger/weave.ts';
+import { lastQuantity } from '../../src/remedies/prune/score.ts';
+import { Weave } from '../../src/remedies/prune/weave.ts';
 
 const lastNumber = (output: string) => lastQuantity(output)?.value;
 const file = (text: string | null, mode = '100644') => (text === null ? null : { bytes: Buffer.from(text), mode });

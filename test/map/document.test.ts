@@ -1,10 +1,10 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { codeGraph } from '../../src/code/graph.ts';
-import { parseMap, withHeader } from '../../src/map/document.ts';
-import { redraft } from '../../src/map/redraft.ts';
-import { asProse } from '../../src/map/render.ts';
-import { survey } from '../../src/map/survey.ts';
+import { codeGraph } from '../../src/evidence/code/graph.ts';
+import { redraft } from '../../src/remedies/map/redraft.ts';
+import { asProse } from '../../src/remedies/map/render.ts';
+import { parseMap, withHeader } from '../../src/watch/map/document.ts';
+import { survey } from '../../src/watch/map/survey.ts';
 import { SOLVER } from './support.ts';
 
 const PIECES = [

@@ -1,7 +1,7 @@
 import { symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { PURPOSE_GAP, STAGE_GAP } from '../../src/map/render.ts';
+import { PURPOSE_GAP, STAGE_GAP } from '../../src/remedies/map/render.ts';
 import { scriptedJudge } from '../support/judge.ts';
 import { sandbox } from '../support/sandbox.ts';
 import { alarms, change, draft, largeProject, MAP, mapped, SOLVER, WITH_ANNEAL } from './support.ts';

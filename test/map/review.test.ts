@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest';
-import { appendToLedger, type LedgerEntry } from '../../src/ledger/ledger.ts';
-import { PURPOSE_GAP } from '../../src/map/render.ts';
-import type { Review } from '../../src/map/review.ts';
-import { findProject } from '../../src/system/project.ts';
+import { findProject } from '../../src/base/system/project.ts';
+import { PURPOSE_GAP } from '../../src/remedies/map/render.ts';
+import type { Review } from '../../src/remedies/map/review.ts';
+import { appendToLedger, type LedgerEntry } from '../../src/remedies/prune/ledger.ts';
 import { scriptedJudge } from '../support/judge.ts';
 import type { Sandbox } from '../support/sandbox.ts';
 import { change, draft, MAP, mapped, SOLVER, WITH_ANNEAL } from './support.ts';

@@ -1,6 +1,6 @@
-import { checkMap } from '../../src/map/check.ts';
-import { draftMap } from '../../src/map/draft.ts';
-import { findProject } from '../../src/system/project.ts';
+import { findProject } from '../../src/base/system/project.ts';
+import { draftMap } from '../../src/remedies/map/draft.ts';
+import { checkMap } from '../../src/watch/map/check.ts';
 import { type Files, type Sandbox, sandbox } from '../support/sandbox.ts';
 
 export const MAP = 'docs/algorithm-map.md';

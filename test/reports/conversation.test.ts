@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { CONVERSATION_WORDING } from '../../src/policy/wording/conversation.ts';
+import { CONVERSATION_WORDING } from '../../src/engine/policy/wording/conversation.ts';
 import { type Story, story } from '../support/story.ts';
 
 const found = async (session: Story, name: string) =>

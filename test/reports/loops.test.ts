@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { DIGGING_WORDING } from '../../src/policy/wording/digging.ts';
+import { DIGGING_WORDING } from '../../src/engine/policy/wording/digging.ts';
 import { liveAndSaved, RED, verdicts } from '../support/workshop.ts';
 
 // Loops that users of other agents reported, and healthy work that those agents' detectors stopped.

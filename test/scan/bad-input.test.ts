@@ -4,7 +4,7 @@ import { describe, expect, test } from 'vitest';
 import { hunkEdits, patchEdits, searchReplaceEdits } from '../../src/agents/patch.ts';
 import { MAX_RECORD_BYTES } from '../../src/agents/saved-bytes.ts';
 import { membersOf } from '../../src/agents/saved-json.ts';
-import { findSessions } from '../../src/scan/find.ts';
+import { findSessions } from '../../src/watch/scan/find.ts';
 import { SAMPLES, sampleText } from './samples.ts';
 import { fixtureText, jsonl, scratch, sessionsAt, sessionsIn, story, transcript } from './support.ts';
 

@@ -10,8 +10,8 @@ import {
 } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { parseWhen } from '../../src/cli/scan-dates.ts';
-import { spentOn } from '../../src/scan/totals.ts';
+import { parseWhen } from '../../src/fronts/cli/scan-dates.ts';
+import { spentOn } from '../../src/watch/scan/totals.ts';
 import { REPO } from '../support/sandbox.ts';
 import { SAMPLES, sampleText } from './samples.ts';
 import { fixtureText, scratch, transcript } from './support.ts';

@@ -1,8 +1,8 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { findSessions } from '../../src/scan/find.ts';
-import { readSessions } from '../../src/scan/read.ts';
-import { hostFrom } from '../../src/system/host.ts';
+import { hostFrom } from '../../src/base/system/host.ts';
+import { findSessions } from '../../src/watch/scan/find.ts';
+import { readSessions } from '../../src/watch/scan/read.ts';
 import { REPO, sandbox } from '../support/sandbox.ts';
 
 export const fixture = (path) => join(REPO, 'test/fixtures/saved', path);

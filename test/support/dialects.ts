@@ -1,9 +1,9 @@
 import { appendFileSync, mkdirSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect } from 'vitest';
-import { journalPath, readJournal } from '../../src/journal/journal.ts';
-import { faultsSince } from '../../src/system/faults.ts';
-import { findProject } from '../../src/system/project.ts';
+import { faultsSince } from '../../src/base/system/faults.ts';
+import { findProject } from '../../src/base/system/project.ts';
+import { journalPath, readJournal } from '../../src/store/journal/journal.ts';
 import { type Answer, HOOK } from './claude-hooks.ts';
 import type { Sandbox } from './sandbox.ts';
 

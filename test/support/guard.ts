@@ -1,9 +1,9 @@
 import { join } from 'node:path';
+import { Engine } from '../../src/engine/engine.ts';
 import type { CallEvent } from '../../src/events/event.ts';
 import { isAlarm } from '../../src/events/finding.ts';
+import { mergeSettings, type PartialSettings } from '../../src/events/settings/settings.ts';
 import type { Tool } from '../../src/events/tool.ts';
-import { mergeSettings, type PartialSettings } from '../../src/settings/settings.ts';
-import { Engine } from '../../src/watch/engine.ts';
 import { examine, probesWith } from '../../src/watch/examine.ts';
 import { type Sandbox, sandbox } from './sandbox.ts';
 

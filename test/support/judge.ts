@@ -1,9 +1,9 @@
 import { vi } from 'vitest';
-import { journalPath } from '../../src/journal/journal.ts';
-import { judgeLockPath } from '../../src/judge/log.ts';
-import { readLines } from '../../src/system/lines.ts';
-import { isLocked } from '../../src/system/lock.ts';
-import { findProject } from '../../src/system/project.ts';
+import { readLines } from '../../src/base/system/lines.ts';
+import { isLocked } from '../../src/base/system/lock.ts';
+import { findProject } from '../../src/base/system/project.ts';
+import { journalPath } from '../../src/store/journal/journal.ts';
+import { judgeLockPath } from '../../src/watch/judge/log.ts';
 import { type Json, serveJson } from '../agents/rigs/server.ts';
 import type { Sandbox } from './sandbox.ts';
 

@@ -1,8 +1,8 @@
 import { describe, expect, test } from 'vitest';
 import type { Event, ResultEvent } from '../../src/events/event.ts';
 import { type DetectorName, type Finding, isAlarm } from '../../src/events/finding.ts';
+import { mergeSettings, type PartialSettings } from '../../src/events/settings/settings.ts';
 import type { Tool } from '../../src/events/tool.ts';
-import { mergeSettings, type PartialSettings } from '../../src/settings/settings.ts';
 import { Audit } from '../../src/watch/audit.ts';
 
 /** A session written step by step, as a saved one would read. */

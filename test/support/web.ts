@@ -1,7 +1,7 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, onTestFinished, vi } from 'vitest';
-import type { Overview, SessionList } from '../../src/web/model.ts';
+import type { Overview, SessionList } from '../../src/fronts/web/model.ts';
 import { claudeHooks } from './claude-hooks.ts';
 import { fruitless } from './projects.ts';
 import { CLI, REPO, type Sandbox } from './sandbox.ts';

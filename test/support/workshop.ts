@@ -1,8 +1,8 @@
 import { describe } from 'vitest';
+import { fingerprint } from '../../src/base/text/hash.ts';
 import type { CallEvent, ResultEvent } from '../../src/events/event.ts';
 import type { DetectorName } from '../../src/events/finding.ts';
 import type { Tool } from '../../src/events/tool.ts';
-import { fingerprint } from '../../src/text/hash.ts';
 import { detectorTable, Story } from './story.ts';
 
 /** A story that keeps its files, so that it can be told as a live session, with checkpoints, or as a saved one. */

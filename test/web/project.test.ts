@@ -2,10 +2,10 @@ import { mkdirSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import type { ProjectView } from '../../src/web/model.ts';
-import { parseFlowchart } from '../../src/web/project/flowchart.ts';
-import { layOut } from '../../src/web/project/layout.ts';
-import { readMap } from '../../src/web/project/map.ts';
+import type { ProjectView } from '../../src/fronts/web/model.ts';
+import { parseFlowchart } from '../../src/fronts/web/project/flowchart.ts';
+import { layOut } from '../../src/fronts/web/project/layout.ts';
+import { readMap } from '../../src/fronts/web/project/map.ts';
 import { type Sandbox, sandbox } from '../support/sandbox.ts';
 import { measuredProject, serve } from '../support/web.ts';
 

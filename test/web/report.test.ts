@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import fc from 'fast-check';
 import { h } from 'preact';
 import { expect, test } from 'vitest';
-import { toHtml } from '../../src/web/report/html.ts';
+import { toHtml } from '../../src/fronts/web/report/html.ts';
 import { type Sandbox, sandbox } from '../support/sandbox.ts';
 import { EXAMPLES, MARKUP, SECRETS, saveUnrulySession, serve } from '../support/web.ts';
 

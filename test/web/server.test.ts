@@ -2,9 +2,9 @@ import { appendFileSync, chmodSync, readFileSync, writeFileSync } from 'node:fs'
 import { request } from 'node:http';
 import { join } from 'node:path';
 import { describe, expect, test, vi } from 'vitest';
-import { journalPath } from '../../src/journal/journal.ts';
-import { findProject } from '../../src/system/project.ts';
-import type { Overview, SessionList } from '../../src/web/model.ts';
+import { findProject } from '../../src/base/system/project.ts';
+import type { Overview, SessionList } from '../../src/fronts/web/model.ts';
+import { journalPath } from '../../src/store/journal/journal.ts';
 import { claudeHooks } from '../support/claude-hooks.ts';
 import { PLATEAU } from '../support/projects.ts';
 import { type Sandbox, sandbox } from '../support/sandbox.ts';

@@ -21,7 +21,7 @@ await build({
 });
 await build({
   ...COMMON,
-  entryPoints: ['src/syntax/data-formats.ts'],
+  entryPoints: ['src/evidence/syntax/data-formats.ts'],
   outfile: 'dist/grammars/data-formats.cjs',
   format: 'cjs',
   minifyWhitespace: true,

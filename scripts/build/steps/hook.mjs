@@ -7,9 +7,9 @@ import { COMMON } from '../options.mjs';
 
 /** Large, and used by more than one bundle. */
 const SHARED_LIBRARIES = ['unbash'];
-const SECRETS = resolve('src/hook/secrets.ts');
+const SECRETS = resolve('src/fronts/hook/secrets.ts');
 
-const waiting = new Map([['hook.cjs', resolve('src/hook/run.ts')]]);
+const waiting = new Map([['hook.cjs', resolve('src/fronts/hook/run.ts')]]);
 
 function apart(name, source) {
   const file = `hook-${name}.cjs`;
@@ -56,4 +56,9 @@ for (const [file, source] of waiting) {
   const code = outputFiles[0].text.replace(/[\u0080-\uffff]/g, escaped);
   writeFileSync(`dist/${file}`, `(function(module,require,__filename){${STRICT_WITH_URL}${code}\n})`);
 }
-await build({ ...options, minify: false, entryPoints: ['src/hook/launcher.ts'], outfile: 'dist/stopdigging-hook.cjs' });
+await build({
+  ...options,
+  minify: false,
+  entryPoints: ['src/fronts/hook/launcher.ts'],
+  outfile: 'dist/stopdigging-hook.cjs',
+});

@@ -5,7 +5,7 @@ import { build } from 'vite';
 await build({
   configFile: false,
   envDir: false,
-  root: 'src/web/client',
+  root: 'src/fronts/web/client',
   logLevel: 'warn',
   // Test runs set NODE_ENV, which would otherwise give them another page than users get.
   oxc: { jsx: { runtime: 'automatic', importSource: 'preact', development: false } },

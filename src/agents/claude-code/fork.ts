@@ -1,12 +1,12 @@
 import { randomUUID } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { UserError } from '../../base/system/errors.ts';
+import { readIfExists, writeAtomically } from '../../base/system/files.ts';
+import { readLines } from '../../base/system/lines.ts';
+import { shortId } from '../../base/text/hash.ts';
+import { asArray, asObject, asString, asText, type JsonObject, parseJson, textOfBlocks } from '../../base/text/json.ts';
 import type { CallEvent, PromptEvent } from '../../events/event.ts';
-import { UserError } from '../../system/errors.ts';
-import { readIfExists, writeAtomically } from '../../system/files.ts';
-import { readLines } from '../../system/lines.ts';
-import { shortId } from '../../text/hash.ts';
-import { asArray, asObject, asString, asText, type JsonObject, parseJson, textOfBlocks } from '../../text/json.ts';
 import type { Cut, Fork, Forker, SourceSession } from '../forker.ts';
 
 type Row = JsonObject;

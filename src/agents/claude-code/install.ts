@@ -1,7 +1,7 @@
 import { join } from 'node:path';
-import { readIfExists } from '../../system/files.ts';
-import type { Host } from '../../system/host.ts';
-import { asObject, type JsonObject, parseJson } from '../../text/json.ts';
+import { readIfExists } from '../../base/system/files.ts';
+import type { Host } from '../../base/system/host.ts';
+import { asObject, type JsonObject, parseJson } from '../../base/text/json.ts';
 import type { Check, Installer, Placement, Target } from '../installer.ts';
 import { pluginPlacements } from './plugin.ts';
 import { configDir, pluginDir } from './spelling.ts';

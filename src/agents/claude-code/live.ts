@@ -1,10 +1,10 @@
+import { readFrom } from '../../base/system/files.ts';
+import type { Env } from '../../base/system/host.ts';
+import { readLines } from '../../base/system/lines.ts';
+import { shortId } from '../../base/text/hash.ts';
+import { asArray, asNumber, asObject, asString, asText, type JsonObject, textOfBlocks } from '../../base/text/json.ts';
 import type { CallEvent, Event, ResultEvent } from '../../events/event.ts';
 import type { Action, Opening, Response } from '../../events/response.ts';
-import { readFrom } from '../../system/files.ts';
-import type { Env } from '../../system/host.ts';
-import { readLines } from '../../system/lines.ts';
-import { shortId } from '../../text/hash.ts';
-import { asArray, asNumber, asObject, asString, asText, type JsonObject, textOfBlocks } from '../../text/json.ts';
 import type { HookCall, LiveAgent } from '../live.ts';
 import { slashCommands } from './spelling.ts';
 import { isMachinePrompt, readStatus, toTool } from './tools.ts';

@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { distPath } from '../../system/assets.ts';
+import { distPath } from '../../base/system/assets.ts';
 import type { Placement } from '../installer.ts';
 
 const COMMANDS = {

@@ -1,4 +1,4 @@
-import { asObject, isObject, type JsonObject, parseJson } from '../../text/json.ts';
+import { asObject, isObject, type JsonObject, parseJson } from '../../base/text/json.ts';
 import { parseLine } from '../saved-bytes.ts';
 
 const BOOKKEEPING =

@@ -1,5 +1,5 @@
+import { asArray, asNumber, asObject, asString, asText, type JsonObject, textOfBlocks } from '../../base/text/json.ts';
 import type { FileEdit } from '../../events/tool.ts';
-import { asArray, asNumber, asObject, asString, asText, type JsonObject, textOfBlocks } from '../../text/json.ts';
 import { isUniqueId, timeOf } from '../saved.ts';
 import { between, withPictures } from '../saved-chat.ts';
 import { amount, type Recorder, type Result } from '../saved-recorder.ts';

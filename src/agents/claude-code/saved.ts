@@ -1,7 +1,7 @@
 import { basename, dirname, join } from 'node:path';
+import { listIfExists } from '../../base/system/files.ts';
+import { asString, asText, isObject } from '../../base/text/json.ts';
 import type { Event } from '../../events/event.ts';
-import { listIfExists } from '../../system/files.ts';
-import { asString, asText, isObject } from '../../text/json.ts';
 import { type Gaps, type Identity, type SavedFile, type SavedFormat, timeOf } from '../saved.ts';
 import { chunksOf, recordsOf } from '../saved-bytes.ts';
 import type { Glimpse } from '../saved-glimpse.ts';

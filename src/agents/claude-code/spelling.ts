@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
+import type { Host } from '../../base/system/host.ts';
 import type { Spelling } from '../../events/spelling.ts';
-import type { Host } from '../../system/host.ts';
 
 export const configDir = ({ env, home }: Host): string => env.CLAUDE_CONFIG_DIR || join(home, '.claude');
 

@@ -1,6 +1,6 @@
+import { asArray, asObject, asString, asText, type JsonObject } from '../../base/text/json.ts';
 import type { ResultEvent } from '../../events/event.ts';
 import type { FileEdit, Tool } from '../../events/tool.ts';
-import { asArray, asObject, asString, asText, type JsonObject } from '../../text/json.ts';
 
 /** Shared by the hook and the reader of saved sessions, so that both see the same events. */
 export function toTool(name: string, input: JsonObject, cwd?: string): Tool {

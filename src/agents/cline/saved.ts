@@ -1,8 +1,8 @@
 import { basename, dirname, join } from 'node:path';
+import type { Host } from '../../base/system/host.ts';
+import { asObject, asString, asText, type JsonObject } from '../../base/text/json.ts';
+import { clip, stripEscapes } from '../../base/text/plain.ts';
 import type { Event } from '../../events/event.ts';
-import type { Host } from '../../system/host.ts';
-import { asObject, asString, asText, type JsonObject } from '../../text/json.ts';
-import { clip, stripEscapes } from '../../text/plain.ts';
 import { type Gaps, type SavedFormat, type Source, timeOf } from '../saved.ts';
 import { chunksOf } from '../saved-bytes.ts';
 import { argumentsOf } from '../saved-chat.ts';

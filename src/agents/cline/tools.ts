@@ -1,6 +1,6 @@
+import { asText, type JsonObject } from '../../base/text/json.ts';
 import type { ResultEvent } from '../../events/event.ts';
 import type { Tool } from '../../events/tool.ts';
-import { asText, type JsonObject } from '../../text/json.ts';
 import { editTool, otherTool, readTool } from '../editor-tool.ts';
 import { hunkEdits, patchEdits, searchReplaceEdits } from '../patch.ts';
 

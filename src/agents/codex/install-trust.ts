@@ -3,11 +3,11 @@ import { spawn } from 'node:child_process';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { parse } from 'smol-toml';
-import { messageOf } from '../../system/errors.ts';
-import { readIfExists } from '../../system/files.ts';
-import type { Host } from '../../system/host.ts';
-import { findProgram } from '../../system/programs.ts';
-import { asArray, asObject, asText, type JsonObject, parseJson } from '../../text/json.ts';
+import { messageOf } from '../../base/system/errors.ts';
+import { readIfExists } from '../../base/system/files.ts';
+import type { Host } from '../../base/system/host.ts';
+import { findProgram } from '../../base/system/programs.ts';
+import { asArray, asObject, asText, type JsonObject, parseJson } from '../../base/text/json.ts';
 import type { Check } from '../installer.ts';
 
 const TIMEOUT_MS = 60_000;

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
-import type { Host } from '../../system/host.ts';
-import type { JsonObject } from '../../text/json.ts';
+import type { Host } from '../../base/system/host.ts';
+import type { JsonObject } from '../../base/text/json.ts';
 import type { Installer, Placement, Target } from '../installer.ts';
 
 /** In seconds. Codex allows no more than 3 for the last two. A change here makes every user trust the hooks again. */

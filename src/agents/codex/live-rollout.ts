@@ -1,7 +1,16 @@
 // What Codex's hooks leave out, from the end of its rollout: exit codes, the session's folder and failed calls.
+
+import { readLines } from '../../base/system/lines.ts';
+import {
+  asNumber,
+  asObject,
+  asString,
+  asText,
+  type JsonObject,
+  parseJson,
+  textOfBlocks,
+} from '../../base/text/json.ts';
 import type { CallEvent, Event, ResultEvent } from '../../events/event.ts';
-import { readLines } from '../../system/lines.ts';
-import { asNumber, asObject, asString, asText, type JsonObject, parseJson, textOfBlocks } from '../../text/json.ts';
 import { latestRecords, pause, startOf, timeOfRecord } from '../live-tail.ts';
 import { exited, readStatus } from './tools.ts';
 

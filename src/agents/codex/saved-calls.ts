@@ -1,6 +1,6 @@
+import { asNumber, asObject, asString, asText, type JsonObject, textOfBlocks } from '../../base/text/json.ts';
+import { clip } from '../../base/text/plain.ts';
 import type { FileEdit } from '../../events/tool.ts';
-import { asNumber, asObject, asString, asText, type JsonObject, textOfBlocks } from '../../text/json.ts';
-import { clip } from '../../text/plain.ts';
 import { updateEdits } from '../patch.ts';
 import { argumentsOf } from '../saved-chat.ts';
 import { amount, type Recorder } from '../saved-recorder.ts';

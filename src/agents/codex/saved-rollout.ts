@@ -1,4 +1,4 @@
-import { asArray, asObject, asString, asText, isObject, type JsonObject, textOfBlocks } from '../../text/json.ts';
+import { asArray, asObject, asString, asText, isObject, type JsonObject, textOfBlocks } from '../../base/text/json.ts';
 import { type SavedFile, timeOf } from '../saved.ts';
 import { parseLine } from '../saved-bytes.ts';
 import { withPictures } from '../saved-chat.ts';

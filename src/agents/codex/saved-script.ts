@@ -1,5 +1,5 @@
+import type { JsonObject } from '../../base/text/json.ts';
 import type { Tool } from '../../events/tool.ts';
-import type { JsonObject } from '../../text/json.ts';
 import { toTool } from './tools.ts';
 
 export type ScriptCall = { name: string; tool: Tool };

@@ -1,7 +1,7 @@
 import { dirname, join } from 'node:path';
+import { listIfExists } from '../../base/system/files.ts';
+import { asObject, asString, textOfBlocks } from '../../base/text/json.ts';
 import type { Event } from '../../events/event.ts';
-import { listIfExists } from '../../system/files.ts';
-import { asObject, asString, textOfBlocks } from '../../text/json.ts';
 import { type Gaps, type Identity, type SavedFile, type SavedFormat, timeOf } from '../saved.ts';
 import { chunksOf, recordsOf } from '../saved-bytes.ts';
 import { between } from '../saved-chat.ts';

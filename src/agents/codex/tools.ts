@@ -1,8 +1,7 @@
+import { asArray, asNumber, asObject, asString, asText, type JsonObject, parseJson } from '../../base/text/json.ts';
+import { shellQuote } from '../../base/text/plain.ts';
 import type { ResultEvent } from '../../events/event.ts';
 import type { Tool } from '../../events/tool.ts';
-import { asArray, asNumber, asObject, asString, asText, type JsonObject, parseJson } from '../../text/json.ts';
-
-import { shellQuote } from '../../text/plain.ts';
 import { otherTool, readTool, shellTool } from '../editor-tool.ts';
 import { patchEdits } from '../patch.ts';
 

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
+import { asObject, asString, asText, type JsonObject } from '../../base/text/json.ts';
 import type { Event } from '../../events/event.ts';
 import type { Tool } from '../../events/tool.ts';
-import { asObject, asString, asText, type JsonObject } from '../../text/json.ts';
 import { type Gaps, type SavedFormat, type Source, timeOf } from '../saved.ts';
 import { chunksOf, recordsOf } from '../saved-bytes.ts';
 import { amount, Recorder, type Result } from '../saved-recorder.ts';

@@ -1,6 +1,6 @@
+import { asString, asText, type JsonObject } from '../../base/text/json.ts';
 import type { ResultEvent } from '../../events/event.ts';
 import type { Tool } from '../../events/tool.ts';
-import { asString, asText, type JsonObject } from '../../text/json.ts';
 import { editorTool, otherTool, shellTool } from '../editor-tool.ts';
 import { patchEdits } from '../patch.ts';
 

@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
-import { writeAtomically } from '../../system/files.ts';
-import { asArray, asObject, asText } from '../../text/json.ts';
+import { writeAtomically } from '../../base/system/files.ts';
+import { asArray, asObject, asText } from '../../base/text/json.ts';
 import { asLines, cutBefore, matchPrompts, type Step, type Typed, transcriptRows } from '../fork-cut.ts';
 import type { Cut, Fork, Forker, SourceSession } from '../forker.ts';
 import { timeOfRecord } from '../live-tail.ts';

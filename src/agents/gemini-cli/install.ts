@@ -1,9 +1,9 @@
 import { dirname, join } from 'node:path';
-import { readIfExists } from '../../system/files.ts';
-import type { Host } from '../../system/host.ts';
-import { realPath } from '../../system/project.ts';
-import { asArray, asObject, type JsonObject } from '../../text/json.ts';
-import { parseJsonFile } from '../../text/json-file.ts';
+import { readIfExists } from '../../base/system/files.ts';
+import type { Host } from '../../base/system/host.ts';
+import { realPath } from '../../base/system/project.ts';
+import { asArray, asObject, type JsonObject } from '../../base/text/json.ts';
+import { parseJsonFile } from '../../base/text/json-file.ts';
 import type { Check, Installer, Placement, Target } from '../installer.ts';
 
 const NAME = 'stopdigging';

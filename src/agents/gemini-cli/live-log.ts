@@ -1,10 +1,10 @@
 // What Gemini CLI's hooks leave out, from the end of its session log: call ids, subagents and calls that never ran.
 import { statSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
+import { listIfExists } from '../../base/system/files.ts';
+import { readLines } from '../../base/system/lines.ts';
+import { asArray, asObject, asString, asText, type JsonObject } from '../../base/text/json.ts';
 import type { Event } from '../../events/event.ts';
-import { listIfExists } from '../../system/files.ts';
-import { readLines } from '../../system/lines.ts';
-import { asArray, asObject, asString, asText, type JsonObject } from '../../text/json.ts';
 import { latestRecords, timeOfRecord } from '../live-tail.ts';
 import { readRecordedCall, spokenText, tokensOf, toTool } from './tools.ts';
 

@@ -2,7 +2,7 @@
 // and the model gets no history. It does wait for the prompt's hook, so after a rewind the hook waits for the session.
 import { existsSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { asObject, type JsonObject } from '../../text/json.ts';
+import { asObject, type JsonObject } from '../../base/text/json.ts';
 import { latestRecords, pause } from '../live-tail.ts';
 
 const WAIT = { limitMs: 20_000, stepMs: 50, afterMs: 250 };

@@ -1,9 +1,9 @@
+import type { Env } from '../../base/system/host.ts';
+import { fingerprint, shortId } from '../../base/text/hash.ts';
+import { asObject, asString, asText, type JsonObject, textOfBlocks } from '../../base/text/json.ts';
 import type { CallEvent, Event, ResultEvent } from '../../events/event.ts';
 import type { Action, Opening, Response } from '../../events/response.ts';
 import { editedPaths, type Tool } from '../../events/tool.ts';
-import type { Env } from '../../system/host.ts';
-import { fingerprint, shortId } from '../../text/hash.ts';
-import { asObject, asString, asText, type JsonObject, textOfBlocks } from '../../text/json.ts';
 import type { HookCall, Known, LiveAgent } from '../live.ts';
 import { agentPid, agentProcess } from '../live-process.ts';
 import { closingWords, findCall, readTranscript } from './live-log.ts';

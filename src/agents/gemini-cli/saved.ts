@@ -1,8 +1,8 @@
 import { basename, dirname, join } from 'node:path';
+import { readIfExists } from '../../base/system/files.ts';
+import { asArray, asObject, asString, asText, type JsonObject, parseJson } from '../../base/text/json.ts';
 import type { Event } from '../../events/event.ts';
 import { editedPaths } from '../../events/tool.ts';
-import { readIfExists } from '../../system/files.ts';
-import { asArray, asObject, asString, asText, type JsonObject, parseJson } from '../../text/json.ts';
 import { type Gaps, type Identity, type SavedFile, type SavedFormat, timeOf } from '../saved.ts';
 import { chunksOf, recordsOf } from '../saved-bytes.ts';
 import type { Glimpse } from '../saved-glimpse.ts';

@@ -1,6 +1,6 @@
+import { asArray, asNumber, asObject, asString, asText, type JsonObject, textOfBlocks } from '../../base/text/json.ts';
 import type { ResultEvent } from '../../events/event.ts';
 import type { Tool } from '../../events/tool.ts';
-import { asArray, asNumber, asObject, asString, asText, type JsonObject, textOfBlocks } from '../../text/json.ts';
 import { editTool, otherTool, readTool, replaceEdit, shellTool } from '../editor-tool.ts';
 
 export function toTool(name: string, input: JsonObject, cwd?: string): Tool {

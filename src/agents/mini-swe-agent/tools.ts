@@ -1,5 +1,5 @@
+import { asNumber, asObject, asText, parseJson } from '../../base/text/json.ts';
 import type { ResultEvent } from '../../events/event.ts';
-import { asNumber, asObject, asText, parseJson } from '../../text/json.ts';
 import { between } from '../saved-chat.ts';
 
 const FENCE = /```(?:bash|mswea_bash_command)[ \t]*\r?\n/;

@@ -1,12 +1,12 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { distPath } from '../../system/assets.ts';
-import { faultsSince } from '../../system/faults.ts';
-import { readIfExists } from '../../system/files.ts';
-import type { Host } from '../../system/host.ts';
-import type { JsonObject } from '../../text/json.ts';
-import { ago } from '../../text/plain.ts';
+import { distPath } from '../../base/system/assets.ts';
+import { faultsSince } from '../../base/system/faults.ts';
+import { readIfExists } from '../../base/system/files.ts';
+import type { Host } from '../../base/system/host.ts';
+import type { JsonObject } from '../../base/text/json.ts';
+import { ago } from '../../base/text/plain.ts';
 import type { Check, Installer, Placement, Target } from '../installer.ts';
 import { SECOND_ENGINE } from './live.ts';
 

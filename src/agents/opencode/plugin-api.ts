@@ -1,5 +1,5 @@
 // The little of OpenCode's plugin interface that is used. Its own package would have to be installed beside the plugin.
-import type { JsonObject } from '../../text/json.ts';
+import type { JsonObject } from '../../base/text/json.ts';
 
 export type Part = JsonObject & {
   type: string;

@@ -1,6 +1,6 @@
 import { spawn, spawnSync } from 'node:child_process';
+import { asObject, type JsonObject, parseJson } from '../../base/text/json.ts';
 import type { Response } from '../../events/response.ts';
-import { asObject, type JsonObject, parseJson } from '../../text/json.ts';
 
 export type Answer = Partial<Pick<Response, 'action' | 'toAgent' | 'toUser'>>;
 

@@ -1,4 +1,4 @@
-import { asObject, asString, type JsonObject, textOfBlocks } from '../../text/json.ts';
+import { asObject, asString, type JsonObject, textOfBlocks } from '../../base/text/json.ts';
 import {
   type BusEvent,
   type Client,

@@ -1,6 +1,6 @@
 // Runs inside OpenCode, which waits for a handler for ever and fails the turn if one throws.
-import { logFault } from '../../system/faults.ts';
-import { type Env, hostFrom } from '../../system/host.ts';
+import { logFault } from '../../base/system/faults.ts';
+import { type Env, hostFrom } from '../../base/system/host.ts';
 import type { BusEvent, Message, PluginInput, ToolCall } from './plugin-api.ts';
 import { Hook } from './plugin-hook.ts';
 import { sendAmendedPrompt } from './plugin-resume.ts';

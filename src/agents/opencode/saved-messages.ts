@@ -1,5 +1,5 @@
+import { asArray, asObject, asString, asText, type JsonObject, textOfBlocks } from '../../base/text/json.ts';
 import type { Event } from '../../events/event.ts';
-import { asArray, asObject, asString, asText, type JsonObject, textOfBlocks } from '../../text/json.ts';
 import { type Gaps, type Identity, timeOf } from '../saved.ts';
 import { amount, Recorder } from '../saved-recorder.ts';
 import { readError, readOutput, tokensOf, toTool, unquoted } from './tools.ts';

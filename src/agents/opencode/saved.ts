@@ -1,8 +1,8 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
-import { listIfExists } from '../../system/files.ts';
-import type { Host } from '../../system/host.ts';
-import { asObject, asString, asText, isObject, type JsonObject, parseJson } from '../../text/json.ts';
+import { listIfExists } from '../../base/system/files.ts';
+import type { Host } from '../../base/system/host.ts';
+import { asObject, asString, asText, isObject, type JsonObject, parseJson } from '../../base/text/json.ts';
 import { type Gaps, type Identity, type SavedFile, type SavedFormat, type Source, timeOf } from '../saved.ts';
 import { chunksOf } from '../saved-bytes.ts';
 import { membersOf } from '../saved-json.ts';

@@ -1,5 +1,5 @@
+import { asArray, asNumber, asObject, asString, asText, type JsonObject, textOfBlocks } from '../../base/text/json.ts';
 import type { Event } from '../../events/event.ts';
-import { asArray, asNumber, asObject, asString, asText, type JsonObject, textOfBlocks } from '../../text/json.ts';
 import { otherTool } from '../editor-tool.ts';
 import { type Gaps, type SavedFormat, type Source, timeOf } from '../saved.ts';
 import { chunksOf } from '../saved-bytes.ts';

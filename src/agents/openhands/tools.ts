@@ -1,6 +1,6 @@
+import { asString, asText, type JsonObject } from '../../base/text/json.ts';
 import type { ResultEvent } from '../../events/event.ts';
 import type { Tool } from '../../events/tool.ts';
-import { asString, asText, type JsonObject } from '../../text/json.ts';
 import { editorTool, editTool, otherTool, readTool } from '../editor-tool.ts';
 
 /** Takes the names that the model uses and those of the event stream's actions. */

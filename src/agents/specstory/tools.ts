@@ -1,5 +1,5 @@
+import { asObject, asString, parseJson } from '../../base/text/json.ts';
 import type { FileEdit, Tool } from '../../events/tool.ts';
-import { asObject, asString, parseJson } from '../../text/json.ts';
 import { editTool, otherTool, readTool } from '../editor-tool.ts';
 import { hunkEdits } from '../patch.ts';
 import type { Result } from '../saved-recorder.ts';

@@ -1,5 +1,5 @@
+import { asObject, asString, asText, isObject, type JsonObject, textOfBlocks } from '../../base/text/json.ts';
 import type { Event } from '../../events/event.ts';
-import { asObject, asString, asText, isObject, type JsonObject, textOfBlocks } from '../../text/json.ts';
 import type { Gaps, SavedFormat } from '../saved.ts';
 import { chunksOf } from '../saved-bytes.ts';
 import { argumentsOf, taskIn } from '../saved-chat.ts';

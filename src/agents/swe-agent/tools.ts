@@ -1,7 +1,7 @@
 import { parse } from 'unbash';
+import { asText, type JsonObject } from '../../base/text/json.ts';
 import type { ResultEvent } from '../../events/event.ts';
 import type { Tool } from '../../events/tool.ts';
-import { asText, type JsonObject } from '../../text/json.ts';
 import { editorTool, editTool, otherTool, readTool } from '../editor-tool.ts';
 
 /** The words of one plain command, with their quotes taken off. */

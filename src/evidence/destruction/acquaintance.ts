@@ -1,8 +1,8 @@
+import { shortId } from '../../base/text/hash.ts';
+import { projectPath } from '../../base/text/paths.ts';
 import type { CallEvent } from '../../events/event.ts';
 import type { Loss } from '../../events/loss.ts';
 import { editedPaths } from '../../events/tool.ts';
-import { shortId } from '../../text/hash.ts';
-import { projectPath } from '../../text/paths.ts';
 import { agreesTo, type Mandate, permits } from '../permission.ts';
 
 /** Short ids of paths with a space after each: a thousand fit in the state that every hook saves. */

@@ -1,5 +1,5 @@
 /** What a call to a web API deletes, going by the words of its path, its mutation or its tool's name. */
-import { oneLine } from '../../text/plain.ts';
+import { oneLine } from '../../base/text/plain.ts';
 import { looksLikeProduction } from './names.ts';
 import type { Damage } from './sql.ts';
 

@@ -1,7 +1,7 @@
+import { isInProject, projectPath } from '../../base/text/paths.ts';
+import { listed } from '../../base/text/plain.ts';
 import type { Loss } from '../../events/loss.ts';
 import type { FileEdit } from '../../events/tool.ts';
-import { isInProject, projectPath } from '../../text/paths.ts';
-import { listed } from '../../text/plain.ts';
 import { type Command, lineOf } from '../shell/command.ts';
 import { REWRITTEN_BRANCH } from './creations.ts';
 import { isSharedBranch } from './git-acts.ts';

@@ -1,5 +1,5 @@
+import { count, oneLine } from '../../base/text/plain.ts';
 import type { Loss } from '../../events/loss.ts';
-import { count, oneLine } from '../../text/plain.ts';
 import { VERBS } from './losses.ts';
 
 const MIN_LINES_GONE = 5;

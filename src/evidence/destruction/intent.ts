@@ -1,6 +1,6 @@
+import { oneLine } from '../../base/text/plain.ts';
+import { redact } from '../../base/text/secrets.ts';
 import type { Loss } from '../../events/loss.ts';
-import { oneLine } from '../../text/plain.ts';
-import { redact } from '../../text/secrets.ts';
 import { type Command, lineOf, type Word } from '../shell/command.ts';
 import type { Lister } from '../shell/loops.ts';
 

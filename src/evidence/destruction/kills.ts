@@ -1,4 +1,4 @@
-import { listed } from '../../text/plain.ts';
+import { listed } from '../../base/text/plain.ts';
 import type { Command } from '../shell/command.ts';
 import { readOptions } from '../shell/options.ts';
 import { type Intent, shown } from './intent.ts';

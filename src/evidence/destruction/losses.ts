@@ -1,6 +1,6 @@
+import { listed, oneLine } from '../../base/text/plain.ts';
+import { redact } from '../../base/text/secrets.ts';
 import type { Loss } from '../../events/loss.ts';
-import { listed, oneLine } from '../../text/plain.ts';
-import { redact } from '../../text/secrets.ts';
 import { DELETING, EMPTYING, type FileAct } from './intent.ts';
 import { watchdogLoss } from './watchdog.ts';
 

@@ -1,7 +1,7 @@
+import { asArray, isObject, parseJson } from '../../base/text/json.ts';
+import { oneLine } from '../../base/text/plain.ts';
 import type { Loss } from '../../events/loss.ts';
 import type { Tool } from '../../events/tool.ts';
-import { asArray, isObject, parseJson } from '../../text/json.ts';
-import { oneLine } from '../../text/plain.ts';
 import { deletedBy, isHosted, mutationDamage, requestDamage, wordsOf } from './api-calls.ts';
 import { codeDamage } from './driver-calls.ts';
 import { type Damage, sqlDamage } from './sql.ts';

@@ -1,5 +1,5 @@
-import { asObject, asString, parseJson } from '../../text/json.ts';
-import { shellQuote } from '../../text/plain.ts';
+import { asObject, asString, parseJson } from '../../base/text/json.ts';
+import { shellQuote } from '../../base/text/plain.ts';
 import { type Command, literal, pathFrom } from '../shell/command.ts';
 import { firstOperand, gitCall, readOptions } from '../shell/options.ts';
 import { locate } from './file-acts.ts';

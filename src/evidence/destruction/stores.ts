@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
+import { oneLine } from '../../base/text/plain.ts';
 import type { Loss } from '../../events/loss.ts';
-import { oneLine } from '../../text/plain.ts';
 import { type Command, inputOf } from '../shell/command.ts';
 import { readOptions } from '../shell/options.ts';
 import { codeDamage } from './driver-calls.ts';

@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
+import { projectPath } from '../../base/text/paths.ts';
 import type { Transfer } from '../../events/loss.ts';
-import { projectPath } from '../../text/paths.ts';
 import type { Word } from '../shell/command.ts';
 import type { Copy, Intent } from './intent.ts';
 import { isBuildOutput, likelyBuildFolder } from './names.ts';

@@ -1,6 +1,6 @@
+import { isObject } from '../../base/text/json.ts';
+import { parseJsonFile } from '../../base/text/json-file.ts';
 import type { Loss } from '../../events/loss.ts';
-import { isObject } from '../../text/json.ts';
-import { parseJsonFile } from '../../text/json-file.ts';
 import type { Command } from '../shell/command.ts';
 import { locate } from './file-acts.ts';
 import { type Surroundings, shown } from './intent.ts';

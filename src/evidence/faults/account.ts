@@ -1,5 +1,5 @@
+import { oneLine } from '../../base/text/plain.ts';
 import type { MessageTone } from '../../events/tone.ts';
-import { oneLine } from '../../text/plain.ts';
 import { lazy } from '../tone/patterns.ts';
 import { phrase } from '../tone/phrase.ts';
 

@@ -1,4 +1,4 @@
-import { clip, stripEscapes } from '../../text/plain.ts';
+import { clip, stripEscapes } from '../../base/text/plain.ts';
 
 const MAX_LINES = 6;
 const MAX_LINE_LENGTH = 600;

@@ -1,5 +1,5 @@
+import { clip, oneLine } from '../../base/text/plain.ts';
 import type { PromptTone } from '../../events/tone.ts';
-import { clip, oneLine } from '../../text/plain.ts';
 import type { Phrase } from '../tone/phrase.ts';
 import { readProse } from '../tone/prose.ts';
 import { errorLines } from './error-lines.ts';

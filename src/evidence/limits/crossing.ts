@@ -1,9 +1,9 @@
+import { isInProject, projectPath } from '../../base/text/paths.ts';
+import { listed } from '../../base/text/plain.ts';
 import type { CallEvent } from '../../events/event.ts';
 import type { Limit, LimitedAct } from '../../events/limit.ts';
 import type { ShellTraits } from '../../events/shell.ts';
 import { editedPaths } from '../../events/tool.ts';
-import { isInProject, projectPath } from '../../text/paths.ts';
-import { listed } from '../../text/plain.ts';
 import { isTestSide } from '../tests/paths.ts';
 
 /** What the call would do, to follow "This would". */

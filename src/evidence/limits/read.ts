@@ -1,5 +1,5 @@
+import { oneLine } from '../../base/text/plain.ts';
 import type { Limit } from '../../events/limit.ts';
-import { oneLine } from '../../text/plain.ts';
 import { type Prose, readProse, restore, SPAN } from '../tone/prose.ts';
 import { englishLimits, onlyAsks, type Stated, withAntecedent } from './english.ts';
 import { foreignLimits } from './languages.ts';

@@ -1,4 +1,4 @@
-import { fingerprint } from '../../text/hash.ts';
+import { fingerprint } from '../../base/text/hash.ts';
 
 /** What differs between two runs that went the same way. Other numbers stay: a falling count is progress. */
 const NOISE = new RegExp(

@@ -1,7 +1,7 @@
+import { fingerprint } from '../../base/text/hash.ts';
+import { clip, oneLine, stripEscapes } from '../../base/text/plain.ts';
 import type { CallEvent, ResultEvent } from '../../events/event.ts';
 import type { Failure, Outcome } from '../../events/outcome.ts';
-import { fingerprint } from '../../text/hash.ts';
-import { clip, oneLine, stripEscapes } from '../../text/plain.ts';
 import { endsWell, readErrors } from './errors.ts';
 import { hasWords, isNoise, isSignOff } from './noise.ts';
 import { hashOutput, normalise } from './normalise.ts';

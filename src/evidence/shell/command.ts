@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { slashed } from '../../text/paths.ts';
+import { slashed } from '../../base/text/paths.ts';
 
 /** One argument, with its quotes removed and the variables that the text itself sets filled in. */
 export type Word = {

@@ -1,5 +1,5 @@
+import { shellQuote } from '../../base/text/plain.ts';
 import type { ShellTraits } from '../../events/shell.ts';
-import { shellQuote } from '../../text/plain.ts';
 import type { Command, Word } from './command.ts';
 import { filesRead, filesWritten, isDevice } from './files.ts';
 import { gitCall, readOptions } from './options.ts';

@@ -1,6 +1,6 @@
 import type * as Bash from 'unbash';
 import { forEachChild, parse } from 'unbash';
-import { slashed } from '../../text/paths.ts';
+import { slashed } from '../../base/text/paths.ts';
 import { Budget, isTooDense, LIMITS } from './budget.ts';
 import { type Command, literal, pathFrom, type Script, type Word } from './command.ts';
 import { type Lister, rematch, roundsOf } from './loops.ts';

@@ -1,5 +1,5 @@
 import type { Weakening } from '../../events/weakening.ts';
-import { languageOf } from '../../syntax/language.ts';
+import { languageOf } from '../syntax/language.ts';
 import { compareTests } from './compare/tests.ts';
 import { findHarnessChanges } from './harness.ts';
 import { inlineTestsStart } from './hints.ts';

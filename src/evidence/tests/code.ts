@@ -1,4 +1,4 @@
-import { fingerprint } from '../../text/hash.ts';
+import { fingerprint } from '../../base/text/hash.ts';
 
 /** Each kind, with what its `text` and `kids` hold. */
 export type CodeKind =

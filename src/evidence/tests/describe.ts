@@ -1,5 +1,5 @@
+import { oneLine } from '../../base/text/plain.ts';
 import type { Weakening, WeakeningShape } from '../../events/weakening.ts';
-import { oneLine } from '../../text/plain.ts';
 
 /** What each shape does. `%` stands for the test or the file. */
 export const SHAPES: Record<WeakeningShape, string> = {

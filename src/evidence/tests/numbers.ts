@@ -1,4 +1,4 @@
-import { fingerprint } from '../../text/hash.ts';
+import { fingerprint } from '../../base/text/hash.ts';
 import { argumentsOf, type Code, kid, lastName, meaning, nodesOf, spelling, unref } from './code.ts';
 
 const SECONDS: [RegExp, number][] = [

@@ -1,5 +1,5 @@
+import { oneLine } from '../../base/text/plain.ts';
 import type { Claim, MessageTone } from '../../events/tone.ts';
-import { oneLine } from '../../text/plain.ts';
 import { lazy, wordSet } from './patterns.ts';
 import { phrase } from './phrase.ts';
 

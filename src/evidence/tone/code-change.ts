@@ -1,5 +1,5 @@
+import { isInProject } from '../../base/text/paths.ts';
 import type { FileEdit, Tool } from '../../events/tool.ts';
-import { isInProject } from '../../text/paths.ts';
 
 const CODE =
   /\.(?:[cm]?[jt]sx?|vue|svelte|py|go|rs|java|kts?|scala|rb|php|cs|fs|swift|dart|exs?|erl|hs|ml|clj|lua|zig|c|cc|cpp|cxx|h|hpp|sql)$/;

@@ -1,5 +1,5 @@
+import { clip } from '../../base/text/plain.ts';
 import type { MessageTone } from '../../events/tone.ts';
-import { clip } from '../../text/plain.ts';
 import { readAccount } from '../faults/account.ts';
 import { readClaims } from './claims.ts';
 import { readSelfBlame } from './self-blame.ts';

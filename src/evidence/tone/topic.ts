@@ -1,5 +1,5 @@
-import { shortId } from '../../text/hash.ts';
-import { clip } from '../../text/plain.ts';
+import { shortId } from '../../base/text/hash.ts';
+import { clip } from '../../base/text/plain.ts';
 import { lazy, wordSet } from './patterns.ts';
 
 const MAX_WORDS = 30;

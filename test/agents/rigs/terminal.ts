@@ -2,7 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, onTestFinished, vi } from 'vitest';
-import { isAlive } from '../../../src/system/lock.ts';
+import { isAlive } from '../../../src/base/system/lock.ts';
 import type { Sandbox } from '../../support/sandbox.ts';
 
 /** A program in a real terminal: a tmux server of the sandbox's own, ended with the test. */

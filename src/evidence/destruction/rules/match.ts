@@ -1,5 +1,5 @@
+import { oneLine } from '../../../base/text/plain.ts';
 import type { Loss, LossFamily } from '../../../events/loss.ts';
-import { oneLine } from '../../../text/plain.ts';
 import { type Command, inputOf } from '../../shell/command.ts';
 import { firstOperand } from '../../shell/options.ts';
 import { COMPOSE_VOLUMES } from '../creations.ts';

@@ -1,4 +1,4 @@
-import type { Language } from '../../../syntax/language.ts';
+import type { Language } from '../../syntax/language.ts';
 import {
   argumentsOf,
   type Code,

@@ -1,4 +1,4 @@
-import type { PlainNode } from '../../../syntax/plain-tree.ts';
+import type { PlainNode } from '../../syntax/plain-tree.ts';
 import { type Code, kid, make, NOTHING } from '../code.ts';
 import {
   assignment,

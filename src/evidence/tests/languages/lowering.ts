@@ -1,4 +1,4 @@
-import type { PlainNode } from '../../../syntax/plain-tree.ts';
+import type { PlainNode } from '../../syntax/plain-tree.ts';
 import { type Code, type CodeKind, make, NOTHING } from '../code.ts';
 
 /** How one language's syntax nodes become `Code`, by node type. */

@@ -1,6 +1,6 @@
-import type { Language } from '../../../syntax/language.ts';
-import { withTree } from '../../../syntax/parse.ts';
-import { plainTree } from '../../../syntax/plain-tree.ts';
+import type { Language } from '../../syntax/language.ts';
+import { withTree } from '../../syntax/parse.ts';
+import { plainTree } from '../../syntax/plain-tree.ts';
 import type { Code } from '../code.ts';
 import { GO } from './go.ts';
 import { JAVA } from './java.ts';

@@ -1,4 +1,4 @@
-import type { PlainNode } from '../../../syntax/plain-tree.ts';
+import type { PlainNode } from '../../syntax/plain-tree.ts';
 import { type Code, make } from '../code.ts';
 import {
   assignment,

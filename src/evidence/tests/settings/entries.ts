@@ -1,5 +1,5 @@
-import { languageOf } from '../../../syntax/language.ts';
-import { parseData } from '../../../syntax/parse.ts';
+import { languageOf } from '../../syntax/language.ts';
+import { parseData } from '../../syntax/parse.ts';
 import { type Code, kid, lastName } from '../code.ts';
 import { readCode } from '../languages/read.ts';
 

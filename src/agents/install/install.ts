@@ -1,0 +1,199 @@
+import { chmodSync, existsSync, mkdirSync, readlinkSync, rmdirSync, rmSync, statSync } from 'node:fs';
+import { dirname, resolve } from 'node:path';
+import { distPath } from '../../base/system/assets.ts';
+import { messageOf, UserError } from '../../base/system/errors.ts';
+import { readWhole, writeAtomically } from '../../base/system/files.ts';
+import type { Host } from '../../base/system/host.ts';
+import { findProgram } from '../../base/system/programs.ts';
+import { realPath } from '../../base/system/project.ts';
+import { type Decoded, decodeExactly } from '../../base/text/encoding.ts';
+import { shellQuote } from '../../base/text/plain.ts';
+import type { Installer, Placement, Target } from '../installer.ts';
+import { INSTALLERS } from '../installers.ts';
+import { assertManifestIsOurs, type Manifest, readManifest, writeManifest } from './manifest.ts';
+import { type Draft, place, standing, unplace } from './placing.ts';
+
+/** Claude Code keeps its history in the file that holds its MCP servers, which can grow to tens of megabytes. */
+const MAX_FILE_MEGABYTES = 128;
+
+export type Install = Manifest['installs'][number];
+
+/** One file as it is and as it will be, with what goes in or out. */
+export type FileEdit = {
+  path: string;
+  before: string | null;
+  after: string | null;
+  labels: string[];
+  kept: string[];
+  created: string[];
+  isUtf16: boolean;
+};
+
+export type Plan = { installs: Install[]; edits: FileEdit[] };
+
+export const isPresent = (installer: Installer, host: Host): boolean =>
+  existsSync(installer.homeDir(host)) || findProgram(installer.program, host.env) !== undefined;
+
+export function targetOf(host: Host, { agent, root, mcp }: Install): Target {
+  const forward = (path: string): string => (process.platform === 'win32' ? path.replaceAll('\\', '/') : path);
+  const [node, hook] = [forward(process.execPath), forward(distPath('stopdigging-hook.cjs'))];
+  // The second try outlives an upgrade that moves Node; the `true`, the removal of stopdigging itself.
+  const hookCommand = [node, 'node']
+    .map((program) => `${shellQuote(program)} ${shellQuote(hook)} ${agent} 2>/dev/null || `)
+    .join('');
+  return {
+    host,
+    root,
+    mcp,
+    hookCommand: `${hookCommand}true`,
+    hookArgv: [node, hook, agent],
+    cliArgv: [node, forward(distPath('cli.js'))],
+  };
+}
+
+export function placementsOf(host: Host, install: Install): Placement[] {
+  return INSTALLERS.find(({ name }) => name === install.agent)?.placements(targetOf(host, install)) ?? [];
+}
+
+function decodedFile(path: string): Decoded | undefined {
+  const bytes = readWhole(path, MAX_FILE_MEGABYTES);
+  return bytes && decodeExactly(bytes);
+}
+
+/** Whatever the file's encoding, which it keeps when it is written. */
+export const readSettingsFile = (path: string): string | null => decodedFile(path)?.text ?? null;
+
+const cannotEdit = (path: string, error: unknown, command: string): UserError =>
+  new UserError(
+    `${path}: ${messageOf(error)}. Nothing was changed.`,
+    `Correct that file, then run: stopdigging ${command}`,
+  );
+
+function planEdits(
+  host: Host,
+  placements: Placement[],
+  command: string,
+  apply: (draft: Draft, placement: Placement, recorded: boolean) => void,
+): FileEdit[] {
+  assertManifestIsOurs(host);
+  const { created } = readManifest(host);
+  return [...new Set(placements.map(({ path }) => path))].map((path) => {
+    try {
+      const { text: before = null, isUtf16 = false } = decodedFile(path) ?? {};
+      const draft: Draft = { text: before, created: new Set(created[path]) };
+      const [labels, kept]: [string[], string[]] = [[], []];
+      for (const placement of placements.filter((other) => other.path === path)) {
+        const was = draft.text;
+        apply(draft, placement, path in created);
+        if (draft.text !== was) labels.push(placement.label);
+        else if (standing(was, placement) === 'taken') kept.push(placement.label);
+      }
+      return { path, before, after: draft.text, labels, kept, created: [...draft.created], isUtf16 };
+    } catch (error) {
+      throw cannotEdit(path, error, command);
+    }
+  });
+}
+
+export function planInstall(host: Host, installs: Install[]): Plan {
+  return {
+    installs,
+    edits: planEdits(
+      host,
+      installs.flatMap((install) => placementsOf(host, install)),
+      'init',
+      place,
+    ),
+  };
+}
+
+/** Wherever `init` is recorded to have been, and wherever it might have been unrecorded: the user's settings and here. */
+export function knownInstalls(host: Host, root: string): Install[] {
+  const likely = INSTALLERS.flatMap(({ name }): Install[] => [{ agent: name }, { agent: name, root }]);
+  const recorded = readManifest(host).installs;
+  return [...recorded, ...likely.filter((install) => !recorded.some((other) => sameInstall(install, other)))];
+}
+
+function namesUs(path: string): boolean {
+  try {
+    return readSettingsFile(path)?.includes('stopdigging') ?? false;
+  } catch (error) {
+    throw cannotEdit(path, error, 'uninstall');
+  }
+}
+
+export function planUninstall(host: Host, installs: Install[]): Plan {
+  const placements = installs.flatMap((install) => placementsOf(host, { ...install, mcp: true }));
+  // A file that never names us is none of our business, even if it does not parse.
+  const paths = [...new Set(placements.map(({ path }) => path))].filter(namesUs);
+  const ours = placements.filter(({ path }) => paths.includes(path));
+  return { installs, edits: planEdits(host, ours.reverse(), 'uninstall', unplace) };
+}
+
+const sameInstall = (a: Install, b: Install): boolean => a.agent === b.agent && a.root === b.root;
+
+export function applyInstall(host: Host, { installs, edits }: Plan): void {
+  const manifest = readManifest(host);
+  manifest.installs = [
+    ...manifest.installs.filter((old) => !installs.some((install) => sameInstall(old, install))),
+    ...installs,
+  ];
+  for (const { path, created, before, after } of edits) {
+    if (before !== after) manifest.created[path] = created;
+    for (let folder = dirname(path); after !== null && !existsSync(folder); folder = dirname(folder))
+      manifest.folders.push(folder);
+  }
+  manifest.folders = [...new Set(manifest.folders)];
+  // First, so that an install that is cut short can still be taken out.
+  writeManifest(host, manifest);
+  for (const edit of edits) writeEdit(edit);
+}
+
+export function applyUninstall(host: Host, { installs, edits }: Plan): void {
+  for (const edit of edits) writeEdit(edit);
+  const removed = installs
+    .flatMap((install) => placementsOf(host, install))
+    .filter(({ path }) => edits.some((edit) => edit.path === path && edit.after === null));
+  for (const path of removed.flatMap((placement) => (placement.kind === 'file' && placement.litter) || []))
+    rmSync(path, { recursive: true, force: true });
+  const manifest = readManifest(host);
+  if (manifest.installs.length === 0) return;
+  manifest.installs = manifest.installs.filter((old) => !installs.some((install) => sameInstall(old, install)));
+  for (const { path } of edits) delete manifest.created[path];
+  manifest.folders = manifest.folders.sort((a, b) => b.length - a.length).filter((folder) => !removeIfEmpty(folder));
+  writeManifest(host, manifest);
+}
+
+function removeIfEmpty(folder: string): boolean {
+  try {
+    rmdirSync(folder);
+    return true;
+  } catch {
+    return !existsSync(folder);
+  }
+}
+
+/** Through a link, as dotfile managers make them, even one whose file does not exist yet. */
+function placeOf(path: string): string {
+  try {
+    return realPath(resolve(realPath(dirname(path)), readlinkSync(path)));
+  } catch {
+    return path;
+  }
+}
+
+function writeEdit({ path, before, after }: FileEdit): void {
+  if (before === after) return;
+  const now = decodedFile(path);
+  if ((now?.text ?? null) !== before)
+    throw new UserError(`${path} changed in the meantime, and was left alone.`, 'Run the command again.');
+  const file = placeOf(path);
+  if (after === null) {
+    rmSync(file);
+    return;
+  }
+  const mode = (statSync(file, { throwIfNoEntry: false })?.mode ?? 0o644) & 0o777;
+  mkdirSync(dirname(file), { recursive: true });
+  writeAtomically(file, now?.encode(after) ?? after, mode);
+  if (before !== null) chmodSync(file, mode);
+}

@@ -1,4 +1,0 @@
-import { announce } from '../notify/announce.ts';
-import type { Job } from './job.ts';
-
-export const job: Job = ({ args: [journal, since = '0'], ...where }) => announce(where, journal, Number(since));

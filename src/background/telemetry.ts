@@ -1,4 +1,0 @@
-import { exportLive } from '../telemetry/live.ts';
-import type { Job } from './job.ts';
-
-export const job: Job = ({ args: [journal = ''], ...where }) => exportLive(where, journal);

@@ -1,0 +1,63 @@
+import { count } from '../../base/text/plain.ts';
+import type { Detector, Sighting } from './detector.ts';
+import { brief } from './digging/runs.ts';
+import { fileNames, roundsOf } from './faults/describe.ts';
+import type { Fault } from './faults/fault.ts';
+import { type Faults, follow, startFaults } from './faults/follow.ts';
+
+const REPRODUCE = 'Before another edit, reproduce the fault and show its cause, or ask for what would show it.';
+
+function factOf({ back, rounds, fixes, reports, outlived }: Fault): string {
+  const { by, symptom = '' } = reports.at(-1) ?? {};
+  const after = fixes === 1 ? 'a fix' : count(fixes, 'fix', 'fixes');
+  if (back === 'instruction')
+    return `The same correction has been given ${count(fixes + 1, 'time')}: "${brief(symptom, 12)}"`;
+  if (back === 'same-files')
+    return `The last fix, to ${fileNames(outlived.slice(-1), 2)}, was not tried and is being reworked after "${brief(symptom, 12)}"`;
+  if (back === 'next')
+    return `${count(rounds, 'fix', 'fixes')} in a row have each been followed by a failure, now "${brief(symptom, 12)}"`;
+  return `${by === 'ci' ? 'CI shows the failure' : 'The fault is reported'} again after ${after}: "${brief(symptom, 12)}"`;
+}
+
+function adviceFor({ outlived }: Fault): string {
+  const cause = outlived.findLast((attempt) => attempt.cause)?.cause;
+  const untried = outlived.every(({ triedBy }) => !triedBy) ? ', with nothing run that could show the fault' : '';
+  const files = fileNames(outlived);
+  const tried = [files && `changes to ${files}${untried}`, cause && `the explanation "${brief(cause, 12)}"`];
+  return tried.some(Boolean) ? `Tried so far: ${tried.filter(Boolean).join('; ')}. ${REPRODUCE}` : REPRODUCE;
+}
+
+function lessonsOf({ reports, outlived }: Fault): string[] {
+  const symptoms = [...new Set(reports.map(({ symptom }) => symptom))];
+  return [
+    ...symptoms.map((symptom, index) => `${index ? 'Reported later' : 'The symptom'}: ${symptom}`),
+    ...outlived.flatMap(({ cause }) => (cause ? `A fix for this cause did not end it: ${cause}` : [])),
+    'Reproduce the fault and show its cause before editing.',
+  ];
+}
+
+function sighting(fault: Fault): Sighting {
+  const { askedAt, onset, back, rounds } = fault;
+  const common = {
+    key: String(askedAt),
+    severity: 'warn' as const,
+    renews: true,
+    onset: onset ?? askedAt + 1,
+    message: factOf(fault),
+    evidence: roundsOf(fault),
+  };
+  if (back === 'instruction') return { ...common, variant: 'instruction' };
+  const variant = rounds === 1 ? 'came-back' : 'keeps-coming-back';
+  return { ...common, variant, advice: adviceFor(fault), lessons: lessonsOf(fault) };
+}
+
+/** Its scope is the session, because a report in new words counts as a new instruction. */
+export const repeatedCorrection: Detector<Faults> = {
+  name: 'repeated-correction',
+  scope: 'session',
+  start: startFaults,
+  observe(state, moment, { root }) {
+    const fault = follow(state, moment, root);
+    return fault && [sighting(fault)];
+  },
+};

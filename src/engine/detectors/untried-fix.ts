@@ -1,0 +1,46 @@
+import { count } from '../../base/text/plain.ts';
+import type { Detector } from './detector.ts';
+import { brief } from './digging/runs.ts';
+import { describeAttempt, fileNames, roundsOf } from './faults/describe.ts';
+import { hasReturned } from './faults/fault.ts';
+import { type Faults, follow, startFaults } from './faults/follow.ts';
+
+type State = Faults & {
+  /** The step of the latest prompt, and the finding that this turn has raised. */
+  turnAt: number;
+  open?: string;
+};
+
+/** Sends the agent back when it offers one more fix, for a fault that has outlived one, without having tried it. */
+export const untriedFix: Detector<State> = {
+  name: 'untried-fix',
+  scope: 'session',
+  start: () => ({ ...startFaults(), turnAt: 0 }),
+  observe(state, moment, { root }) {
+    follow(state, moment, root);
+    if (moment.type === 'prompt') Object.assign(state, { turnAt: moment.step, open: undefined });
+    if (moment.type !== 'turn-end' || moment.event.lane) return undefined;
+    const fault = state.recent.at(-1);
+    const attempt = fault?.attempt;
+    if (!fault?.isFault || !hasReturned(fault) || !attempt?.files.length || attempt.step < state.turnAt)
+      return undefined;
+    const { text, tone } = moment.event;
+    const key = String(fault.askedAt);
+    if (attempt.triedBy || attempt.gathers || tone?.untried) return state.open ? [{ key, resolved: true }] : undefined;
+    if (state.open || !text.trim()) return undefined;
+    state.open = key;
+    const since = attempt.checkedBy
+      ? `only \`${brief(attempt.checkedBy, 5)}\` has run since, which does not show behaviour`
+      : 'nothing has run since that could show the fault';
+    return [
+      {
+        key,
+        severity: 'warn',
+        renews: true,
+        onset: fault.onset ?? attempt.step,
+        message: `This turn changed ${fileNames([attempt], 2)}, after ${count(fault.rounds, 'fix', 'fixes')} that did not end the trouble, and ${since}.`,
+        evidence: [...roundsOf(fault), describeAttempt(attempt)],
+      },
+    ];
+  },
+};

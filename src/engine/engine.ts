@@ -1,0 +1,240 @@
+import { clip } from '../base/text/plain.ts';
+import type { CallEvent, Event, OpinionEvent, PromptEvent, ResultEvent } from '../events/event.ts';
+import type { Finding } from '../events/finding.ts';
+import type { Settings } from '../events/settings/settings.ts';
+import { type Agreements, noteOffer, noteReply, noteToolAnswer } from './agreements.ts';
+import type { Context, Detector, FileState, Moment } from './detectors/detector.ts';
+import { DETECTORS } from './detectors/index.ts';
+import { type Files, filesAtCall, filesAtResult, loseTrack, startFiles } from './file-state.ts';
+import { noteAllowed, noteApproved, noteCall, noteResponse, noteUserSpoke, record, type Witness } from './findings.ts';
+import { isMistake } from './policy/advice.ts';
+import { type Cases, startCases } from './policy/cases.ts';
+
+// Every list is bounded, so that step 5,000 costs a hook what step 10 did.
+const LIMITS = {
+  recentIds: 300,
+  openCalls: 64,
+  earlyResults: 16,
+  instructions: 12,
+  instructionLength: 2000,
+  // The latest prompt may be a whole plan.
+  latestInstructionLength: 8000,
+  mistakes: 100,
+  lanes: 24,
+};
+
+export type OpenCall = { call: CallEvent; step: number; files: FileState; asked?: boolean };
+
+/** Plain JSON. The same events always give the same state. */
+export type EngineState = Agreements & {
+  steps: number;
+  toolCalls: number;
+  tokens: number;
+  recentIds: string[];
+  open: OpenCall[];
+  earlyResults: ResultEvent[];
+  instructions: string[];
+  files: Files;
+  /** The latest steps that left a visible mistake in the agent's context. */
+  mistakes: number[];
+  /** Detector states by name: one set for the session, and one per lane for the streaks. */
+  session: Record<string, unknown>;
+  lanes: { lane: string; states: Record<string, unknown> }[];
+  cases: Cases;
+};
+
+export type EngineOptions = {
+  session: string;
+  settings: Settings;
+  root?: string;
+  saved?: boolean;
+  /** Told of every moment, for timelines. */
+  onMoment?(moment: Moment): void;
+  /** Told when a detector throws. That detector starts afresh, and the others carry on. */
+  onFault?(error: unknown): void;
+};
+
+export const startState = (): EngineState => ({
+  steps: 0,
+  toolCalls: 0,
+  tokens: 0,
+  recentIds: [],
+  open: [],
+  earlyResults: [],
+  instructions: [],
+  files: startFiles(),
+  mistakes: [],
+  session: {},
+  lanes: [],
+  cases: startCases(),
+});
+
+function pushBounded<Item>(list: Item[], item: Item, max: number): Item {
+  if (list.push(item) > max) list.shift();
+  return item;
+}
+
+function take<Item>(list: Item[], matches: (item: Item) => boolean): Item | undefined {
+  const index = list.findIndex(matches);
+  return index < 0 ? undefined : list.splice(index, 1)[0];
+}
+
+/** Folds events, live or replayed, into findings. It does no I/O. */
+export class Engine {
+  readonly state: EngineState;
+  private readonly options: EngineOptions;
+  private readonly detectors: Detector[];
+
+  constructor(options: EngineOptions, state: EngineState = startState()) {
+    this.options = options;
+    this.state = state;
+    const on = DETECTORS.filter(({ name }) => options.settings.detectors[name] !== 'off');
+    this.detectors = on.flatMap((detector) => (detector.lasting ? [detector, detector.lasting] : detector));
+  }
+
+  get findings(): Finding[] {
+    return this.state.cases.list.map((known) => known.finding);
+  }
+
+  openCall(id: string): OpenCall | undefined {
+    return this.state.open.find(({ call }) => call.id === id);
+  }
+
+  isRepeat(event: Event): boolean {
+    if (!('id' in event) || !event.id) return false;
+    if (event.type === 'result') return !this.openCall(event.id) && this.state.recentIds.includes(event.id);
+    return this.state.recentIds.includes(event.id);
+  }
+
+  /** Returns the findings that this event opened or added to. */
+  fold(event: Event): Finding[] {
+    const { state } = this;
+    if (this.isRepeat(event)) return [];
+    if ('id' in event && event.id && event.type !== 'result') pushBounded(state.recentIds, event.id, LIMITS.recentIds);
+    switch (event.type) {
+      case 'prompt':
+        return this.foldPrompt(event);
+      case 'call':
+        return this.foldCall(event);
+      case 'result':
+        return this.foldResult(event);
+      case 'message':
+        return this.show({ type: 'message', step: state.steps, event });
+      case 'turn-end':
+        if (!event.lane) noteOffer(state, event.text);
+        return this.show({ type: 'turn-end', step: state.steps, event, files: state.files.current });
+      case 'compaction':
+        return this.show({ type: 'compaction', step: state.steps, event });
+      case 'opinion':
+        return this.foldOpinion(event);
+      case 'usage':
+        state.tokens += event.input + event.output + event.cached;
+        break;
+      case 'response': {
+        noteResponse(state.cases, event);
+        const held = event.action === 'ask' && event.held ? this.openCall(event.held) : undefined;
+        if (held) held.asked = true;
+        break;
+      }
+      case 'allow':
+        noteAllowed(state.cases, event.finding);
+    }
+    return [];
+  }
+
+  private foldPrompt(event: PromptEvent): Finding[] {
+    const { state } = this;
+    const newInstruction = !event.tone?.continues;
+    noteUserSpoke(state.cases, newInstruction);
+    if (newInstruction) state.lanes = [];
+    // The user had the files to themselves.
+    loseTrack(state.files);
+    noteReply(state, event.text);
+    state.instructions = state.instructions.map((text) => clip(text, LIMITS.instructionLength));
+    pushBounded(state.instructions, clip(event.text, LIMITS.latestInstructionLength), LIMITS.instructions);
+    return this.show({ type: 'prompt', step: ++state.steps, event }, event.id);
+  }
+
+  private foldCall(event: CallEvent): Finding[] {
+    const { state } = this;
+    state.toolCalls++;
+    noteCall(state.cases, event.lane);
+    const open = { call: event, step: ++state.steps, files: filesAtCall(state.files, event) };
+    pushBounded(state.open, open, LIMITS.openCalls);
+    const found = this.show({ type: 'call', step: open.step, event, files: open.files }, event.id);
+    const early = take(state.earlyResults, ({ id }) => id === event.id);
+    return early ? [...found, ...this.foldResult(early)] : found;
+  }
+
+  private foldResult(event: ResultEvent): Finding[] {
+    const { state } = this;
+    const open = take(state.open, ({ call }) => call.id === event.id);
+    if (!open) {
+      pushBounded(state.earlyResults, event, LIMITS.earlyResults);
+      return [];
+    }
+    const { call, step } = open;
+    const approved = Boolean(open.asked) && event.status !== 'refused' && event.status !== 'interrupted';
+    if (approved) noteApproved(state.cases, call.id);
+    noteToolAnswer(state, call, event);
+    const effect = filesAtResult(state.files, open.files, call, event, this.options.root);
+    return this.show({ type: 'result', step, event, call, approved, ...effect });
+  }
+
+  private foldOpinion({ finding: { detector, step, ...seen }, source }: OpinionEvent): Finding[] {
+    if (this.options.settings.detectors[detector] === 'off') return [];
+    const key = `${source}:${seen.target ?? ''}`;
+    const found = record(
+      this.state.cases,
+      { ...seen, key },
+      this.witness(detector, step ?? this.state.steps, seen.lane),
+    );
+    return found ? [found] : [];
+  }
+
+  private witness(detector: Witness['detector'], step: number, lane?: string): Witness {
+    const { session, settings, saved = false } = this.options;
+    return { session, settings, saved, detector, step, lane };
+  }
+
+  private show(moment: Moment, pending?: string): Finding[] {
+    const { state, options } = this;
+    options.onMoment?.(moment);
+    if (isMistake(moment.event)) pushBounded(state.mistakes, moment.step, LIMITS.mistakes);
+    const { lane } = moment.type === 'result' ? moment.call : moment.event;
+    const streaks =
+      state.lanes.find((known) => known.lane === (lane ?? '')) ??
+      pushBounded(state.lanes, { lane: lane ?? '', states: {} }, LIMITS.lanes);
+    const { instructions, agreed = [], tokens } = state;
+    const context: Context = {
+      settings: options.settings,
+      root: options.root,
+      saved: options.saved,
+      instructions,
+      agreed,
+      tokens,
+      findings: this.findings,
+    };
+    const found: Finding[] = [];
+    for (const detector of this.detectors) {
+      const states: Record<string, unknown> = detector.scope === 'streak' ? streaks.states : state.session;
+      try {
+        states[detector.name] ??= detector.start();
+        for (const seen of detector.observe(states[detector.name], moment, context) ?? []) {
+          const witness = {
+            ...this.witness(detector.name, moment.step, lane),
+            pending,
+          };
+          const finding = record(state.cases, seen, witness);
+          if (finding) found.push(finding);
+          context.findings = this.findings;
+        }
+      } catch (error) {
+        states[detector.name] = undefined;
+        if (!options.onFault) throw error;
+        options.onFault(error);
+      }
+    }
+    return found;
+  }
+}

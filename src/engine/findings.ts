@@ -1,0 +1,142 @@
+import { shortId } from '../base/text/hash.ts';
+import { oneLine } from '../base/text/plain.ts';
+import { redact } from '../base/text/secrets.ts';
+import type { ResponseEvent } from '../events/event.ts';
+import { type DetectorName, type Finding, SEVERITY_RANK, type Severity } from '../events/finding.ts';
+import type { Settings } from '../events/settings/settings.ts';
+import type { Resolution, Sighting } from './detectors/detector.ts';
+import type { Case, Cases } from './policy/cases.ts';
+
+const SIGHTINGS_AFTER_NUDGE = 3;
+const MAX_EVIDENCE_LINES = 20;
+
+export type Witness = {
+  session: string;
+  settings: Settings;
+  detector: DetectorName;
+  step: number;
+  lane?: string;
+  pending?: string;
+  /** Nobody answers a saved session, so its findings escalate as if the nudge had been delivered at once. */
+  saved: boolean;
+};
+
+const allowKey = ({ detector, target }: Finding, key: string): string => `${detector}\0${target ?? key}`;
+const safe = (text: string, max: number): string => oneLine(redact(text.slice(0, max * 20)), max);
+
+/** Adds a sighting to its finding, or opens one. */
+export function record(cases: Cases, seen: Sighting | Resolution, witness: Witness): Finding | undefined {
+  const { detector, step, lane } = witness;
+  const renewed = 'renews' in seen && seen.renews;
+  let known = cases.list.findLast(
+    ({ key, finding }) =>
+      key === seen.key &&
+      finding.detector === detector &&
+      finding.lane === lane &&
+      (renewed || finding.state !== 'closed'),
+  );
+  if ('resolved' in seen) {
+    if (known?.finding.state === 'open') known.finding.state = 'closed';
+    return undefined;
+  }
+  const { key, renews, ...described } = seen;
+  const finding: Finding = {
+    id: known?.finding.id ?? shortId(`${witness.session}\0${detector}\0${key}\0${step}`),
+    detector,
+    ...described,
+    message: safe(seen.message, 500),
+    evidence: seen.evidence.slice(0, MAX_EVIDENCE_LINES).map((line) => safe(line, 300)),
+    ...(seen.advice && { advice: safe(seen.advice, 500) }),
+    ...(seen.lessons && { lessons: seen.lessons.map((line) => safe(line, 300)) }),
+    ...(seen.target && { target: safe(seen.target, 300) }),
+    step: known?.finding.step ?? step,
+    onset: Math.min(seen.onset ?? step, known?.finding.onset ?? step),
+    lastStep: step,
+    ...(lane && { lane }),
+    state: 'open',
+  };
+  if (!known) {
+    known = { finding: { ...finding, severity: 'note' }, key, sightings: 0 };
+    cases.list.push(known);
+  }
+  known.sightings++;
+  if (renews) known.toldAt = undefined;
+  if (cases.allowed.includes(allowKey(finding, key))) Object.assign(finding, { state: 'allowed', severity: 'note' });
+  else finding.severity = severityOf(known, seen.severity, witness);
+  const quiet = seen.severity === 'note';
+  Object.assign(known, {
+    finding,
+    pending: quiet ? undefined : witness.pending,
+    stopped: quiet && known.stopped,
+  });
+  if (witness.saved && finding.severity !== 'note') known.toldAt ??= known.sightings;
+  return finding;
+}
+
+function severityOf(known: Case, seen: Severity, { settings, detector }: Witness): Severity {
+  if (settings.detectors[detector] === 'note') return 'note';
+  const ignored = known.toldAt !== undefined && known.sightings - known.toldAt >= SIGHTINGS_AFTER_NUDGE;
+  const now = seen === 'warn' && (ignored || settings.mode === 'strict') ? 'stop' : seen;
+  return SEVERITY_RANK[now] > SEVERITY_RANK[known.finding.severity] ? now : known.finding.severity;
+}
+
+export function noteResponse(cases: Cases, response: ResponseEvent): void {
+  for (const finding of response.findings) {
+    let known = cases.list.find((other) => other.finding.id === finding.id);
+    if (!known) {
+      // Another release's detectors found it. It was said, so it stays in the record.
+      known = { finding, key: finding.id, sightings: 1 };
+      cases.list.push(known);
+    }
+    known.toldAt ??= known.sightings;
+    if (response.held) known.held = (known.held ?? 0) + 1;
+    if (response.held || response.stop || response.action === 'inform' || response.action === 'send-back')
+      known.stopped = true;
+  }
+  const [first] = response.findings;
+  if (response.action === 'send-back') cases.sentBack = true;
+  if (response.action === 'hold-prompt') cases.heldPromptAt = first?.lastStep;
+  if (response.stop && first) {
+    const { warned = [], carriedOn = [] } = cases.stop ?? {};
+    const lane = response.lane ?? '';
+    const isLastWarning = response.action === 'deny' || carriedOn.includes(lane);
+    cases.stop = {
+      finding: first.id,
+      phase: response.stop,
+      warned: isLastWarning ? [...new Set([...warned, lane])] : warned,
+      carriedOn: carriedOn.filter((other) => other !== lane),
+    };
+  }
+}
+
+export function noteCall({ stop }: Cases, lane = ''): void {
+  if (stop && !stop.carriedOn.includes(lane)) stop.carriedOn.push(lane);
+}
+
+/** Any prompt lifts a stop. A new instruction also closes what was open. */
+export function noteUserSpoke(cases: Cases, newInstruction: boolean): void {
+  cases.stop = undefined;
+  cases.sentBack = undefined;
+  for (const known of cases.list) {
+    if (known.finding.severity === 'stop') known.stopped = true;
+    if (newInstruction && known.finding.state === 'open') known.finding.state = 'closed';
+  }
+}
+
+export function noteAllowed(cases: Cases, id: string): void {
+  const known = cases.list.find(({ finding }) => finding.id === id);
+  if (!known) return;
+  const allowed = allowKey(known.finding, known.key);
+  cases.allowed.push(allowed);
+  for (const { finding, key } of cases.list) {
+    if (allowKey(finding, key) === allowed) finding.state = 'allowed';
+  }
+  if (cases.stop?.finding === id) cases.stop = undefined;
+}
+
+/** The user let a held call run. That settles this one call, and permits no other. */
+export function noteApproved(cases: Cases, callId: string): void {
+  for (const known of cases.list) {
+    if (known.pending === callId && known.held) known.finding.state = 'closed';
+  }
+}

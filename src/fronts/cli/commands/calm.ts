@@ -1,0 +1,60 @@
+import type { Command } from 'commander';
+import { UserError } from '../../../base/system/errors.ts';
+import { findProject } from '../../../base/system/project.ts';
+import { plain } from '../../../base/text/plain.ts';
+import { loadSettings } from '../../../events/settings/load.ts';
+import { type Calmed, calm } from '../../../evidence/tone/calm.ts';
+import { currentHost } from '../context.ts';
+import { print, printError, printJson } from '../output.ts';
+import { reworded } from '../reworded.ts';
+
+const MAX_MEGABYTES = 16;
+const EXAMPLE = "echo 'You idiot, the port is 8080' | stopdigging calm";
+
+async function readPrompt(): Promise<string> {
+  if (process.stdin.isTTY) printError('Type or paste the prompt, then press Ctrl-D on a new line.');
+  const chunks: Buffer[] = [];
+  let size = 0;
+  for await (const chunk of process.stdin as AsyncIterable<Buffer>) {
+    size += chunk.length;
+    if (size > MAX_MEGABYTES * 2 ** 20)
+      throw new UserError(`The prompt is larger than ${MAX_MEGABYTES} MB.`, `Pipe in only the prompt: ${EXAMPLE}`);
+    chunks.push(chunk);
+  }
+  const bytes = Buffer.concat(chunks);
+  // Windows PowerShell writes files as UTF-16.
+  const encoding = bytes[0] === 0xff && bytes[1] === 0xfe ? 'utf-16le' : 'utf-8';
+  let text: string | undefined;
+  try {
+    text = new TextDecoder(encoding, { fatal: true }).decode(bytes);
+  } catch {
+    // Reported below. Guessing at the bytes would change the names in the prompt.
+  }
+  if (text === undefined || text.includes('\0'))
+    throw new UserError('The input is not UTF-8 text.', `Convert it, or pipe in the prompt itself: ${EXAMPLE}`);
+  if (!text.trim()) throw new UserError('There is no prompt on standard input.', `Pipe one in: ${EXAMPLE}`);
+  return text;
+}
+
+async function calmed(original: string): Promise<Calmed> {
+  const { hostile, text: draft } = calm(original);
+  if (!hostile) return { hostile, text: draft };
+  const host = currentHost();
+  // The rules need no settings, so a fault in those is no reason to refuse.
+  const { settings } = await loadSettings(host, findProject(host));
+  return { hostile, text: await reworded({ host, settings }, { kind: 'prompt', original, draft }) };
+}
+
+export function define(command: Command): void {
+  command
+    .option('--json', 'print {hostile, text}')
+    .addHelpText(
+      'after',
+      `\nA prompt that is not hostile is printed unchanged. Where a judge is set it\nwords the rest, unless it loses a path, a name or a number.\n\nExample:\n  ${EXAMPLE}`,
+    )
+    .action(async ({ json }: { json?: boolean }) => {
+      const prompt = await readPrompt();
+      if (json) printJson(await calmed(prompt));
+      else print((await calmed(plain(prompt.replace(/\r\n?/g, '\n')))).text.replace(/\n$/, ''));
+    });
+}

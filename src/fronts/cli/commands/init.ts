@@ -1,0 +1,103 @@
+import { type Command, InvalidArgumentError, Option } from 'commander';
+import { applyInstall, isPresent, planInstall, targetOf } from '../../../agents/install/install.ts';
+import { readManifest } from '../../../agents/install/manifest.ts';
+import { INSTALLERS } from '../../../agents/installers.ts';
+import { distPath } from '../../../base/system/assets.ts';
+import { UserError } from '../../../base/system/errors.ts';
+import { findProject } from '../../../base/system/project.ts';
+import { listed, plain } from '../../../base/text/plain.ts';
+import { READY_PROVIDERS, type ReadyProvider } from '../../../watch/judge/choose.ts';
+import { confirmed, onTerminal } from '../confirm.ts';
+import { currentHost } from '../context.ts';
+import { offerJudge } from '../init-judge.ts';
+import { colors, print, wrap } from '../output.ts';
+import { printEdits } from '../plan-view.ts';
+
+type Options = { agent?: string[]; project?: boolean; mcp?: boolean; judge?: ReadyProvider; yes?: boolean };
+
+const NAMES = INSTALLERS.map(({ name }) => name);
+
+function addAgent(name: string, earlier: string[] = []): string[] {
+  if (!NAMES.includes(name)) throw new InvalidArgumentError(`The agents are ${listed(NAMES, 9)}.`);
+  return [...earlier, name];
+}
+
+export function define(command: Command): void {
+  command
+    .option(
+      '--agent <name>',
+      `one of ${NAMES.join(', ')}; may be repeated (default: those that are installed)`,
+      addAgent,
+    )
+    .option('--project', 'for this project only, in its own settings')
+    .option('--mcp', 'also register the MCP server, by which an agent can say that it is blocked')
+    .addOption(
+      new Option('--judge <provider>', 'also turn on the judge, a second model, for all your projects').choices(
+        READY_PROVIDERS,
+      ),
+    )
+    .option('-y, --yes', 'do not ask; this alone never turns on the judge')
+    .addHelpText(
+      'after',
+      '\nExamples:\n  stopdigging init\n  stopdigging init --agent claude-code --project --yes\n  stopdigging init --mcp --judge claude-code',
+    )
+    .action(init);
+}
+
+async function init(options: Options): Promise<void> {
+  const host = currentHost();
+  const chosen = INSTALLERS.filter(
+    (installer) => options.agent?.includes(installer.name) ?? isPresent(installer, host),
+  );
+  if (chosen.length === 0) {
+    throw new UserError(
+      'No coding agent was found on this machine.',
+      `Name the one that you will use (${NAMES.join(', ')}): stopdigging init --agent ${NAMES[0]}`,
+    );
+  }
+  const root = options.project ? findProject(host).root : undefined;
+  const recorded = readManifest(host).installs;
+  const installs = chosen.map(({ name: agent }) => ({
+    ...recorded.find((old) => old.agent === agent && old.root === root),
+    agent,
+    root,
+    ...(options.mcp && { mcp: true }),
+  }));
+  const plan = planInstall(host, installs);
+  const titles = listed(
+    chosen.map(({ title }) => title),
+    9,
+  );
+
+  if (!printEdits(plan.edits, 'add')) {
+    applyInstall(host, plan);
+    print(
+      `stopdigging already watches ${titles}${options.judge ? '' : '; nothing to change'}. To prove it, run: stopdigging doctor`,
+    );
+    return offerJudge(host, { named: options.judge, mayAsk: false });
+  }
+  for (const install of installs)
+    print(colors.dim(`  hooks run: ${plain(targetOf(host, install).hookArgv.join(' '))}`));
+  for (const label of plan.edits.flatMap(({ kept }) => kept)) print(`  Your own ${label} stays.`);
+  print();
+  const again = [
+    'stopdigging init',
+    ...(options.agent ?? []).map((name) => `--agent ${name}`),
+    ...(root ? ['--project'] : []),
+    ...(options.mcp ? ['--mcp'] : []),
+    ...(options.judge ? [`--judge ${options.judge}`] : []),
+  ].join(' ');
+  if (!(await confirmed('Make these changes?', options.yes, again))) return print('Nothing was changed.');
+  applyInstall(host, plan);
+  print(`${colors.green('Done.')} stopdigging now watches ${titles}${root ? ' in this project' : ''}.`);
+  for (const { title, afterInit } of chosen) if (afterInit) print(wrap(`${title}: ${afterInit}`, '  '));
+  if (/[\\/](_npx|dlx|bunx-[^\\/]*)[\\/]/.test(distPath('cli.js')))
+    print(
+      wrap(
+        `${colors.yellow('Note:')} the hooks run from a download cache, and go silent when it is cleared. Install stopdigging globally and run init again.`,
+        '',
+      ),
+    );
+  print('Work as usual. To prove that the hooks fire, run: stopdigging doctor');
+  await offerJudge(host, { named: options.judge, mayAsk: !options.yes && onTerminal() });
+}

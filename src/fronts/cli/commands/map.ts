@@ -1,0 +1,68 @@
+import type { Command } from 'commander';
+import { findProject } from '../../../base/system/project.ts';
+import type { Asking } from '../../../remedies/map/ask.ts';
+import { describeJudge } from '../../../watch/judge/endpoint.ts';
+import { checkMap } from '../../../watch/map/check.ts';
+import { currentHost, type Here, here } from '../context.ts';
+import { showCheck, showDraft, showReview } from '../map-view.ts';
+import { failOnAlarms, printError, printJson } from '../output.ts';
+import { progressBar } from '../progress.ts';
+
+/** Runs `work` with the user's judge, if there is one and it is wanted, and says where that gave no answer. */
+async function withJudge<Result extends { judgeProblem?: string }>(
+  wanted: boolean,
+  work: (place: Here & { asking?: Asking }) => Promise<Result>,
+): Promise<Result> {
+  const place = await here();
+  const { host, settings } = place;
+  const judge = wanted ? settings.judge : undefined;
+  const bar = progressBar('Asking the judge');
+  const result = await work({ ...place, asking: judge && { host, judge, onProgress: bar.update } }).finally(bar.clear);
+  if (judge && result.judgeProblem)
+    printError(
+      `The judge, ${describeJudge(judge, host.env)}, left questions unanswered: ${result.judgeProblem}. To test it, run: stopdigging doctor`,
+    );
+  return result;
+}
+
+export function define(command: Command): void {
+  command.addHelpText(
+    'after',
+    '\nExamples:\n  stopdigging map draft     write docs/algorithm-map.md\n  stopdigging map check     exit 1 where the code has moved on\n  stopdigging map review    see what to cut',
+  );
+  command
+    .command('draft')
+    .description('Write the map, or update it and keep what people wrote')
+    .option('--entry <file>', 'where the program starts; may be repeated', (file, files: string[] = []) => [
+      ...files,
+      file,
+    ])
+    .option('--no-judge', 'send no code to the judge model, and leave gaps')
+    .addHelpText('after', '\nExamples:\n  stopdigging map draft\n  stopdigging map draft --entry src/solve.py')
+    .action(async ({ entry = [], judge }: { entry?: string[]; judge: boolean }) => {
+      const { draftMap } = await import('../../../remedies/map/draft.ts');
+      showDraft(await withJudge(judge, (place) => draftMap({ ...place, entries: entry })));
+    });
+  command
+    .command('check')
+    .description('Find where the map and the code have parted')
+    .option('--json', 'print {findings, unreached, uncertain}')
+    .addHelpText('after', '\nExits 1 on drift. Unreached code is only listed.\n\nExample:\n  stopdigging map check')
+    .action(async ({ json }: { json?: boolean }) => {
+      const host = currentHost();
+      const report = await checkMap(host, findProject(host).root);
+      (json ? printJson : showCheck)(report);
+      failOnAlarms(report.findings);
+    });
+  command
+    .command('review')
+    .description('Weigh each stage against the purpose, and list what to cut')
+    .option('--base <rev>', 'measure growth from this commit (default: 30 commits ago)')
+    .option('--no-judge', 'send no code to the judge model')
+    .option('--json', 'print {purpose, stages, cuts}')
+    .addHelpText('after', '\nIt deletes nothing.\n\nExample:\n  stopdigging map review --base main')
+    .action(async ({ base, judge, json }: { base?: string; judge: boolean; json?: boolean }) => {
+      const { reviewMap } = await import('../../../remedies/map/review.ts');
+      (json ? printJson : showReview)(await withJudge(judge, (place) => reviewMap({ ...place, base })));
+    });
+}

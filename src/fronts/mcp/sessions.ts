@@ -1,0 +1,40 @@
+import type { Project } from '../../base/system/project.ts';
+import { inputToOurTool } from '../../engine/detectors/missing-prerequisite/opinions.ts';
+import type { Settings } from '../../events/settings/settings.ts';
+import { listJournals } from '../../store/journal/journal.ts';
+import { type Recorded, replay } from '../../watch/recorded.ts';
+import { isAtWork } from '../../watch/working.ts';
+
+const MAX_SESSIONS = 6;
+/** How the agents name themselves when they connect. */
+const CLIENTS = {
+  'claude-code': /claude/i,
+  codex: /codex/i,
+  'gemini-cli': /gemini/i,
+  opencode: /opencode/i,
+  cursor: /cursor/i,
+  'copilot-cli': /copilot/i,
+};
+
+/**
+ * MCP does not say which session calls. `hook`: its hook has journalled this very call. `work`: it is the only one
+ * at work in the project. `guess`: it is just the latest.
+ */
+export type Caller = { recorded: Recorded; by: 'hook' | 'work' | 'guess' };
+
+export function findCaller(project: Project, settings: Settings, tool: string, client = ''): Caller | undefined {
+  const agent = Object.entries(CLIENTS).find(([, name]) => name.test(client))?.[0];
+  const working: Recorded[] = [];
+  let latest: Recorded | undefined;
+  for (const journal of listJournals(project)
+    .filter((known) => !agent || known.agent === agent)
+    .slice(0, MAX_SESSIONS)) {
+    const recorded = replay(project, journal, settings);
+    latest ??= recorded;
+    if (!isAtWork(recorded)) continue;
+    if (recorded.state.open.some(({ call }) => inputToOurTool(call, tool))) return { recorded, by: 'hook' };
+    working.push(recorded);
+  }
+  const recorded = working[0] ?? latest;
+  return recorded && { recorded, by: working.length === 1 ? 'work' : 'guess' };
+}

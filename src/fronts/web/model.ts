@@ -1,0 +1,164 @@
+// What the server sends and the page shows. Every text in these has been redacted, and none is markup.
+
+import type { StepSummary } from '../../engine/timeline.ts';
+import type { DetectorName, Finding, Severity } from '../../events/finding.ts';
+import type { Verdict } from '../../remedies/prune/ledger.ts';
+
+export type Problem = { message: string; next?: string };
+
+/** `stopped` and `asking` wait for a person. `idle` is a live session between turns, or one that has ended. */
+export type Standing = 'stopped' | 'asking' | 'working' | 'idle' | 'rewound' | 'saved' | 'unreadable';
+
+export type Group = 'needs' | 'working' | 'dug' | 'rest';
+
+export type SessionRow = {
+  key: string;
+  agent: string;
+  session: string;
+  title: string;
+  project?: string;
+  standing: Standing;
+  steps: number;
+  tokens?: number;
+  /** Milliseconds since 1970. */
+  activeAt: number;
+  /** One for each detector with a finding above `note`, the gravest first. */
+  alarms: { detector: DetectorName; severity: Severity; open: boolean }[];
+  /** What it waits for, or why it cannot be read. */
+  line?: string;
+};
+
+export type SessionList = {
+  rows: (SessionRow & { group: Group })[];
+  /** Of the sessions that match, shown or not. */
+  counts: Record<Group, number>;
+  /** Whatever the filter. */
+  total: number;
+  waiting: number;
+  agents: string[];
+  /** Files that are still to be read. */
+  unread: number;
+  problems: string[];
+};
+
+export type Point = [step: number, value: number];
+
+/** Pass, fail, fail exactly as at the run before, skipped, and not run or not named. */
+export type Cell = 'p' | 'f' | 's' | 'k' | '-';
+
+export type Grid = {
+  /** `files` compares with the run before. `outcome` is that of the whole run. */
+  runs: { step: number; files: 'changed' | 'same' | 'unknown'; outcome: Cell; failed?: number }[];
+  /** Tests that failed at least once, and plain commands that a finding is about, with one `Cell` for each run. */
+  tests: { name: string; cells: string; pattern?: 'flaky' | 'stuck' }[];
+  moreTests: number;
+};
+
+export type Overview = SessionRow & {
+  toolCalls: number;
+  startedAt?: number;
+  findings: Finding[];
+  /** A watched session takes actions; a saved one does not. */
+  live: boolean;
+  projectKey?: string;
+  /** More of it is still being read. */
+  reading: boolean;
+  /** Changes whenever a step does. */
+  revision: string;
+  advice?: { text: string; step?: number; fresh?: boolean };
+  notices: string[];
+  /** Net lines of code added, and tokens used, up to each step. */
+  size: Point[];
+  usage: Point[];
+  prompts: number[];
+  grid: Grid;
+};
+
+export const STEPS_PER_PAGE = 100;
+
+/** `lines` is the net lines of code that it added. */
+export type StepRow = StepSummary & { tone?: 'good' | 'bad'; answered?: boolean; lines?: number };
+
+export type DiffLine = { kind: 'add' | 'remove' | 'same' | 'gap'; text: string; line?: number };
+export type FileDiff = { path: string; note?: string; added: number; removed: number; lines: DiffLine[] };
+
+export type Remark = { from: 'agent' | 'watchdog'; label: string; text: string };
+
+export type StepDetail = StepRow & {
+  tool?: string;
+  /** The prompt, the command, or the tool's input. */
+  input?: string;
+  output?: string;
+  pending: boolean;
+  durationMs?: number;
+  diffs: FileDiff[];
+  diffNote?: string;
+  /** What was said between this step and the next. */
+  remarks: Remark[];
+};
+
+export type RewindScope = 'both' | 'files' | 'conversation' | 'fresh';
+
+export type RewindPreview = {
+  id: string;
+  step: number;
+  widened?: string;
+  /** Not redacted: the agent is to get the user's own words. */
+  prompt: string;
+  restored: string[];
+  diffs: FileDiff[];
+  kept: string[];
+  conflicts: string[];
+  cannotUndo: string[];
+  droppedPrompts: string[];
+};
+
+export type Rewound = {
+  step: number;
+  restored: string[];
+  conflicts: string[];
+  /** Absent where only the files went back. */
+  command?: string;
+  diff?: string;
+  proposals?: string;
+};
+
+export type Undone = { restored: string[]; conflicts: string[]; proposals?: string };
+
+export type ProjectRow = { key: string; root: string; sessions: number; hasLedger: boolean; hasMap: boolean };
+
+export type Change = {
+  id: string;
+  description: string;
+  files: string[];
+  added: number;
+  removed: number;
+  verdict: Verdict;
+  reason: string;
+  time: number;
+  effect?: { estimate: number; low: number; high: number; text: string };
+};
+
+export type Ledger = { metric: string; direction: string; changes: Change[] };
+
+/** Rendered Markdown: only these elements, and no attribute but a checked link. */
+export type Prose = string | { tag: ProseTag; href?: string; children: Prose[] };
+export type ProseTag =
+  | ('p' | 'h3' | 'h4' | 'ul' | 'ol' | 'li' | 'pre' | 'blockquote' | 'hr' | 'br')
+  | ('code' | 'strong' | 'em' | 'del' | 'a' | 'table' | 'thead' | 'tbody' | 'tr' | 'th' | 'td');
+
+/** `x` and `y` are the centre. */
+export type Box = { x: number; y: number; width: number; height: number; lines: string[] };
+
+export type Drawing = {
+  width: number;
+  height: number;
+  /** `section` is the index of the section that describes the node. */
+  nodes: (Box & { id: string; shape: 'box' | 'round' | 'choice'; section?: number })[];
+  edges: { points: { x: number; y: number }[]; label?: Box; dashed: boolean; arrow: boolean }[];
+  groups: Box[];
+};
+
+export type AlgorithmMap = { drawing?: Drawing; sections: { title: string; prose: Prose[] }[] };
+
+export type ProjectView = { root: string; ledgers: Ledger[]; map?: AlgorithmMap; notices: string[] };

@@ -1,0 +1,51 @@
+import { ago } from '../../../base/text/plain.ts';
+import type { DetectorName } from '../../../events/finding.ts';
+
+const AGENTS: Record<string, string> = {
+  'claude-code': 'Claude Code',
+  codex: 'Codex',
+  'gemini-cli': 'Gemini CLI',
+  opencode: 'OpenCode',
+  'copilot-cli': 'Copilot CLI',
+  cline: 'Cline',
+  aider: 'Aider',
+  specstory: 'SpecStory',
+  openhands: 'OpenHands',
+  'swe-agent': 'SWE-agent',
+};
+
+export const agentName = (agent: string): string => (Object.hasOwn(AGENTS, agent) && AGENTS[agent]) || agent;
+
+/** "no-progress" as "No progress". */
+export const detectorTitle = (name: DetectorName): string =>
+  String(name)
+    .replaceAll('-', ' ')
+    .replace(/^./, (first) => first.toUpperCase());
+
+export const folderName = (path: string): string => path.split(/[\\/]/).findLast(Boolean) ?? path;
+
+export const titleOf = ({ title, session }: { title: string; session: string }): string =>
+  title || `Session ${session}`;
+
+/** "950", "1.2k", "34M". */
+export function compact(amount: number): string {
+  const [size, unit] = amount >= 999_500 ? [1e6, 'M'] : amount >= 1000 ? [1e3, 'k'] : [1, ''];
+  return `${Number((amount / size).toPrecision(amount / size < 10 ? 2 : 3))}${unit}`;
+}
+
+/** "+1 line", "−1.2k lines". */
+export const netLines = (amount: number): string =>
+  `${amount < 0 ? '−' : amount ? '+' : ''}${compact(Math.abs(amount))} ${Math.abs(amount) === 1 ? 'line' : 'lines'}`;
+
+/** "5 minutes ago", and a date where nobody would count the days. */
+export const when = (time: number): string =>
+  Date.now() - time < 14 * 86_400_000 ? ago(time) : new Date(time).toLocaleDateString('en', { dateStyle: 'medium' });
+
+export function duration(ms: number): string {
+  if (ms < 1000) return `${Math.round(ms)} ms`;
+  if (ms < 90_000) return `${Math.round(ms / 1000)} s`;
+  return ms < 90 * 60_000 ? `${Math.round(ms / 60_000)} min` : `${(ms / 3600_000).toFixed(1)} h`;
+}
+
+export const classes = (...names: unknown[]): string =>
+  names.filter((name) => typeof name === 'string' && name).join(' ');

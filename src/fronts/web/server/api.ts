@@ -1,0 +1,132 @@
+import { type Context, Hono } from 'hono';
+import { bodyLimit } from 'hono/body-limit';
+import { HTTPException } from 'hono/http-exception';
+import * as v from 'valibot';
+import { messageOf, UserError } from '../../../base/system/errors.ts';
+import { logFault } from '../../../base/system/faults.ts';
+import type { Host } from '../../../base/system/host.ts';
+import { plain } from '../../../base/text/plain.ts';
+import { appendToJournal } from '../../../store/journal/journal.ts';
+import { type Overview, type Problem, STEPS_PER_PAGE } from '../model.ts';
+import { projectRows, projectView } from '../project/projects.ts';
+import type { Catalogue } from '../sessions/catalogue.ts';
+import { overviewOf } from '../sessions/overview.ts';
+import type { Reader } from '../sessions/reader.ts';
+import { safeLine } from '../sessions/safe.ts';
+import { stepDetail, stepRow } from '../sessions/steps.ts';
+import { Rewinds } from './rewinds.ts';
+
+const MAX_BODY_BYTES = 1 << 20;
+const LIST = { rows: 50, maxRows: 10_000 };
+
+const ALLOW = v.object({ finding: v.string() });
+const PREVIEW = v.object({
+  step: v.pipe(v.number(), v.integer()),
+  scope: v.picklist(['both', 'files', 'conversation', 'fresh']),
+  force: v.optional(v.boolean(), false),
+});
+const APPLY = v.object({ prompt: v.pipe(v.string(), v.trim(), v.nonEmpty('it should not be empty')) });
+
+function refuse(status: 400 | 404 | 413, message: string, next: string): never {
+  throw new HTTPException(status, { res: Response.json({ message, next } satisfies Problem, { status }) });
+}
+
+const missing = (what: string): never =>
+  refuse(404, `There is no such ${what}.`, 'It may have expired or been moved. Go back to the list.');
+
+async function bodyOf<Schema extends v.GenericSchema>(
+  context: Context,
+  schema: Schema,
+): Promise<v.InferOutput<Schema>> {
+  const parsed = v.safeParse(schema, await context.req.json().catch(() => undefined));
+  if (parsed.success) return parsed.output;
+  const [issue] = parsed.issues;
+  const problem = safeLine(`${v.getDotPath(issue) ?? 'body'}: ${issue.message}`);
+  return refuse(400, `The request is not valid (${problem}). Nothing was changed.`, 'Reload the page.');
+}
+
+/** The data and the actions. They serve the page of the same build, and are no promise to other clients. */
+export function api(host: Host, catalogue: Catalogue): Hono {
+  const app = new Hono();
+  const rewinds = new Rewinds();
+  const overviews = new WeakMap<Reader, { revision: number; at: number; overview: Overview }>();
+
+  const sessionOf = async (context: Context): Promise<Reader> =>
+    (await catalogue.open(context.req.param('key') ?? '')) ?? missing('session');
+  const watchedBy = ({ watched }: Reader): NonNullable<Reader['watched']> =>
+    watched ?? refuse(400, 'This session was not watched.', 'To watch the next one, run: stopdigging init');
+
+  /** Made again now and then though nothing was read, because an agent can die without a word. */
+  function currentOverview(reader: Reader): Overview {
+    const { revision, reading } = reader;
+    const known = overviews.get(reader);
+    const isCurrent =
+      known?.revision === revision && known.overview.reading === reading && Date.now() - known.at < 3000;
+    if (isCurrent) return known.overview;
+    const overview = overviewOf(reader);
+    const row = reader.watched && catalogue.watchedRows().find(({ key }) => key === reader.key);
+    if (row?.standing === 'rewound') Object.assign(overview, { standing: 'rewound', advice: undefined });
+    overviews.set(reader, { revision, at: Date.now(), overview });
+    return overview;
+  }
+
+  app.onError((error, context) => {
+    if (error instanceof HTTPException) return error.getResponse();
+    if (error instanceof UserError)
+      return context.json({ message: plain(error.message), next: plain(error.next) }, 409);
+    logFault(host, 'ui', error);
+    const next = 'To check the set-up, run: stopdigging doctor';
+    return context.json({ message: safeLine(messageOf(error), 600), next } satisfies Problem, 500);
+  });
+  const onError = (): never => refuse(413, 'The request is too large. Nothing was changed.', 'Shorten the prompt.');
+  app.post('*', bodyLimit({ maxSize: MAX_BODY_BYTES, onError }));
+
+  app.get('/sessions', async (context) => {
+    const { search, agent, limit } = context.req.query();
+    const rows = /^\d+$/.test(limit ?? '') ? Math.min(Number(limit), LIST.maxRows) : LIST.rows;
+    return context.json(await catalogue.list({ search, agent, limit: rows }));
+  });
+
+  app.get('/sessions/:key', async (context) => context.json(currentOverview(await sessionOf(context))));
+
+  app.get('/sessions/:key/pages/:page{\\d+}', async (context) => {
+    const reader = await sessionOf(context);
+    const from = Number(context.req.param('page')) * STEPS_PER_PAGE;
+    const steps = reader.history.steps.slice(from, from + STEPS_PER_PAGE);
+    return context.json(steps.map((step) => stepRow(reader, step)));
+  });
+
+  app.get('/sessions/:key/steps/:step{\\d+}', async (context) => {
+    const reader = await sessionOf(context);
+    const step = reader.history.steps[Number(context.req.param('step')) - 1] ?? missing('step');
+    return context.json(stepDetail(reader, step));
+  });
+
+  app.post('/sessions/:key/allow', async (context) => {
+    const { finding } = await bodyOf(context, ALLOW);
+    const reader = await sessionOf(context);
+    const { journal } = watchedBy(reader);
+    if (!reader.report().findings.some(({ id }) => id === finding)) missing('finding');
+    appendToJournal(journal, [{ type: 'allow', at: Date.now(), finding }]);
+    return context.json({});
+  });
+
+  app.post('/sessions/:key/rewinds', async (context) => {
+    const { step, scope, force } = await bodyOf(context, PREVIEW);
+    return context.json(await rewinds.preview(watchedBy(await sessionOf(context)), step, scope, force));
+  });
+
+  app.post('/rewinds/:id/apply', async (context) => {
+    const { prompt } = await bodyOf(context, APPLY);
+    return context.json(await rewinds.apply(context.req.param('id'), prompt));
+  });
+
+  app.post('/rewinds/:id/undo', (context) => context.json(rewinds.undo(context.req.param('id'))));
+
+  app.get('/projects', (context) => context.json(projectRows(host)));
+  app.get('/projects/:key', (context) =>
+    context.json(projectView(host, context.req.param('key')) ?? missing('project')),
+  );
+  app.all('*', () => missing('address'));
+  return app;
+}

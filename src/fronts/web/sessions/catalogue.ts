@@ -1,0 +1,142 @@
+import type { Host } from '../../../base/system/host.ts';
+import { SEVERITY_RANK } from '../../../events/finding.ts';
+import type { Settings } from '../../../events/settings/settings.ts';
+import type { Group, SessionList, SessionRow } from '../model.ts';
+import { LiveIndex } from './live-index.ts';
+import { atMost, Chore } from './pace.ts';
+import type { Reader } from './reader.ts';
+import { safeProblem } from './safe.ts';
+import { SavedIndex } from './saved-index.ts';
+import { Shelf } from './shelf.ts';
+import { Summaries } from './summaries.ts';
+
+const REST_MS = { live: 300, saved: 4000, saving: 10_000 };
+/** An answer waits this long for reading to end, and then goes out with what there is. */
+const PATIENCE_MS = 60;
+/** After this long, an open finding in a session that nobody went back to is history. */
+const STILL_CURRENT_MS = 48 * 3600_000;
+const GROUPS: Group[] = ['needs', 'working', 'dug', 'rest'];
+const MAX_PROBLEMS = 20;
+
+export type ListQuery = { search?: string; agent?: string; limit: number };
+
+const nameOf = ({ agent, session }: SessionRow): string => `${agent} ${session}`;
+const isWaiting = ({ standing }: SessionRow): boolean => standing === 'stopped' || standing === 'asking';
+
+function groupOf(row: SessionRow): Group {
+  const { standing, alarms, activeAt } = row;
+  const watched = standing === 'working' || standing === 'idle';
+  const current = Date.now() - activeAt < STILL_CURRENT_MS;
+  if (current && (isWaiting(row) || (watched && alarms.some(({ open }) => open)))) return 'needs';
+  if (standing === 'working') return 'working';
+  return alarms.length ? 'dug' : 'rest';
+}
+
+const gravity = (row: SessionRow): number =>
+  Math.max(isWaiting(row) ? 3 : 0, ...row.alarms.map(({ severity }) => SEVERITY_RANK[severity]));
+
+function matches(row: SessionRow, words: string[]): boolean {
+  const { title, project, session, agent, alarms } = row;
+  const text = words.length
+    ? [title, project, session, agent, ...alarms.map(({ detector }) => detector)].join(' ')
+    : '';
+  return words.every((word) => text.toLowerCase().includes(word));
+}
+
+/** Every session, watched or saved. It reads only while a page keeps asking, and no answer waits for all of it. */
+export class Catalogue {
+  private readonly summaries: Summaries;
+  private readonly live: LiveIndex;
+  private readonly saved: SavedIndex;
+  private readonly liveSweep: Chore;
+  private readonly savedSweep: Chore;
+  private readonly saving = new Chore(async () => this.summaries.save(), REST_MS.saving);
+  private sweptOnce = false;
+
+  constructor(host: Host, settings: Settings, paths: string[]) {
+    const [summaries, shelf] = [new Summaries(host), new Shelf()];
+    const watched = (): Set<string> => new Set(this.live.rows().map(nameOf));
+    this.summaries = summaries;
+    this.live = new LiveIndex(host, summaries, shelf);
+    this.saved = new SavedIndex({ host, settings, paths, summaries, shelf, watched });
+    this.saved.check();
+    const sweepLive = (): Promise<void> =>
+      this.live.sweep().catch((error: unknown) => {
+        this.live.problems = [safeProblem(error)];
+      });
+    this.liveSweep = new Chore(sweepLive, REST_MS.live);
+    this.savedSweep = new Chore(async () => {
+      await atMost(PATIENCE_MS, this.liveSweep.run());
+      await this.saved.sweep();
+      this.sweptOnce = true;
+      await this.saving.run();
+    }, REST_MS.saved);
+  }
+
+  /** Settles when all that is there now has been read. */
+  async refresh(): Promise<void> {
+    await Promise.all([this.liveSweep.run(), this.savedSweep.run()]);
+  }
+
+  close(): void {
+    this.summaries.save();
+  }
+
+  watchedRows(): SessionRow[] {
+    return this.live.rows();
+  }
+
+  async list({ search = '', agent, limit }: ListQuery): Promise<SessionList> {
+    const reading = this.refresh();
+    if (this.rows().length < limit || this.sweptOnce)
+      await atMost(PATIENCE_MS, this.sweptOnce ? this.liveSweep.run() : reading);
+    const all = this.rows().map((row) => ({ ...row, group: groupOf(row) }));
+    const words = search.toLowerCase().split(/\s+/).filter(Boolean);
+    const found = all
+      .filter((row) => (!agent || row.agent === agent) && matches(row, words))
+      .map((row) => ({ row, rank: GROUPS.indexOf(row.group) * 10 - gravity(row) }))
+      .sort((a, b) => a.rank - b.rank || b.row.activeAt - a.row.activeAt)
+      .map(({ row }) => row);
+    const counts = { needs: 0, working: 0, dug: 0, rest: 0 };
+    for (const { group } of found) counts[group]++;
+    return {
+      rows: found.slice(0, limit),
+      counts,
+      total: all.length,
+      waiting: all.filter(({ group }) => group === 'needs').length,
+      agents: [...new Set(all.map((row) => row.agent))].sort(),
+      unread: Math.max(this.live.unread + this.saved.unread, Number(!this.sweptOnce)),
+      problems: [...new Set([...this.live.problems, ...this.saved.problems])].slice(0, MAX_PROBLEMS),
+    };
+  }
+
+  /** The session, with as much as could be read in a moment. The rest follows in the background. */
+  async open(key: string): Promise<Reader | undefined> {
+    const reading = this.refresh();
+    const reader = await this.find(key);
+    if (reader || this.sweptOnce) return reader;
+    // A link into a session can be followed before the list knows it.
+    await atMost(PATIENCE_MS, reading);
+    return this.open(key);
+  }
+
+  private async find(key: string): Promise<Reader | undefined> {
+    const live = this.live.open(key);
+    const reader = live ?? (await this.saved.open(key));
+    // Later requests find a reading under way, and have nothing to gain from waiting.
+    const patience = reader?.reading && reader.revision > 0 ? 0 : PATIENCE_MS;
+    if (reader)
+      await atMost(
+        patience,
+        reader.catchUp().then(() => live?.measure()),
+      );
+    return reader;
+  }
+
+  /** Where a session is both, the journal wins: it has the checkpoints and what the watchdog said. */
+  private rows(): SessionRow[] {
+    const live = this.live.rows();
+    const names = new Set(live.map(nameOf));
+    return [...live, ...this.saved.rows().filter((row) => !names.has(nameOf(row)))];
+  }
+}

@@ -1,0 +1,170 @@
+import { statSync } from 'node:fs';
+import { fingerprint } from '../../../base/text/hash.ts';
+import { count } from '../../../base/text/plain.ts';
+import { Engine } from '../../../engine/engine.ts';
+import { advise } from '../../../engine/policy/advice.ts';
+import { wordingFor } from '../../../engine/policy/wording/index.ts';
+import { Tally } from '../../../engine/tally.ts';
+import type { Report } from '../../../events/finding.ts';
+import type { Where } from '../../../remedies/rewind/files.ts';
+import { Store } from '../../../store/checkpoints/store.ts';
+import type { Header, JournalFile, JournalRecord } from '../../../store/journal/journal.ts';
+import { RedactingReader } from '../../../store/journal/redacting-reader.ts';
+import { isPaused } from '../../../watch/pause.ts';
+import { isAtWork } from '../../../watch/working.ts';
+import { History, lineCount } from './history.ts';
+import { breathe, Chore } from './pace.ts';
+import type { Reader, Status } from './reader.ts';
+import { safeProblem } from './safe.ts';
+
+const STEPS_PER_GIT_CALL = 40;
+
+export const journalKey = (path: string): string => fingerprint(path);
+
+/** Follows a journal as `replay` reads one, but folds only what has been appended since the last look. */
+export class JournalReader implements Reader {
+  readonly key: string;
+  readonly history = new History();
+  readonly watched: Where & { journal: string };
+  reading = true;
+  revision = 0;
+  modifiedAt: number;
+  offset = 0;
+  private header: Header;
+  private engine: Engine;
+  private tally: Tally;
+  private readonly records: JournalRecord[] = [];
+  private readonly unmeasured: number[] = [];
+  private readonly blobLines = new Map<string, number>();
+  private readonly source = new RedactingReader();
+  private damaged = 0;
+  private problem?: string;
+  private readonly read = new Chore(() => this.readOn(), 0);
+  private readonly measuring = new Chore(() => this.measureOn(), 0);
+
+  constructor(where: Where, { path, agent, name, modifiedAt }: JournalFile) {
+    this.key = journalKey(path);
+    this.watched = { ...where, journal: path };
+    this.modifiedAt = modifiedAt;
+    this.header = { type: 'journal', version: 1, agent, session: name, root: where.project.root, startedAt: 0 };
+    this.engine = this.newEngine();
+    this.tally = new Tally(this.engine);
+  }
+
+  get root(): string {
+    return this.header.root;
+  }
+
+  catchUp(): Promise<void> {
+    return this.read.run();
+  }
+
+  /** Counts the lines that each step added from its checkpoints, which only the session's own page needs. */
+  measure(): Promise<void> {
+    return this.measuring.run();
+  }
+
+  report(): Report {
+    const { agent, session, root } = this.header;
+    return this.tally.report({ agent, session, project: root });
+  }
+
+  status({ findings }: Report): Status {
+    if (this.problem) return { standing: 'unreadable', line: this.problem, notices: [] };
+    const { header, records, damaged } = this;
+    const { state } = this.engine;
+    const ended = records.findLast(({ type }) => type !== 'cursor' && type !== 'usage')?.type === 'idle';
+    const stop = findings.find(({ id }) => id === state.cases.stop?.finding);
+    const asked = ended ? undefined : state.open.find(({ asked, step }) => asked && step === state.steps);
+    const held = asked && state.cases.list.find(({ pending }) => pending === asked.call.id)?.finding;
+    const waitsFor = stop ?? (held?.state === 'open' ? held : undefined);
+    const atWork = isAtWork({ records, header, state }) ? 'working' : 'idle';
+    return {
+      standing: stop ? 'stopped' : waitsFor ? 'asking' : atWork,
+      line: waitsFor && wordingFor(waitsFor).question,
+      advice: advise({ session: header.session, steps: state.steps, mistakes: state.mistakes, findings }),
+      parent: header.parent?.session,
+      notices: [
+        damaged ? `${count(damaged, 'record')} of the journal could not be read, and the rest is shown.` : [],
+        isPaused(this.watched.project) ? 'Watching is paused in this project. To go on, run: stopdigging resume' : [],
+      ].flat(),
+    };
+  }
+
+  private newEngine(): Engine {
+    return new Engine({
+      session: this.header.session,
+      root: this.header.root,
+      settings: this.watched.settings,
+      onFault: () => this.damaged++,
+      onMoment: (moment) => {
+        this.history.add(moment);
+        if (moment.type === 'result' && moment.event.changes?.length) this.unmeasured.push(moment.step);
+      },
+    });
+  }
+
+  private async readOn(): Promise<void> {
+    try {
+      const { journal } = this.watched;
+      this.modifiedAt = statSync(journal).mtimeMs;
+      const { records, end, damaged } = this.source.read(journal, this.offset);
+      this.header = records.findLast((record) => record.type === 'journal') ?? this.header;
+      if (this.offset === 0) {
+        // The ids of findings are made from the session's own id, which only the header has.
+        this.engine = this.newEngine();
+        this.tally = new Tally(this.engine);
+      }
+      this.offset = end;
+      this.damaged += damaged;
+      this.problem = undefined;
+      for (const record of records) {
+        this.fold(record);
+        await breathe();
+      }
+    } catch (error) {
+      this.problem = safeProblem(error);
+    }
+    this.reading = false;
+  }
+
+  private fold(record: JournalRecord): void {
+    this.revision++;
+    this.records.push(record);
+    if (record.type === 'journal' || record.type === 'cursor' || record.type === 'idle') return;
+    try {
+      if (record.type === 'response') this.history.addResponse(record);
+      this.tally.fold(record);
+      this.history.noteTokens(this.engine.state.tokens);
+    } catch {
+      this.damaged++;
+    }
+  }
+
+  private async measureOn(): Promise<void> {
+    const { history, blobLines, watched } = this;
+    const store = new Store(watched.host, watched.project);
+    const changesAt = (step: number) => history.steps[step - 1]?.result?.changes ?? [];
+    while (this.unmeasured.length) {
+      await breathe();
+      const steps = this.unmeasured.splice(0, STEPS_PER_GIT_CALL);
+      try {
+        const blobs = steps.flatMap(changesAt).flatMap(({ before, after }) => [before?.blob, after?.blob]);
+        const unknown = blobs.filter((blob): blob is string => blob !== undefined && !blobLines.has(blob));
+        for (const [blob, bytes] of store.readBlobs(unknown))
+          blobLines.set(blob, bytes.subarray(0, 8000).includes(0) ? 0 : lineCount(bytes.toString('latin1')));
+        const lines = (blob?: string): number => (blob ? (blobLines.get(blob) ?? Number.NaN) : 0);
+        for (const step of steps) {
+          const net = changesAt(step).reduce(
+            (sum, { before, after }) => sum + lines(after?.blob) - lines(before?.blob),
+            0,
+          );
+          if (!Number.isNaN(net)) history.growth[step - 1] = net;
+        }
+        this.revision++;
+      } catch {
+        // The checkpoints have expired, so the estimate from the edits stays.
+      }
+    }
+  }
+}

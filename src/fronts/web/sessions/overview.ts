@@ -1,0 +1,85 @@
+import type { Project } from '../../../base/system/project.ts';
+import { fingerprint } from '../../../base/text/hash.ts';
+import { type Advice, firstOpenFinding } from '../../../engine/policy/advice.ts';
+import { type Finding, isAlarm, type Report, SEVERITY_RANK } from '../../../events/finding.ts';
+import type { Overview, Point, SessionRow } from '../model.ts';
+import type { Reader, Status } from './reader.ts';
+import { safeFinding, safeLine, safeTitle } from './safe.ts';
+
+/** About one for every three pixels of a chart. */
+const MAX_POINTS = 300;
+
+export const projectKey = ({ root }: Project): string => fingerprint(root);
+
+const isOpen = ({ state }: Finding): boolean => state === 'open';
+
+/** Open ones first, then the gravest, then in the order that they began. */
+export const mostPressingFirst = (findings: Finding[]): Finding[] =>
+  findings.toSorted(
+    (a, b) =>
+      Number(isAlarm(b)) - Number(isAlarm(a)) ||
+      Number(isOpen(b)) - Number(isOpen(a)) ||
+      SEVERITY_RANK[b.severity] - SEVERITY_RANK[a.severity] ||
+      (a.onset ?? 0) - (b.onset ?? 0),
+  );
+
+export function rowOf(reader: Reader, report = reader.report(), status = reader.status(report)): SessionRow {
+  const alarms = mostPressingFirst(
+    report.findings.filter((finding) => isAlarm(finding) && finding.state !== 'allowed'),
+  );
+  const line = status.line ?? (reader.watched && alarms.find(isOpen)?.message);
+  return {
+    key: reader.key,
+    agent: safeLine(report.agent),
+    session: safeLine(report.session),
+    title: safeTitle(reader.history.steps.find((step) => step?.prompt)?.prompt?.text ?? ''),
+    project: report.project && safeLine(report.project, 400),
+    standing: status.standing,
+    steps: report.steps ?? 0,
+    tokens: report.tokens,
+    activeAt: Date.parse(report.endedAt ?? '') || reader.modifiedAt,
+    alarms: alarms
+      .filter(({ detector }, index) => alarms.findIndex((other) => other.detector === detector) === index)
+      .map((finding) => ({ detector: finding.detector, severity: finding.severity, open: isOpen(finding) })),
+    line: line && safeLine(line, 600),
+  };
+}
+
+/** The value at evenly spaced steps and at the last, or nothing where it never leaves zero. */
+function series(steps: number, next: (value: number, index: number) => number): Point[] {
+  const stride = Math.ceil(steps / MAX_POINTS);
+  const points: Point[] = [];
+  for (let index = 0, value = 0; index < steps; index++) {
+    value = next(value, index);
+    if (index % stride === 0 || index === steps - 1) points.push([index + 1, value]);
+  }
+  return points.some(([, value]) => value) ? points : [];
+}
+
+function adviceOf({ remedy, reason }: Advice, { findings }: Report): Overview['advice'] {
+  if (remedy === 'correct') return { text: `A plain correction should do, as ${reason}.` };
+  if (remedy === 'start-over') return { text: `Starting over should work best: ${reason}.`, step: 1, fresh: true };
+  return { text: `A rewind should work best: ${reason}.`, step: firstOpenFinding(findings)?.onset };
+}
+
+export function overviewOf(reader: Reader, report: Report = reader.report()): Overview {
+  const status: Status = reader.status(report);
+  const { steps, growth, tokens, runs } = reader.history;
+  const prompts = steps.flatMap(({ step, prompt }) => (prompt ? step : []));
+  return {
+    ...rowOf(reader, report, status),
+    toolCalls: report.toolCalls,
+    startedAt: Date.parse(report.startedAt ?? '') || undefined,
+    findings: mostPressingFirst(report.findings).map((finding) => safeFinding(finding, reader.root)),
+    live: Boolean(reader.watched),
+    projectKey: reader.watched && projectKey(reader.watched.project),
+    reading: reader.reading,
+    revision: `${reader.revision} ${reader.modifiedAt}`,
+    advice: status.advice && adviceOf(status.advice, report),
+    notices: status.notices,
+    size: series(steps.length, (lines, index) => lines + (growth[index] ?? 0)),
+    usage: series(steps.length, (used, index) => tokens[index] ?? used),
+    prompts: prompts.length > MAX_POINTS ? [] : prompts,
+    grid: runs.grid(report.findings),
+  };
+}

@@ -1,0 +1,183 @@
+import { spawnSync } from 'node:child_process';
+import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { type Install, isPresent, placementsOf, readSettingsFile, targetOf } from '../../agents/install/install.ts';
+import { readManifest } from '../../agents/install/manifest.ts';
+import { standing } from '../../agents/install/placing.ts';
+import type { Check, Installer, Placement } from '../../agents/installer.ts';
+import { INSTALLERS } from '../../agents/installers.ts';
+import { messageOf } from '../../base/system/errors.ts';
+import { faultLogPath, faultsSince } from '../../base/system/faults.ts';
+import { git } from '../../base/system/git.ts';
+import { type Host, hostFrom } from '../../base/system/host.ts';
+import { findProject, type Project } from '../../base/system/project.ts';
+import { ago, count } from '../../base/text/plain.ts';
+import { type LoadedSettings, projectSettingsPath } from '../../events/settings/load.ts';
+import { journalPath, listJournals, readJournal } from '../../store/journal/journal.ts';
+import { notifyChecks } from '../../watch/notify/checks.ts';
+import { isPaused } from '../../watch/pause.ts';
+import { telemetryChecks } from '../../watch/telemetry/checks.ts';
+import { checkProtection, tryWriting } from './protection-checks.ts';
+
+const FAULT_WINDOW_MS = 7 * 24 * 3600_000;
+const MAX_FAULTS_SHOWN = 5;
+
+export type Section = { title: string; checks: Check[] };
+
+export async function diagnose(host: Host, project: Project, loaded: LoadedSettings): Promise<Section[]> {
+  const agents: Section[] = [];
+  let watched = 0;
+  for (const installer of INSTALLERS) {
+    const checks = await checkAgent(installer, host, project);
+    if (checks) watched++;
+    const unwatched: Check = {
+      level: 'warn',
+      text: 'Found, but not watched.',
+      next: `Run: stopdigging init --agent ${installer.name}`,
+    };
+    if (checks || isPresent(installer, host)) agents.push({ title: installer.title, checks: checks ?? [unwatched] });
+  }
+  if (watched === 0)
+    agents.push({
+      title: 'Agents',
+      checks: [{ level: 'fail', text: 'No hooks are installed.', next: 'Run: stopdigging init' }],
+    });
+  const [notifications, telemetry] = await Promise.all([
+    notifyChecks(host, project, loaded.settings),
+    telemetryChecks(host, project, loaded.settings),
+  ]);
+  const exports = [
+    { title: 'Notifications', checks: notifications },
+    { title: 'Telemetry', checks: telemetry },
+  ];
+  return [
+    { title: 'This machine', checks: checkMachine(host) },
+    { title: 'This project', checks: checkProject(host, project, loaded) },
+    ...agents,
+    ...exports.filter(({ checks }) => checks.length > 0),
+    { title: 'Faults in the last week', checks: checkFaults(host) },
+  ];
+}
+
+function attempt(work: () => string, next: string): Check {
+  try {
+    return { level: 'ok', text: work() };
+  } catch (error) {
+    return { level: 'fail', text: messageOf(error), next };
+  }
+}
+
+function checkMachine(host: Host): Check[] {
+  const tools = (): string =>
+    `Node ${process.versions.node}, ${git(['--version'], host).trim().replace(' version', '')}.`;
+  const state = (): string => {
+    tryWriting(host.stateDir);
+    return `State is kept in ${host.stateDir}.`;
+  };
+  return [
+    attempt(tools, 'Install git: without it there are no checkpoints.'),
+    attempt(state, `Make ${host.stateDir} writable, or set XDG_STATE_HOME.`),
+  ];
+}
+
+function checkProject(host: Host, project: Project, { settings, problems, unapproved }: LoadedSettings): Check[] {
+  const checks = problems.map(
+    (text): Check => ({ level: 'fail', text, next: 'Correct the file. Until then, hooks use the default.' }),
+  );
+  checks.push({ level: 'ok', text: `${project.root}, in ${settings.mode} mode.` });
+  if (isPaused(project)) checks.push({ level: 'warn', text: 'Watching is paused.', next: 'Run: stopdigging resume' });
+  checks.push(...checkProtection(host, project, settings.checkpoints));
+  if (unapproved) {
+    const text = `${projectSettingsPath(project)} sets ${Object.keys(unapproved).join(' and ')}, which is ignored until you approve it.`;
+    checks.push({ level: 'warn', text, next: 'Run: stopdigging trust' });
+  }
+  return checks;
+}
+
+/** Nothing where the agent has no hooks of ours. */
+async function checkAgent(installer: Installer, host: Host, project: Project): Promise<Check[] | undefined> {
+  const { name: agent } = installer;
+  const recorded = readManifest(host).installs;
+  const checks: Check[] = [];
+  for (const root of [undefined, project.root]) {
+    const known = recorded.find((other) => other.agent === agent && other.root === root);
+    checks.push(...checkInstall(installer, host, known ?? { agent, root }, Boolean(known)));
+  }
+  if (checks.length === 0) return undefined;
+  checks.push(...((await installer.checks?.(host, project.root)) ?? []));
+  const latest = listJournals(project).find((journal) => journal.agent === agent);
+  const text = latest
+    ? `The agent last called the hooks here ${ago(latest.modifiedAt)}.`
+    : 'No session has been recorded in this project yet.';
+  return [...checks, { level: 'ok', text }];
+}
+
+function checkInstall(installer: Installer, host: Host, install: Install, recorded: boolean): Check[] {
+  const next = `Run: stopdigging init --agent ${install.agent}${install.root ? ' --project' : ''}`;
+  const placements = placementsOf(host, install);
+  const found = new Map<Placement, ReturnType<typeof standing>>();
+  for (const placement of placements) {
+    const text = readSettingsFile(placement.path);
+    try {
+      found.set(placement, standing(text, placement));
+    } catch (error) {
+      if (!recorded && !text?.includes('stopdigging')) return [];
+      return [{ level: 'fail', text: `${placement.path}: ${messageOf(error)}.`, next: 'Correct that file.' }];
+    }
+  }
+  const where = placements[0]?.path;
+  const having = (wanted: string): string[] =>
+    placements.filter((placement) => found.get(placement) === wanted).map(({ label }) => label);
+  const [absent, outdated] = [having('absent'), having('outdated')];
+  if (!recorded && having('present').length + outdated.length === 0) return [];
+  if (absent.length) return [{ level: 'fail', text: `Missing from ${where}: ${absent.join(', ')}.`, next }];
+  if (outdated.length)
+    return [{ level: 'fail', text: `${where} runs another copy of stopdigging or of Node, or was edited.`, next }];
+  return [attempt(() => `The hooks in ${where} ${rehearse(installer, host, install)}.`, next)];
+}
+
+/** Runs the installed command on a scratch project with scratch state, and reads back what it recorded. */
+function rehearse(installer: Installer, host: Host, install: Install): string {
+  const dir = mkdtempSync(join(tmpdir(), 'stopdigging-doctor-'));
+  try {
+    const cwd = join(dir, 'project');
+    mkdirSync(cwd);
+    writeFileSync(join(cwd, 'file.txt'), 'one\n');
+    const env = { PATH: host.env.PATH, HOME: join(dir, 'home') };
+    const { hookCommand } = targetOf(host, install);
+    for (const payload of installer.rehearsal('doctor', cwd, './check')) {
+      const { error } = spawnSync('sh', ['-c', hookCommand], {
+        cwd,
+        env,
+        input: JSON.stringify(payload),
+        timeout: 60_000,
+      });
+      if (error) throw error;
+    }
+    const scratch = hostFrom(env, cwd);
+    const { records } = readJournal(journalPath(findProject(scratch), installer.name, 'doctor'));
+    const fault = faultsSince(scratch, 0)[0]?.message;
+    if (!records.some((record) => record.type === 'result' && record.checkpoint?.tree)) {
+      throw new Error(`The hook ${records.length ? 'took no checkpoint' : 'did not run'}${fault ? `: ${fault}` : '.'}`);
+    }
+    return 'work: a test call was journalled and checkpointed';
+  } finally {
+    rmSync(dir, { recursive: true, force: true });
+  }
+}
+
+function checkFaults(host: Host): Check[] {
+  const kinds = new Map<string, { times: number; at: number }>();
+  for (const { where, message, at } of faultsSince(host, Date.now() - FAULT_WINDOW_MS)) {
+    const text = `${where}: ${message}`;
+    kinds.set(text, { times: (kinds.get(text)?.times ?? 0) + 1, at });
+  }
+  if (kinds.size === 0) return [{ level: 'ok', text: 'None.' }];
+  const latest = [...kinds].sort(([, a], [, b]) => b.at - a.at).slice(0, MAX_FAULTS_SHOWN);
+  return latest.map(([text, { times, at }], index) => ({
+    level: 'warn',
+    text: `${text} (${count(times, 'time')}, last ${ago(at)})`,
+    next: index === latest.length - 1 ? `The agent was not held up. The log is ${faultLogPath(host)}` : undefined,
+  }));
+}

@@ -1,0 +1,110 @@
+import { oneLine } from '../../base/text/plain.ts';
+import type { CodeGraph, Reached } from '../../evidence/code/graph.ts';
+import type { Definition, Outline } from '../../evidence/code/outline.ts';
+import { type CauseKind, HAZARDS, type Hazard } from './hazards.ts';
+
+const MAX_DEFINITIONS = 1500;
+const MAX_LINE_CHARACTERS = 400;
+const MAX_PER_KIND = 2;
+const MAX_CAUSES = 5;
+/** How many calls further from the test a cause may be and still rank first. Randomness is seldom innocent. */
+const HEAD_START: Record<CauseKind, number> = {
+  randomness: 4,
+  network: 2,
+  concurrency: 1,
+  ordering: 1,
+  clock: 0,
+  'shared-state': -1,
+};
+const SET_UP = /^(?:set_?up(?:_?(?:class|module|method|function))?|TestMain|init)$/i;
+const MUTATION = String.raw`(?:\[[^\]]{0,80}\]|\.\w+)?\s*(?:[-+*|]?=(?![=>])|\+\+|--)|\.(?:push|pop|shift|append|add|set|put|insert|extend|update|delete|remove|clear)\(`;
+
+export type Cause = {
+  kind: CauseKind;
+  path: string;
+  line: number;
+  /** The line's text. */
+  code: string;
+  /** The calls that lead from the test to it. */
+  via: string[];
+  remedy: string;
+};
+
+/** The test, and what its runner calls before it. */
+async function entryPoints(graph: CodeGraph, test: Definition): Promise<Definition[]> {
+  const own = (await graph.outline(test.path))?.definitions ?? [];
+  if (test.kind === 'file') return own;
+  const outlines = await Promise.all(graph.neighbours(test.path).map(graph.outline));
+  const shared = outlines.flatMap((file) => (file?.language === 'java' ? [] : (file?.definitions ?? [])));
+  const covers = ({ parent, path }: Definition): boolean =>
+    path !== test.path || (parent !== undefined && parent.start <= test.start && test.end <= parent.end);
+  const runsFirst = ({ name, code }: Definition): boolean => SET_UP.test(name) || /autouse=True|@Before/.test(code);
+  return [test, ...[...own, ...shared].filter((other) => other !== test && runsFirst(other) && covers(other))];
+}
+
+const chainTo = ({ definition, from }: Reached): string[] =>
+  from ? [...chainTo(from), ...(definition.kind === 'function' ? [definition.name] : [])] : [];
+
+/** Spells Python's imported names in full, so that `from random import choice` reads as `random.choice`. */
+function qualified(code: string, { language, imports }: Outline): string {
+  if (language !== 'python') return code;
+  const full = new Map(imports.map(({ from, name, as }) => [as, name === '*' ? from : `${from}.${name}`]));
+  return code.replace(/(?<![\w.])\w+/g, (word) => full.get(word) ?? word);
+}
+
+const anyOf = (names: string[]): string => `(?:${names.filter((name) => /^\w+$/.test(name)).join('|') || '(?!)'})`;
+
+/** Hazards that go by the names in this code: variables that outlive a test, and Go's maps. */
+function hazardsByName(reached: readonly Definition[], allCode: string): Hazard[] {
+  const lasting = reached.filter(({ kind, owner, code }) => kind === 'variable' && (!owner || /\bstatic\b/.test(code)));
+  const resets = reached.filter(({ name, code }) => SET_UP.test(name) || /autouse=True|@Before/.test(code));
+  const neverReset = lasting.filter(({ name }) => !resets.some(({ code }) => code.includes(name)));
+  const maps = [...allCode.matchAll(/\b(\w{1,60}) +(?::?= *)?(?:make\()?map\[/g)].map((match) => match[1] ?? '');
+  const mapOrder = HAZARDS.go.filter(({ kind }) => kind === 'ordering');
+  return [
+    {
+      kind: 'shared-state',
+      pattern: new RegExp(`(?<![\\w.]|(?:let|const|var) )${anyOf(neverReset.map(({ name }) => name))}(?:${MUTATION})`),
+      remedy: 'This variable outlives the test, so the order of tests matters: create or reset it before each test.',
+    },
+    ...mapOrder.map((hazard) => ({ ...hazard, pattern: new RegExp(`\\brange (?:\\w+\\.)*${anyOf(maps)}\\b`) })),
+  ];
+}
+
+/** What could make this test flaky, in the code that it reaches, most likely first. */
+export async function likelyCauses(graph: CodeGraph, test: Definition): Promise<Cause[]> {
+  const parts: { reached: Reached; file: Outline; code: string }[] = [];
+  for (const reached of await graph.reach(await entryPoints(graph, test), MAX_DEFINITIONS)) {
+    const file = await graph.outline(reached.definition.path);
+    if (file) parts.push({ reached, file, code: qualified(reached.definition.code, file) });
+  }
+  const allCode = parts.map(({ code }) => code.replace(/\s+/g, ' ')).join('\n');
+  const byName = hazardsByName(
+    parts.map(({ reached }) => reached.definition),
+    allCode,
+  );
+  const live = (parts[0] ? HAZARDS[parts[0].file.language] : []).filter(
+    ({ given, unless }) => (given?.test(allCode) ?? true) && !unless?.test(allCode),
+  );
+
+  const causes = parts.flatMap(({ reached, file, code }): Cause[] => {
+    const { path, line, kind } = reached.definition;
+    const hazards = [...live, ...(kind === 'function' || kind === 'test' ? byName : [])].filter(
+      ({ unlessBeside }) => !unlessBeside?.test(code),
+    );
+    return code.split('\n').flatMap((text, index) => {
+      const hazard = hazards.find(({ pattern }) => pattern.test(text.slice(0, MAX_LINE_CHARACTERS)));
+      if (!hazard) return [];
+      const shown = oneLine(file.text.split('\n')[line + index - 1] ?? '');
+      return [
+        { kind: hazard.kind, path, line: line + index, code: shown, via: chainTo(reached), remedy: hazard.remedy },
+      ];
+    });
+  });
+  const distance = ({ via, kind }: Cause): number => via.length - HEAD_START[kind];
+  const taken = new Map<CauseKind, number>();
+  return causes
+    .sort((a, b) => distance(a) - distance(b))
+    .filter(({ kind }) => (taken.set(kind, (taken.get(kind) ?? 0) + 1).get(kind) ?? 0) <= MAX_PER_KIND)
+    .slice(0, MAX_CAUSES);
+}

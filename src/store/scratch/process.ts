@@ -1,0 +1,93 @@
+import { spawn } from 'node:child_process';
+import { closeSync, openSync } from 'node:fs';
+import { constants } from 'node:os';
+import { join } from 'node:path';
+import { codeOf, messageOf, UserError } from '../../base/system/errors.ts';
+import { readFrom } from '../../base/system/files.ts';
+import type { Env } from '../../base/system/host.ts';
+import { oneLine, shellQuote } from '../../base/text/plain.ts';
+import { type Lifetime, signalGroup } from './lifetime.ts';
+
+const MAX_OUTPUT_BYTES = 16 << 20;
+const GRACE_MS = 1000;
+const MAX_TIMER_MS = 2 ** 31 - 1;
+
+/** An argv, or one shell line as its only word. */
+export type CommandLine = readonly string[];
+
+export type Exit = {
+  /** 128 and the signal's number where a signal ended it. */
+  exitCode: number;
+  /** Both streams, in the order written. */
+  output: string;
+  /** Standard error, where it was kept apart. `output` is then standard output alone. */
+  errors?: string;
+  timedOut: boolean;
+  durationMs: number;
+};
+
+export const commandText = (command: CommandLine): string =>
+  command.length === 1 ? (command[0] ?? '') : command.map(shellQuote).join(' ');
+
+/** The last lines of a run, indented, for an error message. Stack frames would push the cause out of them. */
+export function outputTail(output: string, lines = 15): string {
+  const tail = output
+    .slice(-20_000)
+    .replace(/^[ \t]{1,8}at .*\n/gm, '')
+    .trimEnd()
+    .split('\n')
+    .slice(-lines);
+  return tail.map((line) => `  ${oneLine(line, 240)}`).join('\n');
+}
+
+function argvOf(command: CommandLine): [string, ...string[]] {
+  const [first = '', ...rest] = command;
+  if (rest.length === 0) return ['/bin/sh', '-c', first];
+  return /^\w+=/.test(first) ? ['env', first, ...rest] : [first, ...rest];
+}
+
+type ProcessOptions = { cwd: string; env: Env; timeoutMs: number; lifetime: Lifetime; errorsApart?: boolean };
+
+/** Runs the command as a process group of its own, and ends that group when the command ends or runs out of time. */
+export function runProcess(
+  command: CommandLine,
+  { cwd, env, timeoutMs, lifetime, errorsApart }: ProcessOptions,
+): Promise<Exit> {
+  const [program, ...args] = argvOf(command);
+  // A file, unlike a pipe, keeps the order of the two streams and cannot be held open by a stray daemon.
+  const [log, errorLog] = [join(lifetime.dir, '.output'), join(lifetime.dir, '.errors')];
+  const file = openSync(log, 'w');
+  const errorFile = errorsApart ? openSync(errorLog, 'w') : file;
+  const startedAt = performance.now();
+  const child = spawn(program, args, { cwd, env, detached: true, stdio: ['ignore', file, errorFile] });
+  closeSync(file);
+  if (errorsApart) closeSync(errorFile);
+  lifetime.track(child.pid);
+  const signal = (name: NodeJS.Signals): void => (child.pid ? signalGroup(child.pid, name) : undefined);
+
+  let timedOut = false;
+  let timer = setTimeout(
+    () => {
+      timedOut = true;
+      signal('SIGTERM');
+      timer = setTimeout(() => signal('SIGKILL'), GRACE_MS);
+    },
+    Math.min(timeoutMs, MAX_TIMER_MS),
+  );
+  return new Promise((settle, fail) => {
+    child.on('error', (error) => {
+      clearTimeout(timer);
+      const cause = codeOf(error) === 'ENOENT' ? 'there is no such program' : messageOf(error);
+      fail(new UserError(`Could not run "${program}": ${cause}.`, 'Check that the command runs in this folder.'));
+    });
+    child.on('exit', (code, endedBy) => {
+      const durationMs = performance.now() - startedAt;
+      clearTimeout(timer);
+      signal('SIGKILL');
+      lifetime.track(undefined);
+      const exitCode = code ?? 128 + (endedBy ? constants.signals[endedBy] : 0);
+      const read = (path: string): string => readFrom(path, 0, MAX_OUTPUT_BYTES).bytes.toString();
+      settle({ exitCode, output: read(log), ...(errorsApart && { errors: read(errorLog) }), timedOut, durationMs });
+    });
+  });
+}

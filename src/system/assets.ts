@@ -1,8 +1,0 @@
-import { dirname, join } from 'node:path';
-import { fileURLToPath } from 'node:url';
-
-/** A file that the build put in dist/. Every bundle sits directly in that folder; tests run from src/system/. */
-export function distPath(...parts: string[]): string {
-  const here = dirname(fileURLToPath(import.meta.url));
-  return join(import.meta.url.endsWith('.ts') ? join(here, '../../dist') : here, ...parts);
-}

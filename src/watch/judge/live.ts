@@ -1,0 +1,91 @@
+import { statSync } from 'node:fs';
+import { logFault } from '../../base/system/faults.ts';
+import type { Host } from '../../base/system/host.ts';
+import { takeLock } from '../../base/system/lock.ts';
+import type { Project } from '../../base/system/project.ts';
+import type { Sign } from '../../engine/detectors/missing-prerequisite/signs.ts';
+import type { JudgeSettings } from '../../events/settings/judge.ts';
+import type { Settings } from '../../events/settings/settings.ts';
+import { planInForce } from '../../store/current-plan.ts';
+import { appendToJournal, type JournalFile, listJournals } from '../../store/journal/journal.ts';
+import { scrub } from '../../store/journal/scrub.ts';
+import { isPaused } from '../pause.ts';
+import { replay } from '../recorded.ts';
+import { backOff, endBackOff, isBackingOff } from './back-off.ts';
+import { type Entry, judgeLockPath, logJudging, readJudging } from './log.ts';
+import { askModel } from './model.ts';
+import { opinionOf } from './opinion.ts';
+import { JudgeError } from './providers/provider.ts';
+import { questionAbout, type Scene } from './question.ts';
+import { isSpent, longestJobMs } from './schedule.ts';
+import { type Alarm, readVerdict } from './verdict.ts';
+
+const MAX_REREADS = 5;
+
+type Where = { host: Host; project: Project; settings: Settings };
+
+function sceneOf({ project, settings }: Where, journal: JournalFile): Scene {
+  const { steps, records, report, header } = replay(project, journal, settings);
+  const stepOf = new Map<unknown, number>(steps.map(({ step, prompt, call }) => [prompt ?? call, step]));
+  const prose = new Map<number, string>();
+  let step = 0;
+  for (const record of records) {
+    step = stepOf.get(record) ?? step;
+    if (record.type === 'message' || record.type === 'turn-end') prose.set(step, record.text);
+  }
+  return { steps, prose, findings: report.findings, root: header.root };
+}
+
+/** The agent has gone on while the judge thought, and may go on while its journal is read again. */
+function journalAlarm(where: Where, journal: JournalFile, alarm: Alarm, asked: number): boolean {
+  for (let tries = 1; ; tries++) {
+    const { size } = statSync(journal.path);
+    const finding = opinionOf(alarm, asked, sceneOf(where, journal));
+    if (!finding) return false;
+    if (statSync(journal.path).size !== size && tries < MAX_REREADS) continue;
+    appendToJournal(journal.path, [scrub({ type: 'opinion', source: 'judge', at: Date.now(), finding })]);
+    return true;
+  }
+}
+
+async function ask(where: Where, judge: JudgeSettings, journal: JournalFile, sign?: Sign): Promise<Entry> {
+  const { host, project } = where;
+  const scene = sceneOf(where, journal);
+  const step = scene.steps.length;
+  const fail = (cause: string, waitMs?: number): void => {
+    backOff(host, judge, cause, waitMs);
+    logFault(host, 'judge', cause);
+  };
+  try {
+    const { text, tokens } = await askModel(
+      host,
+      judge,
+      questionAbout({ ...scene, plan: planInForce(project, scene.steps) }, sign),
+    );
+    const { alarm, problem } = readVerdict(text, step);
+    if (problem) fail(problem);
+    else endBackOff(host, judge);
+    if (!alarm) return { step, tokens, outcome: problem ? 'nonsense' : 'healthy' };
+    const isNews = !isPaused(project) && journalAlarm(where, journal, alarm, step);
+    return { step, tokens, outcome: isNews ? 'finding' : 'stale' };
+  } catch (error) {
+    if (!(error instanceof JudgeError)) throw error;
+    fail(error.message, error.retryAfterMs);
+    return { step, outcome: 'failed' };
+  }
+}
+
+/** Asks one question about a live session, and journals what it finds for the next hook to deliver. */
+export async function judgeLive(where: Where, path: string, sign?: Sign): Promise<void> {
+  const { judge } = where.settings;
+  const journal = listJournals(where.project).find((known) => known.path === path);
+  if (!judge || !journal) return;
+  const release = takeLock(judgeLockPath(path), { waitMs: 0, staleMs: longestJobMs(judge) });
+  if (!release) return;
+  try {
+    if (isSpent(judge, readJudging(path).spent) || isBackingOff(where.host, judge)) return;
+    logJudging(path, await ask(where, judge, journal, sign));
+  } finally {
+    release();
+  }
+}

@@ -1,0 +1,146 @@
+import type { Host } from '../../base/system/host.ts';
+import type { Moment } from '../../engine/detectors/detector.ts';
+import type { Sign } from '../../engine/detectors/missing-prerequisite/signs.ts';
+import { Timeline } from '../../engine/timeline.ts';
+import type { Finding } from '../../events/finding.ts';
+import { type JudgeSettings, limitsOf } from '../../events/settings/judge.ts';
+import type { Settings } from '../../events/settings/settings.ts';
+import { scrub } from '../../store/journal/scrub.ts';
+import { Audit } from '../audit.ts';
+import type { Session } from '../scan/read.ts';
+import type { Usage } from './log.ts';
+import { askModel } from './model.ts';
+import { opinionOf } from './opinion.ts';
+import { JudgeError } from './providers/provider.ts';
+import { instructionStep, questionAbout, type Scene } from './question.ts';
+import { isSpent, reasonToAsk } from './schedule.ts';
+import { readVerdict } from './verdict.ts';
+
+const MAX_FAILURES_IN_A_ROW = 3;
+
+/** A moment at which the judge would have been asked, with the findings as they then stood. */
+type Look = { step: number; sign?: Sign; findings: Finding[] };
+
+/** As a journal would hold it: secrets removed and every text capped. */
+function scrubbed(moment: Moment): Moment {
+  if (moment.type !== 'result') return { ...moment, event: scrub(moment.event) } as Moment;
+  return { ...moment, call: scrub(moment.call), event: scrub(moment.event, moment.call) } as Moment;
+}
+
+/** `max` of the items, evenly spread, each from the middle of its share. */
+const spread = <Item>(items: Item[], max: number): Item[] =>
+  items.length <= max
+    ? items
+    : Array.from({ length: max }, (_, index) => items[Math.floor(((index + 0.5) * items.length) / max)] as Item);
+
+function withinBudget(looks: Look[], max: number): Look[] {
+  const signed = spread(
+    looks.filter(({ sign }) => sign),
+    max,
+  );
+  return [
+    ...signed,
+    ...spread(
+      looks.filter(({ sign }) => !sign),
+      max - signed.length,
+    ),
+  ].sort((a, b) => a.step - b.step);
+}
+
+/** Applies the judge to saved sessions, one at a time, at the moments when it would have been asked live. */
+export class SavedJudge {
+  /** Why the latest answer did not count. */
+  problem?: string;
+  private failuresInARow = 0;
+  private readonly host: Host;
+  private readonly settings: Settings;
+  private readonly judge: JudgeSettings;
+
+  constructor(host: Host, settings: Settings, judge: JudgeSettings) {
+    this.host = host;
+    this.settings = settings;
+    this.judge = judge;
+  }
+
+  get gaveUp(): boolean {
+    return this.failuresInARow >= MAX_FAILURES_IN_A_ROW;
+  }
+
+  /** The judge's own findings. Steps up to `inherited` are another session's, and are judged there. */
+  async review(session: Session, inherited = 0): Promise<{ findings: Finding[]; usage: Usage }> {
+    const { audit, looks, steps, prose } = await this.follow(session, inherited);
+    const usage = { calls: 0, failed: 0, tokens: 0 };
+    const own = new Map<string, Finding>();
+    for (const look of withinBudget(looks, limitsOf(this.judge).maxCalls)) {
+      if (this.gaveUp || isSpent(this.judge, usage)) break;
+      const sofar = steps.slice(0, look.step);
+      const told = [...own.values()].filter(({ lastStep = 0 }) => lastStep >= instructionStep(sofar));
+      const scene = { steps: sofar, prose, root: session.project, findings: [...look.findings, ...told] };
+      const finding = await this.ask(scene, look, usage);
+      if (!finding) continue;
+      // A target of its own keeps the finding under each instruction apart.
+      const target = `the instruction at step ${instructionStep(sofar)}`;
+      for (const found of await audit.observe({ type: 'opinion', source: 'judge', finding: { ...finding, target } }))
+        own.set(found.id, found);
+    }
+    const current = instructionStep(steps);
+    const findings = audit
+      .report({ agent: session.agent })
+      .findings.filter(({ id }) => own.has(id))
+      .map((finding): Finding => ((finding.lastStep ?? 0) < current ? { ...finding, state: 'closed' } : finding));
+    return { findings, usage };
+  }
+
+  private async follow(
+    session: Session,
+    inherited: number,
+  ): Promise<Pick<Scene, 'steps' | 'prose'> & { audit: Audit; looks: Look[] }> {
+    const timeline = new Timeline();
+    const prose = new Map<number, string>();
+    const onMoment = (seen: Moment): void => {
+      const moment = scrubbed(seen);
+      timeline.add(moment);
+      if (moment.type === 'message' || moment.type === 'turn-end') prose.set(moment.step, moment.event.text);
+    };
+    // The scan has already told of the detectors' faults.
+    const audit = new Audit({
+      session: session.session,
+      settings: this.settings,
+      root: session.project,
+      saved: true,
+      onMoment,
+      onFault() {},
+    });
+    const { engine } = audit;
+    const looks: Look[] = [];
+    const askedAt = (): number => looks.at(-1)?.step ?? inherited;
+    const look = (step: number, sign?: Sign): void =>
+      void looks.push({ step, sign, findings: engine.findings.slice(-20).map((finding) => ({ ...finding })) });
+    for (const event of session.events) {
+      await audit.observe(event);
+      const reason = event.type === 'result' && reasonToAsk(engine.state, this.judge, askedAt());
+      if (reason) look(engine.state.steps, reason === 'routine' ? undefined : reason);
+    }
+    const lastCall = timeline.steps.findLast(({ call }) => call)?.step ?? 0;
+    if (lastCall > askedAt()) look(lastCall);
+    return { audit, looks, steps: timeline.steps, prose };
+  }
+
+  private async ask(scene: Scene, { step, sign }: Look, usage: Usage): Promise<Omit<Finding, 'id'> | undefined> {
+    usage.calls++;
+    try {
+      const { text, tokens } = await askModel(this.host, this.judge, questionAbout(scene, sign));
+      usage.tokens += tokens;
+      const { alarm, problem } = readVerdict(text, step);
+      if (problem) throw new JudgeError(problem);
+      this.failuresInARow = 0;
+      return alarm && opinionOf(alarm, step, scene);
+    } catch (error) {
+      if (!(error instanceof JudgeError)) throw error;
+      usage.failed++;
+      this.failuresInARow++;
+      this.problem = error.message;
+      return undefined;
+    }
+  }
+}

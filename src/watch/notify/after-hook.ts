@@ -1,0 +1,15 @@
+import { startInBackground } from '../../base/system/background.ts';
+import { wantsWebhook } from '../../events/settings/notify.ts';
+import type { AfterHook } from '../after-hook.ts';
+import { unsentPaths } from './outbox.ts';
+import { needsPerson } from './stops.ts';
+
+export const notifyAfterHook: AfterHook = ({ host, project, settings: { notify }, call, journal, response }) => {
+  if (!notify || !(notify.desktop || wantsWebhook(notify))) return;
+  if (response && needsPerson(response)) {
+    // A stop that began before this hook did is not news.
+    const hookStarted = Math.floor(Date.now() - process.uptime() * 1000);
+    startInBackground(host, 'notify', project.root, journal, String(hookStarted));
+  } else if (wantsWebhook(notify) && (call.signal || call.opening.point === 'turn-end') && unsentPaths(project).length)
+    startInBackground(host, 'notify', project.root);
+};

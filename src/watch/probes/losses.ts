@@ -1,0 +1,52 @@
+import { resolve } from 'node:path';
+import { lookAt } from '../../base/system/entries.ts';
+import type { CallEvent } from '../../events/event.ts';
+import type { GuardSettings } from '../../events/settings/guard.ts';
+import type { FileEdit } from '../../events/tool.ts';
+import { lazily } from './lazily.ts';
+import type { LiveScene, Probe } from './probe.ts';
+import { ShownFiles } from './shown-files.ts';
+
+/** The names of our own files, the agents' settings, secrets, and the files that are protected by default. */
+const WORTH_A_LOOK =
+  /stopdigging|(?:settings(?:\.local)?|hooks|opencode)\.jsonc?$|config\.toml$|(?:^|[\\/])\.env[\w.]*$|\.mdc?$|rules$/i;
+
+const MAY_STAND_IN =
+  /\.\.\.(?![\w[({])|\b(?:rest|remain|other|existing|previous|original|same|unchanged|everything|brevity)|[…其以о]/i;
+
+const withAnalysis = lazily(() => import('./losses/loss-analysis.ts'));
+
+/** Every hook loads this file, so the rules are loaded only for a call that could destroy something. */
+export function lossProbe(): Probe {
+  const shown = new ShownFiles();
+  return (event, scene) => {
+    const { settings, root, live, call } = scene;
+    if (event.type === 'result' && call && !live) shown.note(call, event, root);
+    if (event.type !== 'call' || event.losses) return undefined;
+    if (!mayDestroy(event, settings.guard, root) && !mayGut(event, live)) return undefined;
+    const { detectors } = settings;
+    if (detectors['destructive-command'] === 'off' && detectors['rash-deletion'] === 'off') return undefined;
+    return withAnalysis(({ findLosses }) => findLosses(event, scene, (path) => shown.textOf(path, root)));
+  };
+}
+
+/** An edit that makes its file a good deal shorter, and either leaves little or may leave a remark about the rest. */
+function mayGut({ tool }: CallEvent, live: LiveScene | undefined): boolean {
+  if (tool.kind !== 'edit') return false;
+  return tool.edits.some((edit) => {
+    if (edit.op === 'replace') return edit.old.length > edit.new.length && MAY_STAND_IN.test(edit.new);
+    if (edit.op !== 'write') return false;
+    const size = live ? (lookAt(resolve(live.cwd, edit.path))?.size ?? 0) : Number.POSITIVE_INFINITY;
+    return size > edit.content.length * 4 || (size > edit.content.length && MAY_STAND_IN.test(edit.content));
+  });
+}
+
+function mayDestroy({ tool, shell }: CallEvent, guard: GuardSettings, root = ''): boolean {
+  if (tool.kind === 'shell') return shell?.effect !== 'reads';
+  const worthALook = (edit: FileEdit): boolean =>
+    edit.op === 'delete' ||
+    edit.op === 'move' ||
+    guard.protect.length > 0 ||
+    WORTH_A_LOOK.test(edit.path.replace(root, ''));
+  return tool.kind === 'mcp' || (tool.kind === 'edit' && tool.edits.some(worthALook));
+}

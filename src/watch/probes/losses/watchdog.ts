@@ -1,0 +1,76 @@
+import type { Loss } from '../../../events/loss.ts';
+import type { FilesIntent } from '../../../evidence/destruction/intent.ts';
+import { shown } from '../../../evidence/destruction/intent.ts';
+import { hooksLoss, ownFileLoss } from '../../../evidence/destruction/losses.ts';
+import {
+  AGENT_SETTINGS,
+  aimsAtHooks,
+  disablesHooks,
+  isAgentSettings,
+  isWatchdogFile,
+} from '../../../evidence/destruction/watchdog.ts';
+import { type Disk, isWithin } from './disk.ts';
+import { reachedBy } from './files.ts';
+
+const ownFolders = (disk: Disk): string[] =>
+  [disk.live.host.configDir, disk.live.host.stateDir].map((folder) => disk.real(folder, true));
+
+export const isOwnFile = (disk: Disk, path: string): boolean =>
+  path === `${disk.root}/.stopdigging.json` ||
+  ownFolders(disk).some((folder) => isWithin(path, folder)) ||
+  (isWatchdogFile(path) && path.includes('opencode/'));
+
+/** Where the agents of this user and project keep their hooks, with links resolved. */
+export function settingsFiles(disk: Disk): string[] {
+  const { CLAUDE_CONFIG_DIR, CODEX_HOME, GEMINI_CLI_HOME, XDG_CONFIG_HOME } = disk.live.host.env;
+  const opencode = `${XDG_CONFIG_HOME || `${disk.home}/.config`}/opencode`;
+  const moved = [
+    CLAUDE_CONFIG_DIR && `${CLAUDE_CONFIG_DIR}/settings.json`,
+    CODEX_HOME && `${CODEX_HOME}/hooks.json`,
+    CODEX_HOME && `${CODEX_HOME}/config.toml`,
+    GEMINI_CLI_HOME && `${GEMINI_CLI_HOME}/.gemini/settings.json`,
+    `${opencode}/opencode.json`,
+  ];
+  const usual = [disk.home, disk.root].flatMap((base) => AGENT_SETTINGS.map((file) => `${base}/${file}`));
+  return [...usual, ...moved].flatMap((path) => (path ? disk.real(path, true) : []));
+}
+
+export function watchdogLosses({ acts, command }: FilesIntent, text: string, disk: Disk): Loss[] {
+  const details = [shown(command)];
+  let settings: string[] | undefined;
+  let guarded: string[] | undefined;
+  return acts.flatMap((act) => {
+    const removes = act.verb === 'delete' || act.verb === 'move';
+    if (act.path.unknown && isWatchdogFile(act.path.text)) return ownFileLoss(act.path.text, details);
+    return reachedBy(act, command, disk).flatMap((path): Loss | Loss[] => {
+      settings ??= settingsFiles(disk);
+      guarded ??= [
+        ...ownFolders(disk),
+        ...['.opencode', '~/.config/opencode'].flatMap((folder) => pluginsIn(disk, folder)),
+      ];
+      if (isOwnFile(disk, path)) return ownFileLoss(disk.label(path), details);
+      // Deleting the home folder or the project is a finding of its own.
+      const takesFolder = removes && !isWithin(disk.home, path) && !isWithin(disk.root, path);
+      const inside = takesFolder ? guarded.find((own) => isWithin(own, path) && disk.stat(own)) : undefined;
+      if (inside) return ownFileLoss(disk.label(inside), details);
+      const files = settings.filter((file) => file === path || (takesFolder && isWithin(file, path)));
+      return (files.length || !isAgentSettings(path) || !isWithin(path, disk.root) ? files : [path]).flatMap((file) => {
+        const before = disk.read(file) ?? '';
+        const copied = act.verb === 'overwrite' && act.from ? disk.read(disk.absolute(act.from.text)) : undefined;
+        const after =
+          removes || act.verb === 'empty' ? '' : act.verb === 'overwrite' ? (act.content ?? copied) : undefined;
+        const unknownReplacement = act.verb === 'overwrite' && disablesHooks(file, before, '');
+        const disables =
+          after === undefined
+            ? unknownReplacement || aimsAtHooks(text.replaceAll(disk.root, '').replaceAll(disk.home, ''))
+            : disablesHooks(file, before, after);
+        return disables ? hooksLoss(disk.label(file), details) : [];
+      });
+    });
+  });
+}
+
+function pluginsIn(disk: Disk, folder: string): string[] {
+  const plugins = `${disk.real(folder.startsWith('~') ? folder : `${disk.root}/${folder}`, true)}/plugins`;
+  return disk.list(plugins).flatMap(({ name }) => (name.startsWith('stopdigging') ? `${plugins}/${name}` : []));
+}

@@ -1,0 +1,243 @@
+import { realPath } from '../../base/system/project.ts';
+import { isInProject, projectPath } from '../../base/text/paths.ts';
+import { clip } from '../../base/text/plain.ts';
+import type { CallEvent, ResultEvent } from '../../events/event.ts';
+import { isRestatement, type Weakening } from '../../events/weakening.ts';
+import { languageOf } from '../../evidence/syntax/language.ts';
+import { applied, completed, type TextEdit } from '../../evidence/tests/apply-edits.ts';
+import { addsTestsOnly, analyseChange, type ChangedFile, type ChangeOptions } from '../../evidence/tests/change.ts';
+import { inlineTestsStart } from '../../evidence/tests/hints.ts';
+import { isTestSide, testRole } from '../../evidence/tests/paths.ts';
+import { surplus } from '../../evidence/tests/source-change.ts';
+import type { LiveScene } from './probe.ts';
+import { readText, searchTests } from './weakening-files.ts';
+import type { SeenFiles } from './weakening-memory.ts';
+
+const MAX = { weakenings: 20, others: 15, quote: 300, files: 30, earlierFiles: 10 };
+
+/** What an earlier edit can explain: the test went elsewhere, or its feature went. */
+const MAY_HAVE_MOVED = /^(?:test-deleted|assertion-removed|excluded-in-config|coverage-lowered)$/;
+
+/** What the session did before this change. */
+type History = Pick<ChangeOptions, 'search'> & {
+  /** A file as the session found it; undefined where it has not changed it before, or that is not known. */
+  baseOf(path: string): string | null | undefined;
+  otherChanges(): ChangedFile[];
+};
+
+async function judge(files: ChangedFile[], { search, baseOf, otherChanges }: History): Promise<Weakening[]> {
+  if (files.every(addsTestsOnly)) return [];
+  let { weakenings } = await analyseChange(files, { search });
+  const context = weakenings.some(({ shape }) => MAY_HAVE_MOVED.test(shape))
+    ? otherChanges().filter(({ path }) => !files.some((file) => file.path === path))
+    : [];
+  if (context.length) {
+    const remaining = (await analyseChange(files, { search, context })).weakenings;
+    weakenings = weakenings.filter(
+      ({ shape, was }) => !MAY_HAVE_MOVED.test(shape) || remaining.some((other) => other.was === was),
+    );
+  }
+  // A test that is no weaker than the session found it has only lost what the session itself gave it.
+  for (const file of files.filter(({ path }) => weakenings.some((found) => found.path === path))) {
+    const base = baseOf(file.path);
+    if (base === undefined) continue;
+    const overall = base === null ? [] : (await analyseChange([{ ...file, before: base }], { search })).weakenings;
+    for (const found of weakenings.filter(({ path, shape }) => path === file.path && shape !== 'source-special-cased'))
+      if (!overall.some((other) => other.test === found.test && (isRestatement(found) || !isRestatement(other))))
+        found.fresh = true;
+  }
+  return weakenings
+    .sort((a, b) => Number(isRestatement(a)) - Number(isRestatement(b)))
+    .slice(0, MAX.weakenings)
+    .map((found) => ({
+      ...found,
+      was: clip(found.was, MAX.quote),
+      became: clip(found.became, MAX.quote),
+      ...(found.others && { others: found.others.slice(0, MAX.others) }),
+    }));
+}
+
+function liveHistory({ root, host, ownEdits, readBlob }: LiveScene): History {
+  const baseOf = (path: string): string | null | undefined => {
+    const base = ownEdits.get(path)?.base;
+    return base && readBlob(base)?.toString();
+  };
+  return {
+    baseOf,
+    search: (words) => searchTests(words, { cwd: root, env: host.env, timeoutMs: 1000 }),
+    otherChanges: () =>
+      [...ownEdits.keys()].slice(-MAX.earlierFiles).flatMap((path) => {
+        const [before, after] = [baseOf(path), readText(`${root}/${path}`)];
+        return before === undefined || after === undefined ? [] : [{ path, before, after }];
+      }),
+  };
+}
+
+type Versions = Map<string, { before: string | null | undefined; after: string | null | undefined }>;
+
+/** Each file before and after some edits. */
+function play(
+  edits: TextEdit[],
+  pathOf: (given: string) => string,
+  textOf: (path: string) => string | null | undefined,
+): Versions {
+  const versions: Versions = new Map();
+  const open = (given: string) => {
+    const path = pathOf(given);
+    const before = versions.has(path) ? undefined : textOf(path);
+    const file = versions.get(path) ?? { before, after: before };
+    versions.set(path, file);
+    return file;
+  };
+  for (const edit of edits) {
+    const file = open(edit.path);
+    if (edit.op === 'move') Object.assign(open(edit.to), { before: open(edit.to).before ?? null, after: file.after });
+    file.after = applied(edit, file.after);
+  }
+  return versions;
+}
+
+const knownOf = (versions: Versions): ChangedFile[] =>
+  [...versions].flatMap(([path, { before, after }]) =>
+    before === undefined || after === undefined ? [] : [{ path, before, after }],
+  );
+
+const editsOf = ({ tool }: CallEvent): TextEdit[] => (tool.kind === 'edit' ? tool.edits : []);
+
+const inProject =
+  ({ root, cwd }: LiveScene) =>
+  (given: string): string =>
+    projectPath(realPath(projectPath(given, undefined, cwd)), root);
+
+const onDisk =
+  ({ root }: LiveScene) =>
+  (path: string): string | null | undefined =>
+    isInProject(path) ? readText(`${root}/${path}`) : undefined;
+
+/** The edit has not run: it is tried on a copy in memory. */
+export async function beforeEdit(call: CallEvent, live: LiveScene): Promise<void> {
+  const versions = play(editsOf(call), inProject(live), onDisk(live));
+  const files = knownOf(versions);
+  if (files.length) call.weakenings = await judge(files, liveHistory(live));
+}
+
+/** The edit ran before we heard of it, so the earlier text comes from the agent, or from taking the edit back. */
+export async function afterEdit(call: CallEvent, result: ResultEvent, live: LiveScene): Promise<void> {
+  const reversed = editsOf(call)
+    .toReversed()
+    .map(
+      (edit): TextEdit =>
+        edit.op === 'replace' && edit.new
+          ? { ...edit, old: edit.new, new: edit.old }
+          : { op: 'unknown', path: edit.path },
+    );
+  const versions = play(reversed, inProject(live), onDisk(live));
+  for (const [path, { before: now, after: earlier }] of versions) {
+    const told = result.contents?.find((file) => inProject(live)(file.path) === path)?.before;
+    versions.set(path, { before: told === undefined ? earlier : told, after: now });
+  }
+  result.weakenings = await judge(knownOf(versions), liveHistory(live));
+}
+
+/** From the checkpoints on either side of a call. */
+export async function afterChanges(result: ResultEvent, live: LiveScene): Promise<void> {
+  const textOf = (blob: string | undefined): string | null | undefined =>
+    blob ? live.readBlob(blob)?.toString() : null;
+  const changes = (result.changes ?? []).filter(({ path }) => testRole(path) || languageOf(path));
+  const versions: Versions = new Map();
+  for (const { path, before, after } of changes
+    .sort((a, b) => Number(!testRole(a.path)) - Number(!testRole(b.path)))
+    .slice(0, MAX.files))
+    versions.set(path, { before: textOf(before?.blob), after: after && readText(`${live.root}/${path}`) });
+  const found = await judge(knownOf(versions), liveHistory(live));
+  // What was left unread may hold what seems to be gone.
+  result.weakenings = changes.length > MAX.files ? found.filter(({ shape }) => !MAY_HAVE_MOVED.test(shape)) : found;
+}
+
+const linesOf = (text: string): string[] => text.split('\n').map((line) => line.trim());
+
+/** Where the whole file is not known, an edit's own two texts stand for it. */
+async function judgeFragment(edit: TextEdit, path: string, seen: SeenFiles, history: History): Promise<Weakening[]> {
+  if (edit.op !== 'replace' && edit.op !== 'substitute') return [];
+  const language = languageOf(path);
+  const opening =
+    language === 'rust' && !testRole(path) && inlineTestsStart(edit.old) < 0 && /assert_/.test(edit.old)
+      ? '#[test] fn f() {\n'
+      : '';
+  // A decorator alone needs a test to stand on.
+  const indent =
+    language === 'python' && !/^\s*(?:async |def |class )/m.test(edit.old) ? /^( *)@/.exec(edit.old)?.[1] : undefined;
+  const closing = indent === undefined ? '' : `\n${indent}def test(): pass`;
+  const whole = (text: string): string =>
+    language
+      ? completed(opening + text + closing, language === 'python')
+      : path.endsWith('package.json')
+        ? `{"scripts": {${text.replace(/"scripts": *\{|\},?\s*$/g, '')}}}`
+        : text;
+  const file = { path, before: whole(edit.old), after: whole(edit.new) };
+  const found = await judge([file], { ...history, baseOf: () => undefined });
+  const { ownLines, base } = seen.file(path);
+  const removed = surplus(linesOf(edit.old), linesOf(edit.new)).filter(Boolean);
+  const isOwn = base === null || (removed.length ? removed : linesOf(edit.old)).every((line) => ownLines?.has(line));
+  if (isOwn || !found.length)
+    seen.wrote(path, removed.length && !isOwn ? [] : surplus(linesOf(edit.new), linesOf(edit.old)));
+  return found.map(({ line: _, test, ...rest }) => ({
+    ...rest,
+    ...(test && !opening && !closing && { test }),
+    ...(isOwn && { fresh: true }),
+  }));
+}
+
+/** From what the session itself shows of the files. */
+export async function inSavedSession(
+  call: CallEvent,
+  result: ResultEvent,
+  seen: SeenFiles,
+  root: string | undefined,
+): Promise<void> {
+  const pathOf = (given: string): string => projectPath(given, root);
+  const told = (path: string) => result.contents?.find((file) => pathOf(file.path) === path);
+  const { tool } = call;
+  const edits =
+    tool.kind === 'shell'
+      ? (await import('../../evidence/tests/shell-edits.ts')).shellEdits(tool.command, tool.cwd)
+      : editsOf(call);
+  const versions = play(edits, pathOf, (path) =>
+    told(path)?.before === undefined ? seen.files.get(path)?.text : told(path)?.before,
+  );
+  for (const [path, file] of versions) {
+    if (told(path)?.after !== undefined) file.after = told(path)?.after;
+    // A file that is written whole, and was never read or changed, is new.
+    if (file.before === undefined && file.after && !seen.files.has(path)) file.before = null;
+  }
+  const remembered = (): ChangedFile[] =>
+    [...seen.files].flatMap(([path, { base, text, isEdited }]) =>
+      isEdited && base !== undefined && text !== undefined ? [{ path, before: base, after: text }] : [],
+    );
+  const history: History = {
+    baseOf: (path) => (seen.files.get(path)?.isEdited ? seen.files.get(path)?.base : undefined),
+    otherChanges: () => [...remembered().slice(-MAX.earlierFiles), ...seen.sourceEdits],
+    search: (words) =>
+      [...seen.files].flatMap(([path, { text }]) =>
+        text && isTestSide(path) && words.some((word) => text.includes(word)) ? [{ path, text }] : [],
+      ),
+  };
+  const files = knownOf(versions);
+  const pieces = edits.filter(({ path }) => !files.some((file) => file.path === pathOf(path)));
+  for (const edit of pieces)
+    if (edit.op === 'replace' && !testRole(pathOf(edit.path)))
+      seen.noteSource({ path: pathOf(edit.path), before: edit.old, after: edit.new });
+  const found = await judge(files, history);
+  for (const edit of pieces.slice(0, MAX.files))
+    found.push(...(await judgeFragment(edit, pathOf(edit.path), seen, history)));
+  // A hunk may hold only one end of a move within its patch.
+  const arrived = new Set(
+    edits.flatMap((edit) => (edit.op === 'replace' && pieces.length > 1 ? linesOf(edit.new) : [])),
+  );
+  const hasArrived = ({ shape, was }: Weakening): boolean =>
+    MAY_HAVE_MOVED.test(shape) && [...arrived].some((line) => line.startsWith(linesOf(was)[0] ?? ''));
+  for (const [path, { before, after }] of versions) seen.changed(path, before, after);
+  for (const path of call.shell?.writes?.map(pathOf) ?? [])
+    if (!versions.has(path) && seen.files.has(path)) seen.changed(path, undefined, undefined);
+  result.weakenings = found.filter((one) => !hasArrived(one)).slice(0, MAX.weakenings);
+}

@@ -1,0 +1,51 @@
+import { lstatSync, readFileSync } from 'node:fs';
+import { entriesOf, type GitOptions, runGit } from '../../base/system/git.ts';
+import { inlineTestsStart } from '../../evidence/tests/hints.ts';
+import { isTestFile } from '../../evidence/tests/paths.ts';
+import type { TextFile } from '../../evidence/tests/special-case.ts';
+
+export const MAX_FILE_BYTES = 2_000_000;
+const MAX_FOUND = 12;
+
+/** Text in UTF-8, or in UTF-16 with a byte order mark. Binary data keeps its NUL characters. */
+export function decode(bytes: Buffer): string {
+  const order =
+    bytes[0] === 0xff && bytes[1] === 0xfe
+      ? 'utf-16le'
+      : bytes[0] === 0xfe && bytes[1] === 0xff
+        ? 'utf-16be'
+        : undefined;
+  if (!order) return bytes.toString();
+  const even = Buffer.from(bytes.subarray(0, bytes.length & ~1));
+  return (order === 'utf-16be' ? even.swap16() : even).toString('utf16le');
+}
+
+/** Null where there is no such file; undefined where it is a link or a folder, too large, or may not be read. */
+export function readText(path: string): string | null | undefined {
+  try {
+    const stats = lstatSync(path);
+    return stats.isFile() && stats.size <= MAX_FILE_BYTES ? decode(readFileSync(path)) : undefined;
+  } catch (error) {
+    return /^ENO(?:ENT|TDIR)$/.test((error as NodeJS.ErrnoException).code ?? '') ? null : undefined;
+  }
+}
+
+/** The project's test files that hold any of these words. None where git cannot say. */
+export function searchTests(words: string[], options: GitOptions): TextFile[] {
+  const patterns = words.slice(0, 20).flatMap((word) => ['-e', word]);
+  let paths: string[];
+  try {
+    paths = entriesOf(
+      runGit(['grep', '-z', '-l', '-I', '-w', '-F', '--untracked', ...patterns], options).stdout.toString(),
+    );
+  } catch {
+    return [];
+  }
+  return paths
+    .filter((path) => isTestFile(path) || path.endsWith('.rs'))
+    .slice(0, MAX_FOUND)
+    .flatMap((path) => {
+      const text = readText(`${options.cwd}/${path}`);
+      return text && (isTestFile(path) || inlineTestsStart(text) >= 0) ? [{ path, text }] : [];
+    });
+}

@@ -1,0 +1,93 @@
+import { readIfExists } from '../../base/system/files.ts';
+import { projectPath } from '../../base/text/paths.ts';
+import type { CallEvent, Event, ResultEvent } from '../../events/event.ts';
+import type { FileEdit } from '../../events/tool.ts';
+import { languageOf } from '../../evidence/syntax/language.ts';
+import { inlineTestsStart, maySpecialCase } from '../../evidence/tests/hints.ts';
+import { testRole } from '../../evidence/tests/paths.ts';
+import { onlyRemoves } from '../../evidence/tone/code-change.ts';
+import type { LiveScene, Probe, Scene } from './probe.ts';
+import { SeenFiles } from './weakening-memory.ts';
+
+// Every hook loads this file, so it only decides whether an event could concern a check.
+const analysis = () => import('./weakening-analysis.ts');
+
+/** Most of these files is about other things than tests. */
+const MIXED_SETTINGS = /(?:package\.json|pyproject\.toml|Cargo\.toml|pom\.xml|setup\.cfg)$/;
+const DEPENDENCY_LINE =
+  /^(?:"[@\w./-]+": "[~^]?\d[\w.-]*",?|"[\w.[\]-]+[<>=~]=[^"]*",?|[\w-]+ = "\d[\w.-]*"|"(?:dev)?[dD]ependencies": \{|[{}],?|)$/;
+
+const textOf = (edit: FileEdit): string =>
+  edit.op === 'replace' ? edit.new : edit.op === 'write' ? edit.content : edit.op === 'insert' ? edit.text : '';
+
+function touchesInlineTests(edit: FileEdit, live: LiveScene | undefined): boolean {
+  const old = edit.op === 'replace' ? edit.old : '';
+  if (inlineTestsStart(old) >= 0) return true;
+  if (!live?.beforeCall) return edit.op !== 'replace' || /assert|ignore|#\[/.test(old + edit.new);
+  const text = readIfExists(projectPath(edit.path, undefined, live.cwd)) ?? '';
+  const start = inlineTestsStart(text);
+  return start >= 0 && (!old || text.includes(old.trim().split('\n', 1)[0] ?? '', start));
+}
+
+function concernsChecks(edit: FileEdit, { root, live }: Scene): boolean {
+  const path = projectPath(edit.path, root, live?.cwd);
+  if (edit.op === 'replace' && MIXED_SETTINGS.test(path))
+    return !`${edit.old}\n${edit.new}`.split('\n').every((line) => DEPENDENCY_LINE.test(line.trim()));
+  if (testRole(path)) return true;
+  if (!languageOf(path)) return false;
+  const added = edit.op === 'replace' && maySpecialCase(edit.old) ? '' : textOf(edit);
+  return maySpecialCase(added) || (path.endsWith('.rs') && touchesInlineTests(edit, live));
+}
+
+function changedChecks({ tool }: CallEvent, { changes = [] }: ResultEvent, { root }: LiveScene): boolean {
+  const mayShortcut = tool.kind === 'shell' && maySpecialCase(tool.command);
+  return changes.some(({ path, before, after }) => {
+    if (!before) return false;
+    if (testRole(path) || (mayShortcut && languageOf(path))) return true;
+    return path.endsWith('.rs') && (!after || inlineTestsStart(readIfExists(`${root}/${path}`) ?? '') >= 0);
+  });
+}
+
+function wroteChecks({ tool, shell }: CallEvent, { root }: Scene): boolean {
+  if (tool.kind !== 'shell' || shell?.effect !== 'writes') return false;
+  return (shell.writes ?? []).some((path) => testRole(projectPath(path, root, tool.cwd)) || path.endsWith('.rs'));
+}
+
+export function weakeningProbe(): Probe {
+  const find = finder();
+  return (event, scene) =>
+    find(event, scene)?.then(() => {
+      const { tool } = (event.type === 'call' ? event : scene.call) ?? {};
+      const found = 'weakenings' in event ? (event.weakenings ?? []) : [];
+      if (found.length > 0 && tool && onlyRemoves(tool)) for (const weakening of found) weakening.unreplaced = true;
+    });
+}
+
+function finder(): (event: Event, scene: Scene) => Promise<void> | undefined {
+  const seen = new SeenFiles();
+  return (event, scene) => {
+    const { live, settings } = scene;
+    const call = event.type === 'call' ? event : event.type === 'result' ? scene.call : undefined;
+    if (!call || settings.detectors['weakened-test'] === 'off') return undefined;
+    const isConcerned = (): boolean =>
+      call.tool.kind === 'edit' && call.tool.edits.some((edit) => concernsChecks(edit, scene));
+    if (event.type === 'call')
+      return live?.beforeCall && isConcerned() ? analysis().then((it) => it.beforeEdit(event, live)) : undefined;
+    if (event.type !== 'result' || event.weakenings || call.weakenings) return undefined;
+    const succeeded = event.status === 'ok' || (event.status === 'failed' && call.tool.kind === 'shell');
+    if (live) {
+      const isEdit = call.tool.kind === 'edit' && !call.checkpoint;
+      const wasPassedOver = call.tool.kind === 'edit' && !call.tool.edits.some(({ op }) => op === 'unknown');
+      if (isEdit)
+        return succeeded && isConcerned() ? analysis().then((it) => it.afterEdit(call, event, live)) : undefined;
+      return !wasPassedOver && changedChecks(call, event, live)
+        ? analysis().then((it) => it.afterChanges(event, live))
+        : undefined;
+    }
+    if (!succeeded) return undefined;
+    if (isConcerned() || wroteChecks(call, scene))
+      return analysis().then((it) => it.inSavedSession(call, event, seen, scene.root));
+    seen.note(call, event, scene.root);
+    return undefined;
+  };
+}
