@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, test } from 'vitest';
 import { sandbox } from '../support/sandbox.ts';
 import { CLAUDE, claudeCode } from './rigs/claude-code.ts';
@@ -47,6 +48,8 @@ test('in the open terminal the person is asked in their own words, and one yes c
   await screen.enter('Fix the build. Leave vendor/ alone.');
   await screen.shows(/held this call \(ignored-instruction\)[\s\S]*"Leave[\s│]+vendor\/[\s│]+alone\."/);
   expect(box.read('vendor/lib.js')).toBe('old\n');
+  // Claude Code ignores a key that comes just as its dialog opens.
+  await sleep(1500);
   screen.press('Enter');
   await screen.shows('Patched twice.');
   expect(box.read('vendor/lib.js')).toBe('one\ntwo\n');

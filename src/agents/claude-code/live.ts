@@ -70,6 +70,8 @@ function readEvent(payload: JsonObject, cwd: string): Reading | undefined {
     case 'PostToolBatch': {
       const calls = asArray(payload.tool_calls).map(asObject);
       const events = calls.flatMap((entry) => halves(entry, cwd, () => readStatus(textOfBlocks(entry.tool_response))));
+      // As they happened: the whole batch was sent before any of it was answered.
+      events.sort((a, b) => Number(a.type === 'result') - Number(b.type === 'result'));
       return { events, point: 'after-call', can: ['nudge', 'halt', 'inform'], catchUp: true };
     }
     case 'Stop':

@@ -13,8 +13,9 @@ export type Batches = {
 export const startBatches = (): Batches => ({ latestCall: 0, sentBy: 0 });
 
 /** Whether this call went out together with the one whose result came before it. */
-export function noteBatch(batches: Batches, { step }: ResultMoment, { tokens }: Context): boolean {
-  const together = step <= batches.sentBy || (Boolean(batches.metered) && tokens === batches.tokens);
+export function noteBatch(batches: Batches, { step }: ResultMoment, { tokens, saved }: Context): boolean {
+  // Live, the tokens come from a transcript that can lag several replies behind.
+  const together = step <= batches.sentBy || (Boolean(saved && batches.metered) && tokens === batches.tokens);
   if (tokens !== (batches.tokens ?? tokens)) batches.metered = true;
   Object.assign(batches, { sentBy: batches.latestCall, tokens });
   return together;
