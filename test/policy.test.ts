@@ -151,7 +151,9 @@ describe('report 10: a stop hook that keeps the turn alive', () => {
     const { stateDir } = findProject(box.host);
     rmSync(stateDir, { recursive: true });
     box.write({ [stateDir]: 'not a folder' });
-    expect(await agent.stop('All tests pass.')).toBeUndefined();
+    expect(await agent.stop('All tests pass.')).toEqual({
+      systemMessage: expect.stringContaining('stopdigging doctor'),
+    });
   });
 });
 

@@ -10,7 +10,7 @@ export class Audit {
   readonly engine: Engine;
   readonly withholder = new Withholder();
   /** The engine sees a call without its secrets, and probes need it as it was made. */
-  private readonly asMade = new WeakMap<Event, CallEvent>();
+  private readonly asMade = new Map<string, CallEvent>();
   private readonly tally: Tally;
   private readonly probes = probesWith();
   private readonly options: EngineOptions;
@@ -25,12 +25,12 @@ export class Audit {
   async observe(event: Event): Promise<Finding[]> {
     if (this.engine.isRepeat(event)) return [];
     const { settings, root, onFault } = this.options;
-    const open = event.type === 'result' ? this.engine.openCall(event.id)?.call : undefined;
-    const call = open && this.asMade.get(open);
+    for (const id of this.asMade.keys()) if (!this.engine.openCall(id)) this.asMade.delete(id);
+    const call = event.type === 'result' ? this.asMade.get(event.id) : undefined;
     await examine(event, this.probes, { settings, root, call }, onFault);
     const early = event.type === 'call' && this.engine.state.earlyResults.find(({ id }) => id === event.id);
     const kept = this.withholder.withhold(event, call);
-    if (event.type === 'call') this.asMade.set(kept, event);
+    if (event.type === 'call') this.asMade.set(event.id, event);
     if (early) {
       await examine(early, this.probes, { settings, root, call: event }, onFault);
       Object.assign(early, this.withholder.withhold(early, event));
