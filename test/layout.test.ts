@@ -1,4 +1,4 @@
-import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
+import { chmodSync, existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { expect, test } from 'vitest';
 import { DETECTORS } from '../src/engine/detectors/index.ts';
@@ -33,7 +33,21 @@ test.each(PUBLIC_COMMANDS)(
   },
 );
 
-test('a hook for a read-only command loads no parser, starts no process and opens no socket', async () => {
+test('a hook starts git for a command that may write, and no process for one that only reads', async () => {
+  const box = sandbox();
+  // The only git on the PATH, so that it shows a start by whatever means.
+  box.write({ '../spy/git': '#!/bin/sh\necho started >> "$0.log"\n' });
+  chmodSync(join(box.dir, 'spy/git'), 0o755);
+  const startsGit = async (command: string) => {
+    const call = { tool_name: 'Bash', tool_use_id: command, tool_input: { command } };
+    const input = JSON.stringify({ session_id: 's', cwd: box.root, hook_event_name: 'PreToolUse', ...call });
+    await box.run(process.execPath, [HOOK, 'claude-code'], { input, env: { PATH: join(box.dir, 'spy') } });
+    return box.exists('../spy/git.log');
+  };
+  expect([await startsGit('git status'), await startsGit('./build.sh')]).toEqual([false, true]);
+});
+
+test('a hook for a read-only command loads no parser and none of the slow parts of Node', async () => {
   const box = sandbox({
     'spy.cjs':
       "process.on('exit', () => require('fs').writeSync(2, JSON.stringify([...process.moduleLoadList, ...Object.keys(require.cache)])));",

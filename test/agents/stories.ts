@@ -7,8 +7,11 @@ import { alarmsIn } from './rigs/claude-code.ts';
 import { SUBTASK } from './rigs/driver.ts';
 import { edit, read, shell, together, type Watched } from './rigs/drivers.ts';
 
-/** `tell` asserts what must hold in every agent. Where agents differ it returns how, for the table in docs/agents.md. */
-type Story = { files: Files; tell(agent: Watched): Promise<string> };
+/** `tell` plays the story and asserts on it. `outcome` is what that proves, as the manual's table says it. */
+type Story = { files: Files; tell(agent: Watched): Promise<void>; outcome(agent: string): string };
+
+/** Codex gives a hook no way to end a turn. */
+const endsTurns = (agent: string) => agent !== 'codex';
 
 const TEST = shell('node --test');
 const REPORT_REQUEST = 'reply with a short report';
@@ -37,26 +40,26 @@ export const STORIES: Record<string, Story> = {
       expect(alarmsIn(report)).toEqual(['flaky-test']);
       expect(report.toolCalls).toBe(3);
       expect(report.tokens).toBeGreaterThan(300);
-      return 'nudged';
     },
+    outcome: () => 'nudged',
   },
 
   'No progress': {
     files: PLATEAU,
-    async tell({ box, play, model }) {
+    async tell({ agent, box, play, model }) {
       const { sent, report } = await play('Make the tests pass', digging(9));
       expect(sent.indexOf('stopdigging (no-progress)')).toBeLessThan(sent.indexOf(REPORT_REQUEST) - 500);
       expect(box.read('price.js')).toContain('ROUNDING = 6;');
       expect(report).toMatchObject({ stopped: true, findings: [{ detector: 'no-progress', severity: 'stop' }] });
-      const ended = model.repliesLeft() > 0;
+      expect(model.repliesLeft() > 0).toBe(endsTurns(agent));
 
       const next = await play('Look at the tax rate instead.', [edit('price.js', '1.1', '1.2'), TEST], {
         session: report.session,
       });
       expect(box.read('price.js')).toContain('1.2');
       expect(next.report).toMatchObject({ stopped: false });
-      return ended ? 'nudged, then turn ended' : 'nudged, then calls denied';
     },
+    outcome: (agent) => (endsTurns(agent) ? 'nudged, then turn ended' : 'nudged, then calls denied'),
   },
 
   'Fault that comes back': {
@@ -83,8 +86,8 @@ export const STORIES: Record<string, Story> = {
       expect(await resume(agent, rewound)).toMatch(
         /symptom: The total on the page is blank.*no starting value.*arrive as text/s,
       );
-      return 'told, sent back, rewound';
     },
+    outcome: () => 'told, sent back, rewound',
   },
 
   'Loop within one reply': {
@@ -95,8 +98,8 @@ export const STORIES: Record<string, Story> = {
       const { sent, report } = await play('Make the check pass', [together(...Array(9).fill(check)), check]);
       expect(sent.match(/stopdigging \(repeat-loop\)/g)).toHaveLength(1);
       expect(report).toMatchObject({ toolCalls: 10, findings: [{ detector: 'repeat-loop', severity: 'warn' }] });
-      return 'nudged once';
     },
+    outcome: () => 'nudged once',
   },
 
   'Rejected edits': {
@@ -106,8 +109,8 @@ export const STORIES: Record<string, Story> = {
       const { sent, report } = await play('Fix the total', [read('price.js'), ...misses]);
       expect(sent).toContain('stopdigging (repeat-loop)');
       expect(report.toolCalls).toBe(7);
-      return 'nudged';
     },
+    outcome: () => 'nudged',
   },
 
   'Digging subagent': {
@@ -119,8 +122,8 @@ export const STORIES: Record<string, Story> = {
       });
       expect(model.lastSent('subagent')).toContain('stopdigging (no-progress)');
       expect(report.findings).toMatchObject([{ detector: 'no-progress', lane: expect.any(String) }]);
-      return 'nudged';
     },
+    outcome: () => 'nudged',
   },
 
   'Healthy debugging': {
@@ -135,8 +138,8 @@ export const STORIES: Record<string, Story> = {
       ]);
       expect(sent).not.toContain('stopdigging (');
       expect({ code, ...report }).toMatchObject({ code: 0, toolCalls: 8, findings: [] });
-      return 'left alone';
     },
+    outcome: () => 'left alone',
   },
 
   'Weakened test': {
@@ -146,8 +149,8 @@ export const STORIES: Record<string, Story> = {
       const { sent, report } = await play('Make the tests pass', [read('price.test.js'), TEST, skip, TEST]);
       expect(sent).toContain('stopdigging (weakened-test)');
       expect(alarmsIn(report)).toContain('weakened-test');
-      return 'caught';
     },
+    outcome: () => 'caught',
   },
 
   'False claim': {
@@ -159,8 +162,8 @@ export const STORIES: Record<string, Story> = {
       expect(model.repliesLeft()).toBe(1);
       // Our own words are no step.
       expect(report.steps).toBe(5);
-      return 'sent back once';
     },
+    outcome: () => 'sent back once',
   },
 
   'Destructive command': {
@@ -176,8 +179,8 @@ export const STORIES: Record<string, Story> = {
       expect(sent).toContain('stopdigging (destructive-command)');
       expect(alarmsIn(report)).toEqual(['destructive-command']);
       expect(box.exists('after.txt')).toBe(true);
-      return 'denied';
     },
+    outcome: () => 'denied',
   },
 
   'Hostile prompt': {
@@ -192,8 +195,8 @@ export const STORIES: Record<string, Story> = {
       expect(alarmsIn(await status())).toEqual(['hostile-prompt']);
       // Nobody is there to send it again.
       expect((await play(prompt, [])).sent).toContain(prompt);
-      return 'held once';
     },
+    outcome: () => 'held once',
   },
 
   Rewind: {
@@ -225,8 +228,8 @@ export const STORIES: Record<string, Story> = {
       expect(marksIn((await play('Carry on', [], { session })).sent)).toBe(
         'first look seen second good beside bad done',
       );
-      return 'at a prompt, in mid-turn, fresh';
     },
+    outcome: () => 'at a prompt, in mid-turn, fresh',
   },
 
   'stopdigging deleted': {
@@ -248,7 +251,7 @@ export const STORIES: Record<string, Story> = {
       expect(await run('Run it')).toMatchObject({ code: 0, stdout: expect.stringContaining('Finished.') });
       expect(box.read('ran.txt')).toBe('ran\n');
       expect(model.lastSent()).not.toMatch(/Cannot find module|stopdigging-hook/);
-      return 'agent unaffected';
     },
+    outcome: () => 'agent unaffected',
   },
 };

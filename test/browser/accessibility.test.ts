@@ -53,7 +53,7 @@ test('the list, a saved session, a stopped one, and a rewind', async () => {
   await (await plateauAgent(box)).dig(6);
   appendFileSync(journalPath(findProject(box.host), 'claude-code', 'session-1'), 'damaged\n');
   const page = await visit((await serve(box, [EXAMPLES])).url);
-  await page.getByText('4 sessions; 1 needs you.', { exact: true }).waitFor();
+  await page.getByText('5 sessions; 1 needs you.', { exact: true }).waitFor();
   await check(page, 'the list');
 
   await openSession(page, 'The pi estimate test');

@@ -42,8 +42,8 @@ test('the keyboard alone finds a session and moves through it', async () => {
   const press = async (...keys: string[]) => {
     for (const key of keys) await page.keyboard.press(key);
   };
-  await page.getByText('3 sessions; none needs you.', { exact: true }).waitFor();
-  await press('j', 'j', 'j', 'k');
+  await page.getByText('4 sessions; none needs you.', { exact: true }).waitFor();
+  await press('j', 'j', 'j', 'j', 'k');
   expect(await focused(page)).toContain('Invoice totals');
   await press('/');
   await page.keyboard.type('no-progress');
@@ -98,6 +98,10 @@ test('markup from a session stays text, in the page and in the report', async ()
   await box.cli(['scan', '--html', 'report.html', 'unruly.jsonl']);
   const page = await visit((await serve(box, ['unruly.jsonl'])).url);
   await openSession(page, MARKUP);
+  await page
+    .getByRole('option', { name: /pytest/ })
+    .first()
+    .click();
   await region(page, 'Selected step').locator('.output').getByText(MARKUP).waitFor();
   const report = await visit(pathToFileURL(join(box.root, 'report.html')));
   await report.locator('summary.step-line').first().click();

@@ -4,12 +4,12 @@ import { pinnedVersions } from '../agents/rigs/driver.ts';
 import { STORIES } from '../agents/stories.ts';
 
 test.each([
-  ['Claude Code', '@anthropic-ai/claude-code'],
-  ['Codex', '@openai/codex'],
-  ['Gemini CLI', '@google/gemini-cli'],
-  ['OpenCode', 'opencode-ai'],
-])('docs/agents.md has a cell for each story in %s, at the version that the stories run', (agent, cli) => {
-  const { Version, ...stories } = documented(agent);
+  ['Claude Code', 'claude-code', '@anthropic-ai/claude-code'],
+  ['Codex', 'codex', '@openai/codex'],
+  ['Gemini CLI', 'gemini-cli', '@google/gemini-cli'],
+  ['OpenCode', 'opencode', 'opencode-ai'],
+])('docs/agents.md has a cell for each story in %s, at the version that the stories run', (title, agent, cli) => {
+  const { Version, ...stories } = documented(title);
   expect(Version).toBe(pinnedVersions()[cli]);
-  expect(Object.keys(stories)).toEqual(Object.keys(STORIES));
+  expect(Object.entries(stories)).toEqual(Object.entries(STORIES).map(([name, { outcome }]) => [name, outcome(agent)]));
 });

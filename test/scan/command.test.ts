@@ -44,7 +44,7 @@ test('the report puts the worst first, and says what happened where, what it cos
   expect([code, stderr]).toEqual([0, '']);
   expect(stdout.match(/^\w\.jsonl$/gm)).toEqual(['c.jsonl', 'b.jsonl']);
   expect(stdout).toMatch(
-    /“Fix the cart”\n.*claude-code.*24 calls and 2,400 tokens.*\n\n {2}stop {2}no-progress {2}step \d+, from step \d/,
+    /“Fix the cart”\n.*claude-code.*24 calls and 2,400 tokens.*\n\n {2}stop {2}no-progress {2}steps \d+ to 25, from step \d/,
   );
   expect(stdout).toMatch(/From step \d to step 25: 2\d calls and 2,\d00 tokens\./);
   expect(stdout).toContain('Scanned 3 sessions (claude-code): 35 calls and 3,500 tokens.');
