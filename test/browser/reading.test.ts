@@ -55,8 +55,8 @@ test('the keyboard alone finds a session and moves through it', async () => {
   const onset = await selected();
   for (const [key, step] of [
     ['j', onset + 1],
-    [']', onset + 2],
-    ['k', onset + 1],
+    [']', onset + 3],
+    ['k', onset + 2],
     ['n', onset],
   ] as const) {
     await press(key);
@@ -104,8 +104,8 @@ test('markup from a session stays text, in the page and in the report', async ()
     .click();
   await region(page, 'Selected step').locator('.output').getByText(MARKUP).waitFor();
   const report = await visit(pathToFileURL(join(box.root, 'report.html')));
-  await report.locator('summary.step-line').first().click();
-  await report.locator('.output').getByText(MARKUP).first().waitFor();
+  await report.locator('summary.step-line', { hasText: 'pytest' }).first().click();
+  await report.locator('.output:visible').getByText(MARKUP).first().waitFor();
   for (const shown of [page, report]) {
     expect(await shown.locator('body :is(img, script, b)').count()).toBe(0);
     expect(await shown.title()).toMatch(/stopdigging$/);
