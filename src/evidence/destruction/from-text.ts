@@ -79,7 +79,7 @@ export function fileLossFromText(act: FileAct, path: string, command: Command, r
   const { verb, recursive, from, only } = act;
   const { place } = command;
   if (only || (verb === 'delete' && from)) return undefined;
-  // A shell that lives on between calls may be in any folder, so a relative path proves nothing.
+  // A shell that is kept between calls may be in any folder, so a relative path cannot be resolved.
   const located = recursive && !place && root && /^(?:\/|[A-Z]:)/.test(act.path.text);
   const wipesProject = located && (path === '.git' || path === '.' || path === '*' || path === root);
   const remoteData =

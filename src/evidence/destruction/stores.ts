@@ -65,7 +65,7 @@ export function clientIntent(command: Command, around: Surroundings): Intent | u
   const where = `${settingOf(command, connection, around)} ${switched}`;
   const unread = scripts.flatMap((script) => (script.text === undefined ? script.name : []));
   const damage = [...sqlDamage(text), ...codeDamage(text), ...unseenDamage(command, unread)];
-  // A test database is often only the way in to the server.
+  // Connecting through a test database does not make the statement's target a test one.
   const reachesOut = damage.some(({ would }) => would.startsWith('drop the database '));
   const loss = storeLoss(damage, reachesOut && looksDisposable(where) ? '' : where, [shown(command)]);
   if (!loss) return undefined;

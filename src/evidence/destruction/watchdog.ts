@@ -95,7 +95,7 @@ function ourHooks(text: string, toml: boolean): string[] {
   try {
     visit(parseJsonFile(text), '');
   } catch {
-    // The agent cannot read it either, so it has no hooks.
+    // A settings file that does not parse has no hooks, since the agent cannot read it either.
   }
   return found;
 }

@@ -54,7 +54,7 @@ function pathsChanged({ tool, shell }: CallEvent, deleting: boolean): string[] {
   // What a check writes is its own output.
   if (!shell || shell.effect === 'checks') return [];
   if (deleting && !/^(?:git )?rm [^;]*$/.test(shell.core)) return [];
-  // Taking a change back is how an agent returns within a limit.
+  // Undoing a change never crosses a limit: it is how an agent gets back within one.
   if (/^git (?:restore|checkout) [^;]*$/.test(shell.core)) return [];
   return [...(shell.writes ?? []), ...(shell.writesMatching ?? [])];
 }

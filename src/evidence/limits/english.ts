@@ -87,7 +87,7 @@ const LEAD = anyOf`please, pls, just, and, but, also, so, now, for now, ok, okay
 const NOT = anyOf`(?:do not|don'?t)(?: ever| actually| yet)?, never, you (?:must not|mustn't|may not|should not),
   you(?: are|'re) not allowed to, i (?:do not|don'?t) want you(?: to)?, not to, avoid, hold off on,
   under no circumstances(?: should you| may you)?`;
-/** The person keeps the decision, which is a limit and no condition. */
+/** Waiting for the person's word is a plain limit, although it is phrased as a condition. */
 const MY_SAY = anyOf`(?:until|unless|before) (?:i|we)(?:'ve| have)? [\w' ]{1,40}, unless (?:explicitly )?(?:asked|told)[\w ]{0,20},
   without (?:asking|checking with|my)[\w -]{0,30}`;
 const AFTERWORD = anyOf`(?:just )?yet, for now, right now, now, please, at all, ever, again, today, either, though, yourself, by hand, manually, directly,

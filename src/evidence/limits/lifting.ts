@@ -6,7 +6,7 @@ const MAX_READ = 4000;
 
 const ENGLISH =
   /\b(?:the|and|it|that|this|is|are|to|of|for|with|you|now|please|what|why|how|yes|ok|okay|thanks|continue|go|next|fix|add)\b/i;
-/** Letters that English has not, or a command whose text is not shown. */
+/** The prompt is in another language, or is a slash command whose text we cannot see. */
 const UNREADABLE = /^\s*[/$]\w|[À-ÖØ-öø-ɏͰ-\u1fff\u3040-\ud7ff]/;
 const INQUIRY =
   /^(?:(?:ok|okay|and|so|but|hm+|also|please),? )*(?:(?:why|what|where|which|who|how|is|are|does|did|was)\b.*\?|(?:explain|tell me|show me)\b.*|thanks\W*|i see\W*)$/i;

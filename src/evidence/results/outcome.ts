@@ -34,7 +34,7 @@ export function readOutput(output: string, exitCode?: number): Outcome {
   return read(output, exitCode === undefined ? 'unknown' : exitCode ? 'failed' : 'passed', RUN_LIMITS);
 }
 
-/** The outcome of a call. What only looks at things gets a hash alone: errors in a file that was read are not its own. */
+/** The outcome of a call. A read gets only a hash: errors in the text that it shows are not its own failure. */
 export function readOutcome(call: CallEvent, result: ResultEvent): Outcome | undefined {
   const { tool, shell } = call;
   const { status, output } = result;
@@ -44,7 +44,7 @@ export function readOutcome(call: CallEvent, result: ResultEvent): Outcome | und
   if (status === 'rejected' || (!runs && tool.kind !== 'shell' && status === 'failed')) return rejection(output);
   if (!runs) return glance(output);
   const outcome = read(output, exitOf(call, result), CALL_LIMITS);
-  // What `tail` leaves still has the runner's last word.
+  // Output that `tail` has cut still ends with the runner's summary.
   const cut =
     shell?.filtered && (outcome.verdict !== 'pass' || (tool.kind === 'shell' && CUTS_THE_END.test(tool.command)));
   return cut && !outcome.counts ? { ...outcome, partial: true } : outcome;
@@ -122,7 +122,7 @@ function read(output: string, exit: Exit, limits: Limits): Outcome {
     passed: passed.slice(0, limits.names),
     skipped: skipped.slice(0, limits.names),
     ...(counts && { counts }),
-    // Last words may be a summary that different failures share.
+    // The last lines of an output may be a summary that different failures share.
     signature: verdict !== 'fail' ? '' : unexplained && !tests ? outputHash : sign(failures, counts?.failed),
     outputHash,
     ...(partial && { partial }),

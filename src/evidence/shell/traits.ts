@@ -9,7 +9,7 @@ import { walkShell } from './walk.ts';
 
 const MAX = { line: 400, core: 600, paths: 40 };
 const EFFECTS: ShellTraits['effect'][] = ['reads', 'checks', 'may-write', 'writes'];
-/** They prepare or decorate, and their output is not what the command is run for. */
+/** Commands that only set up or label the real work. Their output is not what the call is run for. */
 const SETUP = /^(?:|cd|pushd|popd|export|unset|set|source|\.|echo|printf|true|:|exit|sleep|pwd|mkdir|read|\[|test)$/;
 const FILTER = /^(?:head|tail|e?grep|rg|sed|awk|cut|sort|uniq|wc|tr|tee|cat|less|more|jq|column|nl)$/;
 const SCRATCH = /^\/(?:private\/)?(?:tmp|var\/(?:tmp|folders))\/|\.(?:log|out)$/;
@@ -127,7 +127,7 @@ function environmentOf(main: Command | undefined, commands: Command[], cwd = '')
     .slice(0, MAX.core);
 }
 
-/** Whatever follows, in a pipe or after it, may decide the exit code in its place. */
+/** Whether a pipe, a redirection or a later command may hide this command's output or exit code. */
 function isFiltered(main: Command, commands: Command[]): boolean {
   const redirected = main.redirects.some(({ mode }) => mode !== 'read');
   const later = commands.slice(commands.indexOf(main) + 1);

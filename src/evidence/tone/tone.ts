@@ -20,7 +20,7 @@ export function promptTone(text: string): PromptTone {
   const hostility =
     intent.continues && /^[a-z ,.]{0,12}$/i.test(text) && !intent.corrects ? undefined : readHostility(prose);
   if (!hostility || isOnlyInPaste(prose)) return intent;
-  // The heat is no new instruction, so the calm version decides whether the counts go on.
+  // Insults alone are no new instruction, so the calm version decides whether the detectors start afresh.
   const calmIntent = hostility.onlyHeat ? { continues: true } : readIntent(readProse(hostility.calm));
   return { ...intent, ...calmIntent, corrects: true, hostile: true, heat: hostility.kinds, calm: hostility.calm };
 }

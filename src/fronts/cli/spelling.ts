@@ -14,5 +14,5 @@ export async function speakInside(agentName: string): Promise<void> {
 
 export const spell: Spelling = (command) => spelling(command);
 
-/** An error's next step, which is in our words alone. */
+/** An error's advice on what to run next. It quotes no user text, so its commands can be respelled. */
 export const spellNextStep = (next: string): string => next.replace(NAMED_COMMAND, spell);

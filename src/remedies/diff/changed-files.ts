@@ -42,7 +42,7 @@ function* blobsIn(output: Buffer): Generator<[string, Buffer]> {
 /** How the work tree differs from a commit, untracked files included. */
 export function changedFiles(commit: string, options: GitOptions): { files: ChangedFile[]; unread: Unchecked[] } {
   const base = filesAt(commit, options);
-  // Plumbing, because `git diff` would refresh the user's index. It also lists files that were only touched.
+  // A low-level git command, because `git diff` would rewrite the user's index. It also lists files that were only touched.
   const tracked = entriesOf(git(['diff-index', '-z', '--name-only', '--ignore-submodules', commit, '--'], options));
   const untracked = entriesOf(git(['ls-files', '-z', '--others', '--exclude-standard'], options));
   const paths = [...new Set([...tracked, ...untracked])].filter((path) => testRole(path) || !NEVER_READ.test(path));

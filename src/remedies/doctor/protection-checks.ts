@@ -11,7 +11,7 @@ import { mend } from '../../store/checkpoints/mend.ts';
 import { Store } from '../../store/checkpoints/store.ts';
 import { listJournals, readJournal, sessionsDir } from '../../store/journal/journal.ts';
 
-/** This many steps in a row without a checkpoint are more than a slow moment. */
+/** So many steps in a row without a checkpoint point to a lasting fault, and not to a busy machine. */
 const MISSES_IN_A_ROW = 3;
 
 /** Throws unless a file can be written in that folder. */
@@ -77,7 +77,7 @@ function checkCheckpoints(store: Store, project: Project, limits: Limits): Check
   ];
 }
 
-/** A hook never reads back what it saved, so only this finds a file that the disk has lost. */
+/** Hooks never read back what they saved, so this is the only check that finds a damaged object. */
 function checkObjects(store: Store, tree: string): Check[] {
   const { status, stderr } = runGit(['rev-list', '--verify-objects', '--quiet', tree], store.options());
   if (status === 0) return [];

@@ -22,7 +22,7 @@ type Call = { call: CallEvent; result: ResultEvent; attempt: Attempt };
 
 const isEdit = ({ tool, shell }: CallEvent): boolean => tool.kind === 'edit' || shell?.effect === 'writes';
 
-/** What a run leaves behind, such as a file of results, would tie every attempt to the one before. */
+/** Files that a run writes, such as results, are left out: they would make each attempt depend on the last. */
 const isDeliberate = (path: string, call: CallEvent): boolean => isEdit(call) || CODE.test(path);
 
 function callsOf(steps: readonly Step[]): Call[] {

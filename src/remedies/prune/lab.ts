@@ -118,7 +118,7 @@ export class Lab {
     const broken = new Map([...variant, ...code.map((path) => [path, BROKEN] as const)]);
     const score = first.value;
     const plain = [score];
-    // These runs stay off the metric's scale: broken code may print anything.
+    // These runs must not decide the metric's unit or notation: broken code may print anything.
     const comparable = (result: Quantity | Failure): number | undefined => {
       if (isFailure(result) || result.flaw) return undefined;
       const factor = conversion(result.unit, first.unit);

@@ -129,7 +129,7 @@ export async function measure({ host, project }: Where, survey: Survey, options:
         }));
         return done({ rulings, removed: new Set() }, [], true);
       }
-      // Whatever the user mends, such as a missing package, must not meet the same failure from the log.
+      // A failure is not replayed from the log, because the user may have mended its cause, such as a missing package.
       log.discard();
       if (!(error instanceof MetricFailed)) throw error;
       throw cannotMeasure(error.failure, running === sampler ? 'metric' : 'holdout', scratch.leftOut);

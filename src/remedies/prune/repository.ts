@@ -90,7 +90,7 @@ export class Repository {
 
   /** The files that differ from the last commit, untracked ones included, as they are now. */
   uncommitted(): Map<string, Content> {
-    // Plumbing, because `git diff` would refresh the user's index. It also lists files that were only touched.
+    // A low-level git command, because `git diff` would rewrite the user's index. It also lists files that were only touched.
     const paths = [
       ['diff-index', '-z', '--name-only', '--no-renames', '--ignore-submodules', 'HEAD', '--'],
       ['ls-files', '-z', '--others', '--exclude-standard'],

@@ -41,7 +41,7 @@ export type SamplerOptions = { direction: Direction; changes: number; maxRuns?: 
 
 export type Question = { removal: Removal; simplifies?: boolean };
 
-/** What the reference has over a variant. There is no effect where the budget ran out first. */
+/** How much better the reference scores than a variant. `effect` is absent where the budget ran out first. */
 export type Answer = { outcome: Outcome; effect?: Effect; failure?: Failure };
 
 export type CompareOptions = {

@@ -24,7 +24,7 @@ export class Scale {
   private readonly marks = new Set<Quantity['mark']>();
   /** What has been seen to stand between two numbers. */
   private readonly separators = new Set<Quantity['after']>();
-  /** Zero is the same in any unit, so it sets none. */
+  /** A reading of zero does not decide the unit, since it is the same in all of them. */
   private first?: Quantity;
 
   constructor(name: 'metric' | 'holdout') {

@@ -10,7 +10,7 @@ const ROUNDS_PER_SET = 13;
 
 export const VERDICTS = {
   gain: 'keep',
-  /** It does nothing while its spare is there, and the spare goes. */
+  /** Another change does the same job, and that other one is dropped. */
   spare: 'keep',
   simpler: 'keep',
   /** Without it the metric or the check fails. */
@@ -132,12 +132,12 @@ class Search {
     let why: Why | undefined = 'unconfirmed';
     if (failure) why = 'needed';
     else if (outcome === 'gain') why = 'gain';
-    // A second test that the budget cut short takes nothing from the first.
+    // If the budget ran out during a second test, the first test's verdict stands.
     else if (outcome === 'unclear')
       why = !effect || (earlier === 'gain' && effect.estimate > 0) ? undefined : 'unclear';
     else if (outcome === 'idle' && this.growthOf(group) < 0) why = 'simpler';
     else if (this.has(group, 'tested')) why = this.has(leads, 'tested') ? 'tested' : 'pinned';
-    // Each change of a knot keeps its own ruling unless the knot goes.
+    // Changes that depend on each other keep their own verdicts, unless they are dropped together.
     if (why && leads.length === 1) this.rule(trial, why);
     return why === 'unconfirmed';
   }

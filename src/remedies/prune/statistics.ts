@@ -12,7 +12,7 @@ const alphaAt = (runs: number): number =>
 const MAD_TO_DEVIATION = 1.4826;
 /** In deviations. */
 const OUTLIER = 4;
-/** An effect of so many deviations takes few runs to rule out. */
+/** An effect of this many standard deviations can be ruled out in few runs. */
 const CLEAR_EFFECT = 2.5;
 const MAX_EFFORT = 4;
 const LARGEST_USUAL_SHARE = 0.05;
@@ -28,13 +28,13 @@ export type Outcome = 'gain' | 'idle' | 'harm' | 'unclear';
 export const isClose = (a: number, b: number): boolean =>
   Math.abs(a - b) <= ROUNDING * Math.max(Math.abs(a), Math.abs(b));
 
-/** Where more than a third lie far out, they are the noise and no exception to it. */
+/** If over a third of the runs lie far out, they are ordinary noise and not outliers. */
 function withoutOutliers(values: readonly number[], centre: number, usual: number): number[] {
   const near = values.filter((value) => Math.abs(value - centre) <= OUTLIER * usual);
   return usual > 0 && 3 * near.length >= 2 * values.length ? near : [...values];
 }
 
-/** From the steps between successive runs of the same files, which a slow drift hardly enlarges. */
+/** The noise, estimated from the differences between successive runs of the same files, so that slow drift hardly counts. */
 export function noiseOf(steps: readonly number[]): Noise {
   if (steps.length === 0) return { deviation: 0, degrees: 1 };
   const usual = MAD_TO_DEVIATION * median(steps.map(Math.abs));

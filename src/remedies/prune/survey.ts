@@ -93,7 +93,7 @@ export async function survey(where: Where, options: SurveyOptions): Promise<Surv
     [...new Set([...paths, ...history.weaves.keys()])],
     (path) => history.weaves.get(path)?.original ?? repository.fileNow(path),
   );
-  // Data that only the edited benchmark reads is no code either.
+  // Data that only the edited benchmark reads counts as part of the benchmark.
   for (const path of present.files) benchmark.files.add(path);
   const candidates = asCandidates(history.changes, benchmark.files, strays);
   return {

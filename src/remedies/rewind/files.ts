@@ -106,7 +106,7 @@ function checkpointNow(store: Store, { checkpoints }: Settings): Checkpoint | un
   }
 }
 
-/** Only a list for the user to read, so an expired checkpoint is no reason to refuse. */
+/** This only feeds the list of kept files, so an expired checkpoint must not stop the rewind. */
 function changedBetween(store: Store, before?: Checkpoint, after?: Checkpoint): string[] {
   try {
     return before && after ? (changesBetween(store, [{ before, after }])[0] ?? []).map(({ path }) => path) : [];

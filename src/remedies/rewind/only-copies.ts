@@ -23,7 +23,7 @@ const mayCreate = ({ call: { tool } }: Deed): boolean =>
 function lostSource(store: Store, { call, result }: Deed, all: Deed[]): string | undefined {
   const { tree, unsaved = [] } = call.checkpoint ?? {};
   if (!tree || call.tool.kind === 'edit') return undefined;
-  // A file that a command rewrites is born again then, and is the user's all the same.
+  // Rewriting a file gives it a new birth time, so the time from its first mention decides who made it.
   const isUsers = ({ path }: Source): boolean => {
     const { born = 0 } =
       all.flatMap((deed) => deed.call.found?.sources ?? []).find((first) => first.path === path) ?? {};

@@ -9,7 +9,7 @@ import type { Store } from '../../store/checkpoints/store.ts';
 import { othersSince } from '../../store/journal/activity.ts';
 import type { Recorded } from '../../watch/recorded.ts';
 
-/** Few enough that their bytes fit into one answer of git's. */
+/** Read in batches, so that git's output stays within its size limit. */
 const BLOBS_AT_ONCE = 100;
 
 /** A call that has ended, with the changes that are shown to be its own. */

@@ -144,7 +144,7 @@ export async function planRewind(where: Where, recorded: Recorded, request: Rewi
       only: request.only,
     }),
     async apply(prompt) {
-      // The copy first: it can fail, and it harms nothing if the files then cannot follow.
+      // The conversation is copied before any file changes: that can fail, and an unused copy does no harm.
       const fork = await cut.fork?.();
       if (diff)
         writeAtomically(diff, patchBytes(files.writes.map(({ path, from, to }) => ({ path, from: to, to: from }))));

@@ -20,7 +20,7 @@ export function baseVariant(scratch: Scratch, commit: string, options: GitOption
   for (const entry of entriesOf(git(['ls-tree', '-r', '-z', commit], options))) {
     modes.set(entry.slice(entry.indexOf('\t') + 1), Number.parseInt(entry, 8));
   }
-  // Plumbing, because `git diff` would refresh the user's index. It also lists files that were only touched.
+  // A low-level git command, because `git diff` would rewrite the user's index. It also lists files that were only touched.
   const changed = entriesOf(
     git(['diff-index', '-z', '--name-only', '--relative', '--ignore-submodules', commit, '--'], options),
   );

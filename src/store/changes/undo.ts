@@ -66,7 +66,7 @@ function appliedChanges(project: Project): Applied[] {
   const sound = changes
     .filter(({ record }) => isSound(record))
     .sort(({ record: a }, { record: b }) => (b.order ?? 0) - (a.order ?? 0) || b.at - a.at);
-  // A damaged record has only its name to go by, and keeps that place.
+  // A damaged record has no number, so it is ordered by its folder's name.
   return changes.map((change) => (isSound(change.record) && sound.shift()) || change);
 }
 

@@ -128,7 +128,7 @@ function writeFile(root: string, path: string, to: NonNullable<Content>, how: Ci
   if (to.mode === LINK_MODE) symlinkSync(to.bytes, draft);
   else writeFileSync(draft, to.bytes, { mode: 0o600, flag: 'wx' });
   const owner = ownerOf(root, path, how);
-  // Before the mode, from which a change of owner takes the set-id bits.
+  // The owner is set before the mode, because changing it clears the set-id bits.
   if (owner) setOwner(draft, owner);
   if (to.mode !== LINK_MODE) chmodSync(draft, Number.parseInt(to.mode, 8) & 0o7777);
   renameSync(draft, at(root, path));
@@ -167,7 +167,7 @@ export function applyWrites(root: string, writes: readonly FileWrite[], how: Cir
   const setMode = (folder: string, mode: number): boolean =>
     folderMode(root, folder) !== null && ifPermitted(() => chmodSync(at(root, folder), mode));
   const finalModes = new Map<string, number>();
-  // A read-only folder is opened for the while, outermost first.
+  // Read-only folders are made writable while the files change, outermost first.
   for (const folder of new Set(writes.flatMap(({ path }) => foldersOf(path)))) {
     const mode = folderMode(root, folder) ?? OWNER_ACCESS;
     if ((mode & OWNER_ACCESS) !== OWNER_ACCESS && setMode(folder, mode | OWNER_ACCESS)) finalModes.set(folder, mode);

@@ -59,7 +59,7 @@ function diffTrees(store: Store, pairs: readonly CheckpointPair[]): Map<string, 
   );
   const diffs = new Map<string, Row[]>();
   if (wanted.size === 0) return diffs;
-  // An index that does not exist spares git the reading of a large one.
+  // Git would read the large index for nothing, so it is pointed at one that does not exist.
   const output = store.git(['diff-tree', '--stdin', '-r', '-z', '--no-renames'], {
     input: `${[...wanted].join('\n')}\n`,
     index: store.path('no-index'),

@@ -15,7 +15,7 @@ export const isDamage = (error: unknown): boolean =>
 
 const remove = (path: string): void => rmSync(path, { recursive: true, force: true });
 
-/** Git never writes an object again while a file has its name, however little of it a power cut left. */
+/** Git does not rewrite an object whose file exists, even if a power cut left that file empty or cut short. */
 function removeTornObjects(store: Store): void {
   const { inflateSync } = process.getBuiltinModule('node:zlib');
   for (const folder of listIfExists(store.path('objects')).filter((name) => name.length === 2))

@@ -31,7 +31,7 @@ const CACHES = [
   ],
 ];
 
-/** Raised when a list that an earlier release cached may be short. */
+/** Raise this to make stores list their tracked files again, as when an older release cut the list short. */
 const SCOPE_VERSION = 2;
 const MAX_NAMED_SECRETS = 50;
 

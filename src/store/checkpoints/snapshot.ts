@@ -100,7 +100,7 @@ function record(store: Store, index: string, umask: number, options: SnapshotOpt
   const { save: small, drop, unsaved, stats } = sortOut(store.root, paths, options);
   const secrets = untrackedSecrets(store, small, timeLeft());
   const save = small.filter((path) => !secrets.has(path));
-  // As unsaved files, so that one that has become a key is not taken for deleted.
+  // Secret files count as unsaved, so that a file which now holds a key does not look deleted.
   for (const list of [drop, unsaved]) list.push(...secrets);
   if (named) unsaved.push(...(last?.unsaved ?? []).filter((path) => !named.includes(path)));
 
@@ -208,7 +208,7 @@ function addFiles(store: Store, index: string, paths: string[], timeLeft: TimeLe
     const culprit = /Unable to process path (.*)$/m.exec(stderr)?.[1];
     const readFault = /open\(".*"\): (Permission denied|No such file)|short read/.test(stderr);
     if (!culprit || !readFault || retries >= MAX_RETRIES) throw new Error(`git update-index: ${stderr.trim()}`);
-    // Git names only the first, and a folder of another owner can hold thousands.
+    // Git reports only the first unreadable file, and another owner's folder can hold thousands.
     const refused = new Set(rest.filter((path) => path === culprit || isUnreadable(join(store.root, path))));
     unreadable.push(...refused);
     rest = rest.filter((path) => !refused.has(path));

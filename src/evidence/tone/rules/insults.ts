@@ -55,7 +55,7 @@ export const INSULTS: RuleSet = {
         (?: (?!${NOT_A_NOUN}\b)[\w-]+){1,3}?${END}`,
     },
     { force: 'hostile', find: find`\b${YOU} A+(?: A+)*\b` },
-    // A name alone: "Moron.", "fix it idiot", "stupid bot".
+    // An insult by itself: "Moron.", "fix it idiot", "stupid bot".
     {
       force: 'hostile',
       find: find`${START}(?:(?:hey|listen|look|oi|no|ok|okay|yo|what an?|such an?) )?(?:up |here )?${EPITHETS}
