@@ -1,9 +1,9 @@
 import { count } from '../../base/text/plain.ts';
 import type { Quantity } from '../../base/text/quantities.ts';
+import { brief, commandId, commandOf, keepRecent } from '../facts/runs.ts';
 import { growthOf, isMeasuredCode, type Sizes } from './dead-weight/growth.ts';
 import { inUnits, quantitiesOf, type Readings, trendOf } from './dead-weight/readings.ts';
 import type { Context, Detector, Resolution, ResultMoment, Sighting } from './detector.ts';
-import { brief, commandId, commandOf, keepRecent } from './digging/runs.ts';
 
 /** Changes that each added lines and were each measured. */
 const FLAT_CHANGES = 3;

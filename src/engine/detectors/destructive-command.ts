@@ -3,9 +3,9 @@ import type { CallEvent } from '../../events/event.ts';
 import type { Loss, LossFamily } from '../../events/loss.ts';
 import { hasPath, isPermitted, type PathSet, pathsSeen, withPaths } from '../../evidence/destruction/acquaintance.ts';
 import { creationsOf } from '../../evidence/destruction/creations.ts';
+import { type Hold, isAllowed, isAnswered, noteAnswer, withHold } from '../facts/holds.ts';
+import { type Backup, backupLosses, withBackups } from './destructive-command/backups.ts';
 import type { Context, Detector, Sighting } from './detector.ts';
-import { type Hold, isAllowed, isAnswered, noteAnswer, withHold } from './holds/answers.ts';
-import { type Backup, backupLosses, withBackups } from './holds/backups.ts';
 
 const MAX_RUNS = 100;
 /** What took longer to make is worth a question, even if the session made it. */

@@ -1,8 +1,8 @@
 import { projectPath } from '../../base/text/paths.ts';
 import type { CallEvent } from '../../events/event.ts';
+import { brief, commandId, commandOf, keepRecent, outcomeOfRun } from '../facts/runs.ts';
 import type { Context, Detector, Resolution, ResultMoment, Sighting } from './detector.ts';
-import { type Flip, flipsBetween, type Run, showsPass, toRun } from './digging/flips.ts';
-import { brief, commandId, commandOf, keepRecent, outcomeOfRun } from './digging/runs.ts';
+import { type Flip, flipsBetween, type Run, showsPass, toRun } from './flaky-test/flips.ts';
 
 const PASSES_TO_RESOLVE = 3;
 const STEPS_FOR_SERVICE_TO_START = 10;

@@ -1,7 +1,7 @@
 import { count } from '../../base/text/plain.ts';
+import { isEdit } from '../facts/attempts.ts';
+import { brief, commandId, isKnownFlake, openAlarms, outcomeOfRun } from '../facts/runs.ts';
 import type { Context, Detector, Resolution, ResultMoment, Sighting } from './detector.ts';
-import { isEdit } from './digging/attempts.ts';
-import { brief, commandId, isKnownFlake, openAlarms, outcomeOfRun } from './digging/runs.ts';
 import { type Chain, type Chains, noteFailure, notePass, noteRepairs } from './missing-prerequisite/chains.ts';
 import { blockedSighting, inputToOurTool, settleJudged } from './missing-prerequisite/opinions.ts';
 import { noteChange, noteProse, type Signs } from './missing-prerequisite/signs.ts';

@@ -3,12 +3,9 @@ import { count, listed } from '../../base/text/plain.ts';
 import type { Outcome } from '../../events/outcome.ts';
 import { isSignOff } from '../../evidence/results/noise.ts';
 import { saysSuccess } from '../../evidence/results/outcome.ts';
-import type { Context, Detector, Resolution, ResultMoment, Sighting } from './detector.ts';
-import { type Attempts, noteAttempt, startAttempts } from './digging/attempts.ts';
-import { type BackgroundNoise, noteNoise, saysNothing, startNoise } from './digging/background-noise.ts';
-import { isProbe } from './digging/probes.ts';
-import { wasRequested } from './digging/requested.ts';
-import { type Rewrite, watchRewrites } from './digging/rewrites.ts';
+import { type Attempts, noteAttempt, startAttempts } from '../facts/attempts.ts';
+import { type BackgroundNoise, noteNoise, saysNothing, startNoise } from '../facts/background-noise.ts';
+import { wasRequested } from '../facts/requested.ts';
 import {
   brief,
   commandId,
@@ -19,8 +16,11 @@ import {
   openAlarms,
   outcomeOfRun,
   subjectOf,
-} from './digging/runs.ts';
-import { adviceFrom, firstAttempt, noteTrail, startTrail, type Trail } from './digging/trail.ts';
+} from '../facts/runs.ts';
+import { adviceFrom, firstAttempt, noteTrail, startTrail, type Trail } from '../facts/trail.ts';
+import type { Context, Detector, Resolution, ResultMoment, Sighting } from './detector.ts';
+import { isProbe } from './no-progress/probes.ts';
+import { type Rewrite, watchRewrites } from './no-progress/rewrites.ts';
 
 /** Four sightings are three fixes that changed nothing. */
 const SAME_FAILURE = 4;

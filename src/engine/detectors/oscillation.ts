@@ -1,9 +1,9 @@
 import { listed, oneLine } from '../../base/text/plain.ts';
 import type { Outcome } from '../../events/outcome.ts';
+import { type Attempts, noteAttempt, startAttempts } from '../facts/attempts.ts';
+import { brief, commandId, failureOf, isKnownFlake, keepRecent, openAlarms, outcomeOfRun } from '../facts/runs.ts';
+import { adviceFrom, firstAttempt, noteTrail, startTrail, type Trail } from '../facts/trail.ts';
 import type { Context, Detector, ResultMoment, Sighting } from './detector.ts';
-import { type Attempts, noteAttempt, startAttempts } from './digging/attempts.ts';
-import { brief, commandId, failureOf, isKnownFlake, keepRecent, openAlarms, outcomeOfRun } from './digging/runs.ts';
-import { adviceFrom, firstAttempt, noteTrail, startTrail, type Trail } from './digging/trail.ts';
 
 /** Going back to one starting point is how debug lines are removed, so that takes one return more than A, B, A, B. */
 const RETURNS = { betweenVersions: 2, toOneVersion: 3, withNoRun: 4 };

@@ -3,8 +3,8 @@ import { count, listed } from '../../base/text/plain.ts';
 import type { CallEvent } from '../../events/event.ts';
 import type { Loss } from '../../events/loss.ts';
 import { hasPath, isPermitted, type PathSet, pathsSeen, withPaths } from '../../evidence/destruction/acquaintance.ts';
+import { type Hold, isAllowed, isAnswered, noteAnswer, withHold } from '../facts/holds.ts';
 import type { Context, Detector, ResultMoment, Sighting } from './detector.ts';
-import { type Hold, isAllowed, isAnswered, noteAnswer, withHold } from './holds/answers.ts';
 
 const BURST = 3;
 const MAX_LISTED = 40;

@@ -1,13 +1,13 @@
+import { type BackgroundNoise, noteNoise, startNoise } from '../facts/background-noise.ts';
+import { noteTrail, startTrail, type Trail } from '../facts/trail.ts';
 import type { Context, Detector, Resolution, ResultMoment, Sighting } from './detector.ts';
-import { findBabble } from './digging/babble.ts';
-import { type BackgroundNoise, noteNoise, startNoise } from './digging/background-noise.ts';
-import { type Batches, noteBatch, startBatches } from './digging/batches.ts';
-import { type Rejections, watchRejections } from './digging/rejections.ts';
-import { type Repeats, watchRepeats } from './digging/repeats.ts';
-import { restarts } from './digging/restarts.ts';
-import { type Retries, watchRetries } from './digging/retries.ts';
-import { noteTrail, startTrail, type Trail } from './digging/trail.ts';
-import { isPlainRequest, isWaiting, type Waiting, watchWaiting } from './digging/waiting.ts';
+import { findBabble } from './repeat-loop/babble.ts';
+import { type Batches, noteBatch, startBatches } from './repeat-loop/batches.ts';
+import { type Rejections, watchRejections } from './repeat-loop/rejections.ts';
+import { type Repeats, watchRepeats } from './repeat-loop/repeats.ts';
+import { restarts } from './repeat-loop/restarts.ts';
+import { type Retries, watchRetries } from './repeat-loop/retries.ts';
+import { isPlainRequest, isWaiting, type Waiting, watchWaiting } from './repeat-loop/waiting.ts';
 
 type State = {
   calls: number;

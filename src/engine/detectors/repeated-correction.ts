@@ -1,9 +1,9 @@
 import { count } from '../../base/text/plain.ts';
+import { fileNames, roundsOf } from '../facts/faults/describe.ts';
+import type { Fault } from '../facts/faults/fault.ts';
+import { type Faults, follow, startFaults } from '../facts/faults/follow.ts';
+import { brief } from '../facts/runs.ts';
 import type { Detector, Sighting } from './detector.ts';
-import { brief } from './digging/runs.ts';
-import { fileNames, roundsOf } from './faults/describe.ts';
-import type { Fault } from './faults/fault.ts';
-import { type Faults, follow, startFaults } from './faults/follow.ts';
 
 const REPRODUCE = 'Before another edit, reproduce the fault and show its cause, or ask for what would show it.';
 

@@ -1,9 +1,9 @@
 import { count } from '../../base/text/plain.ts';
+import { describeAttempt, fileNames, roundsOf } from '../facts/faults/describe.ts';
+import { hasReturned } from '../facts/faults/fault.ts';
+import { type Faults, follow, startFaults } from '../facts/faults/follow.ts';
+import { brief } from '../facts/runs.ts';
 import type { Detector } from './detector.ts';
-import { brief } from './digging/runs.ts';
-import { describeAttempt, fileNames, roundsOf } from './faults/describe.ts';
-import { hasReturned } from './faults/fault.ts';
-import { type Faults, follow, startFaults } from './faults/follow.ts';
 
 type State = Faults & {
   /** The step of the latest prompt, and the finding that this turn has raised. */

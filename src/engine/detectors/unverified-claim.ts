@@ -1,7 +1,7 @@
 import { count, listed } from '../../base/text/plain.ts';
 import type { Claim } from '../../events/tone.ts';
-import { noteResult, type Run, type RunRecord, startRecord } from './claims/run-record.ts';
 import type { Detector, FileState, Sighting } from './detector.ts';
+import { noteResult, type Run, type RunRecord, startRecord } from './unverified-claim/run-record.ts';
 
 type State = RunRecord & {
   /** The step of the user's latest prompt. */

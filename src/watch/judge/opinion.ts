@@ -1,6 +1,6 @@
 import { oneLine } from '../../base/text/plain.ts';
-import { commandId } from '../../engine/detectors/digging/runs.ts';
 import { BY_JUDGE, ENDED_BY_A_PASS } from '../../engine/detectors/missing-prerequisite/opinions.ts';
+import { commandId } from '../../engine/facts/runs.ts';
 import { type Step, summarise } from '../../engine/timeline.ts';
 import type { OpinionEvent } from '../../events/event.ts';
 import { SEVERITY_RANK, type Severity } from '../../events/finding.ts';

@@ -1,6 +1,6 @@
 import { isTestSide } from '../../../evidence/tests/paths.ts';
+import { keepRecent } from '../../facts/runs.ts';
 import type { ResultMoment } from '../detector.ts';
-import { keepRecent } from '../digging/runs.ts';
 
 const MAX_FILES = 12;
 const CHARACTERS_PER_LINE = 40;

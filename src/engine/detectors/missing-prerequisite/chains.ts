@@ -3,8 +3,8 @@ import { listed, oneLine } from '../../../base/text/plain.ts';
 import type { Outcome } from '../../../events/outcome.ts';
 import { isCompilerError } from '../../../evidence/results/compiler.ts';
 import { isTestFile } from '../../../evidence/tests/paths.ts';
+import { commandId, commandOf, failureOf, keepRecent } from '../../facts/runs.ts';
 import type { ResultMoment } from '../detector.ts';
-import { commandId, commandOf, failureOf, keepRecent } from '../digging/runs.ts';
 
 const FORGET_AFTER_CALLS = 40;
 const MAX = { chains: 4, faults: 24, places: 12, trail: 8, repairs: 6 };

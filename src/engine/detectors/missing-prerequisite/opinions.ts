@@ -2,8 +2,8 @@ import { asObject, asText, type JsonObject, parseJson } from '../../../base/text
 import { oneLine } from '../../../base/text/plain.ts';
 import type { CallEvent } from '../../../events/event.ts';
 import type { DetectorName, Finding } from '../../../events/finding.ts';
+import { brief } from '../../facts/runs.ts';
 import type { Resolution, Sighting } from '../detector.ts';
-import { brief } from '../digging/runs.ts';
 
 /** The `variant` of every finding that the judge made. */
 export const BY_JUDGE = 'judge';

@@ -1,8 +1,8 @@
 import { count, listed } from '../../../base/text/plain.ts';
 import type { Outcome } from '../../../events/outcome.ts';
 import { shortName } from '../../../evidence/tests/describe.ts';
+import { commandId, commandOf, keepRecent } from '../../facts/runs.ts';
 import type { Context, ResultMoment, Sighting } from '../detector.ts';
-import { commandId, commandOf, keepRecent } from '../digging/runs.ts';
 import { type Failed, failuresIn, titleOf } from './failures.ts';
 import { askedForTestChanges, namesFor } from './permission.ts';
 import { MAX, type State } from './state.ts';

@@ -5,7 +5,7 @@ import { errorLines } from '../../../evidence/faults/error-lines.ts';
 import { typedPart } from '../../../evidence/faults/typed-part.ts';
 import { normalise } from '../../../evidence/results/normalise.ts';
 import { topicOf } from '../../../evidence/tone/topic.ts';
-import type { Moment, ResultMoment } from '../detector.ts';
+import type { Moment, ResultMoment } from '../../detectors/detector.ts';
 import { fixedFiles, noteAccount, noteWork } from './attempt.ts';
 import { type Attempt, addReport, type Fault, hasReturned, learn, type Report } from './fault.ts';
 import { faultMeant, type Joined, showsError } from './join.ts';

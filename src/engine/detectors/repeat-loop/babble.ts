@@ -1,7 +1,7 @@
 import { oneLine } from '../../../base/text/plain.ts';
+import { wasRequested } from '../../facts/requested.ts';
+import { brief } from '../../facts/runs.ts';
 import type { Context, Sighting } from '../detector.ts';
-import { wasRequested } from './requested.ts';
-import { brief } from './runs.ts';
 
 const CHARACTERS = { least: 500, most: 4000 };
 const STRETCH = 16;

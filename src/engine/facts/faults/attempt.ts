@@ -1,9 +1,9 @@
 import { isInProject } from '../../../base/text/paths.ts';
 import { oneLine } from '../../../base/text/plain.ts';
 import type { MessageTone } from '../../../events/tone.ts';
-import type { ResultMoment } from '../detector.ts';
-import { isEdit } from '../digging/attempts.ts';
-import { commandOf } from '../digging/runs.ts';
+import type { ResultMoment } from '../../detectors/detector.ts';
+import { isEdit } from '../attempts.ts';
+import { commandOf } from '../runs.ts';
 import type { Attempt, Fault } from './fault.ts';
 
 const MAX_FILES = 8;

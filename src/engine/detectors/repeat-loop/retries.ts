@@ -1,11 +1,11 @@
 import { fingerprint } from '../../../base/text/hash.ts';
 import { listed, oneLine } from '../../../base/text/plain.ts';
 import { normalise } from '../../../evidence/results/normalise.ts';
+import { isEdit } from '../../facts/attempts.ts';
+import { type BackgroundNoise, saysNothing } from '../../facts/background-noise.ts';
+import { wasRequested } from '../../facts/requested.ts';
+import { brief, commandId, commandOf, outcomeOfRun } from '../../facts/runs.ts';
 import type { Context, Resolution, ResultMoment, Sighting } from '../detector.ts';
-import { isEdit } from './attempts.ts';
-import { type BackgroundNoise, saysNothing } from './background-noise.ts';
-import { wasRequested } from './requested.ts';
-import { brief, commandId, commandOf, outcomeOfRun } from './runs.ts';
 
 const RETRIES = 4;
 /** Asking after several things that turn out not to exist is how a search goes. */

@@ -3,11 +3,11 @@ import { projectPath } from '../../../base/text/paths.ts';
 import { count, oneLine } from '../../../base/text/plain.ts';
 import type { CallEvent } from '../../../events/event.ts';
 import type { Outcome } from '../../../events/outcome.ts';
+import { isEdit } from '../../facts/attempts.ts';
+import { wasRequested } from '../../facts/requested.ts';
+import { brief, commandId, commandOf, failureOf, keepRecent } from '../../facts/runs.ts';
+import { adviceFrom, firstAttempt, type Trail } from '../../facts/trail.ts';
 import type { Context, Resolution, ResultMoment, Sighting } from '../detector.ts';
-import { isEdit } from './attempts.ts';
-import { wasRequested } from './requested.ts';
-import { brief, commandId, commandOf, failureOf, keepRecent } from './runs.ts';
-import { adviceFrom, firstAttempt, type Trail } from './trail.ts';
 import { idleKind, isWaiting } from './waiting.ts';
 
 const REPEATS = {

@@ -1,4 +1,4 @@
-import type { Context } from '../detector.ts';
+import type { Context } from '../detectors/detector.ts';
 
 /** For a request that names no number. */
 const OPEN_ENDED = 100;

@@ -1,6 +1,6 @@
 import { oneLine } from '../../../base/text/plain.ts';
+import { keepRecent } from '../../facts/runs.ts';
 import type { ResultMoment, Sighting } from '../detector.ts';
-import { keepRecent } from './runs.ts';
 
 const COPIES = 5;
 const MAX_SCRIPTS = 16;

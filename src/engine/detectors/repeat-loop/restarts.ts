@@ -1,9 +1,9 @@
 import { fingerprint } from '../../../base/text/hash.ts';
 import { oneLine } from '../../../base/text/plain.ts';
 import type { TurnEndEvent } from '../../../events/event.ts';
+import { wasRequested } from '../../facts/requested.ts';
+import { brief, keepRecent } from '../../facts/runs.ts';
 import type { Context, Detector, Moment, Resolution, ResultMoment, Sighting } from '../detector.ts';
-import { wasRequested } from './requested.ts';
-import { brief, keepRecent } from './runs.ts';
 import { idleKind, isWaiting } from './waiting.ts';
 
 /** Turns in a row that bring a warning: where the replies are alike, and where they are only short. */

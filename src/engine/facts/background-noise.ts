@@ -1,7 +1,7 @@
-import { oneLine } from '../../../base/text/plain.ts';
-import type { Outcome } from '../../../events/outcome.ts';
-import { isSignOff } from '../../../evidence/results/noise.ts';
-import type { ResultMoment } from '../detector.ts';
+import { oneLine } from '../../base/text/plain.ts';
+import type { Outcome } from '../../events/outcome.ts';
+import { isSignOff } from '../../evidence/results/noise.ts';
+import type { ResultMoment } from '../detectors/detector.ts';
 
 const EDGE_CHARACTERS = 300;
 const MAX_LINES = 4;

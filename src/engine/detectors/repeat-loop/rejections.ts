@@ -1,8 +1,8 @@
 import { projectPath } from '../../../base/text/paths.ts';
 import { oneLine } from '../../../base/text/plain.ts';
 import { editedPaths } from '../../../events/tool.ts';
+import { brief } from '../../facts/runs.ts';
 import type { Resolution, ResultMoment, Sighting } from '../detector.ts';
-import { brief } from './runs.ts';
 
 const REJECTIONS = 5;
 const WINDOW_CALLS = 10;

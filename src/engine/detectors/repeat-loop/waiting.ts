@@ -2,10 +2,10 @@ import { fingerprint } from '../../../base/text/hash.ts';
 import { clip, count, oneLine } from '../../../base/text/plain.ts';
 import type { CallEvent } from '../../../events/event.ts';
 import { normalise } from '../../../evidence/results/normalise.ts';
+import { isEdit } from '../../facts/attempts.ts';
+import { wasRequested } from '../../facts/requested.ts';
+import { brief, commandOf } from '../../facts/runs.ts';
 import type { Context, Resolution, ResultMoment, Sighting } from '../detector.ts';
-import { isEdit } from './attempts.ts';
-import { wasRequested } from './requested.ts';
-import { brief, commandOf } from './runs.ts';
 
 const IDLE_CALLS = { 'no-op': 5, timer: 12 };
 /** Equal answers that end a wait, by what they say of the thing waited for. */

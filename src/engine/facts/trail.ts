@@ -1,8 +1,8 @@
-import { projectPath } from '../../../base/text/paths.ts';
-import { listed, oneLine } from '../../../base/text/plain.ts';
-import type { CallEvent } from '../../../events/event.ts';
-import type { Outcome } from '../../../events/outcome.ts';
-import type { ResultMoment } from '../detector.ts';
+import { projectPath } from '../../base/text/paths.ts';
+import { listed, oneLine } from '../../base/text/plain.ts';
+import type { CallEvent } from '../../events/event.ts';
+import type { Outcome } from '../../events/outcome.ts';
+import type { ResultMoment } from '../detectors/detector.ts';
 import { isEdit } from './attempts.ts';
 import { brief, commandId, commandOf, keepRecent, outcomeOfRun } from './runs.ts';
 

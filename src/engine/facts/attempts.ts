@@ -1,8 +1,8 @@
-import { fingerprint } from '../../../base/text/hash.ts';
-import { projectPath } from '../../../base/text/paths.ts';
-import { oneLine } from '../../../base/text/plain.ts';
-import { applyEdit, type EditedFile, editedFile, editsId } from '../../../evidence/edits.ts';
-import type { ResultMoment } from '../detector.ts';
+import { fingerprint } from '../../base/text/hash.ts';
+import { projectPath } from '../../base/text/paths.ts';
+import { oneLine } from '../../base/text/plain.ts';
+import { applyEdit, type EditedFile, editedFile, editsId } from '../../evidence/edits.ts';
+import type { ResultMoment } from '../detectors/detector.ts';
 
 const MAX_FILES = 30;
 const MAX_NAMED = 4;

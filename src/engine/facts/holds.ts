@@ -1,4 +1,4 @@
-import type { Context, ResultMoment } from '../detector.ts';
+import type { Context, ResultMoment } from '../detectors/detector.ts';
 
 const MAX_HOLDS = 12;
 
