@@ -1,4 +1,4 @@
-// Prints the table of docs/prune.md: the search of `prune` on made-up metrics, with fixed seeds.
+// Prints the table of docs/measurements.md: the search of `prune` on made-up metrics, with fixed seeds.
 import { fileURLToPath } from 'node:url';
 import { build } from 'esbuild';
 

@@ -74,7 +74,7 @@ function use(name, source) {
   // The manual's own example, type-checked and run.
   writeFileSync(
     join(app, 'loop.ts'),
-    /```ts\n([\s\S]*?)```/.exec(readFileSync(join(repo, 'docs/library.md'), 'utf8'))[1],
+    /```ts\n([\s\S]*?)```/.exec(readFileSync(join(repo, 'docs/integrations.md'), 'utf8'))[1],
   );
   run(app, [
     process.execPath,

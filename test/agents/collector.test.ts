@@ -19,7 +19,7 @@ async function collector(box: Sandbox) {
   if (!program) throw new Error('No collector. Run: export STOPDIGGING_TEST_COLLECTOR=$(.ci/install-collector)');
   const [backend, free] = [await receiver(), await receiver()];
   await free.stop();
-  const [, yaml] = /```yaml\n(.*?)```/s.exec(readFileSync(join(REPO, 'docs/telemetry.md'), 'utf8')) ?? [];
+  const [, yaml] = /```yaml\n(.*?)```/s.exec(readFileSync(join(REPO, 'docs/integrations.md'), 'utf8')) ?? [];
   const config = join(box.dir, 'collector.yaml');
   box.write({ [config]: yaml.replace(':4318', `:${free.port}`) });
   const { child, seen, done } = box.start(program, ['--config', config], { env: { BACKEND: backend.url } });

@@ -8,7 +8,7 @@ test.each([
   ['Codex', 'codex', '@openai/codex'],
   ['Gemini CLI', 'gemini-cli', '@google/gemini-cli'],
   ['OpenCode', 'opencode', 'opencode-ai'],
-])('docs/agents.md has a cell for each story in %s, at the version that the stories run', (title, agent, cli) => {
+])('docs/integrations.md has a cell for each story in %s, at the version that the stories run', (title, agent, cli) => {
   const { Version, ...stories } = documented(title);
   expect(Version).toBe(pinnedVersions()[cli]);
   expect(Object.entries(stories)).toEqual(Object.entries(STORIES).map(([name, { outcome }]) => [name, outcome(agent)]));
