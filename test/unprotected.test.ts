@@ -1,8 +1,8 @@
 import { mkdirSync, readdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { findProgram } from '../src/base/system/programs.ts';
 import { findProject } from '../src/base/system/project.ts';
+import { findProgram } from '../src/base/system/spawn.ts';
 import { Store } from '../src/store/checkpoints/store.ts';
 import { journalPath } from '../src/store/journal/journal.ts';
 import { claudeHooks, HOOK } from './support/claude-hooks.ts';

@@ -1,5 +1,5 @@
 import { readFileSync, statSync } from 'node:fs';
-import { BUILD_ID } from '../base/system/build-id.ts';
+import { BUILD_ID } from '../base/system/assets.ts';
 import { writeAtomically } from '../base/system/files.ts';
 import { isObject, parseJson } from '../base/text/json.ts';
 import { Engine, type EngineOptions, type EngineState, startState } from '../engine/engine.ts';

@@ -1,9 +1,9 @@
 import { statSync } from 'node:fs';
 import { join } from 'node:path';
-import { startInBackground } from '../base/system/background.ts';
 import { writeAtomically } from '../base/system/files.ts';
 import type { Host } from '../base/system/host.ts';
 import type { Project } from '../base/system/project.ts';
+import { startInBackground } from '../base/system/spawn.ts';
 
 const EVERY_MS = 3600_000;
 

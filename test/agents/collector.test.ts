@@ -1,8 +1,8 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
-import { findProgram } from '../../src/base/system/programs.ts';
 import { findProject } from '../../src/base/system/project.ts';
+import { findProgram } from '../../src/base/system/spawn.ts';
 import { mergeSettings } from '../../src/events/settings/settings.ts';
 import { telemetryChecks } from '../../src/watch/telemetry/checks.ts';
 import { fruitless, PLATEAU } from '../support/projects.ts';

@@ -6,7 +6,7 @@ import { parse } from 'smol-toml';
 import { messageOf } from '../../base/system/errors.ts';
 import { readIfExists } from '../../base/system/files.ts';
 import type { Host } from '../../base/system/host.ts';
-import { findProgram } from '../../base/system/programs.ts';
+import { findProgram } from '../../base/system/spawn.ts';
 import { asArray, asObject, asText, type JsonObject, parseJson } from '../../base/text/json.ts';
 import type { Check } from '../installer.ts';
 

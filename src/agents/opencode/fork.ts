@@ -5,7 +5,7 @@ import { closeSync, mkdtempSync, openSync, readFileSync, rmSync, writeFileSync }
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { UserError } from '../../base/system/errors.ts';
-import { findProgram } from '../../base/system/programs.ts';
+import { findProgram } from '../../base/system/spawn.ts';
 import { asArray, asObject, asText, type JsonObject, parseJson, textOfBlocks } from '../../base/text/json.ts';
 import { oneLine, stripEscapes } from '../../base/text/plain.ts';
 import { cutBefore, type Step } from '../fork-cut.ts';

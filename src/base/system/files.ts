@@ -1,6 +1,8 @@
 import {
   closeSync,
+  type Dirent,
   fstatSync,
+  lstatSync,
   mkdirSync,
   openSync,
   readdirSync,
@@ -8,10 +10,12 @@ import {
   readSync,
   renameSync,
   rmSync,
+  type Stats,
   statSync,
   writeFileSync,
 } from 'node:fs';
 import { dirname } from 'node:path';
+import { fromBytes, osPath } from '../text/names.ts';
 import { codeOf } from './errors.ts';
 
 const isAbsent = (error: unknown): boolean => codeOf(error) === 'ENOENT' || codeOf(error) === 'ENOTDIR';
@@ -99,5 +103,23 @@ export function writeAtomically(path: string, data: string | Uint8Array, mode = 
   } catch (error) {
     rmSync(draft, { force: true });
     throw error;
+  }
+}
+
+/** A folder's entries, under names that lead back to them even where they are not UTF-8. */
+export function entriesIn(folder: string): Dirent[] {
+  const entries = readdirSync(osPath(folder), { withFileTypes: true });
+  if (!entries.some(({ name }) => name.includes('\ufffd'))) return entries;
+  return readdirSync(osPath(folder), { withFileTypes: true, encoding: 'buffer' }).map(
+    (entry) => Object.assign(entry, { name: fromBytes(entry.name) }) as unknown as Dirent,
+  );
+}
+
+/** What is at a path, without following a link. Nothing where it is absent or out of reach. */
+export function lookAt(path: string): Stats | undefined {
+  try {
+    return lstatSync(osPath(path), { throwIfNoEntry: false });
+  } catch {
+    return undefined;
   }
 }

@@ -2,7 +2,7 @@
 // Naming the repository outright lifts the refusal, so every such program is switched off here.
 import { copyFileSync, mkdtempSync, rmSync, utimesSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
-import { lookAt } from './entries.ts';
+import { lookAt } from './files.ts';
 import type { Env } from './host.ts';
 import { realPath } from './project.ts';
 

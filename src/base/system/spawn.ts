@@ -1,6 +1,9 @@
+import { statSync } from 'node:fs';
+import { delimiter, join } from 'node:path';
 import { hasStrayBytes, replaceStrayBytes, toBytes } from '../text/names.ts';
 import { shellQuote } from '../text/plain.ts';
-import type { Env } from './host.ts';
+import { distPath } from './assets.ts';
+import type { Env, Host } from './host.ts';
 
 export type SpawnOptions = { cwd: string; env: Env; input?: string | Uint8Array; timeoutMs?: number };
 /** `errorCode` is set where the program could not be run, or ran out of time. */
@@ -59,4 +62,29 @@ export function runProgram(program: string, args: string[], given: SpawnOptions)
     .getBuiltinModule('node:child_process')
     .spawnSync(program, args, { cwd, env, input, timeout, maxBuffer: MAX_OUTPUT_BYTES, windowsHide: true });
   return { status, stdout, stderr, errorCode: error && ((error as NodeJS.ErrnoException).code ?? error.message) };
+}
+
+/** Where a program is on the PATH, without running it. */
+export function findProgram(name: string, env: Env): string | undefined {
+  const endings = process.platform === 'win32' ? ['.exe', '.cmd'] : [''];
+  const isFile = (path: string): boolean => {
+    try {
+      return statSync(path).isFile();
+    } catch {
+      return false;
+    }
+  };
+  return (env.PATH ?? env.Path ?? '')
+    .split(delimiter)
+    .flatMap((dir) => (dir ? endings.map((ending) => join(dir, name + ending)) : []))
+    .find(isFile);
+}
+
+/** Starts a job of dist/background.js for a project, and does not wait for it. */
+export function startInBackground(host: Host, job: string, root: string, ...args: string[]): void {
+  const { spawn } = process.getBuiltinModule('node:child_process');
+  const options = { cwd: root, env: host.env, detached: true, stdio: 'ignore', windowsHide: true } as const;
+  spawn(process.execPath, [distPath('background.js'), job, root, ...args], options)
+    .on('error', () => {})
+    .unref();
 }

@@ -1,11 +1,91 @@
 import * as v from 'valibot';
 import { DETECTOR_NAMES } from '../finding.ts';
-import { guardSchema } from './guard-schema.ts';
-import { judgeSchema } from './judge-schema.ts';
-import { notifySchema } from './notify-schema.ts';
-import { option, positive } from './schema-parts.ts';
 import type { PartialSettings } from './settings.ts';
-import { telemetrySchema } from './telemetry-schema.ts';
+
+/** A key that may be left out, with the text that editors show for it. */
+const option = (schema: v.GenericSchema, description: string): v.GenericSchema =>
+  v.optional(v.pipe(schema, v.description(description)));
+
+const positive: v.GenericSchema<number> = v.pipe(v.number(), v.gtValue(0));
+
+const shortText = v.pipe(v.string(), v.minLength(1), v.maxLength(300));
+
+const rule = v.strictObject({
+  command: v.pipe(
+    shortText,
+    v.description('The program, its subcommands and any options it must have. "a|b" is either; "*" is any text.'),
+  ),
+  would: v.pipe(shortText, v.description('Completes "This would …", as in "delete the tenant".')),
+  unless: option(shortText, 'Arguments that make it harmless, with "|" between them.'),
+  onlyProduction: option(v.boolean(), 'Hold it only where the target looks like production.'),
+});
+
+const guardSchema = v.strictObject({
+  protect: option(
+    v.array(shortText),
+    'Globs of files that may not be deleted or gutted unasked. "!" in front exempts.',
+  ),
+  rebuildable: option(
+    v.array(shortText),
+    'Globs of files and folders that can be made again, so deleting them passes.',
+  ),
+  rules: option(v.array(rule), 'More commands to hold.'),
+});
+
+const name = v.pipe(v.string(), v.minLength(1));
+const whole = v.pipe(v.number(), v.integer(), v.minValue(1));
+
+const common = {
+  model: option(name, 'The model that judges.'),
+  planModel: option(name, 'The reasoning model that `plan` asks.'),
+  everySteps: option(whole, 'Steps between routine questions. Default 10.'),
+  maxCalls: option(whole, 'Questions per session. Default 50.'),
+  maxTokens: option(whole, 'Tokens per session, in and out. Default 250000.'),
+  timeoutSeconds: option(positive, 'How long an answer may take. Default 60.'),
+};
+
+const server = {
+  url: option(v.pipe(v.string(), v.regex(/^https?:\/\/\S+$/)), 'The base of the API, as in http://127.0.0.1:8080/v1.'),
+  keyVariable: option(name, 'The name of the environment variable that holds the key. Never the key itself.'),
+};
+
+const judgeSchema = v.variant('provider', [
+  v.strictObject({ provider: v.picklist(['claude-code', 'codex']), ...common }),
+  v.strictObject({ provider: v.picklist(['anthropic', 'openai']), ...server, ...common }),
+  v.strictObject({
+    provider: v.literal('command'),
+    command: v.pipe(
+      v.array(v.string()),
+      v.minLength(1),
+      v.description('A program and its arguments. It gets the question on stdin and prints the answer.'),
+    ),
+    ...common,
+  }),
+]);
+
+// A failed check here would quote the value, which may be the secret URL. So the form is checked where it is used.
+const notifySchema = v.strictObject({
+  desktop: option(v.boolean(), 'Raise a desktop notification. Default false.'),
+  webhook: option(v.string(), 'The URL of a Slack-compatible webhook. In a shared file, use webhookVariable.'),
+  webhookVariable: option(v.string(), "The name of the environment variable that holds the webhook's URL."),
+});
+
+const telemetrySchema = v.strictObject({
+  endpoint: option(
+    v.string(),
+    'The base URL of an OTLP/HTTP receiver, as in http://127.0.0.1:4318. Default: OTEL_EXPORTER_OTLP_ENDPOINT.',
+  ),
+  headersVariable: option(
+    v.string(),
+    'The name of the environment variable that holds the headers, as name=value,name=value.',
+  ),
+  env: option(
+    v.record(v.pipe(v.string(), v.regex(/^OTEL_[A-Z_]+$/)), v.string()),
+    "OTEL_* variables for this export alone. They win over the environment's.",
+  ),
+  content: option(v.boolean(), 'Also send prompts, commands, output, code and paths, redacted. Default false.'),
+  live: option(v.boolean(), 'Export live sessions. Default true; false keeps these settings for scan --otlp.'),
+});
 
 /** The source of settings.schema.json, and the check that every settings file goes through. */
 export const settingsSchema = v.strictObject({

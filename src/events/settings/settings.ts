@@ -1,8 +1,79 @@
 import type { DetectorName } from '../finding.ts';
-import { DEFAULT_GUARD, type GuardSettings } from './guard.ts';
-import type { JudgeSettings } from './judge.ts';
-import type { NotifySettings } from './notify.ts';
-import type { TelemetrySettings } from './telemetry.ts';
+
+/** One destructive command. The built-in tables have the same shape. */
+export type GuardRule = {
+  /** The program and its subcommands in order, and any options that must be there: `docker compose down -v|--volumes`. */
+  command: string;
+  /** Completes "This would …". */
+  would: string;
+  /** Arguments that make it harmless, with `|` between them. */
+  unless?: string;
+  /** Held only where the target looks like production. */
+  onlyProduction?: boolean;
+};
+
+export type GuardSettings = {
+  /** Globs of files that may not be deleted or gutted unasked, besides the usual ones. `!` in front exempts. */
+  protect: string[];
+  /** Globs of files and folders that can be made again, besides the usual ones. */
+  rebuildable: string[];
+  rules: GuardRule[];
+};
+
+const DEFAULT_GUARD: GuardSettings = { protect: [], rebuildable: [], rules: [] };
+
+export const JUDGE_PROVIDERS = ['claude-code', 'codex', 'anthropic', 'openai', 'command'] as const;
+
+export type JudgeSettings = {
+  provider: (typeof JUDGE_PROVIDERS)[number];
+  url?: string;
+  model?: string;
+  /** The reasoning model that writes plans. */
+  planModel?: string;
+  command?: string[];
+  /** The name of the environment variable that holds the key. */
+  keyVariable?: string;
+  everySteps?: number;
+  maxCalls?: number;
+  maxTokens?: number;
+  timeoutSeconds?: number;
+};
+
+type Limits = Required<Pick<JudgeSettings, 'everySteps' | 'maxCalls' | 'maxTokens' | 'timeoutSeconds'>>;
+
+export const limitsOf = (judge: JudgeSettings): Limits => ({
+  everySteps: judge.everySteps ?? 10,
+  maxCalls: judge.maxCalls ?? 50,
+  maxTokens: judge.maxTokens ?? 250_000,
+  timeoutSeconds: judge.timeoutSeconds ?? 60,
+});
+
+export type NotifySettings = {
+  desktop?: boolean;
+  /** The URL of a Slack-compatible webhook. It is a secret, so no message or log may hold it. */
+  webhook?: string;
+  /** The environment variable that holds that URL. Where it is set, it wins. */
+  webhookVariable?: string;
+};
+
+export const wantsWebhook = ({ webhook, webhookVariable }: NotifySettings): boolean =>
+  Boolean(webhook || webhookVariable);
+
+export type TelemetrySettings = {
+  /** The base URL of an OTLP/HTTP receiver. With it, the environment's exporter variables are not used. */
+  endpoint?: string;
+  /** The environment variable that holds the headers, as `name=value,name=value`. */
+  headersVariable?: string;
+  /** `OTEL_*` variables for this export alone. They win over the environment's. */
+  env?: Record<string, string>;
+  /** Also send prompts, commands, output, code and paths. */
+  content?: boolean;
+  /** False keeps these settings for `scan --otlp` alone. */
+  live?: boolean;
+};
+
+export const isLive = (telemetry: TelemetrySettings | undefined): boolean =>
+  telemetry !== undefined && telemetry.live !== false;
 
 export type Settings = {
   mode: 'observe' | 'assist' | 'strict';

@@ -3,7 +3,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Script } from 'node:vm';
-import { BUILD_ID } from '../../base/system/build-id.ts';
+import { BUILD_ID } from '../../base/system/assets.ts';
 import { writeAtomically } from '../../base/system/files.ts';
 import { hostFrom } from '../../base/system/host.ts';
 import type { runHook } from './run.ts';

@@ -4,7 +4,7 @@ import type { Host } from '../../base/system/host.ts';
 import { asObject, asText, parseJson } from '../../base/text/json.ts';
 import { clip, oneLine } from '../../base/text/plain.ts';
 import { redact } from '../../base/text/secrets.ts';
-import type { JudgeSettings } from '../../events/settings/judge.ts';
+import type { JudgeSettings } from '../../events/settings/settings.ts';
 import { groupBy } from '../../evidence/code/graph.ts';
 import type { Definition } from '../../evidence/code/outline.ts';
 import { symbolOf } from '../../evidence/code/symbols.ts';

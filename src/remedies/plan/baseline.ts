@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { UserError } from '../../base/system/errors.ts';
 import { readIfExists } from '../../base/system/files.ts';
 import type { Host } from '../../base/system/host.ts';
-import { findProgram } from '../../base/system/programs.ts';
+import { findProgram } from '../../base/system/spawn.ts';
 import { asObject, asText, parseJson } from '../../base/text/json.ts';
 import { isAlarm } from '../../events/finding.ts';
 import { type FlakyFinding, type FlakyOptions, findFlakes } from '../flaky/flaky.ts';

@@ -5,7 +5,7 @@ import type { Host } from '../../base/system/host.ts';
 import { type Project, realPath } from '../../base/system/project.ts';
 import { isInProject, projectPath } from '../../base/text/paths.ts';
 import { listed } from '../../base/text/plain.ts';
-import type { JudgeSettings } from '../../events/settings/judge.ts';
+import type { JudgeSettings } from '../../events/settings/settings.ts';
 import { changeFiles } from '../../store/changes/undo.ts';
 import { isBlocked, readContent } from '../../store/changes/work-tree.ts';
 import { rememberPlan } from '../../store/current-plan.ts';

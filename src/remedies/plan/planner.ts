@@ -2,7 +2,7 @@ import type { Host } from '../../base/system/host.ts';
 import { parseJson } from '../../base/text/json.ts';
 import { clip, oneLine } from '../../base/text/plain.ts';
 import { redact } from '../../base/text/secrets.ts';
-import type { JudgeSettings } from '../../events/settings/judge.ts';
+import type { JudgeSettings } from '../../events/settings/settings.ts';
 import { excerpt } from '../../watch/judge/digest.ts';
 import { askModel } from '../../watch/judge/model.ts';
 import { JudgeError } from '../../watch/judge/providers/provider.ts';

@@ -14,7 +14,7 @@ import {
   writeFileSync,
 } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { entriesIn } from '../../base/system/entries.ts';
+import { entriesIn } from '../../base/system/files.ts';
 import { osPath } from '../../base/text/names.ts';
 
 /** A file's bytes, or a link's target, with its type and permissions in octal. Null is "no such file". */

@@ -1,10 +1,9 @@
 import { existsSync } from 'node:fs';
 import { dirname } from 'node:path';
-import { startInBackground } from '../../base/system/background.ts';
-import { lookAt } from '../../base/system/entries.ts';
-import { writeAtomically } from '../../base/system/files.ts';
+import { lookAt, writeAtomically } from '../../base/system/files.ts';
 import { isLocked, takeLock } from '../../base/system/lock.ts';
 import { realPath } from '../../base/system/project.ts';
+import { startInBackground } from '../../base/system/spawn.ts';
 import type { Checkpoint } from '../../events/event.ts';
 import { type SnapshotOptions, snapshot, TooMuchWork } from './snapshot.ts';
 import type { Store } from './store.ts';

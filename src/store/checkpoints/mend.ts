@@ -1,7 +1,6 @@
 import { readFileSync, rmSync } from 'node:fs';
-import { lookAt } from '../../base/system/entries.ts';
 import { codeOf, messageOf } from '../../base/system/errors.ts';
-import { listIfExists } from '../../base/system/files.ts';
+import { listIfExists, lookAt } from '../../base/system/files.ts';
 import type { Store } from './store.ts';
 
 const SIGNS_OF_DAMAGE =

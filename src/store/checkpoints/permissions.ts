@@ -1,6 +1,5 @@
 import type { Stats } from 'node:fs';
-import { lookAt } from '../../base/system/entries.ts';
-import { readIfExists, writeAtomically } from '../../base/system/files.ts';
+import { lookAt, readIfExists, writeAtomically } from '../../base/system/files.ts';
 import { asText, parseJson } from '../../base/text/json.ts';
 import { flatten, layersOf, usualMode, writeModes } from './modes.ts';
 import type { Store } from './store.ts';

@@ -10,8 +10,8 @@ import {
   utimesSync,
 } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { lookAt } from '../../base/system/entries.ts';
 import { codeOf } from '../../base/system/errors.ts';
+import { lookAt } from '../../base/system/files.ts';
 import { entriesOf, runGit } from '../../base/system/git.ts';
 import { removeQuietly } from '../../base/system/lock.ts';
 import { fingerprint } from '../../base/text/hash.ts';

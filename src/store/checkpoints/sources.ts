@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { entriesIn, lookAt } from '../../base/system/entries.ts';
+import { entriesIn, lookAt } from '../../base/system/files.ts';
 import type { Source } from '../../events/event.ts';
 
 /** A folder with more entries than this is not counted: it is no one piece of data. */

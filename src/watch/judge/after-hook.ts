@@ -1,6 +1,6 @@
-import { startInBackground } from '../../base/system/background.ts';
 import { isLocked } from '../../base/system/lock.ts';
-import { limitsOf } from '../../events/settings/judge.ts';
+import { startInBackground } from '../../base/system/spawn.ts';
+import { limitsOf } from '../../events/settings/settings.ts';
 import type { AfterHook } from '../after-hook.ts';
 import { isBackingOff } from './back-off.ts';
 import { judgeLockPath, logJudging, readJudging } from './log.ts';

@@ -4,7 +4,7 @@ import type { Host } from '../../base/system/host.ts';
 import { removeQuietly } from '../../base/system/lock.ts';
 import { fingerprint } from '../../base/text/hash.ts';
 import { asNumber, asObject, asText, parseJson } from '../../base/text/json.ts';
-import type { JudgeSettings } from '../../events/settings/judge.ts';
+import type { JudgeSettings } from '../../events/settings/settings.ts';
 
 const FIRST_WAIT_MS = 30_000;
 const LONGEST_WAIT_MS = 30 * 60_000;

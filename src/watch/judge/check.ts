@@ -2,7 +2,7 @@ import type { Check } from '../../agents/installer.ts';
 import type { Host } from '../../base/system/host.ts';
 import { count } from '../../base/text/plain.ts';
 import type { Step } from '../../engine/timeline.ts';
-import type { JudgeSettings } from '../../events/settings/judge.ts';
+import type { JudgeSettings } from '../../events/settings/settings.ts';
 import { endBackOff, readBackOff } from './back-off.ts';
 import { describeJudge } from './endpoint.ts';
 import { askModel } from './model.ts';

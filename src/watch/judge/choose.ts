@@ -3,12 +3,12 @@ import { addEntry, missingRoot, replaceValue, valueAt } from '../../agents/insta
 import { messageOf, UserError } from '../../base/system/errors.ts';
 import { readWhole, writeAtomically } from '../../base/system/files.ts';
 import type { Host } from '../../base/system/host.ts';
-import { findProgram } from '../../base/system/programs.ts';
 import { realPath } from '../../base/system/project.ts';
+import { findProgram } from '../../base/system/spawn.ts';
 import { decodeExactly } from '../../base/text/encoding.ts';
 import { asObject } from '../../base/text/json.ts';
-import type { JudgeSettings } from '../../events/settings/judge.ts';
 import { MAX_SETTINGS_MEGABYTES, userSettingsPath } from '../../events/settings/load.ts';
+import type { JudgeSettings } from '../../events/settings/settings.ts';
 
 /** The providers that need no setting but their name. */
 export const READY_PROVIDERS = ['claude-code', 'codex', 'anthropic'] as const;

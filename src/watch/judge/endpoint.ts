@@ -1,5 +1,5 @@
 import type { Env } from '../../base/system/host.ts';
-import type { JudgeSettings } from '../../events/settings/judge.ts';
+import type { JudgeSettings } from '../../events/settings/settings.ts';
 import { JudgeError } from './providers/provider.ts';
 
 const VENDORS = {

@@ -2,7 +2,7 @@ import { messageOf } from '../../base/system/errors.ts';
 import type { Env, Host } from '../../base/system/host.ts';
 import { oneLine } from '../../base/text/plain.ts';
 import { redact } from '../../base/text/secrets.ts';
-import { type JudgeSettings, limitsOf } from '../../events/settings/judge.ts';
+import { type JudgeSettings, limitsOf } from '../../events/settings/settings.ts';
 import { modelOf } from './endpoint.ts';
 import { JudgeError, type Provider, type Reply, type Request } from './providers/provider.ts';
 import { estimateTokens } from './tokens.ts';

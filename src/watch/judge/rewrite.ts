@@ -2,7 +2,7 @@ import type { Host } from '../../base/system/host.ts';
 import { parseJson } from '../../base/text/json.ts';
 import { oneLine, plain } from '../../base/text/plain.ts';
 import { redact } from '../../base/text/secrets.ts';
-import type { JudgeSettings } from '../../events/settings/judge.ts';
+import type { JudgeSettings } from '../../events/settings/settings.ts';
 import { calm } from '../../evidence/tone/calm.ts';
 import { isBackingOff } from './back-off.ts';
 import { askModel, withoutKeys } from './model.ts';

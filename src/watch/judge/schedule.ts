@@ -1,7 +1,7 @@
 import type { Sign } from '../../engine/detectors/missing-prerequisite/signs.ts';
 import type { PrerequisiteState } from '../../engine/detectors/missing-prerequisite.ts';
 import type { EngineState } from '../../engine/engine.ts';
-import { type JudgeSettings, limitsOf } from '../../events/settings/judge.ts';
+import { type JudgeSettings, limitsOf } from '../../events/settings/settings.ts';
 
 /** However many signs there are, questions are this far apart. */
 const FEWEST_STEPS = 4;

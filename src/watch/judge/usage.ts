@@ -1,6 +1,6 @@
 import type { Host } from '../../base/system/host.ts';
 import { count } from '../../base/text/plain.ts';
-import { type JudgeSettings, limitsOf } from '../../events/settings/judge.ts';
+import { type JudgeSettings, limitsOf } from '../../events/settings/settings.ts';
 import { isBackingOff } from './back-off.ts';
 import type { Judging } from './log.ts';
 import { isSpent } from './schedule.ts';

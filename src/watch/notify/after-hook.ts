@@ -1,5 +1,5 @@
-import { startInBackground } from '../../base/system/background.ts';
-import { wantsWebhook } from '../../events/settings/notify.ts';
+import { startInBackground } from '../../base/system/spawn.ts';
+import { wantsWebhook } from '../../events/settings/settings.ts';
 import type { AfterHook } from '../after-hook.ts';
 import { unsentPaths } from './outbox.ts';
 import { needsPerson } from './stops.ts';

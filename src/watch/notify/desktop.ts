@@ -1,7 +1,7 @@
 import { execFile } from 'node:child_process';
 import { UserError } from '../../base/system/errors.ts';
 import type { Env } from '../../base/system/host.ts';
-import { findProgram } from '../../base/system/programs.ts';
+import { findProgram } from '../../base/system/spawn.ts';
 import { oneLine } from '../../base/text/plain.ts';
 import { escapeMarkup, type Notice } from './notice.ts';
 

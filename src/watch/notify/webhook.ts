@@ -4,7 +4,7 @@ import { httpUrl, namedVariable, networkProblem } from '../../base/system/endpoi
 import { UserError } from '../../base/system/errors.ts';
 import type { Env } from '../../base/system/host.ts';
 import { ago } from '../../base/text/plain.ts';
-import type { NotifySettings } from '../../events/settings/notify.ts';
+import type { NotifySettings } from '../../events/settings/settings.ts';
 import { escapeMarkup, type Notice } from './notice.ts';
 
 const PATIENCE = { timeoutMs: 10_000, pausesMs: [1000, 3000] };

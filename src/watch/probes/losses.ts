@@ -1,7 +1,7 @@
 import { resolve } from 'node:path';
-import { lookAt } from '../../base/system/entries.ts';
+import { lookAt } from '../../base/system/files.ts';
 import type { CallEvent } from '../../events/event.ts';
-import type { GuardSettings } from '../../events/settings/guard.ts';
+import type { GuardSettings } from '../../events/settings/settings.ts';
 import type { FileEdit } from '../../events/tool.ts';
 import { lazily } from './lazily.ts';
 import type { LiveScene, Probe } from './probe.ts';

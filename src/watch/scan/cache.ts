@@ -4,7 +4,7 @@ import { crc32 } from 'node:zlib';
 import type { Source } from '../../agents/saved.ts';
 import { stampOf } from '../../agents/saved-bytes.ts';
 import { formatNamed, type Recognised, recognise } from '../../agents/saved-formats.ts';
-import { BUILD_ID } from '../../base/system/build-id.ts';
+import { BUILD_ID } from '../../base/system/assets.ts';
 import { listIfExists, writeAtomically } from '../../base/system/files.ts';
 import type { Host } from '../../base/system/host.ts';
 import { fingerprint } from '../../base/text/hash.ts';

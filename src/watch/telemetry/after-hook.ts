@@ -1,5 +1,5 @@
-import { startInBackground } from '../../base/system/background.ts';
-import { isLive } from '../../events/settings/telemetry.ts';
+import { startInBackground } from '../../base/system/spawn.ts';
+import { isLive } from '../../events/settings/settings.ts';
 import type { AfterHook } from '../after-hook.ts';
 import { needsPerson } from '../notify/stops.ts';
 

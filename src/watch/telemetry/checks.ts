@@ -3,8 +3,7 @@ import { UserError } from '../../base/system/errors.ts';
 import type { Host } from '../../base/system/host.ts';
 import type { Project } from '../../base/system/project.ts';
 import { count } from '../../base/text/plain.ts';
-import type { Settings } from '../../events/settings/settings.ts';
-import { isLive, type TelemetrySettings } from '../../events/settings/telemetry.ts';
+import { isLive, type Settings, type TelemetrySettings } from '../../events/settings/settings.ts';
 import { enrolledJournals, readCursor } from './cursor.ts';
 import { destinationOf, hostsOf } from './destination.ts';
 

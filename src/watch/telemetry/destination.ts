@@ -1,7 +1,7 @@
 import { httpUrl, namedVariable } from '../../base/system/endpoint.ts';
 import { UserError } from '../../base/system/errors.ts';
 import type { Env } from '../../base/system/host.ts';
-import type { TelemetrySettings } from '../../events/settings/telemetry.ts';
+import type { TelemetrySettings } from '../../events/settings/settings.ts';
 
 const DEFAULT_ENDPOINT = 'http://localhost:4318';
 const EXPORTER_VARIABLE = /^OTEL_(?:EXPORTER_|\w+_EXPORTER$)/;

@@ -1,6 +1,6 @@
 import type { Host } from '../../../base/system/host.ts';
 import type { JsonObject } from '../../../base/text/json.ts';
-import type { JudgeSettings } from '../../../events/settings/judge.ts';
+import type { JudgeSettings } from '../../../events/settings/settings.ts';
 
 export type Request = {
   /** Our standing instructions. Whatever comes from a session or a project goes in `prompt`. */

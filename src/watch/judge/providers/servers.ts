@@ -2,7 +2,7 @@ import { createAnthropic } from '@ai-sdk/anthropic';
 import { createOpenAICompatible } from '@ai-sdk/openai-compatible';
 import { APICallError, defaultSettingsMiddleware, generateText, wrapLanguageModel } from 'ai';
 import { messageOf } from '../../../base/system/errors.ts';
-import type { JudgeSettings } from '../../../events/settings/judge.ts';
+import type { JudgeSettings } from '../../../events/settings/settings.ts';
 import { endpointOf } from '../endpoint.ts';
 import { JudgeError, type Provider, type Reply } from './provider.ts';
 

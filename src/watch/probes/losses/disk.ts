@@ -1,13 +1,13 @@
 import { existsSync, readFileSync, type Stats, statSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
-import { entriesIn, lookAt } from '../../../base/system/entries.ts';
+import { entriesIn, lookAt } from '../../../base/system/files.ts';
 import { runGit } from '../../../base/system/git.ts';
 import { realPath } from '../../../base/system/project.ts';
 import { decodeText } from '../../../base/text/encoding.ts';
 import { asObject, parseJson } from '../../../base/text/json.ts';
 import { fromBytes, osPath } from '../../../base/text/names.ts';
 import { slashed } from '../../../base/text/paths.ts';
-import type { GuardSettings } from '../../../events/settings/guard.ts';
+import type { GuardSettings } from '../../../events/settings/settings.ts';
 import type { Surroundings } from '../../../evidence/destruction/intent.ts';
 import { isBuildOutput, isTemporary } from '../../../evidence/destruction/names.ts';
 import type { LiveScene } from '../probe.ts';

@@ -1,5 +1,5 @@
 import { dirname, join } from 'node:path';
-import { entriesIn, lookAt } from '../../../base/system/entries.ts';
+import { entriesIn, lookAt } from '../../../base/system/files.ts';
 import { realPath } from '../../../base/system/project.ts';
 import { withinTime } from '../../../base/system/time-limit.ts';
 import { isWithin, projectPath } from '../../../base/text/paths.ts';
