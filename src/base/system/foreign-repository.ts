@@ -50,7 +50,7 @@ function onSpareIndex(args: string[], env: Env, cwd: string, ask: Ask): Answer {
   }
 }
 
-/** Puts a failed question again, if the repository's owner was the cause and the question is safe to put. */
+/** Runs a failed git command again, if it failed because of the repository's owner and it only reads. */
 export function despiteOwner(
   args: string[],
   { cwd, env }: { cwd: string; env: Env },

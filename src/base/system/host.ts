@@ -2,7 +2,7 @@ import { isAbsolute, join } from 'node:path';
 
 export type Env = Record<string, string | undefined>;
 
-/** The machine as a front saw it. The library reads no environment of its own. */
+/** The folders and environment of this run. Entry points make one and pass it down, so nothing else reads `process.env`. */
 export type Host = {
   cwd: string;
   home: string;

@@ -1,7 +1,8 @@
+// A lock is a file that holds its owner's pid, so a killed hook frees it at once. proper-lockfile goes by age alone.
 import { readFileSync, statSync, unlinkSync, writeFileSync } from 'node:fs';
 import { codeOf } from './errors.ts';
 
-/** Between creating a lock and writing its pid, a holder can be killed. */
+/** How long a lock with no pid counts as held. Its owner may have been killed before it could write one. */
 const UNNAMED_HOLDER_MS = 1000;
 
 export function isAlive(pid: number): boolean {

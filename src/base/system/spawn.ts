@@ -1,3 +1,4 @@
+// Running programs from a hook, which cannot afford to load execa or `child_process`.
 import { statSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { hasStrayBytes, replaceStrayBytes, toBytes } from '../text/names.ts';

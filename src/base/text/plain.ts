@@ -1,5 +1,6 @@
 import { legible } from './names.ts';
 
+/** Node's `stripVTControlCharacters` takes quadratic time on some input, and leaves parts of titles and colours behind. */
 const ESCAPE_SEQUENCE =
   // biome-ignore lint/suspicious/noControlCharactersInRegex: they are what is being removed
   /\x1b(?:\[[0-?]{0,64}[ -/]{0,8}[@-~]|[\]PX^_][^\x07\x1b\n]{0,2048}(?:\x07|\x1b\\)|[()][\w]|[@-Z\\-_=>])/g;

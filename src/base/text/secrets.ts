@@ -1,4 +1,4 @@
-// The one door to secrets/, so that the hook's bundles share one copy of the rules.
+// Other code imports secrets/ only through this file, so that the hook's bundles share one copy of the rules.
 import { fingerprint } from './hash.ts';
 import { stripEscapes } from './plain.ts';
 import { argumentsIn } from './secrets/arguments.ts';
@@ -14,7 +14,7 @@ export { cutOut, excerptsIn, MARK, type Span };
 
 const STAMP = /[ \n]?#~[a-z\d]{5}\b/g;
 
-/** What a shape, a name or a file's name in front of it shows to be secret. */
+/** The parts of a text that are secret by their shape, by the name before them, or by the file that they are quoted from. */
 export const secretsIn = (text: string): Span[] =>
   text.length < 8 ? [] : [...tokensIn(text), ...namedIn(text), ...argumentsIn(text), ...excerptsIn(text)];
 

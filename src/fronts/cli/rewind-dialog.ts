@@ -1,8 +1,8 @@
-import { spawnSync } from 'node:child_process';
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { isCancel, select, text } from '@clack/prompts';
+import { execaSync } from 'execa';
 import { plain } from '../../base/text/plain.ts';
 import { summarise } from '../../engine/timeline.ts';
 import { calm } from '../../evidence/tone/calm.ts';
@@ -67,10 +67,14 @@ function editInEditor(prompt: string): string {
     writeFileSync(join(dir, 'prompt.md'), `${prompt}\n`);
     // Through the shell, as git does: the user's editor setting may hold arguments.
     const editor = process.env.VISUAL || process.env.EDITOR || (process.platform === 'win32' ? 'notepad' : 'vi');
-    const { status } = spawnSync(`${editor} "${join(dir, 'prompt.md')}"`, { shell: true, stdio: 'inherit' });
-    if (status !== 0)
-      printError(`${editor} did not finish, so the prompt is unchanged. To use another editor, set EDITOR.`);
-    return (status === 0 && readFileSync(join(dir, 'prompt.md'), 'utf8').trim()) || prompt;
+    const { failed } = execaSync(`${editor} "${join(dir, 'prompt.md')}"`, {
+      shell: true,
+      stdio: 'inherit',
+      windowsHide: false,
+      reject: false,
+    });
+    if (failed) printError(`${editor} did not finish, so the prompt is unchanged. To use another editor, set EDITOR.`);
+    return (!failed && readFileSync(join(dir, 'prompt.md'), 'utf8').trim()) || prompt;
   } finally {
     rmSync(dir, { recursive: true, force: true });
   }

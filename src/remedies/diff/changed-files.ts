@@ -1,7 +1,8 @@
 import { entriesOf, type GitOptions, git, runGit } from '../../base/system/git.ts';
+import { decodeText } from '../../base/text/encoding.ts';
 import type { ChangedFile, Unchecked } from '../../evidence/tests/change.ts';
 import { testRole } from '../../evidence/tests/paths.ts';
-import { decode, MAX_FILE_BYTES, readText } from '../../watch/probes/weakening-files.ts';
+import { MAX_FILE_BYTES, readText } from '../../watch/probes/weakening-files.ts';
 
 /** Dependencies and binary data say nothing about what the tests check. */
 const NEVER_READ =
@@ -25,7 +26,7 @@ function readBlobs(blobs: string[], options: GitOptions): Map<string, string> {
   for (let from = 0; from < blobs.length; from += BLOBS_PER_BATCH) {
     const input = `${blobs.slice(from, from + BLOBS_PER_BATCH).join('\n')}\n`;
     for (const [blob, bytes] of blobsIn(runGit(['cat-file', '--batch'], { ...options, input }).stdout))
-      texts.set(blob, decode(bytes));
+      texts.set(blob, decodeText(bytes));
   }
   return texts;
 }

@@ -1,7 +1,7 @@
-import { spawnSync } from 'node:child_process';
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { execaSync } from 'execa';
 import { type Install, isPresent, placementsOf, readSettingsFile, targetOf } from '../../agents/install/install.ts';
 import { readManifest } from '../../agents/install/manifest.ts';
 import { standing } from '../../agents/install/placing.ts';
@@ -147,13 +147,10 @@ function rehearse(installer: Installer, host: Host, install: Install): string {
     const env = { PATH: host.env.PATH, HOME: join(dir, 'home') };
     const { hookCommand } = targetOf(host, install);
     for (const payload of installer.rehearsal('doctor', cwd, './check')) {
-      const { error } = spawnSync('sh', ['-c', hookCommand], {
-        cwd,
-        env,
-        input: JSON.stringify(payload),
-        timeout: 60_000,
-      });
-      if (error) throw error;
+      const options = { cwd, env, extendEnv: false, input: JSON.stringify(payload), timeout: 60_000, reject: false };
+      const { cause } = execaSync('sh', ['-c', hookCommand], options);
+      // Set where the shell could not be run or ran out of time. A hook's own failure shows below.
+      if (cause) throw cause;
     }
     const scratch = hostFrom(env, cwd);
     const { records } = readJournal(journalPath(findProject(scratch), installer.name, 'doctor'));

@@ -1,11 +1,11 @@
 import { count, listed, oneLine, plain } from '../../base/text/plain.ts';
 import { redact } from '../../base/text/secrets.ts';
 import { MATERIAL_HEADING } from '../../store/current-plan.ts';
+import { MAP_PATH } from '../../watch/map/path.ts';
 import type { FlakyFinding } from '../flaky/flaky.ts';
 import type { Baseline } from './baseline.ts';
 import type { Touched } from './touched.ts';
 
-export const MAP_PATH = 'docs/algorithm-map.md';
 const MAX_TESTS_LISTED = 15;
 
 /** What is known before any model is asked. */

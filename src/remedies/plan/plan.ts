@@ -10,8 +10,9 @@ import { changeFiles } from '../../store/changes/undo.ts';
 import { isBlocked, readContent } from '../../store/changes/work-tree.ts';
 import { rememberPlan } from '../../store/current-plan.ts';
 import { JudgeError } from '../../watch/judge/providers/provider.ts';
+import { MAP_PATH } from '../../watch/map/path.ts';
 import { findTestCommand, takeBaseline } from './baseline.ts';
-import { type Facts, MAP_PATH, planText } from './document.ts';
+import { type Facts, planText } from './document.ts';
 import { askForPlan } from './planner.ts';
 import { sourcesIn, touchedBy } from './touched.ts';
 

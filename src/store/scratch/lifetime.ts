@@ -2,9 +2,9 @@ import { spawn } from 'node:child_process';
 import { chmodSync, lstatSync, mkdtempSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { hostname } from 'node:os';
 import { join } from 'node:path';
-import { codeOf } from '../../base/system/errors.ts';
 import { listIfExists, readIfExists } from '../../base/system/files.ts';
 import type { Host } from '../../base/system/host.ts';
+import { isAlive } from '../../base/system/lock.ts';
 import { realPath } from '../../base/system/project.ts';
 import { asNumber, asObject, parseJson } from '../../base/text/json.ts';
 import { isInside } from './redirect.ts';
@@ -13,7 +13,10 @@ const PREFIX = 'stopdigging-copy-';
 const OWNER_FILE = '.owner.json';
 const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
 
-/** Its input closes when we die, however we die. The last line that it read is the running process group. */
+/**
+ * Cleans up after us even if we are killed: its input closes when we end. It then kills the process group named by the
+ * last line that it read, and removes the folder.
+ */
 const JANITOR = `while read -r line; do group=$line; done
 [ -n "$group" ] && kill -s KILL -- "-$group"
 sleep 1; chmod -R u+w "$1"; rm -rf "$1"`;
@@ -45,22 +48,13 @@ export function removeTree(path: string): void {
   }
 }
 
-function hasEnded(pid: number): boolean {
-  try {
-    process.kill(pid, 0);
-    return false;
-  } catch (error) {
-    return codeOf(error) === 'ESRCH';
-  }
-}
-
 /** Removes the copies whose janitor died with their owner, as in a power cut. */
 function sweep(parent: string): void {
   for (const name of listIfExists(parent).filter((entry) => entry.startsWith(PREFIX))) {
     try {
       const owner = asObject(parseJson(readIfExists(join(parent, name, OWNER_FILE)) ?? ''));
       const pid = asNumber(owner.pid);
-      if (pid && owner.host === hostname() && hasEnded(pid)) removeTree(join(parent, name));
+      if (pid && owner.host === hostname() && !isAlive(pid)) removeTree(join(parent, name));
     } catch {
       // It is another user's.
     }

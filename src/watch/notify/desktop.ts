@@ -1,4 +1,4 @@
-import { execFile } from 'node:child_process';
+import { execa } from 'execa';
 import { UserError } from '../../base/system/errors.ts';
 import type { Env } from '../../base/system/host.ts';
 import { findProgram } from '../../base/system/spawn.ts';
@@ -50,12 +50,13 @@ export function desktopProgram(env: Env): string {
 export async function showOnDesktop(notice: Notice, env: Env): Promise<void> {
   const program = desktopProgram(env);
   const command = desktopArguments(notice, process.platform);
-  const options = { env: { ...env, ...command.env }, timeout: TIMEOUT_MS, windowsHide: true };
-  await new Promise<void>((shown, fail) => {
-    execFile(program, command.args, options, (error, _stdout, stderr) => {
-      if (!error) return shown();
-      const why = error.killed ? 'it did not end in time' : oneLine(stderr, 200) || `it exited ${error.code}`;
-      fail(new Error(`${program} showed no notification: ${why}`));
-    });
+  const { failed, timedOut, stderr, exitCode, code } = await execa(program, command.args, {
+    env: { ...env, ...command.env },
+    extendEnv: false,
+    timeout: TIMEOUT_MS,
+    reject: false,
   });
+  if (!failed) return;
+  const why = timedOut ? 'it did not end in time' : oneLine(stderr, 200) || `it exited ${exitCode ?? code ?? null}`;
+  throw new Error(`${program} showed no notification: ${why}`);
 }

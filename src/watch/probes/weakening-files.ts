@@ -1,5 +1,6 @@
 import { lstatSync, readFileSync } from 'node:fs';
 import { entriesOf, type GitOptions, runGit } from '../../base/system/git.ts';
+import { decodeText } from '../../base/text/encoding.ts';
 import { inlineTestsStart } from '../../evidence/tests/hints.ts';
 import { isTestFile } from '../../evidence/tests/paths.ts';
 import type { TextFile } from '../../evidence/tests/special-case.ts';
@@ -7,24 +8,11 @@ import type { TextFile } from '../../evidence/tests/special-case.ts';
 export const MAX_FILE_BYTES = 2_000_000;
 const MAX_FOUND = 12;
 
-/** Text in UTF-8, or in UTF-16 with a byte order mark. Binary data keeps its NUL characters. */
-export function decode(bytes: Buffer): string {
-  const order =
-    bytes[0] === 0xff && bytes[1] === 0xfe
-      ? 'utf-16le'
-      : bytes[0] === 0xfe && bytes[1] === 0xff
-        ? 'utf-16be'
-        : undefined;
-  if (!order) return bytes.toString();
-  const even = Buffer.from(bytes.subarray(0, bytes.length & ~1));
-  return (order === 'utf-16be' ? even.swap16() : even).toString('utf16le');
-}
-
 /** Null where there is no such file; undefined where it is a link or a folder, too large, or may not be read. */
 export function readText(path: string): string | null | undefined {
   try {
     const stats = lstatSync(path);
-    return stats.isFile() && stats.size <= MAX_FILE_BYTES ? decode(readFileSync(path)) : undefined;
+    return stats.isFile() && stats.size <= MAX_FILE_BYTES ? decodeText(readFileSync(path)) : undefined;
   } catch (error) {
     return /^ENO(?:ENT|TDIR)$/.test((error as NodeJS.ErrnoException).code ?? '') ? null : undefined;
   }

@@ -1,6 +1,8 @@
+import { isUtf8 } from 'node:buffer';
 import type { Command } from 'commander';
 import { UserError } from '../../../base/system/errors.ts';
 import { findProject } from '../../../base/system/project.ts';
+import { decodeText } from '../../../base/text/encoding.ts';
 import { plain } from '../../../base/text/plain.ts';
 import { loadSettings } from '../../../events/settings/load.ts';
 import { type Calmed, calm } from '../../../evidence/tone/calm.ts';
@@ -22,15 +24,9 @@ async function readPrompt(): Promise<string> {
     chunks.push(chunk);
   }
   const bytes = Buffer.concat(chunks);
-  // Windows PowerShell writes files as UTF-16.
-  const encoding = bytes[0] === 0xff && bytes[1] === 0xfe ? 'utf-16le' : 'utf-8';
-  let text: string | undefined;
-  try {
-    text = new TextDecoder(encoding, { fatal: true }).decode(bytes);
-  } catch {
-    // Reported below. Guessing at the bytes would change the names in the prompt.
-  }
-  if (text === undefined || text.includes('\0'))
+  const text = decodeText(bytes);
+  // Invalid bytes are refused, because replacing them would change the names in the prompt.
+  if (text.includes('\0') || (text.includes('\ufffd') && !isUtf8(bytes)))
     throw new UserError('The input is not UTF-8 text.', `Convert it, or pipe in the prompt itself: ${EXAMPLE}`);
   if (!text.trim()) throw new UserError('There is no prompt on standard input.', `Pipe one in: ${EXAMPLE}`);
   return text;

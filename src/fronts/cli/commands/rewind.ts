@@ -1,5 +1,5 @@
-import { spawnSync } from 'node:child_process';
 import { type Command, Option } from 'commander';
+import { execaSync } from 'execa';
 import { messageOf, UserError } from '../../../base/system/errors.ts';
 import { count, listed, oneLine, plain, shellQuote } from '../../../base/text/plain.ts';
 import { summarise } from '../../../engine/timeline.ts';
@@ -168,7 +168,8 @@ function finish({ restored, resume, cwd, diff, proposals, prompt }: RewindResult
     print(`The conversation still holds those changes, so tell the agent:\n\n${plain(prompt)}`);
     return;
   }
-  if (start && !spawnSync(program, args, { cwd, stdio: 'inherit' }).error) return;
+  // `code` is set only where the program could not be started.
+  if (start && !execaSync(program, args, { cwd, stdio: 'inherit', windowsHide: false, reject: false }).code) return;
   const move = cwd === process.cwd() ? '' : `cd ${shellQuote(cwd)} && `;
   print(
     `${start ? `${program} could not be started. ` : ''}To go on, run:\n\n${plain(move + resume.map(shellQuote).join(' '))}`,

@@ -1,5 +1,5 @@
-import { spawn } from 'node:child_process';
 import { type Command, InvalidArgumentError } from 'commander';
+import { execa } from 'execa';
 import type { Env } from '../../../base/system/host.ts';
 import { startUi } from '../../web/server/server.ts';
 import { here } from '../context.ts';
@@ -46,9 +46,9 @@ async function run(paths: string[], { port = 0, open }: { port?: number; open: b
 function openBrowser(url: string, { BROWSER }: Env): void {
   const usual: Record<string, string[]> = { darwin: ['open'], win32: ['rundll32', 'url.dll,FileProtocolHandler'] };
   const [program = 'xdg-open', ...args] = BROWSER ? [BROWSER] : (usual[process.platform] ?? []);
-  const failed = (): void => printError('No browser could be started. Open the address above yourself.');
-  spawn(program, [...args, url], { stdio: 'ignore', detached: true })
-    .on('error', failed)
-    .on('exit', (code) => code && failed())
-    .unref();
+  const browser = execa(program, [...args, url], { stdio: 'ignore', detached: true, windowsHide: false });
+  browser.catch(
+    ({ isTerminated }) => isTerminated || printError('No browser could be started. Open the address above yourself.'),
+  );
+  browser.unref();
 }

@@ -1,5 +1,4 @@
-import { spawn } from 'node:child_process';
-import { codeOf, messageOf } from '../../../base/system/errors.ts';
+import { execa } from 'execa';
 import type { Env } from '../../../base/system/host.ts';
 import { signalGroup } from '../../../store/scratch/lifetime.ts';
 import { JudgeError } from './provider.ts';
@@ -11,17 +10,21 @@ const ENDINGS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
 
 export type Ended = { code: number | null; stdout: string; stderr: string };
 
-/** Runs a program with our hooks silenced, so that an agent that judges is never judged. It ends with all that it started. */
-export function converse(
+/** Runs a program with our hooks silenced, so that an agent that judges is never judged. Whatever it started is ended with it. */
+export async function converse(
   [program = '', ...args]: readonly string[],
   { input, cwd, env, signal }: { input: string; cwd: string; env: Env; signal: AbortSignal },
 ): Promise<Ended> {
   const grouped = process.platform !== 'win32';
-  const child = spawn(program, args, {
+  const child = execa(program, args, {
+    input,
     cwd,
     env: { ...env, STOPDIGGING_OFF: '1' },
+    extendEnv: false,
     detached: grouped,
-    windowsHide: true,
+    maxBuffer: MAX_OUTPUT_CHARACTERS,
+    stripFinalNewline: false,
+    reject: false,
   });
   const kill = (): void => void (grouped && child.pid ? signalGroup(child.pid, 'SIGKILL') : child.kill('SIGKILL'));
   // In a group of its own, it does not hear the terminal's Ctrl-C.
@@ -30,31 +33,21 @@ export function converse(
     process.kill(process.pid, ending);
   };
   for (const ending of ENDINGS) process.once(ending, passOn);
+  signal.addEventListener('abort', kill);
+  const closePipes = (): void => void [child.stdout, child.stderr].map((pipe) => pipe.destroy());
+  child.on('exit', () => setTimeout(closePipes, DRAIN_MS).unref());
 
-  return new Promise<Ended>((settle, fail) => {
-    const output = { stdout: '', stderr: '' };
-    for (const stream of ['stdout', 'stderr'] as const) {
-      child[stream].setEncoding('utf8').on('data', (text: string) => {
-        output[stream] += text;
-        if (output[stream].length > MAX_OUTPUT_CHARACTERS) fail(new JudgeError(`${program} printed over 4 MB`));
-      });
-    }
-    signal.addEventListener('abort', () => fail(signal.reason));
-    child.on('error', (error) =>
-      fail(
-        new JudgeError(
-          `${program} ${codeOf(error) === 'ENOENT' ? 'was not found' : `could not be started: ${messageOf(error)}`}`,
-        ),
-      ),
+  const { exitCode = null, stdout, stderr, isMaxBuffer, code, originalMessage } = await child;
+  for (const ending of ENDINGS) process.off(ending, passOn);
+  signal.removeEventListener('abort', kill);
+  kill();
+  if (isMaxBuffer) throw new JudgeError(`${program} printed over 4 MB`);
+  if (child.pid === undefined)
+    throw new JudgeError(
+      `${program} ${code === 'ENOENT' ? 'was not found' : `could not be started: ${originalMessage}`}`,
     );
-    child.on('exit', (code) => setTimeout(() => settle({ code, ...output }), DRAIN_MS).unref());
-    child.on('close', (code) => settle({ code, ...output }));
-    child.stdin.on('error', () => {}).end(input);
-  }).finally(() => {
-    for (const ending of ENDINGS) process.off(ending, passOn);
-    kill();
-    for (const stream of [child.stdin, child.stdout, child.stderr]) stream.destroy();
-  });
+  signal.throwIfAborted();
+  return { code: exitCode, stdout, stderr };
 }
 
 export function failureOf(program: string, { code, stdout, stderr }: Ended, cause?: string): JudgeError {
