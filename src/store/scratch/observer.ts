@@ -11,7 +11,7 @@ const DROPS_ENVIRONMENT =
   /\bpython[\d.]*\s+(?:-[a-zA-Z]+\s+){0,4}-[bBqsSuv]*[IE]|\benv\s+(?:-i|--ignore-environment)\b/;
 
 /** Absolute paths of the code that a run loaded, and of the writes that it was refused. */
-export type Sightings = { read: string[]; refused: string[] };
+export type Accesses = { read: string[]; refused: string[] };
 
 /** Points commands at the copy, and sees what they load. */
 export type Observer = {
@@ -19,7 +19,7 @@ export type Observer = {
   command(command: CommandLine): CommandLine;
   /** Call before a run, with the files that changed since the last one. */
   forget(changed: readonly string[]): void;
-  sightings(): Sightings;
+  accesses(): Accesses;
 };
 
 const joined = (separator: string, ...parts: (string | undefined)[]): string => parts.filter(Boolean).join(separator);
@@ -63,7 +63,7 @@ export function observe(paths: Redirect, dir: string, hostEnv: Env): Observer {
     }
   }
 
-  function sightings(): Sightings {
+  function accesses(): Accesses {
     const lines = [...new Set((readIfExists(log) ?? '').split('\n'))];
     const logged = (kind: string): string[] =>
       lines.filter((line) => line.startsWith(kind)).map((line) => line.slice(kind.length));
@@ -74,5 +74,5 @@ export function observe(paths: Redirect, dir: string, hostEnv: Env): Observer {
     return { read: [...logged('read '), ...compiled], refused: logged('write ') };
   }
 
-  return { env, command, forget, sightings };
+  return { env, command, forget, accesses };
 }

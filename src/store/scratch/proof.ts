@@ -5,7 +5,7 @@ import { readIfExists } from '../../base/system/files.ts';
 import { asObject, asText, parseJson } from '../../base/text/json.ts';
 import { listed } from '../../base/text/plain.ts';
 import { isTestSide } from '../../evidence/tests/paths.ts';
-import type { Sightings } from './observer.ts';
+import type { Accesses } from './observer.ts';
 import { isInside, type Redirect } from './redirect.ts';
 import type { Variant } from './tree.ts';
 
@@ -24,7 +24,7 @@ export const notShown = (cause: string, next: string): UserError =>
   new UserError(`Cannot show that the scratch copy is what runs: ${cause}`, next);
 
 /** Throws where a run reached for the real project. */
-export function checkStayedInCopy({ read, refused }: Sightings, paths: Redirect): void {
+export function checkStayedInCopy({ read, refused }: Accesses, paths: Redirect): void {
   const real = (seen: string[]): string[] => [...new Set(seen.filter((path) => isInside(path, paths.from)))];
   const next = 'Look for a link, script or setting outside the project that names it, and use a relative path there.';
   if (real(read).length) throw notShown(`the command loaded ${listed(real(read))}.`, next);
@@ -32,7 +32,7 @@ export function checkStayedInCopy({ read, refused }: Sightings, paths: Redirect)
 }
 
 /** The project's own code among what a run loaded, relative to the root. */
-export const ownCode = ({ read }: Sightings, root: string): string[] =>
+export const ownCode = ({ read }: Accesses, root: string): string[] =>
   read.filter((path) => isInside(path, root) && !INSTALLED.test(path)).map((path) => relative(root, path));
 
 /** The project's packages by folder, each with the path that an installed copy of it would have. */
@@ -48,7 +48,7 @@ function packagesOf(root: string, sources: readonly string[]): [folder: string, 
 }
 
 /** Throws where one of the project's packages was loaded only from an install that is a copy, not a link. */
-export function checkNotInstalledCopy(seen: Sightings, root: string, sources: readonly string[]): void {
+export function checkNotInstalledCopy(seen: Accesses, root: string, sources: readonly string[]): void {
   const own = ownCode(seen, root).filter((path) => !isTestSide(path));
   for (const [folder, installedAs] of packagesOf(root, sources)) {
     const installed = seen.read.find((path) => path.includes(installedAs));

@@ -6,7 +6,7 @@ import { realPath } from '../../base/system/project.ts';
 import { readOutput } from '../../evidence/results/outcome.ts';
 import { copyProject } from './copy.ts';
 import { beginLifetime, type Lifetime } from './lifetime.ts';
-import { observe, type Sightings } from './observer.ts';
+import { type Accesses, observe } from './observer.ts';
 import { type CommandLine, type Exit, outputTail, runProcess } from './process.ts';
 import { canary, checkBuildIsFresh, checkNotInstalledCopy, checkStayedInCopy, notShown, ownCode } from './proof.ts';
 import { anchorOutsidePaths, isInside, redirect } from './redirect.ts';
@@ -65,7 +65,7 @@ async function makeScratch(host: Host, projectRoot: string, lifetime: Lifetime):
     command: CommandLine,
     { timeoutMs, errorsApart }: RunOptions,
     variant: Variant,
-  ): Promise<[ScratchExit, Sightings]> {
+  ): Promise<[ScratchExit, Accesses]> {
     const redirected = observer.command(command.map((word) => anchorOutsidePaths(word, realCwd, projectRoot)));
     observer.forget(tree.reset(variant));
     mkdirSync(cwd, { recursive: true });
@@ -76,7 +76,7 @@ async function makeScratch(host: Host, projectRoot: string, lifetime: Lifetime):
       lifetime,
       errorsApart,
     });
-    const seen = observer.sightings();
+    const seen = observer.accesses();
     checkStayedInCopy(seen, paths);
     const real = (text: string): string => text.replaceAll(root, () => projectRoot);
     const errors = exit.errors && real(exit.errors);
