@@ -1,4 +1,4 @@
-import type { Language } from '../syntax/language.ts';
+import type { Language } from '../languages/names.ts';
 import type { SyntaxNode } from '../syntax/parse.ts';
 
 export type Declared = {

@@ -1,8 +1,8 @@
-import { languageOf } from '../syntax/language.ts';
+import { languageOf } from '../languages/names.ts';
 import { exportLists } from './export-lists.ts';
 import type { CodeGraph } from './graph.ts';
 import { type Definition, type Outline, wordsOf } from './outline.ts';
-import { allMembersOf } from './rust.ts';
+import { allMembersOf } from '../languages/rust/scattered.ts';
 import { isAlias, isRegistered, isTestCode } from './symbols.ts';
 
 const NONE = new Set<string>();

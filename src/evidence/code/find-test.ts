@@ -1,5 +1,5 @@
 import type { Failure } from '../../events/outcome.ts';
-import { languageOf } from '../syntax/language.ts';
+import { languageOf } from '../languages/names.ts';
 import { testRole } from '../tests/paths.ts';
 import type { CodeGraph } from './graph.ts';
 import { type Definition, wordsOf } from './outline.ts';

@@ -1,4 +1,4 @@
-import { type Language, languageOf } from '../syntax/language.ts';
+import { type Language, languageOf } from '../languages/names.ts';
 import { type SyntaxNode, withTree } from '../syntax/parse.ts';
 import { type Declared, declaredBy } from './declarations.ts';
 import { renamedIn } from './export-lists.ts';

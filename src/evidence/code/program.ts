@@ -3,7 +3,7 @@ import { exportsOf } from './exports.ts';
 import { type CodeGraph, groupBy, IMPLICIT } from './graph.ts';
 import { type Mention, type Mentions, mentionsIn } from './mentions.ts';
 import { type Definition, type Outline, wordsOf } from './outline.ts';
-import { allMembersOf, scatteredRust, traitOf } from './rust.ts';
+import { allMembersOf, scatteredRust, traitOf } from '../languages/rust/scattered.ts';
 import { isRegistered, isRoutine, isTestCode } from './symbols.ts';
 
 const UNPACKING = /(?:\b(?:const|let|var)|[(,])\s{0,20}\{[\w$\s,:]{1,300}[{}]/g;

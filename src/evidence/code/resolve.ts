@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import { parse as parseJsonc } from 'jsonc-parser';
 import { asArray, asObject, asString, asText, parseJson } from '../../base/text/json.ts';
-import { type Language, languageOf } from '../syntax/language.ts';
+import { type Language, languageOf } from '../languages/names.ts';
 
 const { basename, dirname, join } = posix;
 const SCRIPT_ENDINGS = ['.ts', '.tsx', '.mts', '.cts', '.js', '.jsx', '.mjs', '.cjs'];

@@ -3,7 +3,7 @@ import type { Node, Parser } from 'web-tree-sitter';
 import { distPath } from '../../base/system/assets.ts';
 import { messageOf, UserError } from '../../base/system/errors.ts';
 import type { DataFormat } from './data-formats.ts';
-import type { Language } from './language.ts';
+import type { Language } from '../languages/names.ts';
 
 export type { Node as SyntaxNode } from 'web-tree-sitter';
 

@@ -1,9 +1,9 @@
 import type { Weakening } from '../../events/weakening.ts';
-import { languageOf } from '../syntax/language.ts';
+import { languageOf } from '../languages/names.ts';
 import { compareTests } from './compare/tests.ts';
 import { findHarnessChanges } from './harness.ts';
 import { inlineTestsStart } from './hints.ts';
-import { type ReadCode, readCode } from './languages/read.ts';
+import { type ReadCode, readCode } from './read-code.ts';
 import { isTestSide, testRole } from './paths.ts';
 import { type ChangedFile, SourceChange, surplus } from './source-change.ts';
 import { findSpecialCases, type TextFile } from './special-case.ts';

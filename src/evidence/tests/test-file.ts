@@ -1,4 +1,4 @@
-import type { Language } from '../syntax/language.ts';
+import type { Language } from '../languages/names.ts';
 import { customClaim } from './assertions/verbs.ts';
 import { type Code, dottedName, isName, kid, lastName, make, NOTHING } from './code.ts';
 import { type Declaration, declaredAsFunction, expectedFailure, markingsOfMarks, type Table } from './declarations.ts';

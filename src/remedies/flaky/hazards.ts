@@ -1,4 +1,4 @@
-import type { Language } from '../../evidence/syntax/language.ts';
+import type { Language } from '../../evidence/languages/names.ts';
 
 export type CauseKind = 'randomness' | 'clock' | 'ordering' | 'shared-state' | 'concurrency' | 'network';
 

@@ -2,7 +2,7 @@
 import { posix } from 'node:path';
 import { groupBy } from '../../evidence/code/graph.ts';
 import type { Definition } from '../../evidence/code/outline.ts';
-import { traitOf } from '../../evidence/code/rust.ts';
+import { traitOf } from '../../evidence/languages/rust/scattered.ts';
 import { linesIn, linesOf } from '../../evidence/code/symbols.ts';
 import type { Survey } from '../../watch/map/survey.ts';
 import { type Calls, type Flow, type Grouping, heaviest, type Layout, titleOf, walk } from './calls.ts';

@@ -5,7 +5,7 @@ import type { Finding } from '../../events/finding.ts';
 import { type CodeGraph, groupBy } from '../../evidence/code/graph.ts';
 import type { Definition } from '../../evidence/code/outline.ts';
 import { isRoutine, symbolOf } from '../../evidence/code/symbols.ts';
-import { languageOf } from '../../evidence/syntax/language.ts';
+import { languageOf } from '../../evidence/languages/names.ts';
 import { exists, explainer } from './coverage.ts';
 import type { Header, MapDocument, Reference } from './document.ts';
 import { filesOfEntry } from './entries.ts';

@@ -1,6 +1,6 @@
 import { UserError } from '../../base/system/errors.ts';
 import { asObject, parseJson } from '../../base/text/json.ts';
-import { languageOf } from '../../evidence/syntax/language.ts';
+import { languageOf } from '../../evidence/languages/names.ts';
 import { MAP_PATH } from './path.ts';
 
 const VERSION = 1;

@@ -5,7 +5,7 @@ import { isPublic } from '../../evidence/code/exports.ts';
 import { groupBy } from '../../evidence/code/graph.ts';
 import { type Definition, type Outline, wordsOf } from '../../evidence/code/outline.ts';
 import { foldersAbove } from '../../evidence/code/resolve.ts';
-import { languageOf } from '../../evidence/syntax/language.ts';
+import { languageOf } from '../../evidence/languages/names.ts';
 import { hasMain } from './entries.ts';
 import type { Survey } from './survey.ts';
 

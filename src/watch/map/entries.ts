@@ -3,7 +3,7 @@ import { asObject, asText, parseJson } from '../../base/text/json.ts';
 import { entriesOf } from '../../evidence/code/exports.ts';
 import type { CodeGraph } from '../../evidence/code/graph.ts';
 import { programFrom } from '../../evidence/code/program.ts';
-import { languageOf } from '../../evidence/syntax/language.ts';
+import { languageOf } from '../../evidence/languages/names.ts';
 import { isAside } from './sources.ts';
 
 const { basename, dirname, join } = posix;

@@ -5,7 +5,7 @@ import { entriesOf, git } from '../../base/system/git.ts';
 import type { Env } from '../../base/system/host.ts';
 import { type CodeGraph, codeGraph, memoised } from '../../evidence/code/graph.ts';
 import type { Sources } from '../../evidence/code/resolve.ts';
-import { languageOf } from '../../evidence/syntax/language.ts';
+import { languageOf } from '../../evidence/languages/names.ts';
 import { MAX_SOURCE_CHARACTERS } from '../../evidence/syntax/parse.ts';
 import { isTestSide } from '../../evidence/tests/paths.ts';
 import { expectManyFiles } from './bulk.ts';

@@ -7,7 +7,7 @@ import { type CodeGraph, codeGraph } from '../../evidence/code/graph.ts';
 import { mentionsIn } from '../../evidence/code/mentions.ts';
 import { type Definition, type Outline, outlineOf } from '../../evidence/code/outline.ts';
 import { isRoutine, nameOf, symbolOf } from '../../evidence/code/symbols.ts';
-import { languageOf } from '../../evidence/syntax/language.ts';
+import { languageOf } from '../../evidence/languages/names.ts';
 import { isTestSide } from '../../evidence/tests/paths.ts';
 import { deadReferences, unexplained } from '../map/check.ts';
 import { declares, explainer } from '../map/coverage.ts';

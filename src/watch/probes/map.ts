@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { languageOf } from '../../evidence/syntax/language.ts';
+import { languageOf } from '../../evidence/languages/names.ts';
 import { MAP_PATH } from '../map/path.ts';
 import type { Probe } from './probe.ts';
 

@@ -3,7 +3,7 @@ import { isInProject, projectPath } from '../../base/text/paths.ts';
 import { clip } from '../../base/text/plain.ts';
 import type { CallEvent, ResultEvent } from '../../events/event.ts';
 import { isRestatement, type Weakening } from '../../events/weakening.ts';
-import { languageOf } from '../../evidence/syntax/language.ts';
+import { languageOf } from '../../evidence/languages/names.ts';
 import { applied, completed, type TextEdit } from '../../evidence/tests/apply-edits.ts';
 import { addsTestsOnly, analyseChange, type ChangedFile, type ChangeOptions } from '../../evidence/tests/change.ts';
 import { inlineTestsStart } from '../../evidence/tests/hints.ts';

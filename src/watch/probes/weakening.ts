@@ -2,7 +2,7 @@ import { readIfExists } from '../../base/system/files.ts';
 import { projectPath } from '../../base/text/paths.ts';
 import type { CallEvent, Event, ResultEvent } from '../../events/event.ts';
 import type { FileEdit } from '../../events/tool.ts';
-import { languageOf } from '../../evidence/syntax/language.ts';
+import { languageOf } from '../../evidence/languages/names.ts';
 import { inlineTestsStart, maySpecialCase } from '../../evidence/tests/hints.ts';
 import { testRole } from '../../evidence/tests/paths.ts';
 import { onlyRemoves } from '../../evidence/tone/code-change.ts';

@@ -1,7 +1,7 @@
-import { languageOf } from '../../syntax/language.ts';
+import { languageOf } from '../../languages/names.ts';
 import { parseData } from '../../syntax/parse.ts';
 import { type Code, kid, lastName } from '../code.ts';
-import { readCode } from '../languages/read.ts';
+import { readCode } from '../read-code.ts';
 
 /** One value of a settings file, whatever its format. An item of a list has the list's keys. */
 export type Entry = {

@@ -1,5 +1,5 @@
 import type { PlainNode } from '../../syntax/plain-tree.ts';
-import { type Code, kid, make, NOTHING } from '../code.ts';
+import { type Code, kid, make, NOTHING } from '../../tests/code.ts';
 import {
   assignment,
   binary,
@@ -21,7 +21,7 @@ import {
   string,
   unary,
   update,
-} from './lowering.ts';
+} from '../../tests/lowering.ts';
 
 const namesIn = (node: PlainNode): PlainNode[] => node.children.filter(({ field }) => field === 'name');
 

@@ -1,5 +1,5 @@
 import type { PlainNode } from '../../syntax/plain-tree.ts';
-import { type Code, make } from '../code.ts';
+import { type Code, make } from '../../tests/code.ts';
 import {
   assignment,
   binary,
@@ -22,7 +22,7 @@ import {
   string,
   unary,
   update,
-} from './lowering.ts';
+} from '../../tests/lowering.ts';
 
 const annotations = (node: PlainNode, lowering: Lowering): Code[] =>
   lowering.all(childrenOfType(childrenOfType(node, 'modifiers')[0], 'annotation', 'marker_annotation'));

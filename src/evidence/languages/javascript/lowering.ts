@@ -1,4 +1,4 @@
-import { make } from '../code.ts';
+import { make } from '../../tests/code.ts';
 import {
   assignment,
   binary,
@@ -20,7 +20,7 @@ import {
   string,
   unary,
   update,
-} from './lowering.ts';
+} from '../../tests/lowering.ts';
 
 /** Also TypeScript. */
 export const JAVASCRIPT: Rules = {

@@ -1,5 +1,5 @@
 import type { PlainNode } from '../../syntax/plain-tree.ts';
-import { type Code, make } from '../code.ts';
+import { type Code, make } from '../../tests/code.ts';
 import {
   assignment,
   binary,
@@ -20,7 +20,7 @@ import {
   string,
   unary,
   update,
-} from './lowering.ts';
+} from '../../tests/lowering.ts';
 
 /**
  * The grammar leaves a macro's arguments as bare tokens. This respells the macros that matter as calls, lists and

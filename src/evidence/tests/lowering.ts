@@ -1,5 +1,5 @@
-import type { PlainNode } from '../../syntax/plain-tree.ts';
-import { type Code, type CodeKind, make, NOTHING } from '../code.ts';
+import type { PlainNode } from '../syntax/plain-tree.ts';
+import { type Code, type CodeKind, make, NOTHING } from './code.ts';
 
 /** How one language's syntax nodes become `Code`, by node type. */
 export type Rules = Record<string, (node: PlainNode, lowering: Lowering) => Code>;

@@ -1,4 +1,4 @@
-import { type Code, make, NOTHING } from '../code.ts';
+import { type Code, make, NOTHING } from '../../tests/code.ts';
 import {
   binary,
   call,
@@ -17,7 +17,7 @@ import {
   string,
   unary,
   update,
-} from './lowering.ts';
+} from '../../tests/lowering.ts';
 
 const COMPARISONS = new Map([
   ['is', '=='],

@@ -1,13 +1,13 @@
-import type { Language } from '../../syntax/language.ts';
-import { withTree } from '../../syntax/parse.ts';
-import { plainTree } from '../../syntax/plain-tree.ts';
-import type { Code } from '../code.ts';
-import { GO } from './go.ts';
-import { JAVA } from './java.ts';
-import { JAVASCRIPT } from './javascript.ts';
+import type { Language } from '../languages/names.ts';
+import { withTree } from '../syntax/parse.ts';
+import { plainTree } from '../syntax/plain-tree.ts';
+import type { Code } from './code.ts';
+import { GO } from '../languages/go/lowering.ts';
+import { JAVA } from '../languages/java/lowering.ts';
+import { JAVASCRIPT } from '../languages/javascript/lowering.ts';
 import { Lowering, type Rules } from './lowering.ts';
-import { PYTHON } from './python.ts';
-import { RUST, withMacrosOpened } from './rust.ts';
+import { PYTHON } from '../languages/python/lowering.ts';
+import { RUST, withMacrosOpened } from '../languages/rust/lowering.ts';
 
 const RULES: Record<Language, Rules> = {
   javascript: JAVASCRIPT,

@@ -1,6 +1,6 @@
 // Rust lets an `impl` stand in any file, even for a type of another crate, and a macro be used with no import.
-import { type CodeGraph, groupBy } from './graph.ts';
-import type { Definition } from './outline.ts';
+import { type CodeGraph, groupBy } from '../../code/graph.ts';
+import type { Definition } from '../../code/outline.ts';
 
 type Scattered = {
   /** By type or trait: the methods that stand apart from it. */
