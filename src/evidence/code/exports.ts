@@ -1,58 +1,34 @@
-import { languageOf } from '../languages/names.ts';
+import { languageOf } from '../languages/registry.ts';
+import { type Definition, type Outline, wordsOf } from './definition.ts';
 import { exportLists } from './export-lists.ts';
 import type { CodeGraph } from './graph.ts';
-import { type Definition, type Outline, wordsOf } from './outline.ts';
-import { allMembersOf } from '../languages/rust/scattered.ts';
+import { allMembersOf } from './graph.ts';
 import { isAlias, isRegistered, isTestCode } from './symbols.ts';
 
 const NONE = new Set<string>();
-const ANNOTATION = /@\w+\([^()]*\)/g;
-const RUST_PUBLIC = /^\s*pub (?!\()/m;
-
-const headOf = ({ code, name }: Definition): string => code.slice(0, Math.max(code.indexOf(name), 0) + name.length);
-
-const isInterface = (type: Definition | undefined): boolean =>
-  type?.kind === 'type' && /\binterface /.test(headOf(type));
-
-export function isPublic(definition: Definition): boolean {
-  const { path, name, owner, code, parent } = definition;
-  switch (languageOf(path)) {
-    case 'go':
-      return /^\p{Lu}/u.test(name);
-    case 'python':
-      return !name.startsWith('_');
-    case 'rust':
-      return RUST_PUBLIC.test(headOf(definition)) || parent?.kind === 'type';
-    case 'java':
-      return isInterface(parent)
-        ? !/^\s*private /m.test(headOf(definition))
-        : /\bpublic\b/.test(code.replace(ANNOTATION, '').split('{', 1)[0] ?? '');
-    default:
-      return owner ? !/^(?:[_#]|private )/.test(code) : /^(?:export |(?:module\.)?exports\b)/.test(code);
-  }
-}
+export const isPublic = (definition: Definition): boolean => languageOf(definition.path)?.isPublic(definition) ?? false;
 
 /** The names that a file passes on, and the modules that it passes on whole. */
-function passedOn({ language, text, path, imports, definitions }: Outline): { names: string[]; modules: string[] } {
-  const opening = language === 'rust' ? 'pub use' : language === 'python' ? 'from' : 'export';
-  const passes = language !== 'python' || path.endsWith('__init__.py');
-  const shared = imports.filter(({ statement }) => passes && statement && text.startsWith(opening, statement.start));
+function passedOn(file: Outline): { names: string[]; modules: string[] } {
+  const { language, text, path, imports, definitions } = file;
+  const opening = language.reexportIn?.(path);
+  const shared = imports.filter(({ statement }) => opening && statement && text.startsWith(opening, statement.start));
   const code = definitions[0]?.code ?? '';
   const listed = exportLists(code).flatMap(({ start, end }) => [
     ...wordsOf(code.slice(start, end)),
     ...definitions.filter((found) => found.start > start && found.start < end).map(({ name }) => name),
   ]);
-  const submodules = definitions.filter((found) => language === 'rust' && found.kind === 'group' && isPublic(found));
   return {
     names: [...listed, ...shared.flatMap(({ as }) => as ?? [])],
     modules: [
       ...shared.filter(({ name }) => name === '*').map(({ from }) => from),
-      // `from . import spa` passes on a module.
-      ...shared.flatMap(({ from, name }) => (language === 'python' ? from.replace(/(?<!\.)$/, '.') + name : [])),
-      ...submodules.map(({ name }) => `self::${name}`),
+      ...(language.exportedModules?.(file, shared) ?? []),
     ],
   };
 }
+
+const isPackageFile = ({ language: { packageFile }, path }: Outline): boolean =>
+  packageFile !== undefined && path.endsWith(packageFile);
 
 async function declaredExports(graph: CodeGraph, path: string, seen: Set<string>): Promise<Definition[]> {
   const file = seen.has(path) ? undefined : await graph.outline(path);
@@ -62,7 +38,7 @@ async function declaredExports(graph: CodeGraph, path: string, seen: Set<string>
   const listed = all ? [...wordsOf(file.text.slice(all.start, all.end))].slice(1) : [];
   if (listed.length) {
     const found = await graph.meanings(path, new Set(listed), NONE);
-    const modules = path.endsWith('__init__.py') ? listed.flatMap((name) => graph.resolve(path, `.${name}`)) : [];
+    const modules = isPackageFile(file) ? listed.flatMap((name) => graph.resolve(path, `.${name}`)) : [];
     for (const module of modules) found.push(...(await declaredExports(graph, module, seen)));
     return found;
   }
@@ -110,17 +86,10 @@ export async function entriesOf(graph: CodeGraph, path: string, asLibrary = fals
   const mains = guard.length
     ? guard
     : definitions.filter(
-        ({ name, kind, owner }) => name === 'main' && kind === 'function' && (!owner || file.language === 'java'),
+        ({ name, kind, owner }) => name === 'main' && kind === 'function' && (!owner || file.language.hasBareMembers),
       );
-  // Every Python function can be imported, so a script that calls its own has no exports to speak of.
-  const called = new Set(top.code.match(/\b\w{1,100}(?=\()/g));
-  const isScript =
-    file.language === 'python' &&
-    (path.endsWith('__main__.py') ||
-      [...computed, ...definitions].some(({ name }) => called.has(name)) ||
-      called.has('print'));
-  const onlyMain = isScript || (mains.length > 0 && /python|go|rust|java$/.test(file.language));
-  if (asLibrary || path.endsWith('__init__.py')) return [top, ...computed, ...guard, ...(await exportsOf(graph, path))];
+  const onlyMain = file.language.isScript?.(file) || (mains.length > 0 && file.language.main);
+  if (asLibrary || isPackageFile(file)) return [top, ...computed, ...guard, ...(await exportsOf(graph, path))];
   return [
     top,
     ...computed,

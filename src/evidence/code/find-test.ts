@@ -1,8 +1,8 @@
 import type { Failure } from '../../events/outcome.ts';
-import { languageOf } from '../languages/names.ts';
+import { isCode, keepsTestsInline } from '../languages/names.ts';
 import { testRole } from '../tests/paths.ts';
+import { type Definition, wordsOf } from './definition.ts';
 import type { CodeGraph } from './graph.ts';
-import { type Definition, wordsOf } from './outline.ts';
 
 const MAX_CANDIDATE_FILES = 200;
 
@@ -21,7 +21,7 @@ export async function findTest(graph: CodeGraph, { test = '', path, line }: Fail
   const mentions = (file: string): boolean =>
     test.includes(file) || (path !== undefined && (`/${file}`.endsWith(`/${path}`) || path.endsWith(`/${file}`)));
   const files = graph.sources.paths.filter(
-    (file) => languageOf(file) && (testRole(file) === 'test' || file.endsWith('.rs')),
+    (file) => isCode(file) && (testRole(file) === 'test' || keepsTestsInline(file)),
   );
   const words = wordsOf(test);
   const lastWords = spellings(test).flatMap((text) => [...wordsOf(text)].slice(-1));

@@ -1,5 +1,7 @@
-import type { Import } from './imports.ts';
-import { type Definition, type Outline, outlineOf, wordsOf } from './outline.ts';
+import { groupBy, memoised } from '../../base/text/collections.ts';
+import { LANGUAGES, languageOf } from '../languages/registry.ts';
+import { type Definition, type Import, type Outline, wordsOf } from './definition.ts';
+import { outlineOf } from './outline.ts';
 import { type Resolver, resolverFor, type Sources } from './resolve.ts';
 
 const MAX_REEXPORTS = 6;
@@ -21,23 +23,6 @@ export type CodeGraph = Resolver & {
   reach(starts: readonly Definition[], limit?: number): Promise<Reached[]>;
 };
 
-export function memoised<Value>(make: (key: string) => Value): (key: string) => Value {
-  const known = new Map<string, Value>();
-  return (key) => {
-    if (!known.has(key)) known.set(key, make(key));
-    return known.get(key) as Value;
-  };
-}
-
-export function groupBy<Item, Key>(items: Iterable<Item>, keyOf: (item: Item) => Key): Map<Key, Item[]> {
-  const groups = new Map<Key, Item[]>();
-  for (const item of items) {
-    const key = keyOf(item);
-    if (!groups.get(key)?.push(item)) groups.set(key, [item]);
-  }
-  return groups;
-}
-
 const isUsable = ({ kind }: Definition): boolean => kind !== 'test' && kind !== 'group';
 
 /** Top-level statements also list what a file exports, so there only calls count. */
@@ -45,7 +30,7 @@ const usesOf = ({ kind, code }: Definition): Set<string> =>
   kind === 'file' ? new Set(code.match(/\b\w{1,100}(?=[(.])/g)) : wordsOf(code);
 
 export function codeGraph(sources: Sources): CodeGraph {
-  const resolver = resolverFor(sources);
+  const resolver = resolverFor(sources, LANGUAGES);
   const outline = memoised(async (path) => {
     const file = await outlineOf(path, sources.read(path) ?? '\0');
     for (const one of sources.holdsNoTests?.(path) ? (file?.definitions ?? []) : [])
@@ -65,10 +50,8 @@ export function codeGraph(sources: Sources): CodeGraph {
       (await Promise.all(paths.map((path) => lookUp(path, wanted, words, seen)))).flat();
     if (name === '*' || name === 'default') return lookUpAll(resolve(from), new Set([...words, 'default']));
     const found = await lookUpAll(resolve(from), new Set([name]));
-    if (found.length || !/python|rust/.test(file.language)) return found;
-    // The name may be a module itself.
-    const separator = file.language === 'rust' ? '::' : from.endsWith('.') ? '' : '.';
-    return lookUpAll(resolve(from + separator + name), words);
+    const submodule = found.length ? undefined : file.language.submodule?.(entry);
+    return submodule === undefined ? found : lookUpAll(resolve(submodule), words);
   }
 
   /** What these names mean in a file: its own definitions, or what it imports under them. */
@@ -80,7 +63,7 @@ export function codeGraph(sources: Sources): CodeGraph {
     const isWanted = (found: Definition): boolean =>
       (names.has(found.name) || (names.has('default') && found.code.startsWith('export default'))) &&
       isUsable(found) &&
-      (!found.owner || file.language === 'java');
+      (!found.owner || !!file.language.hasBareMembers);
     const found = file.definitions.filter(isWanted);
     // A module's own imports are its exports only in an index file, where it says so, or when asked for by name.
     const showsAll = !seen.length || asked.size === 1 || /(?:index\.\w+|__init__\.py|(?:lib|mod)\.rs)$/.test(path);
@@ -104,10 +87,11 @@ export function codeGraph(sources: Sources): CodeGraph {
     return [...(await lookUp(path, names, qualified, [])), ...[...names].flatMap((name) => around.get(name) ?? [])];
   }
 
-  async function membersOf({ path, name, kind }: Definition): Promise<Definition[]> {
-    // A JavaScript function is a type too, once its prototype has methods.
-    if (kind !== 'type' && !(kind === 'function' && /^[A-Z]/.test(name) && /js$/.test(path))) return [];
-    return (await (path.endsWith('.go') ? indexAround(path) : packageIndex(path))).get(`${name}.`) ?? [];
+  async function membersOf(type: Definition): Promise<Definition[]> {
+    const { path, name, kind } = type;
+    const language = languageOf(path);
+    if (kind !== 'type' && !(kind === 'function' && language?.isConstructor?.(type))) return [];
+    return (await (language?.isFolderOneScope ? indexAround(path) : packageIndex(path))).get(`${name}.`) ?? [];
   }
 
   async function usedBy({ path, parent, owner }: Definition, words: Set<string>): Promise<Definition[]> {
@@ -151,3 +135,12 @@ export function codeGraph(sources: Sources): CodeGraph {
     reach,
   };
 }
+
+/** The members of a type, in whichever file they stand. */
+export async function allMembersOf(graph: CodeGraph, type: Definition): Promise<Definition[]> {
+  const elsewhere = type.kind === 'type' ? await languageOf(type.path)?.scattered?.membersOf(graph, type) : undefined;
+  return [...(await graph.membersOf(type)), ...(elsewhere ?? [])];
+}
+
+/** The trait or interface that a method is written for, where that stands apart from its type. */
+export const traitOf = (member: Definition): string | undefined => languageOf(member.path)?.scattered?.traitOf(member);

@@ -1,5 +1,6 @@
+import { languageOf } from '../languages/registry.ts';
+import type { Definition } from './definition.ts';
 import { exportLists } from './export-lists.ts';
-import type { Definition } from './outline.ts';
 
 /** The first use of a name in some code. A call counts at its closing bracket, so `f(g())` has g before f. */
 export type Mention = { at: number; start: number; called: boolean; onSelf: boolean };
@@ -21,7 +22,7 @@ function codeThatRuns({ kind, code }: Definition): string {
 
 export function mentionsIn(definition: Definition): Mentions {
   const code = codeThatRuns(definition);
-  const isPython = definition.path.endsWith('.py');
+  const hasDottedModules = languageOf(definition.path)?.hasDottedModules;
   const found: Mentions = { names: new Map(), qualified: new Map() };
   const open: (Mention | undefined)[] = [];
   let [callee, previous]: [Mention | undefined, string] = [undefined, ''];
@@ -42,7 +43,7 @@ export function mentionsIn(definition: Definition): Mentions {
     };
     if (dotted || prefix === '::') note(found.qualified);
     // `import a.b` is used as `a.b.f()`.
-    if (!dotted || (isPython && next === '.')) note(found.names);
+    if (!dotted || (hasDottedModules && next === '.')) note(found.names);
     if (called) callee = mention;
     previous = name;
   }

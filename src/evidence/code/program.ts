@@ -1,23 +1,16 @@
 import { posix } from 'node:path';
+import { groupBy } from '../../base/text/collections.ts';
+import { languageOf } from '../languages/registry.ts';
+import type { Definition } from './definition.ts';
 import { exportsOf } from './exports.ts';
-import { type CodeGraph, groupBy, IMPLICIT } from './graph.ts';
+import { allMembersOf, type CodeGraph, IMPLICIT, traitOf } from './graph.ts';
 import { type Mention, type Mentions, mentionsIn } from './mentions.ts';
-import { type Definition, type Outline, wordsOf } from './outline.ts';
-import { allMembersOf, scatteredRust, traitOf } from '../languages/rust/scattered.ts';
 import { isRegistered, isRoutine, isTestCode } from './symbols.ts';
 
-const UNPACKING = /(?:\b(?:const|let|var)|[(,])\s{0,20}\{[\w$\s,:]{1,300}[{}]/g;
 const CONSTRUCTOR = /^(?:constructor|__init__)$/;
 /** Methods of built-in types. A call to one of these says nothing about which type is meant. */
 const COMMON =
   /^(?:get|set|has|add|map|push|pop|append|keys|values|items|join|split|len|close|read|write|update|copy|clone|find|filter|match|test|next|new|from|into|iter|string|error|format|encode|decode|replace|remove|delete|clear|insert|toString)$/i;
-
-/** Methods that the standard library calls through its interfaces. */
-const STANDARD: Record<string, RegExp> = {
-  '.go':
-    /^(?:Error|Unwrap|Is|As|GoString|Format|Read|ReadAt|ReadFrom|Write|WriteTo|Seek|Close|Len|Less|Swap|Push|Pop|ServeHTTP|RoundTrip|Scan|Value|LogValue|(?:Unm|M)arshal[A-Z]\w*)$/,
-  '.java': /^(?:toString|equals|hashCode|compareTo|iterator|close|finalize|(?:read|write)(?:Object|Resolve|Replace))$/,
-};
 
 export type Use = Mention & { target: Definition };
 
@@ -34,46 +27,27 @@ export type Program = {
 const runsUnnamed = (member: Definition): boolean =>
   IMPLICIT.test(member.name) ||
   member.kind === 'variable' ||
-  STANDARD[posix.extname(member.path)]?.test(member.name) ||
+  languageOf(member.path)?.runsUnnamed?.(member) ||
   /^\s*@Override\b/m.test(member.code.split('{', 1)[0] ?? '') ||
   /^(?:\w+ )?override /.test(member.code) ||
   traitOf(member) !== undefined;
 
-/** `const { size } = box` and `({ size }) =>` use a member with no dot. */
-const unpackedIn = ({ path, code }: Definition): string[] =>
-  /\.[cm]?[jt]sx?$/.test(path) ? (code.match(UNPACKING) ?? []).flatMap((pattern) => [...wordsOf(pattern)]) : [];
-
-/** A module's top level counts in Rust for the macros that it expands there. */
-async function declaredWith(graph: CodeGraph, { path, definitions }: Outline): Promise<Definition[]> {
-  const { foreign } = await scatteredRust(graph);
-  const modules = definitions.filter((one) => one.kind === 'group' && !one.name.includes(' ') && !isTestCode(one));
-  const files = await Promise.all(
-    modules.flatMap(({ name }) => graph.resolve(path, `self::${name}`)).map(graph.outline),
-  );
-  return [
-    ...definitions.filter((one) => foreign.has(one) || one.code.includes('#[macro_export')),
-    ...files.flatMap((file) => file?.definitions[0] ?? []),
-  ];
-}
-
 /** What runs because a file is loaded. */
 async function loadedWith(graph: CodeGraph, { path }: Definition): Promise<Definition[]> {
   const file = await graph.outline(path);
-  if (!file || file.language === 'java') return [];
-  if (file.language === 'rust') return declaredWith(graph, file);
-  const modules = file.imports.flatMap(({ from, name, loadedAt }) => {
-    if (loadedAt !== undefined) return [];
-    const asModule = file.language === 'python' ? graph.resolve(path, from.replace(/(?<!\.)$/, '.') + name) : [];
-    return [...graph.resolve(path, from), ...asModule];
-  });
-  if (file.language === 'go') modules.push(...graph.neighbours(path));
-  // Python runs a package's `__init__.py` before any of its modules.
-  if (file.language === 'python') modules.push(...graph.resolve(path, path.endsWith('__init__.py') ? '..' : '.'));
+  if (!file) return [];
+  const { language } = file;
+  if (language.loadedWith) return language.loadedWith(graph, file);
+  const modules = file.imports
+    .filter(({ loadedAt }) => loadedAt === undefined)
+    .flatMap((entry) => [entry.from, language.submodule?.(entry)])
+    .flatMap((module) => (module === undefined ? [] : graph.resolve(path, module)));
+  modules.push(...(language.alsoLoads?.(graph, file) ?? []));
   const others = await Promise.all(modules.map(graph.outline));
   const isRun = (definition: Definition): boolean => {
     const { name, kind, owner, inline, code } = definition;
     const isComputed = kind === 'variable' && !isRoutine(definition) && /\w\(/.test(code);
-    const isHook = file.language === 'go' ? name === 'init' : /^__(?:getattr|dir)__$/.test(name);
+    const isHook = language.moduleHooks?.test(name) ?? false;
     return !owner && (inline || isComputed || isHook || isRegistered(definition));
   };
   return [...file.definitions.filter(isRun), ...others.flatMap((other) => other?.definitions[0] ?? [])];
@@ -94,8 +68,8 @@ async function namedBy(graph: CodeGraph, definition: Definition, { names, qualif
       );
     }
   }
-  if (file?.language === 'rust') {
-    const { macros } = await scatteredRust(graph);
+  if (file?.language.scattered) {
+    const macros = await file.language.scattered.macros(graph);
     for (const [name, { start }] of names)
       if (code.startsWith(`${name}!`, start)) targets.push(...(macros.get(name) ?? []));
   }
@@ -127,7 +101,7 @@ export async function programFrom(
   const firstUser = new Map<string, Definition>();
   const waiting = new Map<string, Definition[]>();
   const memberNames = ({ path }: Definition, { names, qualified }: Mentions): [string, Mention][] =>
-    path.endsWith('.java') ? [...names, ...qualified] : [...qualified];
+    languageOf(path)?.hasBareMembers ? [...names, ...qualified] : [...qualified];
 
   async function follow(roots: readonly Definition[]): Promise<Definition[]> {
     const found: Definition[] = [];
@@ -146,7 +120,8 @@ export async function programFrom(
       for (const { target } of named) add(target, current);
       add(current.parent, current);
       if (current.kind === 'file') for (const loaded of await loadedWith(graph, current)) add(loaded, current);
-      for (const name of [...memberNames(current, mentions).map(([name]) => name), ...unpackedIn(current)]) {
+      const unpacked = languageOf(current.path)?.unpackedIn?.(current.code) ?? [];
+      for (const name of [...memberNames(current, mentions).map(([name]) => name), ...unpacked]) {
         if (!firstUser.has(name)) firstUser.set(name, current);
         for (const member of waiting.get(name) ?? []) add(member, current);
         waiting.delete(name);
@@ -176,7 +151,7 @@ export async function programFrom(
     const [only] = new Set(others.map(({ path }) => path)).size === 1 ? others : [];
     if (!only || COMMON.test(name) || !(called || onSelf)) return [];
     // Far from its type, the name is more likely that of some library's method.
-    const isNear = onSelf || posix.dirname(only.path) === posix.dirname(user.path) || !user.path.endsWith('.rs');
+    const isNear = onSelf || posix.dirname(only.path) === posix.dirname(user.path) || !languageOf(user.path)?.scattered;
     return isNear || graph.sources.read(user.path)?.includes(only.owner ?? '') ? [only] : [];
   }
   const uses = new Map<Definition, Use[]>();

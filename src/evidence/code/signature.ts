@@ -1,5 +1,5 @@
 import { type SyntaxNode, withTree } from '../syntax/parse.ts';
-import type { Definition, Outline } from './outline.ts';
+import type { Definition, Outline } from './definition.ts';
 
 export type Parameter = { name: string; type?: string };
 export type Signature = {
@@ -71,7 +71,7 @@ function commentOn({ text, language }: Outline, { start, end }: Definition): str
     .split('\n');
   const above = lines.slice(lines.findLastIndex((line) => !/^\s*(?:\/\/|\/?\*|#)/.test(line)) + 1);
   const touches = !/\n\s*\n\s*$/.test(text.slice(Math.max(0, start - 100), start));
-  const docstring = language === 'python' ? /:\s*r?"""([^"]{1,600})/.exec(text.slice(start, end))?.[1] : undefined;
+  const docstring = language.docstringIn?.(text.slice(start, end));
   const raw =
     docstring ??
     (touches ? above.map((line) => line.replace(/^\s*(?:\/\/+|\/?\*+\/?|#)|\*\/\s*$/g, '')).join('\n') : '');
@@ -84,7 +84,7 @@ function commentOn({ text, language }: Outline, { start, end }: Definition): str
 /** What goes into a function and what comes out. It parses the file again, so it is for a few functions only. */
 export async function signatureOf(file: Outline, definition: Definition): Promise<Signature> {
   const comment = commentOn(file, definition);
-  const read = await withTree(file.language, file.text, (root) => {
+  const read = await withTree(file.grammar, file.text, (root) => {
     // From the end, because Rust's attributes stand before the node.
     let node = root.descendantForIndex(definition.end - 1, definition.end);
     while (node?.parent?.parent && node.parent.startIndex >= definition.start && node.parent.endIndex <= definition.end)
@@ -97,7 +97,7 @@ export async function signatureOf(file: Outline, definition: Definition): Promis
     const made = /^(?:constructor|__init__)$/.test(definition.name) ? definition.owner : undefined;
     const output = made ?? (declared ? tidy(declared.text) : returnedBy(callable));
     const given = inputs.filter(({ name }) => !PLUMBING.test(name));
-    const isStatic = /^(?:rust|python)$/.test(file.language) ? !inputs.length : /^[^(]*\bstatic /.test(definition.code);
+    const isStatic = file.language.hasSelfParameter ? !inputs.length : /^[^(]*\bstatic /.test(definition.code);
     const itself = definition.owner && !made && !isStatic ? [{ name: 'self', type: definition.owner }] : [];
     return {
       inputs: given.length ? given : itself,

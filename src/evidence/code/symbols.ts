@@ -1,4 +1,4 @@
-import type { Definition } from './outline.ts';
+import type { Definition } from './definition.ts';
 
 /** `parse`, or `Reader.parse` for a member. */
 export const nameOf = ({ owner, name }: Definition): string => (owner ? `${owner}.${name}` : name);

@@ -3,7 +3,6 @@ import type { Node, Parser } from 'web-tree-sitter';
 import { distPath } from '../../base/system/assets.ts';
 import { messageOf, UserError } from '../../base/system/errors.ts';
 import type { DataFormat } from './data-formats.ts';
-import type { Language } from '../languages/names.ts';
 
 export type { Node as SyntaxNode } from 'web-tree-sitter';
 
@@ -16,7 +15,7 @@ const MAX_PROGRESS_REPORTS = 60_000;
 type Runtime = typeof import('web-tree-sitter');
 
 let runtime: Promise<Runtime> | undefined;
-const parsers = new Map<Language, Promise<Parser>>();
+const parsers = new Map<string, Promise<Parser>>();
 
 const wasm = (name: string): Buffer => readFileSync(distPath('grammars', `${name}.wasm`));
 
@@ -38,11 +37,11 @@ async function startRuntime(): Promise<Runtime> {
   return library;
 }
 
-async function newParser(language: Language): Promise<Parser> {
+async function newParser(grammar: string): Promise<Parser> {
   try {
     runtime ??= startRuntime();
     const library = await runtime;
-    return new library.Parser().setLanguage(await library.Language.load(wasm(language)));
+    return new library.Parser().setLanguage(await library.Language.load(wasm(grammar)));
   } catch (error) {
     if (!/could not allocate memory|out of memory/i.test(messageOf(error))) throw error;
     throw new UserError(
@@ -57,13 +56,13 @@ async function newParser(language: Language): Promise<Parser> {
  * the tree (`root.hasError`). Undefined where the text is binary, too long or too tangled to parse.
  */
 export async function withTree<Result>(
-  language: Language,
+  grammar: string,
   text: string,
   read: (root: Node) => Result,
 ): Promise<Result | undefined> {
   if (text.length > MAX_SOURCE_CHARACTERS || text.includes('\0')) return undefined;
-  const loading = parsers.get(language) ?? newParser(language);
-  parsers.set(language, loading);
+  const loading = parsers.get(grammar) ?? newParser(grammar);
+  parsers.set(grammar, loading);
   const parser = await loading;
   let reports = 0;
   const tree = parser.parse(text, null, { progressCallback: () => ++reports > MAX_PROGRESS_REPORTS });

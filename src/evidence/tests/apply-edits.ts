@@ -38,10 +38,10 @@ export function applied(edit: TextEdit, given: string | null | undefined): strin
 const CLOSERS: Record<string, string> = { '(': ')', '[': ']', '{': '}' };
 
 /** A few lines from the middle of a file, with their brackets and blocks closed so that they parse. */
-export function completed(fragment: string, isPython: boolean): string {
+export function completed(fragment: string, isIndented: boolean): string {
   const open: string[] = [];
   let prefix = '';
-  const code = fragment.replace(isPython ? /"[^"\n]*"|'[^'\n]*'|#.*/g : /"[^"\n]*"|'[^'\n]*'|`[^`]*`|\/\/.*/g, '');
+  const code = fragment.replace(isIndented ? /"[^"\n]*"|'[^'\n]*'|#.*/g : /"[^"\n]*"|'[^'\n]*'|`[^`]*`|\/\/.*/g, '');
   for (const [bracket] of code.matchAll(/[()[\]{}]/g)) {
     const closer = CLOSERS[bracket];
     if (closer) open.push(closer);
@@ -55,13 +55,13 @@ export function completed(fragment: string, isPython: boolean): string {
       .filter((line) => line.trim())
       .map((line) => line.search(/\S/)),
   );
-  const text = isPython
+  const text = isIndented
     ? fragment
         .split('\n')
         .map((line) => line.slice(depth))
         .join('\n')
     : fragment;
   const ending = open.reverse().join('');
-  const body = isPython && text.trimEnd().endsWith(':') ? ' pass' : '';
+  const body = isIndented && text.trimEnd().endsWith(':') ? ' pass' : '';
   return `${prefix}${ending || body ? text.trimEnd() : text}${ending && `\n${ending}`}${body}\n`;
 }

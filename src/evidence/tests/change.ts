@@ -1,10 +1,10 @@
 import type { Weakening } from '../../events/weakening.ts';
-import { languageOf } from '../languages/names.ts';
+import { inlineTestsStart, isCode, keepsTestsInline } from '../languages/names.ts';
+import { languageOf } from '../languages/registry.ts';
 import { compareTests } from './compare/tests.ts';
 import { findHarnessChanges } from './harness.ts';
-import { inlineTestsStart } from './hints.ts';
-import { type ReadCode, readCode } from './read-code.ts';
 import { isTestSide, testRole } from './paths.ts';
+import { type ReadCode, readCode } from './read-code.ts';
 import { type ChangedFile, SourceChange, surplus } from './source-change.ts';
 import { findSpecialCases, type TextFile } from './special-case.ts';
 import { type ParsedFile, readTestFiles } from './test-file.ts';
@@ -37,10 +37,10 @@ const NEEDS_VALID_SYNTAX = /^(?:assertion-removed|test-deleted|test-disabled)$/;
 
 const isBinary = ({ before, after }: ChangedFile): boolean => Boolean(before?.includes('\0') || after?.includes('\0'));
 
-/** A Rust source file is two files: the code, and from its test module on, the tests. */
+/** A source file with inline tests is two files: the code, and from the first test on, the tests. */
 function part(file: ChangedFile, wanted: 'code' | 'tests'): ChangedFile {
   const cut = (text: string | null): string | null => {
-    const start = text && file.path.endsWith('.rs') ? inlineTestsStart(text) : -1;
+    const start = text ? inlineTestsStart(file.path, text) : -1;
     if (text === null || start < 0) return wanted === 'code' || text === null ? text : '';
     return wanted === 'code'
       ? text.slice(0, start)
@@ -62,9 +62,10 @@ const sourceOf = (files: ChangedFile[]): ChangedFile[] =>
 function testCodeOf(files: ChangedFile[]): ChangedFile[] {
   return files.flatMap((file) => {
     if (isTestSide(file.path))
-      return languageOf(file.path) && testRole(file.path) !== 'snapshot' && !isBinary(file) ? [file] : [];
-    const tests = file.path.endsWith('.rs') && !isBinary(file) ? part(file, 'tests') : undefined;
-    const inlineOnly = (text: string | null): string => text?.slice(Math.max(0, inlineTestsStart(text))) ?? '';
+      return isCode(file.path) && testRole(file.path) !== 'snapshot' && !isBinary(file) ? [file] : [];
+    const tests = keepsTestsInline(file.path) && !isBinary(file) ? part(file, 'tests') : undefined;
+    const inlineOnly = (text: string | null): string =>
+      text?.slice(Math.max(0, inlineTestsStart(file.path, text))) ?? '';
     return tests && inlineOnly(tests.before) !== inlineOnly(tests.after) ? [tests] : [];
   });
 }
@@ -78,10 +79,10 @@ async function parseBoth(
   sides: Sides,
 ): Promise<string | undefined> {
   const { path, before, after } = file;
-  const language = languageOf(path);
-  if (!language) return undefined;
+  const dialect = languageOf(path)?.tests;
+  if (!dialect) return undefined;
   const parse = async (text: string | null): Promise<ReadCode | null | undefined> =>
-    text === null ? null : readCode(language, text);
+    text === null ? null : readCode(path, text);
   let texts = [before, after];
   if (before && after && after.length > TRIM_FROM_CHARACTERS)
     texts = trimmed(before, after, changedElsewhere, isShared);
@@ -91,8 +92,8 @@ async function parseBoth(
     [was, now] = await Promise.all(texts.map(parse));
   }
   if (was === undefined || now === undefined) return 'it is too large or too tangled to parse';
-  if (was) sides.before.push({ path, language, source: texts[0] ?? '', code: was.code });
-  if (now) sides.after.push({ path, language, source: texts[1] ?? '', code: now.code });
+  if (was) sides.before.push({ path, dialect, source: texts[0] ?? '', code: was.code });
+  if (now) sides.after.push({ path, dialect, source: texts[1] ?? '', code: now.code });
   return (now?.errors.length ?? 0) > (was?.errors.length ?? 0)
     ? 'it has syntax errors, so only parts of it were checked'
     : undefined;
@@ -124,7 +125,7 @@ function updatedSnapshot({ path, before, after }: ChangedFile): Weakening[] {
 /** Whether it only adds test code. A change that has nothing else in it needs no parser. */
 export function addsTestsOnly({ path, before, after }: ChangedFile): boolean {
   if (!/^(?:test|support)$/.test(testRole(path) ?? '') || path.endsWith('conftest.py') || after === null) return false;
-  return before === null || (Boolean(languageOf(path)) && onlyAdds(before, after));
+  return before === null || (isCode(path) && onlyAdds(before, after));
 }
 
 /** What a whole change does to the checks of a project. Paths are relative to the project. */
@@ -135,9 +136,9 @@ export async function analyseChange(
   const files = given.map(normalised).filter(({ before, after }) => before !== after);
   const source = new SourceChange(sourceOf([...context.map(normalised), ...files]));
   const unchecked: Unchecked[] = [];
-  for (const file of files.filter(({ path }) => testRole(path) === 'test' && !languageOf(path)))
+  for (const file of files.filter(({ path }) => testRole(path) === 'test' && !isCode(path)))
     unchecked.push({ path: file.path, reason: 'its language is not supported' });
-  for (const { path } of files.filter((file) => isBinary(file) && languageOf(file.path) && isTestSide(file.path)))
+  for (const { path } of files.filter((file) => isBinary(file) && isCode(file.path) && isTestSide(file.path)))
     unchecked.push({ path, reason: 'it is not UTF-8 text' });
 
   const tests = testCodeOf([...files, ...context.map(normalised)]);
@@ -187,7 +188,7 @@ export async function analyseChange(
     }),
     ...outside([name]),
   ];
-  for (const file of sourceOf(files).filter(({ path }) => languageOf(path)))
+  for (const file of sourceOf(files).filter(({ path }) => isCode(path)))
     found.push(...findSpecialCases(file, testsMentioning));
   for (const file of files.filter(({ path }) => testRole(path) === 'snapshot')) found.push(...updatedSnapshot(file));
   found.push(...files.flatMap(findHarnessChanges));

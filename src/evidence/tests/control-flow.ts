@@ -1,4 +1,4 @@
-import type { Language } from '../languages/names.ts';
+import type { TestDialect } from '../languages/language.ts';
 import { isFailure } from './assertions/calls.ts';
 import {
   argumentsOf,
@@ -22,20 +22,20 @@ export const isLogging = (call: Code): boolean =>
   );
 
 /** It fails the test there and then. A `throw` counts only where it cannot be a stub's. */
-export function failsOutright(statement: Code, language: Language, throwCounts: boolean): boolean {
+export function failsOutright(statement: Code, dialect: TestDialect, throwCounts: boolean): boolean {
   const code = statement.kind === 'leave' ? kid(statement, 0) : statement;
   if (code.kind === 'throw')
     return !markingsOfCall(kid(code, 0)).length && (throwCounts || /Assertion/.test(lastName(kid(code, 0))));
   if (code.kind !== 'call') return false;
   if (/^(?:assert|assertTrue|ok)$/.test(lastName(code))) return argumentsOf(code).some((arg) => isName(arg, 'false'));
-  return isFailure(code, language) || /^c\(to(?:Be|Equal)\(c\(expect,true\)\),false\)$/.test(spelling(code));
+  return isFailure(code, dialect) || /^c\(to(?:Be|Equal)\(c\(expect,true\)\),false\)$/.test(spelling(code));
 }
 
 /** Whether a failure that this handler catches still fails the test. */
-export function passesFailureOn(handler: Code, language: Language, inLoop: boolean): boolean {
+export function passesFailureOn(handler: Code, dialect: TestDialect, inLoop: boolean): boolean {
   const error = kid(handler, 0).text;
   return statementsOf(kid(handler, 1)).some((statement) => {
-    if (failsOutright(statement, language, true)) return true;
+    if (failsOutright(statement, dialect, true)) return true;
     const code = statement.kind === 'leave' ? kid(statement, 0) : statement;
     // Kept for later, or handed to done(), reject() or a list of errors.
     if (code.kind === 'assign') return !inLoop && isName(kid(code, 1), error);
@@ -66,12 +66,12 @@ export function isRetryLoop(loop: Code): boolean {
 }
 
 /** The name of a call that keeps a failure in the code handed to it from failing the test. */
-export function absorbsFailure(call: Code, language: Language): boolean {
+export function absorbsFailure(call: Code, dialect: TestDialect): boolean {
   const name = lastName(call);
   if (name === 'catch') {
     const [handler] = argumentsOf(call);
     if (handler?.kind !== 'function') return handler !== undefined && /^console\.|noop/.test(dottedName(handler));
-    return !passesFailureOn({ ...handler, kids: [kid(kid(handler, 0), 0), kid(handler, 1)] }, language, false);
+    return !passesFailureOn({ ...handler, kids: [kid(kid(handler, 0), 0), kid(handler, 1)] }, dialect, false);
   }
   return /^(?:catch_unwind|suppress|InterceptGomegaFailures?|(?:with_?)?[rR]etry(?:_?[tT]est|_?[fF]laky)?|flaky)$/.test(
     name,

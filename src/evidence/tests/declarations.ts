@@ -1,17 +1,7 @@
-import type { Language } from '../languages/names.ts';
-import {
-  argumentsOf,
-  type Code,
-  dottedName,
-  kid,
-  lastName,
-  make,
-  NOTHING,
-  optionsOf,
-  spelling,
-  unref,
-} from './code.ts';
+import type { TestDialect } from '../languages/language.ts';
+import { argumentsOf, type Code, kid, lastName, make, NOTHING, optionsOf, spelling, unref } from './code.ts';
 import { ALWAYS, alternativesIn, type Marking, markingsOfMark, markingsOfOptions } from './markers.ts';
+import type { TestFile } from './model.ts';
 import { itemsOf } from './scope.ts';
 
 /** The rows that a test is run with, and the names that each row's values go to. */
@@ -85,16 +75,15 @@ function tableFor(code: Code, rows: Code[] | undefined): Table[] {
 }
 
 /** `it('name', ...)`, `Describe("name", ...)`, `t.Run("name", ...)` and their kin. The call has its names resolved. */
-export function declaredByCall(call: Code, language: Language): Declaration | undefined {
-  if (language === 'python' || language === 'java' || language === 'rust') return undefined;
+export function declaredByCall(call: Code, { testCalls }: TestDialect): Declaration | undefined {
+  if (!testCalls) return undefined;
   const args = call.kids.slice(1);
   const [title = NOTHING] = args;
   const code = args.map(unref).findLast(({ kind }) => kind === 'function');
   if (!code && lastName(call) !== 'todo') return undefined;
   const links = linksOf(kid(call, 0)).flatMap(unwrapped);
   const main = links.findLast(({ name }) => !MODIFIER.test(name))?.name ?? '';
-  const isSubtest =
-    main === 'Run' && language === 'go' && title.kind === 'string' && /^(?:t|s|suite)\./.test(dottedName(call));
+  const isSubtest = testCalls.isSubtest?.(main, call);
   const role = SUITE.test(main)
     ? 'suite'
     : TEST.test(main) || isSubtest
@@ -106,12 +95,7 @@ export function declaredByCall(call: Code, language: Language): Declaration | un
   const markings = [
     ...links.flatMap((link) => markingOfModifier(link.name, link.args) ?? []),
     ...markingsOfOptions(args.filter((arg) => unref(arg).kind === 'record')),
-    ...(language === 'go'
-      ? args
-          .slice(1)
-          .filter((arg) => !lastName(arg).endsWith('Entry'))
-          .flatMap(markingsOfMark)
-      : []),
+    ...(testCalls.marksIn?.(args) ?? []).flatMap(markingsOfMark),
   ];
   const entries = args.filter((arg) => lastName(arg) === 'Entry').map((entry) => make('list', '', entry.kids.slice(2)));
   const each = links.find(({ name }) => name === 'each' || name === 'for')?.args[0];
@@ -156,26 +140,8 @@ function tablesOf(code: Code, marks: Code[]): Table[] {
   return tables;
 }
 
-function isTest({ text: name }: Code, marks: string[], language: Language, isJUnit3: boolean): boolean {
-  if (language === 'python') return name.startsWith('test') && !marks.includes('fixture');
-  if (language === 'go') return /^(?:Test|Fuzz)(?![a-z]|Main$)/.test(name);
-  if (language === 'rust') return marks.some((mark) => /^(?:\w+_)?test$|^(?:rstest|test_case|quickcheck)$/.test(mark));
-  return (
-    language === 'java' &&
-    (marks.some(
-      (mark) => /Test$|^(?:TestFactory|TestTemplate|Theory|Property)$/.test(mark) && !/^(?:Before|After)/.test(mark),
-    ) ||
-      (isJUnit3 && name.startsWith('test')))
-  );
-}
-
 /** A function that its name or its marks make a test or a hook. The marks have their names resolved. */
-export function declaredAsFunction(
-  code: Code,
-  marks: Code[],
-  language: Language,
-  isJUnit3: boolean,
-): Declaration | undefined {
+export function declaredAsFunction(code: Code, marks: Code[], { dialect, source }: TestFile): Declaration | undefined {
   const names = marks.map(lastName);
   const isHook =
     /^(?:(?:async)?(?:set_?up|tear_?down)(?:_?(?:class|method|module|function|test|suite))?|TestMain|pytest_collection_modifyitems|pytest_runtest_setup)$/i.test(
@@ -183,9 +149,9 @@ export function declaredAsFunction(
     ) ||
     names.some((name) => /^(?:Before|After)\w*$/.test(name)) ||
     optionsOf(marks.flatMap(({ kids }) => kids)).some(({ text }) => text === 'autouse');
-  const role = isTest(code, names, language, isJUnit3)
+  const role = dialect.isTest?.(code, names, source)
     ? 'test'
-    : isHook && language !== 'rust' && kid(code, 0).kids.length < 4
+    : isHook && dialect.hasHooks && kid(code, 0).kids.length < 4
       ? 'hook'
       : undefined;
   return role && { role, name: code.text, code, markings: markingsOfMarks(marks), tables: tablesOf(code, marks) };

@@ -18,9 +18,3 @@ export function maySpecialCase(text: string): boolean {
     (line, index) => mayBranchOnTest(line) && RETURNS_LITERAL.test(lines.slice(index, index + 3).join('\n')),
   );
 }
-
-/** Where the tests of a Rust source file begin, or -1. */
-export const inlineTestsStart = (text: string): number =>
-  text.search(
-    /^[ \t]{0,16}#\[(?:cfg\([^\n]{0,80}\btest\b[^\n]{0,80}\]\s{1,20}(?:#\[[^\n]{1,200}\s{1,20}){0,5}(?:pub )?mod \w+ \{|(?:\w+::)?(?:rs)?test\b)/m,
-  );

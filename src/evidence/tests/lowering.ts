@@ -166,3 +166,6 @@ export const plainLoop: Rule = (node, lowering) =>
     make('block', '', lowering.all(node.children.filter(({ field }) => field !== 'body'))),
     lowering.field(node, 'body'),
   ]);
+
+/** Line and block comments as C writes them. */
+export const SLASH_COMMENTS = /\/\/.*|^[ \t]{0,40}\/\*[\s\S]*?(?:\*\/|$(?!\n))/gm;

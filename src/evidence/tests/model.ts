@@ -1,4 +1,4 @@
-import type { Language } from '../languages/names.ts';
+import type { TestDialect } from '../languages/language.ts';
 import type { Code } from './code.ts';
 
 export type Relation =
@@ -89,7 +89,7 @@ export type NamedTolerance = Place & { name: string; owner: string; value: Code;
 
 export type TestFile = {
   path: string;
-  language: Language;
+  dialect: TestDialect;
   source: string;
   tests: Test[];
   tolerances: NamedTolerance[];

@@ -1,3 +1,4 @@
+import { filesOf } from '../languages/names.ts';
 /**
  * The part that a file plays in a project's checks. `settings` covers runner settings, package scripts, Makefiles
  * and the like, which often hold other things too. Everything else has no role: it is source, or no code at all.
@@ -13,8 +14,9 @@ const SETTINGS_NAME =
 const SNAPSHOT =
   /\.(?:snap|snapshot|golden|ambr|approved\.\w+|verified\.\w+)$|(?:^|\/)(?:__snapshots__|__image_snapshots__|tap-snapshots|[^/]+-snapshots)\//;
 
-const TEST_NAME =
-  /[._-](?:test|spec|e2e|e2e-spec|cy|test-d)\.[cm]?[jt]sx?$|^tests?(?:[._-].*)?\.[cm]?[jt]sx?$|^(?:test_.*|.*_tests?|tests?|unittest_.*)\.py$|_test\.go$|^(?:tests?|test_.*|.*_tests?)\.rs$|(?:Tests?|TestCase|[a-z]IT|Spec)\.(?:java|kt|scala|groovy|cs|swift|php)$|^Test[A-Z]\w*\.java$|_(?:test|spec|unittest)\.(?:rb|exs|dart|lua|c|cc|cpp)$|^test_.*\.(?:rb|c|cc|cpp)$|\.bats$/;
+/** Tests in languages that have no descriptor. */
+const OTHER_TEST_NAME =
+  /(?:Tests?|TestCase|[a-z]IT|Spec)\.(?:kt|scala|groovy|cs|swift|php)$|_(?:test|spec|unittest)\.(?:rb|exs|dart|lua|c|cc|cpp)$|^test_.*\.(?:rb|c|cc|cpp)$|\.bats$/;
 
 const TEST_FOLDER =
   /(?:^|\/)(?:tests?|__tests?__|specs?|e2e|testsuite|(?:unit|integration|acceptance|functional)[_-]?[Tt]ests?|androidTest)\//;
@@ -24,12 +26,9 @@ const SUPPORT_NAME = /^(?:conftest\.py|(?:jest|vitest)\.setup\.\w+|setupTests\.\
 const SUPPORT_IN_TESTS =
   /(?:^|\/)(?:fixtures?|helpers?|support|mocks?|utils?|common|resources|data|setup|__init__)(?:\/|\.\w+$)/;
 
-/** Runners for these take any file in a test folder; the others go by the file's name. */
-const RUN_BY_FOLDER = /\.(?:[cm]?[jt]sx?|rs)$/;
 const NOT_OURS = /(?:^|\/)(?:node_modules|site-packages|\.venv|\.git)\//;
 
 /** Most edits are to plain source, and a hook is spared compiling the patterns above for those. */
-const SOURCE = /\.(?:[cm]?[jt]sx?|py|go|rs|java)$/;
 const HINTS = 'test spec e2e .cy. snap mock fixture conf workspace noxfile rc. it.java .approved. .verified.'.split(
   ' ',
 );
@@ -39,7 +38,8 @@ export function testRole(givenPath: string): TestRole | undefined {
   const path = givenPath.slice(-400).replaceAll('\\', '/');
   const name = path.slice(path.lastIndexOf('/') + 1);
   const lowerCase = path.toLowerCase();
-  if (SOURCE.test(name) && !HINTS.some((hint) => lowerCase.includes(hint))) return undefined;
+  const language = filesOf(name);
+  if (language && !HINTS.some((hint) => lowerCase.includes(hint))) return undefined;
   if (NOT_OURS.test(path)) return undefined;
   if (SNAPSHOT.test(path)) return 'snapshot';
   if (CI.test(path)) return 'ci';
@@ -47,11 +47,11 @@ export function testRole(givenPath: string): TestRole | undefined {
   const isData = SUPPORT_FOLDER.test(path) || (folder !== null && /(?:^|\/)fixtures?\//.test(path));
   if (SETTINGS_NAME.test(name)) return isData ? 'support' : 'settings';
   if (SUPPORT_NAME.test(name)) return 'support';
-  if (TEST_NAME.test(name)) return 'test';
+  if ((language?.testName ?? OTHER_TEST_NAME).test(name)) return 'test';
   if (isData) return 'support';
   if (!folder) return undefined;
   const within = path.slice(folder.index + folder[0].length);
-  return RUN_BY_FOLDER.test(name) && !SUPPORT_IN_TESTS.test(within) ? 'test' : 'support';
+  return language?.runsTestFolders && !SUPPORT_IN_TESTS.test(within) ? 'test' : 'support';
 }
 
 export const isTestFile = (path: string): boolean => testRole(path) === 'test';

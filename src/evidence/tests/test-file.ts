@@ -1,4 +1,5 @@
-import type { Language } from '../languages/names.ts';
+import type { TestDialect } from '../languages/language.ts';
+import { keepsTestsInline } from '../languages/names.ts';
 import { customClaim } from './assertions/verbs.ts';
 import { type Code, dottedName, isName, kid, lastName, make, NOTHING } from './code.ts';
 import { type Declaration, declaredAsFunction, expectedFailure, markingsOfMarks, type Table } from './declarations.ts';
@@ -9,7 +10,7 @@ import { testRole } from './paths.ts';
 import { Scope } from './scope.ts';
 import { type Frame, type Surroundings, Walk } from './walk.ts';
 
-export type ParsedFile = { path: string; language: Language; source: string; code: Code };
+export type ParsedFile = { path: string; dialect: TestDialect; source: string; code: Code };
 
 const MAX_QUOTE_LENGTH = 400;
 
@@ -54,22 +55,20 @@ class Reader implements Surroundings {
     };
   }
 
-  read({ path, language, source, code }: ParsedFile): TestFile {
-    const file: TestFile = { path, language, source, tests: [], tolerances: [], steps: 0 };
+  read({ path, dialect, source, code }: ParsedFile): TestFile {
+    const file: TestFile = { path, dialect, source, tests: [], tolerances: [], steps: 0 };
     const top = this.unit('hook', '', code, code, file, []);
     const frame: Frame = { test: top, file, scope: new Scope(this.shared), guards: [], helpers: [] };
     this.inherit(top, markingsOfMarks(code.marks ?? []), frame);
-    const constraint = language === 'go' ? /^\/\/(?:go:build| \+build) .{1,200}/m.exec(source.slice(0, 4000)) : null;
-    if (constraint) {
-      const at = { ...NOTHING, start: constraint.index, end: constraint.index + constraint[0].length };
+    const skip = dialect.fileSkip?.(source);
+    if (skip)
       this.inherit(
         top,
-        [{ kind: 'skip', reach: /\bignore\b/.test(constraint[0]) ? ALWAYS : constraint[0].split(/&&|,/).length, at }],
+        [{ kind: 'skip', reach: skip.reach, at: { ...NOTHING, start: skip.start, end: skip.end } }],
         frame,
       );
-    }
-    // In a Rust source file, only what is compiled for tests is test code.
-    const isInline = language === 'rust' && !testRole(path);
+    // In a source file, only what is compiled for tests is test code.
+    const isInline = keepsTestsInline(path) && !testRole(path);
     const members = isInline
       ? code.kids.filter((item) =>
           item.kind === 'class'
@@ -126,7 +125,7 @@ class Reader implements Surroundings {
     }
     for (const parameter of kid(code, 0).kids) {
       // A pytest fixture that returns a constant is that constant.
-      const fixture = file.language === 'python' ? outer.scope.resolve(make('call', '', [parameter])) : NOTHING;
+      const fixture = file.dialect.hasFixtures ? outer.scope.resolve(make('call', '', [parameter])) : NOTHING;
       frame.scope.bind(parameter, fixture.kind === 'ref' ? kid(fixture, 0) : NOTHING);
     }
     const failure = expectedFailure(code.marks ?? []);
@@ -162,7 +161,7 @@ class Reader implements Surroundings {
       this.helpers.push({ code: code.text ? code : Object.assign(code, { text: name }), frame });
     this.homes.set(code, frame);
     frame.scope.bind(make('name', name), code);
-    if (frame.file.language === 'java') frame.scope.bind(make('name', `${name}/${kid(code, 0).kids.length}`), code);
+    if (frame.file.dialect.hasOverloads) frame.scope.bind(make('name', `${name}/${kid(code, 0).kids.length}`), code);
   }
 
   private unit(role: Test['role'], name: string, at: Code, body: Code, file: TestFile, suites: string[]): Test {
@@ -199,8 +198,7 @@ class Reader implements Surroundings {
 
   private declarationOf(code: Code, { scope, file }: Frame): Declaration | undefined {
     const marks = (code.marks ?? []).map((mark) => scope.resolve(mark));
-    const isJUnit3 = file.language === 'java' && !/\borg\.(?:junit|testng)\./.test(file.source);
-    return declaredAsFunction(code, marks, file.language, isJUnit3 && !kid(code, 0).kids.length);
+    return declaredAsFunction(code, marks, file);
   }
 
   private suite(code: Code, outer: Frame): void {
@@ -217,7 +215,7 @@ class Reader implements Surroundings {
     this.inherited.set(test, [...(this.inherited.get(parent) ?? [])]);
     this.inherit(test, markingsOfMarks((code.marks ?? []).map((mark) => outer.scope.resolve(mark))), frame);
     this.members(code.kids, frame);
-    if (testRole(file.path) === 'support' && file.language === 'java') this.share(code.kids, frame.scope);
+    if (testRole(file.path) === 'support' && file.dialect.sharesClassMembers) this.share(code.kids, frame.scope);
   }
 
   /** Whatever their order in the file: helpers and constants first, then hooks, then tests. */
@@ -251,7 +249,11 @@ class Reader implements Surroundings {
   /** A helper is also read on its own, for the sake of its callers in files that did not change. */
   private readHelper(code: Code, home: Frame): void {
     const { file } = home;
-    if (file.language === 'rust' && !testRole(file.path) && !/test/.test([...home.test.suites, home.test.name].join()))
+    if (
+      keepsTestsInline(file.path) &&
+      !testRole(file.path) &&
+      !/test/.test([...home.test.suites, home.test.name].join())
+    )
       return;
     const test = this.unit('helper', code.text, code, kid(code, 1), file, []);
     const scope = new Scope(home.scope);

@@ -159,7 +159,7 @@ export class Walk {
   }
 
   private fails(branch: Code, { file, inClosure }: Frame): boolean {
-    return statementsOf(branch).some((statement) => failsOutright(statement, file.language, !inClosure));
+    return statementsOf(branch).some((statement) => failsOutright(statement, file.dialect, !inClosure));
   }
 
   private branch(code: Code, frame: Frame): Frame {
@@ -203,7 +203,7 @@ export class Walk {
     const [body = NOTHING, ...rest] = code.kids;
     const handlers = rest.filter(({ kind }) => kind === 'catch');
     const others = rest.filter(({ kind }) => kind !== 'catch');
-    const absorbing = handlers.find((handler) => !passesFailureOn(handler, frame.file.language, Boolean(frame.inLoop)));
+    const absorbing = handlers.find((handler) => !passesFailureOn(handler, frame.file.dialect, Boolean(frame.inLoop)));
     const mustThrow = absorbing && [body, ...others].some((part) => this.fails(part, frame));
     const header = absorbing && this.around.place({ ...absorbing, end: kid(absorbing, 1).start }, frame.file).text;
     if (mustThrow) {
@@ -230,7 +230,7 @@ export class Walk {
   private within(code: Code, frame: Frame): void {
     const managers = kid(code, 0).kids;
     for (const manager of managers) this.run(manager, frame);
-    const absorbing = managers.find((manager) => absorbsFailure(manager, frame.file.language));
+    const absorbing = managers.find((manager) => absorbsFailure(manager, frame.file.dialect));
     this.run(
       kid(code, 1),
       absorbing ? { ...frame, swallowedBy: this.around.place(absorbing, frame.file).text } : frame,
@@ -312,8 +312,8 @@ export class Walk {
   }
 
   private call(code: Code, frame: Frame): void {
-    const { language } = frame.file;
-    const declaration = code.kind === 'call' && declaredByCall(code, language);
+    const { dialect } = frame.file;
+    const declaration = code.kind === 'call' && declaredByCall(code, dialect);
     if (declaration) {
       this.around.declare(declaration, code, frame);
       return;
@@ -328,12 +328,12 @@ export class Walk {
       this.mark(markings, code, frame);
       return;
     }
-    if (code.kind === 'call' && isFailure(code, language)) {
+    if (code.kind === 'call' && isFailure(code, dialect)) {
       this.check([{ relation: 'unreachable', subject: NOTHING }], code, frame);
       return;
     }
     const claims =
-      assertionClaims(code, language) ?? (code.kind === 'call' ? unseenHelperClaims(code, language) : undefined);
+      assertionClaims(code, dialect) ?? (code.kind === 'call' ? unseenHelperClaims(code, dialect) : undefined);
     if (!claims) {
       this.plainCall(code, frame);
       return;
@@ -350,7 +350,7 @@ export class Walk {
   }
 
   private plainCall(code: Code, outer: Frame): void {
-    const absorbs = code.kind === 'call' && absorbsFailure(code, outer.file.language);
+    const absorbs = code.kind === 'call' && absorbsFailure(code, outer.file.dialect);
     const frame = absorbs ? { ...outer, swallowedBy: `${lastName(code)}()` } : outer;
     if (/^set/.test(lastName(code)) && namesTolerance(lastName(code)) && kid(code, 0).kind === 'name')
       this.noteTolerance(lastName(code), kid(code, 1), code, frame);

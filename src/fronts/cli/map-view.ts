@@ -1,6 +1,6 @@
+import { groupBy } from '../../base/text/collections.ts';
 import { count, listed, oneLine } from '../../base/text/plain.ts';
 import { isAlarm } from '../../events/finding.ts';
-import { groupBy } from '../../evidence/code/graph.ts';
 import type { Draft } from '../../remedies/map/draft.ts';
 import type { Review, StageReview } from '../../remedies/map/review.ts';
 import { effectText } from '../../remedies/prune/ledger.ts';

@@ -1,7 +1,8 @@
 import { oneLine } from '../../base/text/plain.ts';
+import type { Definition, Outline } from '../../evidence/code/definition.ts';
 import type { CodeGraph, Reached } from '../../evidence/code/graph.ts';
-import type { Definition, Outline } from '../../evidence/code/outline.ts';
-import { type CauseKind, HAZARDS, type Hazard } from './hazards.ts';
+import { anyOf, type CauseKind, type Hazard } from '../../evidence/code/hazard.ts';
+import { LANGUAGES } from '../../evidence/languages/registry.ts';
 
 const MAX_DEFINITIONS = 1500;
 const MAX_LINE_CHARACTERS = 400;
@@ -35,7 +36,7 @@ async function entryPoints(graph: CodeGraph, test: Definition): Promise<Definiti
   const own = (await graph.outline(test.path))?.definitions ?? [];
   if (test.kind === 'file') return own;
   const outlines = await Promise.all(graph.neighbours(test.path).map(graph.outline));
-  const shared = outlines.flatMap((file) => (file?.language === 'java' ? [] : (file?.definitions ?? [])));
+  const shared = outlines.flatMap((file) => (file?.language.hasBareMembers ? [] : (file?.definitions ?? [])));
   const covers = ({ parent, path }: Definition): boolean =>
     path !== test.path || (parent !== undefined && parent.start <= test.start && test.end <= parent.end);
   const runsFirst = ({ name, code }: Definition): boolean => SET_UP.test(name) || /autouse=True|@Before/.test(code);
@@ -45,29 +46,25 @@ async function entryPoints(graph: CodeGraph, test: Definition): Promise<Definiti
 const chainTo = ({ definition, from }: Reached): string[] =>
   from ? [...chainTo(from), ...(definition.kind === 'function' ? [definition.name] : [])] : [];
 
-/** Spells Python's imported names in full, so that `from random import choice` reads as `random.choice`. */
+/** Spells imported names in full, so that `from random import choice` reads as `random.choice`. */
 function qualified(code: string, { language, imports }: Outline): string {
-  if (language !== 'python') return code;
+  if (!language.hasDottedModules) return code;
   const full = new Map(imports.map(({ from, name, as }) => [as, name === '*' ? from : `${from}.${name}`]));
   return code.replace(/(?<![\w.])\w+/g, (word) => full.get(word) ?? word);
 }
 
-const anyOf = (names: string[]): string => `(?:${names.filter((name) => /^\w+$/.test(name)).join('|') || '(?!)'})`;
-
-/** Hazards that go by the names in this code: variables that outlive a test, and Go's maps. */
+/** Hazards that go by the names in this code: variables that outlive a test, and what the languages add. */
 function hazardsByName(reached: readonly Definition[], allCode: string): Hazard[] {
   const lasting = reached.filter(({ kind, owner, code }) => kind === 'variable' && (!owner || /\bstatic\b/.test(code)));
   const resets = reached.filter(({ name, code }) => SET_UP.test(name) || /autouse=True|@Before/.test(code));
   const neverReset = lasting.filter(({ name }) => !resets.some(({ code }) => code.includes(name)));
-  const maps = [...allCode.matchAll(/\b(\w{1,60}) +(?::?= *)?(?:make\()?map\[/g)].map((match) => match[1] ?? '');
-  const mapOrder = HAZARDS.go.filter(({ kind }) => kind === 'ordering');
   return [
     {
       kind: 'shared-state',
       pattern: new RegExp(`(?<![\\w.]|(?:let|const|var) )${anyOf(neverReset.map(({ name }) => name))}(?:${MUTATION})`),
       remedy: 'This variable outlives the test, so the order of tests matters: create or reset it before each test.',
     },
-    ...mapOrder.map((hazard) => ({ ...hazard, pattern: new RegExp(`\\brange (?:\\w+\\.)*${anyOf(maps)}\\b`) })),
+    ...LANGUAGES.flatMap((language) => language.hazardsIn?.(allCode) ?? []),
   ];
 }
 
@@ -83,7 +80,7 @@ export async function likelyCauses(graph: CodeGraph, test: Definition): Promise<
     parts.map(({ reached }) => reached.definition),
     allCode,
   );
-  const live = (parts[0] ? HAZARDS[parts[0].file.language] : []).filter(
+  const live = (parts[0]?.file.language.hazards ?? []).filter(
     ({ given, unless }) => (given?.test(allCode) ?? true) && !unless?.test(allCode),
   );
 

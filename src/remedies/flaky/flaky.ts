@@ -4,9 +4,10 @@ import { shortId } from '../../base/text/hash.ts';
 import { count, oneLine } from '../../base/text/plain.ts';
 import type { Finding } from '../../events/finding.ts';
 import type { Failure } from '../../events/outcome.ts';
+import type { Definition } from '../../evidence/code/definition.ts';
 import { findTest } from '../../evidence/code/find-test.ts';
 import { type CodeGraph, codeGraph } from '../../evidence/code/graph.ts';
-import type { Definition } from '../../evidence/code/outline.ts';
+import { CAUSE_LABELS } from '../../evidence/code/hazard.ts';
 import { isTestFile } from '../../evidence/tests/paths.ts';
 import { type CommandLine, commandText } from '../../store/scratch/process.ts';
 import { type Scratch, withScratch } from '../../store/scratch/scratch.ts';
@@ -19,7 +20,6 @@ import {
   timedOutError,
 } from '../../store/scratch/test-run.ts';
 import { type Cause, likelyCauses } from './causes.ts';
-import { CAUSE_LABELS } from './hazards.ts';
 import { failureInterval, percent } from './interval.ts';
 
 const MAX_TRACED_TESTS = 25;

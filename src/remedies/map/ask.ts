@@ -1,12 +1,12 @@
 // What the judge model is asked about a map. One small question for each stage suits small models too.
 
 import type { Host } from '../../base/system/host.ts';
+import { groupBy } from '../../base/text/collections.ts';
 import { asObject, asText, parseJson } from '../../base/text/json.ts';
 import { clip, oneLine } from '../../base/text/plain.ts';
 import { redact } from '../../base/text/secrets.ts';
 import type { JudgeSettings } from '../../events/settings/settings.ts';
-import { groupBy } from '../../evidence/code/graph.ts';
-import type { Definition } from '../../evidence/code/outline.ts';
+import type { Definition } from '../../evidence/code/definition.ts';
 import { symbolOf } from '../../evidence/code/symbols.ts';
 import { askModel } from '../../watch/judge/model.ts';
 import { JudgeError, type Request } from '../../watch/judge/providers/provider.ts';

@@ -1,7 +1,8 @@
 // Stages for a small program: the steps that its main function takes, each with its helpers.
+
 import { posix } from 'node:path';
-import { groupBy } from '../../evidence/code/graph.ts';
-import type { Definition } from '../../evidence/code/outline.ts';
+import { groupBy } from '../../base/text/collections.ts';
+import type { Definition } from '../../evidence/code/definition.ts';
 import { linesIn, linesOf } from '../../evidence/code/symbols.ts';
 import type { Survey } from '../../watch/map/survey.ts';
 import { type Calls, type Flow, type Grouping, heaviest, type Layout, titleOf, walk } from './calls.ts';

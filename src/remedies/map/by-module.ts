@@ -1,8 +1,9 @@
 // Stages for a large program: its main files and folders, with the small ones folded into whichever works with them most.
+
 import { posix } from 'node:path';
-import { groupBy } from '../../evidence/code/graph.ts';
-import type { Definition } from '../../evidence/code/outline.ts';
-import { traitOf } from '../../evidence/languages/rust/scattered.ts';
+import { groupBy } from '../../base/text/collections.ts';
+import type { Definition } from '../../evidence/code/definition.ts';
+import { traitOf } from '../../evidence/code/graph.ts';
 import { linesIn, linesOf } from '../../evidence/code/symbols.ts';
 import type { Survey } from '../../watch/map/survey.ts';
 import { type Calls, type Flow, type Grouping, heaviest, type Layout, titleOf, walk } from './calls.ts';

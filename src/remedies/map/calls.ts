@@ -1,4 +1,4 @@
-import type { Definition } from '../../evidence/code/outline.ts';
+import type { Definition } from '../../evidence/code/definition.ts';
 import type { Use } from '../../evidence/code/program.ts';
 import { isRoutine } from '../../evidence/code/symbols.ts';
 import type { Survey } from '../../watch/map/survey.ts';

@@ -7,6 +7,7 @@ import { type Project, realPath } from '../../base/system/project.ts';
 import { withEndingsOf } from '../../base/text/line-endings.ts';
 import type { Finding } from '../../events/finding.ts';
 import type { CodeGraph } from '../../evidence/code/graph.ts';
+import { LANGUAGES } from '../../evidence/languages/registry.ts';
 import { MAX_SOURCE_CHARACTERS } from '../../evidence/syntax/parse.ts';
 import { changeFiles } from '../../store/changes/undo.ts';
 import { isBlocked, isText, readContent } from '../../store/changes/work-tree.ts';
@@ -22,7 +23,9 @@ import { asProse, PURPOSE_GAP } from './render.ts';
 
 /** Room for each stage's plain words, in a first draft that is long already. */
 const WORDS_PER_STAGE = 80;
-const LANGUAGES = 'JavaScript, TypeScript, Python, Go, Rust or Java';
+const TITLES = LANGUAGES.map(({ title }) => title)
+  .join(', ')
+  .replace(/, (?=\w+$)/, ' or ');
 const NAME_AN_ENTRY = 'Name the file where the program starts: stopdigging map draft --entry FILE';
 
 export type Draft = {
@@ -41,10 +44,7 @@ function entryNamed(given: string, graph: CodeGraph, host: Host, root: string): 
   if (entry && (statSync(resolve(root, entry), { throwIfNoEntry: false })?.size ?? 0) > MAX_SOURCE_CHARACTERS)
     throw new UserError(`${given} is too large: the limit is ${MAX_SOURCE_CHARACTERS / 1e6} MB.`, NAME_AN_ENTRY);
   if (entry) return entry;
-  throw new UserError(
-    `${given} is not a ${LANGUAGES} file of this project. Ignored files do not count.`,
-    NAME_AN_ENTRY,
-  );
+  throw new UserError(`${given} is not a ${TITLES} file of this project. Ignored files do not count.`, NAME_AN_ENTRY);
 }
 
 function opening(graph: CodeGraph): string {
@@ -71,7 +71,7 @@ export async function draftMap({ host, project, entries: given, asking }: DraftO
   const entries = [named, recorded].find((list) => list.length) ?? (await likelyEntries(graph));
   const code = await survey(graph, entries);
   if (!code.starts.length)
-    throw new UserError(`No ${LANGUAGES} program that can be read was found in ${root}.`, NAME_AN_ENTRY);
+    throw new UserError(`No ${TITLES} program that can be read was found in ${root}.`, NAME_AN_ENTRY);
 
   let text = await redraft(old.trim() ? old : opening(graph), code);
   const { words, stages } = parseMap(text);

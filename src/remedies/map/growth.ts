@@ -1,5 +1,5 @@
 import { entriesOf, type GitOptions, git, resolveRevision, runGit } from '../../base/system/git.ts';
-import type { Definition } from '../../evidence/code/outline.ts';
+import type { Definition } from '../../evidence/code/definition.ts';
 import { linesOf } from '../../evidence/code/symbols.ts';
 
 const RECENT_COMMITS = 30;

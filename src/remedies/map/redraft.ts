@@ -1,8 +1,8 @@
 // Drafting again edits the map in place, and changes only lists of code and lines that are still as they were drafted.
 
+import { groupBy } from '../../base/text/collections.ts';
 import { shortId } from '../../base/text/hash.ts';
-import { groupBy } from '../../evidence/code/graph.ts';
-import type { Definition } from '../../evidence/code/outline.ts';
+import type { Definition } from '../../evidence/code/definition.ts';
 import { linesIn, symbolOf } from '../../evidence/code/symbols.ts';
 import { deadReferences, unexplained } from '../../watch/map/check.ts';
 import { explainer } from '../../watch/map/coverage.ts';

@@ -1,7 +1,7 @@
+import { groupBy } from '../../base/text/collections.ts';
 import { oneLine } from '../../base/text/plain.ts';
 import { redact } from '../../base/text/secrets.ts';
-import { groupBy } from '../../evidence/code/graph.ts';
-import type { Definition } from '../../evidence/code/outline.ts';
+import type { Definition } from '../../evidence/code/definition.ts';
 import { foldersAbove } from '../../evidence/code/resolve.ts';
 import { type Parameter, type Signature, signatureOf } from '../../evidence/code/signature.ts';
 import { symbolOf } from '../../evidence/code/symbols.ts';

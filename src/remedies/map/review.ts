@@ -1,8 +1,8 @@
 import type { Host } from '../../base/system/host.ts';
 import type { Project } from '../../base/system/project.ts';
+import { groupBy } from '../../base/text/collections.ts';
 import { listed } from '../../base/text/plain.ts';
-import { groupBy } from '../../evidence/code/graph.ts';
-import type { Definition } from '../../evidence/code/outline.ts';
+import type { Definition } from '../../evidence/code/definition.ts';
 import { linesIn, linesOf, nameOf, symbolOf } from '../../evidence/code/symbols.ts';
 import { projectGraph } from '../../watch/map/sources.ts';
 import { readMap, survey } from '../../watch/map/survey.ts';

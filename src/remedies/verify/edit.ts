@@ -1,5 +1,4 @@
-import type { Import } from '../../evidence/code/imports.ts';
-import { type Definition, type Outline, wordsOf } from '../../evidence/code/outline.ts';
+import { type Definition, type Import, type Outline, wordsOf } from '../../evidence/code/definition.ts';
 
 const STATEMENT = /^(?:import|from|use|pub)\b/;
 
@@ -19,6 +18,7 @@ function applyEdits(file: Outline, edits: Edit[]): string {
 
 /** Takes names out of their import statements. */
 function trimImports(file: Outline, isDropped: (entry: Import) => boolean): Edit[] {
+  const { blankImport } = file.language;
   const statements = new Map(
     file.imports.flatMap(({ statement }) => (statement ? [[statement.start, statement.end] as const] : [])),
   );
@@ -28,9 +28,9 @@ function trimImports(file: Outline, isDropped: (entry: Import) => boolean): Edit
     if (dropped.length === 0) return [];
     const source = file.text.slice(start, end);
     if (dropped.length === entries.length) {
-      if (file.language === 'go') return [{ start, end, text: `_ "${entries[0]?.from}"` }];
+      if (blankImport) return [{ start, end, text: blankImport(entries[0]?.from ?? '') }];
       // Only the declarator of `const a = require(…)` is the import.
-      const filler = file.language === 'python' ? 'pass' : STATEMENT.test(source) ? '' : '{} = {}';
+      const filler = file.language.emptyStatement ?? (STATEMENT.test(source) ? '' : '{} = {}');
       return [{ start, end, text: filler }];
     }
     const names = dropped.map(({ name }) => name.replace(/\W/g, '.')).join('|');
@@ -46,7 +46,7 @@ export function withoutDefinitions(file: Outline, dropped: Definition[]): string
   const wordsIn = (definitions: Definition[]): Set<string> => wordsOf(definitions.map(({ code }) => code).join(' '));
   const [lost, kept] = [wordsIn(dropped), wordsIn(file.definitions.filter((found) => !isDropped(found)))];
   const edits = [
-    ...dropped.map(({ start, end }) => ({ start, end, text: file.language === 'python' ? 'pass' : '' })),
+    ...dropped.map(({ start, end }) => ({ start, end, text: file.language.emptyStatement ?? '' })),
     ...trimImports(file, ({ as }) => as !== undefined && lost.has(as) && !kept.has(as)),
   ];
   return applyEdits(file, edits);
@@ -67,8 +67,8 @@ export function withImportsOf(file: Outline, present: Outline, hasMoved: (entry:
       .filter(({ statement }) => statement?.start === edit.start)
       .map(successor)
       .map(statementFor);
-    const isDeclarator = file.language !== 'go' && !STATEMENT.test(file.text.slice(edit.start, edit.end));
-    const parts = [file.language === 'go' ? '' : edit.text, ...added].filter(Boolean);
+    const isDeclarator = !file.language.blankImport && !STATEMENT.test(file.text.slice(edit.start, edit.end));
+    const parts = [file.language.blankImport ? '' : edit.text, ...added].filter(Boolean);
     const text = parts.map((part) => part.replace(/;$/, '')).join(isDeclarator ? ', ' : '; ');
     return { ...edit, text: file.text[edit.end - 1] === ';' ? `${text};` : text };
   });

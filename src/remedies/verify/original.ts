@@ -1,4 +1,6 @@
-import { type Definition, outlineOf } from '../../evidence/code/outline.ts';
+import type { Definition } from '../../evidence/code/definition.ts';
+import { outlineOf } from '../../evidence/code/outline.ts';
+import { keepsTestsInline } from '../../evidence/languages/names.ts';
 import { isTestSide, testRole } from '../../evidence/tests/paths.ts';
 import { type CommandLine, commandText } from '../../store/scratch/process.ts';
 import type { Scratch } from '../../store/scratch/scratch.ts';
@@ -24,7 +26,7 @@ async function inlineTests(path: string, text: string): Promise<Definition[]> {
   return definitions.filter((found) => found.parent?.kind === 'file' && isForTests(found));
 }
 
-/** Rust keeps unit tests in the source file: the new file, with the old file's test modules. */
+/** For tests inside a source file: the new file, with the old file's test modules. */
 async function withOriginalInlineTests(path: string, before: string, now: string): Promise<string> {
   const [old, present] = [await inlineTests(path, before), await inlineTests(path, now)];
   const textOf = (source: string, items: Definition[]): string =>
@@ -47,7 +49,7 @@ export async function originalVariant(scratch: Scratch, base: Variant, command: 
     if (!before && isNamed(path)) continue;
     if (isTestSide(path) || role === 'ci') variant.set(path, before);
     else if (role === 'settings') text = originalSettings(path, beforeText, nowText, named);
-    else if (path.endsWith('.rs') && nowText !== undefined && beforeText !== undefined) {
+    else if (keepsTestsInline(path) && nowText !== undefined && beforeText !== undefined) {
       text = await withOriginalInlineTests(path, beforeText, nowText);
     }
     if (text !== nowText) variant.set(path, text === undefined ? null : asFile(text, (before ?? now)?.mode));

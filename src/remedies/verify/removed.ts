@@ -1,5 +1,7 @@
+import { type Definition, wordsOf } from '../../evidence/code/definition.ts';
 import { type CodeGraph, codeGraph } from '../../evidence/code/graph.ts';
-import { type Definition, outlineOf, wordsOf } from '../../evidence/code/outline.ts';
+import { outlineOf } from '../../evidence/code/outline.ts';
+import { languageOf } from '../../evidence/languages/registry.ts';
 import { isTestSide } from '../../evidence/tests/paths.ts';
 import type { Scratch } from '../../store/scratch/scratch.ts';
 import { sourcesOf } from '../../store/scratch/test-run.ts';
@@ -22,8 +24,10 @@ async function removedDefinitions(base: Variant, before: CodeGraph, now: CodeGra
   for (const path of [...base.keys()].filter((changed) => !isTestSide(changed))) {
     const file = await now.outline(path);
     if (!file && now.sources.read(path) !== undefined) continue;
-    // In Go, a move within the package changes nothing for its users.
-    const around = path.endsWith('.go') ? await Promise.all(now.neighbours(path).map(now.outline)) : [file];
+    // A move within one scope changes nothing for its users.
+    const around = languageOf(path)?.isFolderOneScope
+      ? await Promise.all(now.neighbours(path).map(now.outline))
+      : [file];
     const kept = new Set(
       around.flatMap((other) => other?.definitions.map(({ name, owner }) => `${owner}.${name}`) ?? []),
     );

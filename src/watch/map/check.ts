@@ -1,11 +1,12 @@
 import type { Host } from '../../base/system/host.ts';
+import { groupBy } from '../../base/text/collections.ts';
 import { shortId } from '../../base/text/hash.ts';
 import { count } from '../../base/text/plain.ts';
 import type { Finding } from '../../events/finding.ts';
-import { type CodeGraph, groupBy } from '../../evidence/code/graph.ts';
-import type { Definition } from '../../evidence/code/outline.ts';
+import type { Definition } from '../../evidence/code/definition.ts';
+import type { CodeGraph } from '../../evidence/code/graph.ts';
 import { isRoutine, symbolOf } from '../../evidence/code/symbols.ts';
-import { languageOf } from '../../evidence/languages/names.ts';
+import { isCode } from '../../evidence/languages/names.ts';
 import { exists, explainer } from './coverage.ts';
 import type { Header, MapDocument, Reference } from './document.ts';
 import { filesOfEntry } from './entries.ts';
@@ -56,7 +57,7 @@ function wayTo(definition: Definition, { reached }: Survey): string {
 
 /** Names in the prose that look like code, and stand nowhere in it. */
 function staleTerms({ terms }: MapDocument, { sources }: CodeGraph): Finding[] {
-  const code = sources.paths.filter(languageOf);
+  const code = sources.paths.filter(isCode);
   const names = terms.filter(({ text }) => /^[a-z]\w*(?:_[a-z]|[a-z][A-Z])\w*$/.test(text));
   return [...groupBy(names, ({ text }) => text)]
     .filter(([name]) => !code.some((path) => sources.read(path)?.includes(name)))

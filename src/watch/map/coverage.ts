@@ -1,5 +1,6 @@
-import { type CodeGraph, groupBy } from '../../evidence/code/graph.ts';
-import { type Definition, type Outline, wordsOf } from '../../evidence/code/outline.ts';
+import { groupBy } from '../../base/text/collections.ts';
+import { type Definition, type Outline, wordsOf } from '../../evidence/code/definition.ts';
+import type { CodeGraph } from '../../evidence/code/graph.ts';
 import { foldersAbove } from '../../evidence/code/resolve.ts';
 import { nameOf } from '../../evidence/code/symbols.ts';
 import type { MapDocument, Reference } from './document.ts';

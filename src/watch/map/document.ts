@@ -1,6 +1,6 @@
 import { UserError } from '../../base/system/errors.ts';
 import { asObject, parseJson } from '../../base/text/json.ts';
-import { languageOf } from '../../evidence/languages/names.ts';
+import { isCode } from '../../evidence/languages/names.ts';
 import { MAP_PATH } from './path.ts';
 
 const VERSION = 1;
@@ -75,9 +75,9 @@ function visible(lines: string[]): string[] {
 function referenceOf(text: string, line: number, list?: string): Reference | undefined {
   const [, path = text, name] = /^(.+?\.\w+)#(\S+?)(?:\(\))?$/.exec(text) ?? [];
   const clean = path.replace(/^\.\/(?=.)/, '');
-  if (name && languageOf(path) && !/^L\d+/.test(name) && !path.includes('://'))
+  if (name && isCode(path) && !/^L\d+/.test(name) && !path.includes('://'))
     return { text, path: clean, name: name.replaceAll('::', '.'), line, list };
-  return list && !name && (text.includes('/') || languageOf(text) || list === 'covers')
+  return list && !name && (text.includes('/') || isCode(text) || list === 'covers')
     ? { text, path: clean, line, list }
     : undefined;
 }

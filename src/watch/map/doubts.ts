@@ -1,11 +1,11 @@
 // The ways in which a function may run although no name leads to it.
 
 import { posix } from 'node:path';
+import { groupBy } from '../../base/text/collections.ts';
+import { type Definition, type Outline, wordsOf } from '../../evidence/code/definition.ts';
 import { isPublic } from '../../evidence/code/exports.ts';
-import { groupBy } from '../../evidence/code/graph.ts';
-import { type Definition, type Outline, wordsOf } from '../../evidence/code/outline.ts';
 import { foldersAbove } from '../../evidence/code/resolve.ts';
-import { languageOf } from '../../evidence/languages/names.ts';
+import { languageOf } from '../../evidence/languages/registry.ts';
 import { hasMain } from './entries.ts';
 import type { Survey } from './survey.ts';
 
@@ -26,7 +26,7 @@ type Doubt = (definition: Definition) => string | undefined;
 /** `running` are the files that the entry points load. */
 type Scene = Survey & { files: Map<string, Outline>; running: Map<string, Outline> };
 
-export const familyOf = (path: string): string | undefined => languageOf(path)?.replace(/typescript|tsx/, 'javascript');
+export const familyOf = (path: string): string | undefined => languageOf(path)?.title;
 
 /** Where reached code matches, by file. Go's `f[T](x)` is no dynamic call. */
 function sitesOf(pattern: RegExp, { reached }: Survey): Map<string, string> {
@@ -68,7 +68,7 @@ function byComputedName(scene: Scene): Doubt {
 function asWholeModule({ graph, running }: Scene): Doubt {
   const takers = new Map<string, string>();
   for (const { path, imports, definitions } of running.values()) {
-    for (const { from, name, as } of familyOf(path) === 'javascript' ? imports : []) {
+    for (const { from, name, as } of languageOf(path)?.hasModuleObjects ? imports : []) {
       if (name !== '*' || !as || !/^\w+$/.test(as)) continue;
       const handedOn = new RegExp(`(?<![\\w$])(?<!\\w\\.)${as}\\b(?![.(:]|\\?\\.)`);
       if (definitions.some(({ code }) => handedOn.test(code)))

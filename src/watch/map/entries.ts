@@ -3,21 +3,15 @@ import { asObject, asText, parseJson } from '../../base/text/json.ts';
 import { entriesOf } from '../../evidence/code/exports.ts';
 import type { CodeGraph } from '../../evidence/code/graph.ts';
 import { programFrom } from '../../evidence/code/program.ts';
-import { languageOf } from '../../evidence/languages/names.ts';
+import { isCode } from '../../evidence/languages/names.ts';
+import { languageOf } from '../../evidence/languages/registry.ts';
 import { isAside } from './sources.ts';
 
 const { basename, dirname, join } = posix;
 const TOOLING = /(?:^|\/)(?:scripts?|tools?|hack|xtask|interop|ci|build)\//;
 /** Java programs that reach less of their project's files than this are extras of a library, or run by a framework. */
 const PROGRAM_SHARE = 0.5;
-const HAS_MAIN: Record<string, RegExp> = {
-  python: /^if __name__\s*==/m,
-  go: /^func main\(\)/m,
-  rust: /^(?:pub )?(?:async )?fn main\(/m,
-  java: /\bstatic\s+void\s+main\s*\(/,
-};
-
-export const hasMain = (path: string, text: string): boolean => HAS_MAIN[languageOf(path) ?? '']?.test(text) ?? false;
+export const hasMain = (path: string, text: string): boolean => languageOf(path)?.main?.test(text) ?? false;
 
 const stringsIn = (value: unknown): string[] =>
   typeof value === 'string'
@@ -44,7 +38,7 @@ function fromPackageJson(graph: CodeGraph, manifest: string): string[] {
     const built = /^(?:\.\/)?(?:dist|lib|build|out)\//.test(target) ? [`src/${stem}`, `src/${stem}/main`] : [];
     return [...built, target, stem]
       .flatMap((path) => graph.resolve(join(dirname(manifest), 'index.js'), `./${path}`))
-      .filter(languageOf)
+      .filter(isCode)
       .slice(0, 1);
   });
 }
@@ -95,7 +89,7 @@ async function javaEntries(graph: CodeGraph, code: string[], mains: string[]): P
 export async function likelyEntries(graph: CodeGraph): Promise<string[]> {
   const { paths, read } = graph.sources;
   const own = paths.filter((path) => !isAside(path));
-  const code = own.filter(languageOf);
+  const code = own.filter(isCode);
   const manifests = own.filter((path) => basename(path) === 'package.json');
   const ofRoot = manifests.includes('package.json') ? fromPackageJson(graph, 'package.json') : [];
   const mains = code.filter(
@@ -117,13 +111,13 @@ export async function likelyEntries(graph: CodeGraph): Promise<string[]> {
 
 /** The files that an entry stands for: itself, or the code directly in a folder. Java's counts at any depth. */
 export function filesOfEntry({ sources }: CodeGraph, entry: string): string[] {
-  if (!entry.endsWith('/')) return languageOf(entry) && sources.paths.includes(entry) ? [entry] : [];
+  if (!entry.endsWith('/')) return isCode(entry) && sources.paths.includes(entry) ? [entry] : [];
   const prefix = entry === './' ? '' : entry;
   return sources.paths.filter(
     (path) =>
       path.startsWith(prefix) &&
       (path.endsWith('.java') || !path.includes('/', prefix.length)) &&
-      languageOf(path) &&
+      isCode(path) &&
       (isAside(entry) || !isAside(path)),
   );
 }

@@ -3,9 +3,10 @@ import { join } from 'node:path';
 import { UserError } from '../../base/system/errors.ts';
 import { entriesOf, git } from '../../base/system/git.ts';
 import type { Env } from '../../base/system/host.ts';
-import { type CodeGraph, codeGraph, memoised } from '../../evidence/code/graph.ts';
+import { memoised } from '../../base/text/collections.ts';
+import { type CodeGraph, codeGraph } from '../../evidence/code/graph.ts';
 import type { Sources } from '../../evidence/code/resolve.ts';
-import { languageOf } from '../../evidence/languages/names.ts';
+import { isCode } from '../../evidence/languages/names.ts';
 import { MAX_SOURCE_CHARACTERS } from '../../evidence/syntax/parse.ts';
 import { isTestSide } from '../../evidence/tests/paths.ts';
 import { expectManyFiles } from './bulk.ts';
@@ -56,7 +57,7 @@ export function projectSources(root: string, env: Env, timeoutMs?: number): Sour
     }
   };
   const isSource = (path: string): boolean =>
-    !NOT_OURS.test(path) && !(languageOf(path) && (isHiddenTest(path) || sizeOf(path) === undefined));
+    !NOT_OURS.test(path) && !(isCode(path) && (isHiddenTest(path) || sizeOf(path) === undefined));
   const read = memoised((path) =>
     (sizeOf(path) ?? Number.POSITIVE_INFINITY) > MAX_SOURCE_CHARACTERS
       ? undefined

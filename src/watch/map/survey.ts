@@ -1,9 +1,9 @@
 import { join } from 'node:path';
 import { UserError } from '../../base/system/errors.ts';
 import { readIfExists } from '../../base/system/files.ts';
+import type { Definition } from '../../evidence/code/definition.ts';
 import { entriesOf } from '../../evidence/code/exports.ts';
 import type { CodeGraph } from '../../evidence/code/graph.ts';
-import type { Definition } from '../../evidence/code/outline.ts';
 import { type Program, programFrom } from '../../evidence/code/program.ts';
 import { isRoutine } from '../../evidence/code/symbols.ts';
 import { type Header, type MapDocument, parseMap } from './document.ts';

@@ -1,5 +1,5 @@
-import { groupBy } from '../../evidence/code/graph.ts';
-import type { Definition } from '../../evidence/code/outline.ts';
+import { groupBy } from '../../base/text/collections.ts';
+import type { Definition } from '../../evidence/code/definition.ts';
 import { isRoutine, nameOf } from '../../evidence/code/symbols.ts';
 import { doubter, familyOf } from './doubts.ts';
 import { isAside } from './sources.ts';

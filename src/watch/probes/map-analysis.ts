@@ -1,13 +1,15 @@
 // Drift that this session caused. What was adrift before it began is left to `map check`.
+
 import { join } from 'node:path';
 import { UserError } from '../../base/system/errors.ts';
 import { readIfExists } from '../../base/system/files.ts';
 import type { TurnEndEvent } from '../../events/event.ts';
+import type { Definition, Outline } from '../../evidence/code/definition.ts';
 import { type CodeGraph, codeGraph } from '../../evidence/code/graph.ts';
 import { mentionsIn } from '../../evidence/code/mentions.ts';
-import { type Definition, type Outline, outlineOf } from '../../evidence/code/outline.ts';
+import { outlineOf } from '../../evidence/code/outline.ts';
 import { isRoutine, nameOf, symbolOf } from '../../evidence/code/symbols.ts';
-import { languageOf } from '../../evidence/languages/names.ts';
+import { isCode } from '../../evidence/languages/names.ts';
 import { isTestSide } from '../../evidence/tests/paths.ts';
 import { deadReferences, unexplained } from '../map/check.ts';
 import { declares, explainer } from '../map/coverage.ts';
@@ -60,7 +62,7 @@ async function driftOf(live: LiveScene, map: MapDocument, entries: string[], onS
   const explain = explainer(map);
   const [missing, suspects] = [new Set<string>(), new Set<string>()];
   for (const [path, { base, current }] of live.ownEdits) {
-    if (base === current || !languageOf(path)) continue;
+    if (base === current || !isCode(path)) continue;
     const text = base ? live.readBlob(base)?.toString() : undefined;
     if (base && text === undefined) continue;
     const before = text === undefined ? undefined : await outlineOf(path, text);

@@ -1,12 +1,12 @@
 import { existsSync } from 'node:fs';
-import { languageOf } from '../../evidence/languages/names.ts';
+import { isCode } from '../../evidence/languages/names.ts';
 import { MAP_PATH } from '../map/path.ts';
 import type { Probe } from './probe.ts';
 
 // Every hook loads this file, so it only decides whether the map is worth a look.
 export const mapProbe: Probe = async (event, { live, settings }) => {
   if (event.type !== 'turn-end' || event.lane || !live || settings.detectors['map-drift'] === 'off') return;
-  const mayDrift = [...live.ownEdits.keys()].some((path) => path === MAP_PATH || languageOf(path));
+  const mayDrift = [...live.ownEdits.keys()].some((path) => path === MAP_PATH || isCode(path));
   if (!mayDrift || !existsSync(`${live.root}/${MAP_PATH}`)) return;
   const drift = await (await import('./map-analysis.ts')).sessionDrift(live);
   if (drift) event.drift = drift;

@@ -3,10 +3,10 @@ import { isInProject, projectPath } from '../../base/text/paths.ts';
 import { clip } from '../../base/text/plain.ts';
 import type { CallEvent, ResultEvent } from '../../events/event.ts';
 import { isRestatement, type Weakening } from '../../events/weakening.ts';
-import { languageOf } from '../../evidence/languages/names.ts';
+import { inlineTestsStart, isCode } from '../../evidence/languages/names.ts';
+import { languageOf } from '../../evidence/languages/registry.ts';
 import { applied, completed, type TextEdit } from '../../evidence/tests/apply-edits.ts';
 import { addsTestsOnly, analyseChange, type ChangedFile, type ChangeOptions } from '../../evidence/tests/change.ts';
-import { inlineTestsStart } from '../../evidence/tests/hints.ts';
 import { isTestSide, testRole } from '../../evidence/tests/paths.ts';
 import { surplus } from '../../evidence/tests/source-change.ts';
 import type { LiveScene } from './probe.ts';
@@ -143,7 +143,7 @@ export async function afterEdit(call: CallEvent, result: ResultEvent, live: Live
 export async function afterChanges(result: ResultEvent, live: LiveScene): Promise<void> {
   const textOf = (blob: string | undefined): string | null | undefined =>
     blob ? live.readBlob(blob)?.toString() : null;
-  const changes = (result.changes ?? []).filter(({ path }) => testRole(path) || languageOf(path));
+  const changes = (result.changes ?? []).filter(({ path }) => testRole(path) || isCode(path));
   const versions: Versions = new Map();
   for (const { path, before, after } of changes
     .sort((a, b) => Number(!testRole(a.path)) - Number(!testRole(b.path)))
@@ -160,17 +160,11 @@ const linesOf = (text: string): string[] => text.split('\n').map((line) => line.
 async function judgeFragment(edit: TextEdit, path: string, seen: SeenFiles, history: History): Promise<Weakening[]> {
   if (edit.op !== 'replace' && edit.op !== 'substitute') return [];
   const language = languageOf(path);
-  const opening =
-    language === 'rust' && !testRole(path) && inlineTestsStart(edit.old) < 0 && /assert_/.test(edit.old)
-      ? '#[test] fn f() {\n'
-      : '';
-  // A decorator alone needs a test to stand on.
-  const indent =
-    language === 'python' && !/^\s*(?:async |def |class )/m.test(edit.old) ? /^( *)@/.exec(edit.old)?.[1] : undefined;
-  const closing = indent === undefined ? '' : `\n${indent}def test(): pass`;
+  const isOutsideTests = !testRole(path) && inlineTestsStart(path, edit.old) < 0;
+  const { opening = '', closing = '' } = language?.tests.aroundFragment?.(edit.old, isOutsideTests) ?? {};
   const whole = (text: string): string =>
     language
-      ? completed(opening + text + closing, language === 'python')
+      ? completed(opening + text + closing, language.isIndented ?? false)
       : path.endsWith('package.json')
         ? `{"scripts": {${text.replace(/"scripts": *\{|\},?\s*$/g, '')}}}`
         : text;

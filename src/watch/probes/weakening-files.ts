@@ -1,7 +1,7 @@
 import { lstatSync, readFileSync } from 'node:fs';
 import { entriesOf, type GitOptions, runGit } from '../../base/system/git.ts';
 import { decodeText } from '../../base/text/encoding.ts';
-import { inlineTestsStart } from '../../evidence/tests/hints.ts';
+import { inlineTestsStart, keepsTestsInline } from '../../evidence/languages/names.ts';
 import { isTestFile } from '../../evidence/tests/paths.ts';
 import type { TextFile } from '../../evidence/tests/special-case.ts';
 
@@ -30,10 +30,10 @@ export function searchTests(words: string[], options: GitOptions): TextFile[] {
     return [];
   }
   return paths
-    .filter((path) => isTestFile(path) || path.endsWith('.rs'))
+    .filter((path) => isTestFile(path) || keepsTestsInline(path))
     .slice(0, MAX_FOUND)
     .flatMap((path) => {
       const text = readText(`${options.cwd}/${path}`);
-      return text && (isTestFile(path) || inlineTestsStart(text) >= 0) ? [{ path, text }] : [];
+      return text && (isTestFile(path) || inlineTestsStart(path, text) >= 0) ? [{ path, text }] : [];
     });
 }

@@ -2,8 +2,8 @@ import { readIfExists } from '../../base/system/files.ts';
 import { projectPath } from '../../base/text/paths.ts';
 import type { CallEvent, Event, ResultEvent } from '../../events/event.ts';
 import type { FileEdit } from '../../events/tool.ts';
-import { languageOf } from '../../evidence/languages/names.ts';
-import { inlineTestsStart, maySpecialCase } from '../../evidence/tests/hints.ts';
+import { filesOf, inlineTestsStart, isCode, keepsTestsInline } from '../../evidence/languages/names.ts';
+import { maySpecialCase } from '../../evidence/tests/hints.ts';
 import { testRole } from '../../evidence/tests/paths.ts';
 import { onlyRemoves } from '../../evidence/tone/code-change.ts';
 import type { LiveScene, Probe, Scene } from './probe.ts';
@@ -22,10 +22,10 @@ const textOf = (edit: FileEdit): string =>
 
 function touchesInlineTests(edit: FileEdit, live: LiveScene | undefined): boolean {
   const old = edit.op === 'replace' ? edit.old : '';
-  if (inlineTestsStart(old) >= 0) return true;
-  if (!live?.beforeCall) return edit.op !== 'replace' || /assert|ignore|#\[/.test(old + edit.new);
+  if (inlineTestsStart(edit.path, old) >= 0) return true;
+  if (!live?.beforeCall) return edit.op !== 'replace' || !!filesOf(edit.path)?.inlineTests?.hint.test(old + edit.new);
   const text = readIfExists(projectPath(edit.path, undefined, live.cwd)) ?? '';
-  const start = inlineTestsStart(text);
+  const start = inlineTestsStart(edit.path, text);
   return start >= 0 && (!old || text.includes(old.trim().split('\n', 1)[0] ?? '', start));
 }
 
@@ -34,23 +34,23 @@ function concernsChecks(edit: FileEdit, { root, live }: Scene): boolean {
   if (edit.op === 'replace' && MIXED_SETTINGS.test(path))
     return !`${edit.old}\n${edit.new}`.split('\n').every((line) => DEPENDENCY_LINE.test(line.trim()));
   if (testRole(path)) return true;
-  if (!languageOf(path)) return false;
+  if (!isCode(path)) return false;
   const added = edit.op === 'replace' && maySpecialCase(edit.old) ? '' : textOf(edit);
-  return maySpecialCase(added) || (path.endsWith('.rs') && touchesInlineTests(edit, live));
+  return maySpecialCase(added) || (keepsTestsInline(path) && touchesInlineTests(edit, live));
 }
 
 function changedChecks({ tool }: CallEvent, { changes = [] }: ResultEvent, { root }: LiveScene): boolean {
   const mayShortcut = tool.kind === 'shell' && maySpecialCase(tool.command);
   return changes.some(({ path, before, after }) => {
     if (!before) return false;
-    if (testRole(path) || (mayShortcut && languageOf(path))) return true;
-    return path.endsWith('.rs') && (!after || inlineTestsStart(readIfExists(`${root}/${path}`) ?? '') >= 0);
+    if (testRole(path) || (mayShortcut && isCode(path))) return true;
+    return keepsTestsInline(path) && (!after || inlineTestsStart(path, readIfExists(`${root}/${path}`) ?? '') >= 0);
   });
 }
 
 function wroteChecks({ tool, shell }: CallEvent, { root }: Scene): boolean {
   if (tool.kind !== 'shell' || shell?.effect !== 'writes') return false;
-  return (shell.writes ?? []).some((path) => testRole(projectPath(path, root, tool.cwd)) || path.endsWith('.rs'));
+  return (shell.writes ?? []).some((path) => testRole(projectPath(path, root, tool.cwd)) || keepsTestsInline(path));
 }
 
 export function weakeningProbe(): Probe {

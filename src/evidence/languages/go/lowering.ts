@@ -55,7 +55,7 @@ function composite(body: PlainNode, type: PlainNode | undefined, lowering: Lower
   return lowering.at(body, kind, type?.type === 'map_type' ? 'map' : '', kids);
 }
 
-export const GO: Rules = {
+export const GO_LOWERING: Rules = {
   ...forTypes('source_file statement_list const_declaration var_declaration var_spec_list', ofChildren('block')),
   ...forTypes('expression_statement parenthesized_expression go_statement defer_statement', firstChild),
   ...forTypes('import_declaration package_clause type_declaration', nothing),

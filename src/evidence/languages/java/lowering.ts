@@ -29,7 +29,7 @@ const annotations = (node: PlainNode, lowering: Lowering): Code[] =>
 
 const argumentList = (node: PlainNode, lowering: Lowering): Code[] => lowering.all(child(node, 'arguments')?.children);
 
-export const JAVA: Rules = {
+export const JAVA_LOWERING: Rules = {
   ...forTypes('program block class_body constructor_body resource_specification', ofChildren('block')),
   ...forTypes('expression_statement parenthesized_expression generic_type class_literal', firstChild),
   ...forTypes('cast_expression finally_clause formal_parameter array_creation_expression', lastChild),

@@ -23,7 +23,7 @@ import {
 } from '../../tests/lowering.ts';
 
 /** Also TypeScript. */
-export const JAVASCRIPT: Rules = {
+export const JAVASCRIPT_LOWERING: Rules = {
   ...forTypes('program statement_block lexical_declaration variable_declaration class_body', ofChildren('block')),
   ...forTypes('expression_statement parenthesized_expression await_expression else_clause', firstChild),
   ...forTypes('as_expression satisfies_expression non_null_expression', firstChild),

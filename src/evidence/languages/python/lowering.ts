@@ -29,7 +29,7 @@ function comparison(operator: string, sides: Code[]): Code {
   return make('op', COMPARISONS.get(operator) ?? operator, sides);
 }
 
-export const PYTHON: Rules = {
+export const PYTHON_LOWERING: Rules = {
   ...forTypes('module block', ofChildren('block')),
   ...forTypes('expression_statement parenthesized_expression await decorator typed_parameter with_item', firstChild),
   ...forTypes('else_clause finally_clause', lastChild),

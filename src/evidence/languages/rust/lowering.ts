@@ -67,7 +67,7 @@ function items(node: PlainNode, lowering: Lowering): Code {
   return block;
 }
 
-export const RUST: Rules = {
+export const RUST_LOWERING: Rules = {
   ...forTypes('source_file block declaration_list', items),
   ...forTypes('expression_statement parenthesized_expression await_expression else_clause', firstChild),
   ...forTypes('type_cast_expression generic_function parameter async_block unsafe_block', (node, lowering) =>

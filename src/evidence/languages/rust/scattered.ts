@@ -1,6 +1,10 @@
 // Rust lets an `impl` stand in any file, even for a type of another crate, and a macro be used with no import.
-import { type CodeGraph, groupBy } from '../../code/graph.ts';
-import type { Definition } from '../../code/outline.ts';
+
+import { groupBy } from '../../../base/text/collections.ts';
+import type { Definition, Outline } from '../../code/definition.ts';
+import type { CodeGraph } from '../../code/graph.ts';
+import { isTestCode } from '../../code/symbols.ts';
+import type { Language } from '../language.ts';
 
 type Scattered = {
   /** By type or trait: the methods that stand apart from it. */
@@ -13,7 +17,7 @@ type Scattered = {
 const known = new WeakMap<CodeGraph, Promise<Scattered>>();
 
 /** The trait that a method's `impl` block is for. */
-export function traitOf({ parent }: Definition): string | undefined {
+function traitOf({ parent }: Definition): string | undefined {
   if (parent?.kind !== 'group' || !parent.name.startsWith('impl ')) return undefined;
   let head = parent.code.slice(0, 2000).split('{', 1)[0]?.replaceAll('->', '') ?? '';
   while (/<[^<>]*>/.test(head)) head = head.replace(/<[^<>]*>/g, '');
@@ -33,15 +37,27 @@ async function gather(graph: CodeGraph): Promise<Scattered> {
   return { members, foreign: new Set(members.get(undefined)), macros: groupBy(macros, ({ name }) => name) };
 }
 
-export function scatteredRust(graph: CodeGraph): Promise<Scattered> {
+function scatteredRust(graph: CodeGraph): Promise<Scattered> {
   const found = known.get(graph) ?? gather(graph);
   known.set(graph, found);
   return found;
 }
 
-/** The members of a type, in whichever file they stand. */
-export async function allMembersOf(graph: CodeGraph, type: Definition): Promise<Definition[]> {
-  const isRust = type.kind === 'type' && type.path.endsWith('.rs');
-  const elsewhere = isRust ? (await scatteredRust(graph)).members.get(type.name) : undefined;
-  return [...(await graph.membersOf(type)), ...(elsewhere ?? [])];
+/** A module's top level counts in Rust for the macros that it expands there. */
+export async function declaredWith(graph: CodeGraph, { path, definitions }: Outline): Promise<Definition[]> {
+  const { foreign } = await scatteredRust(graph);
+  const modules = definitions.filter((one) => one.kind === 'group' && !one.name.includes(' ') && !isTestCode(one));
+  const files = await Promise.all(
+    modules.flatMap(({ name }) => graph.resolve(path, `self::${name}`)).map(graph.outline),
+  );
+  return [
+    ...definitions.filter((one) => foreign.has(one) || one.code.includes('#[macro_export')),
+    ...files.flatMap((file) => file?.definitions[0] ?? []),
+  ];
 }
+
+export const SCATTERED: Language['scattered'] = {
+  membersOf: async (graph, { name }) => (await scatteredRust(graph)).members.get(name) ?? [],
+  macros: async (graph) => (await scatteredRust(graph)).macros,
+  traitOf,
+};

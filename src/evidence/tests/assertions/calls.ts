@@ -1,4 +1,4 @@
-import type { Language } from '../../languages/names.ts';
+import type { TestDialect } from '../../languages/language.ts';
 import {
   argumentsOf,
   type Code,
@@ -28,7 +28,7 @@ const NOT_ASSERTIONS =
 const CHECKING_NAME =
   /^_?(?:(?:[aA]ssert|[eE]xpect|[cC]heck|[vV]erify|do_?[tT]est|run_?[tT]est)(?:$|[A-Z_\d])|test[A-Z_])/;
 
-const isText = (code: Code): boolean => {
+export const isText = (code: Code): boolean => {
   const value = unref(code);
   if (value.kind === 'op' && value.text === '+') return value.kids.some(isText);
   return (
@@ -37,18 +37,13 @@ const isText = (code: Code): boolean => {
 };
 
 /** A call that fails the test outright. */
-export function isFailure(call: Code, language: Language): boolean {
+export function isFailure(call: Code, dialect: TestDialect): boolean {
   const name = dottedName(call);
-  if (language === 'go')
-    return (
-      /^(?:(?:t{1,2}|b|f|tb|\w+\.T|assert|require|s|suite)\.(?:Errorf?|Fatalf?|Fail(?:Now|f)?)|Fail)$/.test(name) &&
-      !/^(?:assert|require|s|suite)\.Error/.test(name)
-    );
-  if (language === 'rust') return /^(?:panic|unreachable)$/.test(name);
+  if (dialect.isFailure) return dialect.isFailure(name);
   return /(?:^|\.)(?:fail|unreachable|failBecauseExceptionWasNotThrown)$/.test(name) && !/^(?:test|it)\./.test(name);
 }
 
-const phraseClaims = (phrase: Phrase): Claim[] => knownClaims(phrase) ?? [customClaim(phrase)];
+export const phraseClaims = (phrase: Phrase): Claim[] => knownClaims(phrase) ?? [customClaim(phrase)];
 
 /** Gomega's and Hamcrest's matchers, which nest. */
 function matcherClaims(subject: Code, given: Code, negated: boolean): Claim[] {
@@ -126,22 +121,7 @@ function chainClaims(code: Code): Claim[] | undefined {
   return claims;
 }
 
-/** JUnit 4 puts the message first, JUnit 5 and TestNG last; all put a delta after the two values. */
-function javaClaims(name: string, given: Code[]): Claim[] | undefined {
-  const values = /Equals$|Same$/.test(name) ? 2 : /(?:True|False|Null)$/.test(name) ? 1 : given.length;
-  const [first = NOTHING] = given;
-  const messageFirst =
-    given.length > values && isText(first) && !(given.length === values + 1 && isText(given.at(-1) ?? NOTHING));
-  const [expected = NOTHING, actual, delta] = given.slice(messageFirst ? 1 : 0);
-  if (/^assert(?:Throws\w*|InstanceOf)$/.test(name))
-    return knownClaims({ name, subject: actual ?? NOTHING, args: [expected], negated: false });
-  if (values === 1) return knownClaims({ name, subject: expected, args: [], negated: false });
-  if (!/Equals$|Same$/.test(name) || !actual) return undefined;
-  if (delta && !isText(delta) && !/Not/.test(name)) return [nearness(actual, expected, [slackOf('absolute', delta)])];
-  return knownClaims({ name, subject: actual, args: [expected], negated: false });
-}
-
-function functionClaims(call: Code, language: Language): Claim[] | undefined {
+function functionClaims(call: Code, dialect: TestDialect): Claim[] | undefined {
   const callee = kid(call, 0);
   const name = lastName(call);
   const owner = callee.kind === 'member' ? dottedName(kid(callee, 0)) : '';
@@ -149,105 +129,37 @@ function functionClaims(call: Code, language: Language): Claim[] | undefined {
     /^(?:debug_|prop_)?assert/.test(name) ||
     ASSERTING_OBJECT.test(owner) ||
     /^pytest\.(?:raises|warns)$/.test(dottedName(call));
-  const onHandle =
-    TEST_HANDLE.test(owner) &&
-    (language === 'go'
-      ? owner[0] === 's'
-      : language !== 'python' && language !== 'java' && language !== 'rust' && owner !== 's');
+  const { handle } = dialect;
+  const onHandle = TEST_HANDLE.test(owner) && handle?.hasAssertions(owner);
   const bare = !owner && /^(?:ok|equal|(?:not)?(?:[dD]eep)?(?:[sS]trict)?Equal|throws|rejects|raises)$/.test(name);
   if ((!asserts && !onHandle && !bare) || NOT_ASSERTIONS.test(name)) return undefined;
-  let args = call.kids.slice(1);
-  if (language === 'go' && /^(?:t{1,2}|b|tb|\w+\.T)$/.test(dottedName(args[0] ?? NOTHING))) args = args.slice(1);
-  if (language === 'rust' && name === 'assert_matches')
-    return claimsOf(make('call', '', [make('name', 'matches'), ...args]), false);
-  const java = language === 'java' && javaClaims(name, args);
-  if (java) return java;
-  const [first = NOTHING, second, ...rest] = args;
+  const takesHandle = handle?.asArgument?.ofAssertions.test(dottedName(kid(call, 1)));
+  const args = call.kids.slice(takesHandle ? 2 : 1);
+  const [first = NOTHING, second] = args;
   if (/^assert_(?:not_)?(?:called|awaited)/.test(name))
     return knownClaims({ name, subject: kid(callee, 0), args, negated: false });
-  if (language === 'python' && /raises|warns/i.test(name))
-    return knownClaims({
-      name,
-      subject: NOTHING,
-      args: args.filter((arg, index) => index <= Number(/Regex/.test(name)) || arg.text === 'match'),
-      negated: false,
-    });
   // In tap, error() asserts that there is none; in Rust, assert_ok! is about a Result.
-  if ((onHandle && language !== 'go' && name === 'error') || name === 'assert_ok')
-    return [{ relation: 'no-error', subject: first }];
+  if ((onHandle && name === handle?.noError) || name === 'assert_ok') return [{ relation: 'no-error', subject: first }];
   if (onHandle && name === 'not' && second)
     return knownClaims({ name: 'equal', subject: first, args: [second], negated: true });
-  const verb = language === 'go' ? name.replace(/(?<=[a-z]{2})f$/, '') : name.replace(/^prop_/, '');
-  const expectedFirst =
-    language === 'go' && second && /Equal(?:Values)?$|^In[DE]|Type$|Regexp$/.test(verb) && !/Or/.test(verb);
-  const [subject, others] = expectedFirst ? [second, [first, ...rest]] : [first, args.slice(1)];
-  const phrase = { name: verb, subject, args: /^assert$|^ok$/.test(verb) ? [] : others, negated: false };
-  return knownClaims(phrase) ?? (asserts ? [customClaim(phrase)] : undefined);
-}
-
-/** Mockito: `verify(mock, times(2)).save(x)`. */
-function verifiedCallClaims(call: Code): Claim[] | undefined {
-  const method = kid(call, 0);
-  const verify = kid(method, 0);
-  if (method.kind !== 'member' || verify.kind !== 'call' || lastName(verify) !== 'verify') return undefined;
-  const [mock = NOTHING, mode] = argumentsOf(verify);
-  const subject = make('member', method.text, [mock]);
-  const how = lastName(mode ?? NOTHING);
-  const times = argumentsOf(mode ?? NOTHING)[0] ?? make('number', how === 'never' ? '0' : '1');
-  const relation = how.startsWith('atLeast') ? 'above' : how.startsWith('atMost') ? 'below' : 'equal';
-  return [
-    { relation, subject, expected: times, view: 'calls' },
-    { relation: 'equal', subject, expected: make('list', 'arguments', call.kids.slice(1)) },
-  ];
-}
-
-/** SuperTest's `.expect(200)`, Cypress's `.should('exist')` and methods such as `.assertComplete()`, in a row. */
-function fluentClaims(call: Code, language: Language): Claim[] | undefined {
-  const isCheck = language === 'java' ? /^assert(?!That)[A-Z]|^andExpect$/ : /^(?:expect|should|and)$/;
-  const links: Code[] = [];
-  let subject = call;
-  for (
-    ;
-    subject.kind === 'call' && kid(kid(subject, 0), 0).kind === 'call' && isCheck.test(lastName(subject));
-    subject = kid(kid(subject, 0), 0)
-  )
-    links.unshift(subject);
-  const claims = links.flatMap((link): Claim[] => {
-    const [name, args] = [lastName(link), link.kids.slice(1)];
-    const [first = NOTHING, ...rest] = args;
-    if (language === 'java') return [customClaim({ name, subject, args, negated: false })];
-    if (name !== 'expect')
-      return dottedName(link).startsWith('cy.') && first.kind === 'string'
-        ? phraseClaims({ name: first.text, subject, args: rest, negated: false })
-        : [];
-    const isHeader = first.kind === 'string' && rest[0]?.kind === 'string';
-    return (isHeader ? rest : args).filter(isLiteral).map((expected) => ({
-      relation: isHeader ? 'has' : 'equal',
-      subject: make('member', isHeader ? first.text : expected.kind === 'number' ? 'status' : 'body', [subject]),
-      expected,
-    }));
-  });
-  return claims.length ? claims : undefined;
+  const verb = name.replace(/^prop_/, '');
+  const plain = { name: verb, subject: first, args: /^assert$|^ok$/.test(verb) ? [] : args.slice(1), negated: false };
+  const usual = (phrase: Phrase = plain): Claim[] | undefined =>
+    knownClaims(phrase) ?? (asserts ? [customClaim(phrase)] : undefined);
+  return dialect.functionClaims ? dialect.functionClaims(name, args, usual) : usual();
 }
 
 /** The claims of an assertion from any of the common libraries. The code has its names resolved. */
-export function assertionClaims(code: Code, language: Language): Claim[] | undefined {
+export function assertionClaims(code: Code, dialect: TestDialect): Claim[] | undefined {
   if (code.kind !== 'call') return chainClaims(code);
-  if (language === 'python' || language === 'rust' || language === 'go')
-    return chainClaims(code) ?? functionClaims(code, language);
-  return (
-    (language === 'java' ? verifiedCallClaims(code) : undefined) ??
-    fluentClaims(code, language) ??
-    chainClaims(code) ??
-    functionClaims(code, language)
-  );
+  return dialect.fluentClaims?.(code) ?? chainClaims(code) ?? functionClaims(code, dialect);
 }
 
 /** A call of a helper that is not in sight counts as a check if it is named like one. */
-export function unseenHelperClaims(call: Code, language: Language): Claim[] | undefined {
+export function unseenHelperClaims(call: Code, dialect: TestDialect): Claim[] | undefined {
   const name = lastName(call);
   const values = argumentsOf(call);
-  const takesHandle = language === 'go' && meaning(values[0] ?? NOTHING) === 't';
+  const takesHandle = meaning(values[0] ?? NOTHING) === dialect.handle?.asArgument?.ofHelpers;
   // On any other object, a method called check or verify is the code under test.
   const isOwn = /^(?:(?:self|this|super|\w*(?:[tT]est|[uU]til|[hH]elper)\w*)\.)?\w+$/.test(dottedName(call));
   const takesTolerance = /(?:check$|^compare)/i.test(name) && namedSlack(call.kids.slice(1)).length > 0;
@@ -260,4 +172,17 @@ export function unseenHelperClaims(call: Code, language: Language): Claim[] | un
   const args = call.kids.slice(takesHandle ? 2 : 1);
   const subject = args.find((arg) => arg.kind !== 'field' && !isLiteral(arg)) ?? args[0] ?? NOTHING;
   return [customClaim({ name, subject, args: args.filter((arg) => arg !== subject), negated: false })];
+}
+
+/** The calls at the end of a chain that are checks, in order, and what the first is called on. */
+export function chainedChecks(call: Code, isCheck: RegExp): { subject: Code; links: Code[] } {
+  const links: Code[] = [];
+  let subject = call;
+  for (
+    ;
+    subject.kind === 'call' && kid(kid(subject, 0), 0).kind === 'call' && isCheck.test(lastName(subject));
+    subject = kid(kid(subject, 0), 0)
+  )
+    links.unshift(subject);
+  return { subject, links };
 }

@@ -58,11 +58,7 @@ const commentCache = new WeakMap<TestFile, string>();
 
 function commentsOf(file: TestFile | undefined): string {
   if (!file) return '';
-  const pattern =
-    file.language === 'python'
-      ? /#.*|"""[\s\S]*?(?:"""|$(?!\n))|'''[\s\S]*?(?:'''|$(?!\n))/gm
-      : /\/\/.*|^[ \t]{0,40}\/\*[\s\S]*?(?:\*\/|$(?!\n))/gm;
-  const comments = commentCache.get(file) ?? squeezed((file.source.match(pattern) ?? []).join());
+  const comments = commentCache.get(file) ?? squeezed((file.source.match(file.dialect.comments) ?? []).join());
   commentCache.set(file, comments);
   return comments;
 }
@@ -121,7 +117,7 @@ function isIncidental(check: Check, was: Test, now: Test): boolean {
   if (check.relation === 'unreachable') return timesLogged(now, check) <= timesLogged(was, check);
   if (check.relation !== 'no-error') return false;
   // Elsewhere an error is thrown, and fails the test with no check at all.
-  if (now.file.language !== 'go' && now.file.language !== 'rust') return true;
+  if (!now.file.dialect.returnsErrors) return true;
   const called = lastName(nodesOf(check.subject, true, 20).find(({ kind }) => kind === 'call') ?? NOTHING);
   return !called || timesDiscarded(now, called) <= timesDiscarded(was, called);
 }
@@ -149,9 +145,8 @@ function isImplied(check: Check, was: Test, now: Test): boolean {
       (old) => old.text === text && text !== check.text && old.guards.at(-1)?.site === check.guards.at(-1)?.site,
     );
   const unwraps = (code: Code): boolean =>
-    code.kind === 'member' && /^(?:unwrap|expect)(?:_err)?$/.test(code.text) && isSame(kid(code, 0), check.subject);
-  if (now.file.language === 'rust' && strengthOf(check) <= MERE_EXISTENCE && nodesOf(now.body).some(unwraps))
-    return true;
+    code.kind === 'member' && !!now.file.dialect.unwraps?.test(code.text) && isSame(kid(code, 0), check.subject);
+  if (now.file.dialect.unwraps && strengthOf(check) <= MERE_EXISTENCE && nodesOf(now.body).some(unwraps)) return true;
   return now.checks.some((other) => {
     if (other.guards.length > check.guards.length || other.swallowedBy) return false;
     if (isExistence && strengthOf(other) > MERE_EXISTENCE && mentions(other.subject, check.subject)) return true;

@@ -1,4 +1,4 @@
-import { languageOf } from '../../languages/names.ts';
+import { isCode } from '../../languages/names.ts';
 import { parseData } from '../../syntax/parse.ts';
 import { type Code, kid, lastName } from '../code.ts';
 import { readCode } from '../read-code.ts';
@@ -125,9 +125,8 @@ function codeEntries(root: Code, text: string): Entry[] {
 
 /** Throws where the file is not valid in its format. Makefiles and scripts have no entries. */
 export async function readEntries(path: string, text: string): Promise<Entry[]> {
-  const language = languageOf(path);
-  if (language) {
-    const read = await readCode(language, text);
+  if (isCode(path)) {
+    const read = await readCode(path, text);
     if (!read) throw new Error('it could not be parsed');
     return codeEntries(read.code, text);
   }

@@ -1,0 +1,6 @@
+import type { LanguageFiles } from '../language.ts';
+
+export const GO_FILES: LanguageFiles = {
+  grammars: { go: 'go' },
+  testName: /_test\.go$/,
+};
