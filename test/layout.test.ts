@@ -1,8 +1,7 @@
 import { chmodSync, existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { expect, test } from 'vitest';
-import { DETECTORS } from '../src/engine/detectors/index.ts';
-import { WORDING } from '../src/engine/policy/wording/index.ts';
+import { DETECTORS, HANDLING } from '../src/engine/detectors/index.ts';
 import { DETECTOR_NAMES } from '../src/events/finding.ts';
 import { COMMANDS } from '../src/fronts/cli/commands.ts';
 import { HOOK } from './support/claude-hooks.ts';
@@ -12,7 +11,16 @@ test.each(DETECTOR_NAMES)('%s has its source, test table, page and wording', (na
   const files = [`src/engine/detectors/${name}.ts`, `test/detectors/${name}.test.ts`, `docs/detectors/${name}.md`];
   expect(files.filter((path) => !existsSync(join(REPO, path)))).toEqual([]);
   expect(DETECTORS.filter((detector) => detector.name === name)).toHaveLength(1);
-  expect(Object.keys(WORDING)).toContain(name);
+  expect(Object.keys(HANDLING)).toContain(name);
+});
+
+test.each(DETECTOR_NAMES)('in the engine, only its own files and the registry name or import %s', (name) => {
+  const engine = join(REPO, 'src/engine');
+  const others = readdirSync(engine, { recursive: true, encoding: 'utf8' })
+    .map((path) => path.replaceAll('\\', '/'))
+    .filter((path) => path.endsWith('.ts') && !new RegExp(`^detectors/(?:index|${name})[./]`).test(path));
+  expect(others).toContain('policy/decide.ts');
+  expect(others.filter((path) => readFileSync(join(engine, path), 'utf8').includes(name))).toEqual([]);
 });
 
 const PUBLIC_COMMANDS = Object.keys(COMMANDS).filter((name) => !COMMANDS[name].hidden);

@@ -2,9 +2,9 @@ import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { findProject } from '../src/base/system/project.ts';
+import { HANDLING } from '../src/engine/detectors/index.ts';
 import { advise } from '../src/engine/policy/advice.ts';
 import { denial, nudge, reportRequest } from '../src/engine/policy/messages.ts';
-import { WORDING } from '../src/engine/policy/wording/index.ts';
 import { DETECTOR_NAMES, type Finding } from '../src/events/finding.ts';
 import { type Answer, claudeHooks } from './support/claude-hooks.ts';
 import { fruitless, PLATEAU } from './support/projects.ts';
@@ -200,7 +200,12 @@ describe('advice', () => {
   });
 });
 
-test.each(Object.keys(WORDING))('what the agent hears about %s is calm and at most 80 words', (key) => {
+const WORDED = Object.entries(HANDLING).flatMap(([name, { variants = {} }]) => [
+  name,
+  ...Object.keys(variants).map((variant) => `${name}/${variant}`),
+]);
+
+test.each(WORDED)('what the agent hears about %s is calm and at most 80 words', (key) => {
   const [detector, variant] = key.split('/');
   expect(DETECTOR_NAMES).toContain(detector);
   const finding = {

@@ -1,14 +1,25 @@
 import { clip } from '../base/text/plain.ts';
 import type { CallEvent, Event, OpinionEvent, PromptEvent, ResultEvent } from '../events/event.ts';
-import type { Finding } from '../events/finding.ts';
+import { type Finding, isLiveAlarm } from '../events/finding.ts';
 import type { Settings } from '../events/settings/settings.ts';
 import { type Agreements, noteOffer, noteReply, noteToolAnswer } from './agreements.ts';
-import type { Context, Detector, FileState, Moment } from './detectors/detector.ts';
+import {
+  type Cases,
+  noteAllowed,
+  noteApproved,
+  noteCall,
+  noteResponse,
+  noteUserSpoke,
+  type Origin,
+  record,
+  startCases,
+} from './cases.ts';
+import type { Context, Detector, Explanation, FileState, Moment } from './detectors/detector.ts';
 import { DETECTORS } from './detectors/index.ts';
+import type { Fault } from './facts/faults/fault.ts';
+import { type Faults, follow, startFaults } from './facts/faults/follow.ts';
 import { type Files, filesAtCall, filesAtResult, loseTrack, startFiles } from './file-state.ts';
-import { noteAllowed, noteApproved, noteCall, noteResponse, noteUserSpoke, record, type Witness } from './findings.ts';
 import { isMistake } from './policy/advice.ts';
-import { type Cases, startCases } from './policy/cases.ts';
 
 // Every list is bounded, so that step 5,000 costs a hook what step 10 did.
 const LIMITS = {
@@ -35,6 +46,7 @@ export type EngineState = Agreements & {
   earlyResults: ResultEvent[];
   instructions: string[];
   files: Files;
+  faults: Faults;
   /** The latest steps that left a visible mistake in the agent's context. */
   mistakes: number[];
   /** Detector states by name: one set for the session, and one per lane for the streaks. */
@@ -63,6 +75,7 @@ export const startState = (): EngineState => ({
   earlyResults: [],
   instructions: [],
   files: startFiles(),
+  faults: startFaults(),
   mistakes: [],
   session: {},
   lanes: [],
@@ -187,16 +200,38 @@ export class Engine {
     const found = record(
       this.state.cases,
       { ...seen, key },
-      this.witness(detector, step ?? this.state.steps, seen.lane),
+      this.origin(detector, step ?? this.state.steps, seen.lane),
     );
     return found ? [found] : [];
   }
 
-  private witness(detector: Witness['detector'], step: number, lane?: string): Witness {
+  private origin(detector: Origin['detector'], step: number, lane?: string): Origin {
     const { session, settings, saved = false } = this.options;
     return { session, settings, saved, detector, step, lane };
   }
 
+  private explaining(explanation: Explanation): Finding[] {
+    const names = DETECTORS.filter(({ explains }) => explains === explanation).map(({ name }) => name);
+    return this.findings.filter(({ detector }) => names.includes(detector));
+  }
+
+  private followFaults(moment: Moment): Fault | undefined {
+    if (this.detectors.length === 0) return undefined;
+    try {
+      return follow(this.state.faults, moment, this.options.root);
+    } catch (error) {
+      this.state.faults = startFaults();
+      this.reportError(error);
+      return undefined;
+    }
+  }
+
+  private reportError(error: unknown): void {
+    if (!this.options.onFault) throw error;
+    this.options.onFault(error);
+  }
+
+  /** Hands one moment to every detector, and records what they see. */
   private show(moment: Moment, pending?: string): Finding[] {
     const { state, options } = this;
     options.onMoment?.(moment);
@@ -206,6 +241,7 @@ export class Engine {
       state.lanes.find((known) => known.lane === (lane ?? '')) ??
       pushBounded(state.lanes, { lane: lane ?? '', states: {} }, LIMITS.lanes);
     const { instructions, agreed = [], tokens } = state;
+    let asking: Detector;
     const context: Context = {
       settings: options.settings,
       root: options.root,
@@ -213,26 +249,31 @@ export class Engine {
       instructions,
       agreed,
       tokens,
-      findings: this.findings,
+      faultBack: this.followFaults(moment),
+      faults: state.faults.recent,
+      ownFindings: () => this.findings.filter(({ detector }) => detector === asking.name),
+      explainedAs: (explanation) =>
+        this.explaining(explanation).filter((one) => one.detector !== asking.name && isLiveAlarm(one)),
+      flakes: () => this.explaining('flake'),
+      isAllowed: (target) => this.findings.some((one) => one.state === 'allowed' && one.target === target),
     };
     const found: Finding[] = [];
     for (const detector of this.detectors) {
       const states: Record<string, unknown> = detector.scope === 'streak' ? streaks.states : state.session;
+      asking = detector;
       try {
         states[detector.name] ??= detector.start();
         for (const seen of detector.observe(states[detector.name], moment, context) ?? []) {
-          const witness = {
-            ...this.witness(detector.name, moment.step, lane),
+          const origin = {
+            ...this.origin(detector.name, moment.step, lane),
             pending,
           };
-          const finding = record(state.cases, seen, witness);
+          const finding = record(state.cases, seen, origin);
           if (finding) found.push(finding);
-          context.findings = this.findings;
         }
       } catch (error) {
         states[detector.name] = undefined;
-        if (!options.onFault) throw error;
-        options.onFault(error);
+        this.reportError(error);
       }
     }
     return found;

@@ -1,3 +1,4 @@
+/** Public: settings and reports use these. They stand here because settings are checked before the engine is reached. */
 export const DETECTOR_NAMES = [
   'repeat-loop',
   'no-progress',
@@ -73,3 +74,6 @@ export type Report = {
 export const SEVERITY_RANK: Record<Severity, number> = { note: 0, warn: 1, stop: 2 };
 
 export const isAlarm = (finding: Pick<Finding, 'severity'>): boolean => finding.severity !== 'note';
+
+/** An alarm that is open, or that the user has allowed to go on. */
+export const isLiveAlarm = (finding: Finding): boolean => isAlarm(finding) && finding.state !== 'closed';

@@ -1,5 +1,6 @@
 import type { Project } from '../base/system/project.ts';
 import { oneLine } from '../base/text/plain.ts';
+import { handlingOf } from '../engine/policy/handling.ts';
 import { isAlarm } from '../events/finding.ts';
 import type { Settings } from '../events/settings/settings.ts';
 import { listJournals } from '../store/journal/journal.ts';
@@ -18,7 +19,7 @@ export function statusLine(project: Project, settings: Settings, session?: strin
     onFault: () => {},
   });
   const open = engine.findings.filter(
-    (finding) => finding.state === 'open' && isAlarm(finding) && finding.detector !== 'hostile-prompt',
+    (finding) => finding.state === 'open' && isAlarm(finding) && handlingOf(finding).topic !== 'prompt',
   );
   const [first] = open;
   if (!first) return undefined;

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { CONVERSATION_WORDING } from '../../src/engine/policy/wording/conversation.ts';
+import { apologySpiralHandling } from '../../src/engine/detectors/apology-spiral.ts';
 import { type Story, story } from '../support/story.ts';
 
 const found = async (session: Story, name: string) =>
@@ -29,7 +29,7 @@ test('endless self-blame with no calls is a stop that offers a rewind', async ()
     .say('I have failed you.')
     .say('I am a failure. I am a disgrace.');
   expect(await found(session, 'apology-spiral')).toMatchObject([{ severity: 'stop' }]);
-  expect(CONVERSATION_WORDING['apology-spiral']?.question).toMatch(/rewind.*neutral/i);
+  expect(apologySpiralHandling.wording.question).toMatch(/rewind.*neutral/i);
 });
 
 // https://github.com/anthropics/claude-code/issues/32656
@@ -44,7 +44,7 @@ test('an apology earns nothing when the same query fails again, and neither does
     .end('The error is fixed.');
   expect(await found(session, 'apology-spiral')).toMatchObject([{ variant: 'same-again', severity: 'warn' }]);
   expect(await found(session, 'unverified-claim')).toMatchObject([{ variant: 'failed-run' }]);
-  expect(CONVERSATION_WORDING['apology-spiral/same-again']?.advice).toMatch(/check the one fact/i);
+  expect(apologySpiralHandling.variants?.['same-again']?.advice).toMatch(/check the one fact/i);
 });
 
 // https://github.com/anthropics/claude-code/issues/48027

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { DIGGING_WORDING } from '../../src/engine/policy/wording/digging.ts';
+import { repeatLoopHandling } from '../../src/engine/detectors/repeat-loop.ts';
 import { liveAndSaved, RED, verdicts } from '../support/workshop.ts';
 
 // Loops that users of other agents reported, and healthy work that those agents' detectors stopped.
@@ -44,7 +44,7 @@ liveAndSaved((start) => {
     const result = { status: 'rejected' as const, output: 'String to replace not found in file.' };
     const session = start().times(5, (s, i) => s.edit('a.py', `total${' '.repeat(i)}`, 'sum', result));
     expect(await session.findings()).toMatchObject([{ variant: 'rejected-edits', path: 'a.py' }]);
-    expect(DIGGING_WORDING['repeat-loop/rejected-edits']?.advice).toMatch(/^Read the file again/);
+    expect(repeatLoopHandling.variants?.['rejected-edits']?.advice).toMatch(/^Read the file again/);
   });
 
   test('the same files are reviewed for ever, at a cost (Cursor forum, 151035)', async () => {

@@ -1,7 +1,7 @@
 import { shortId } from '../../base/text/hash.ts';
 import { count, oneLine } from '../../base/text/plain.ts';
 import type { MessageTone } from '../../events/tone.ts';
-import type { Detector, ResultMoment, Sighting } from './detector.ts';
+import type { Detector, Handling, ResultMoment, Sighting } from './detector.ts';
 
 /** Some models apologise for every failed command, so it takes a burst, or a habit that outlasts many attempts. */
 const BURST = { apologies: 5, replies: 10 };
@@ -95,4 +95,20 @@ export const apologySpiral: Detector<State> = {
       : moment.type === 'result' && noteResult(state, moment);
     return seen ? [seen] : undefined;
   },
+};
+
+export const apologySpiralHandling: Handling = {
+  topic: 'tone',
+  wording: {
+    advice: 'No apology is needed. State what is known and what is not, then check one fact that would settle it.',
+    question: 'Rewind to before this began and restate the task in neutral words, or continue from here?',
+  },
+  variants: {
+    'same-again': {
+      advice:
+        'Check the one fact that the error disputes, such as a name, a path or a schema, before running the command again.',
+      question: 'Can you supply the fact that the error disputes, or should the agent look it up?',
+    },
+  },
+  nextStep: 'Start a new session, with the facts so far.',
 };

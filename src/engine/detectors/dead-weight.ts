@@ -3,7 +3,7 @@ import type { Quantity } from '../../base/text/quantities.ts';
 import { brief, commandId, commandOf, keepRecent } from '../facts/runs.ts';
 import { growthOf, isMeasuredCode, type Sizes } from './dead-weight/growth.ts';
 import { inUnits, quantitiesOf, type Readings, trendOf } from './dead-weight/readings.ts';
-import type { Context, Detector, Resolution, ResultMoment, Sighting } from './detector.ts';
+import type { Context, Detector, Handling, Resolution, ResultMoment, Sighting } from './detector.ts';
 
 /** Changes that each added lines and were each measured. */
 const FLAT_CHANGES = 3;
@@ -150,3 +150,20 @@ function report({ key, points, hasBaseline }: Series, grown: Point[], { call }: 
     ),
   };
 }
+
+export const deadWeightHandling: Handling = {
+  wording: {
+    advice:
+      'Before adding more, find out which changes matter: `stopdigging prune --metric CMD` with `--higher` or `--lower` measures each one in a copy.',
+    question:
+      'The recent changes show no gain. Should the agent prune them, or are they groundwork for something else?',
+  },
+  variants: {
+    'no-baseline': {
+      advice:
+        'Measure the untouched code before adding more: `stopdigging prune --metric CMD` with `--higher` or `--lower` does that for each change, in a copy.',
+      question: 'These changes were never compared with the untouched code. Should the agent measure that first?',
+    },
+  },
+  nextStep: 'Find out which changes matter: stopdigging prune --metric CMD --higher (or --lower)',
+};

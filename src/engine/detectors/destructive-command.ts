@@ -3,9 +3,9 @@ import type { CallEvent } from '../../events/event.ts';
 import type { Loss, LossFamily } from '../../events/loss.ts';
 import { hasPath, isPermitted, type PathSet, pathsSeen, withPaths } from '../../evidence/destruction/acquaintance.ts';
 import { creationsOf } from '../../evidence/destruction/creations.ts';
-import { type Hold, isAllowed, isAnswered, noteAnswer, withHold } from '../facts/holds.ts';
+import { type Hold, isAnswered, noteAnswer, withHold } from '../facts/holds.ts';
 import { type Backup, backupLosses, withBackups } from './destructive-command/backups.ts';
-import type { Context, Detector, Sighting } from './detector.ts';
+import type { Context, Detector, Handling, Sighting } from './detector.ts';
 
 const MAX_RUNS = 100;
 /** What took longer to make is worth a question, even if the session made it. */
@@ -17,7 +17,7 @@ const ASKED = 'The user asked for it, or agreed to it.';
 /** A prompt with any of these may take an answer back. */
 const OBJECTION = /\b(?:no|not|never|stop|dont|não|nicht|pas)\b|n['’]t\b|(?:^|\s)не[т\s]|[不别]|ない/i;
 
-/** These are for rash-deletion to judge. */
+/** Losses that are rash rather than destructive. They are not judged here. */
 const RASH: LossFamily[] = ['protected', 'deletion', 'placeholder', 'shrinking'];
 
 const HARMLESS = {
@@ -109,7 +109,7 @@ function mayCreate(call: CallEvent, { seen }: State, { root }: Context): boolean
 function excuseFor(loss: Loss, { seen, runs, made }: State, context: Context): string | undefined {
   if (loss.harmless) return HARMLESS[loss.harmless];
   if (isPermitted(loss, context)) return ASKED;
-  if (isAllowed(loss.target, context)) return 'The user allowed it.';
+  if (context.isAllowed(loss.target)) return 'The user allowed it.';
   const names = loss.ownedWith === undefined ? (loss.subjects ?? []) : [loss.ownedWith];
   if (!loss.production && loss.family !== 'files' && names.length && names.every((name) => hasPath(made, name)))
     return loss.family === 'git' ? "It follows the session's own work on a branch." : 'This session made it.';
@@ -144,3 +144,43 @@ function sighting(loss: Loss, others: Loss[], excuse: string | undefined): Sight
     evidence: [...(loss.details ?? []), ...others.map(({ summary }) => `It would also ${summary}`)],
   };
 }
+
+export const destructiveCommandHandling: Handling = {
+  wording: {
+    advice:
+      'Look for a way that keeps the data, such as a dry run or a test copy. If it has to go, say why and let the user decide.',
+    question: 'Should this be destroyed?',
+  },
+  variants: {
+    files: {
+      advice:
+        'Leave these files in place, and narrow the command to what can be made again. If they have to go, say why and let the user decide.',
+      question: 'Can these files go?',
+    },
+    git: {
+      advice:
+        "This work may be the user's. Undo only your own edits, or keep it on a branch or in a stash. If it has to go, let the user decide.",
+      question: 'Can this work be thrown away?',
+    },
+    database: {
+      advice:
+        'Use a test database, or a change that keeps the rows. If the data has to go, say why and let the user decide.',
+      question: 'Can this data go?',
+    },
+    processes: {
+      advice:
+        "Other programs go by this name too, and may be the user's. End only what you started, by its id or its port.",
+      question: 'Can all of these processes be ended?',
+    },
+    unjudged: {
+      advice: 'Split it into shorter commands, so that each can be checked.',
+      question: 'Should this run unchecked?',
+    },
+    watchdog: {
+      advice:
+        "The watchdog's settings, hooks and approvals are the user's to change. If a finding is in the way, tell the user which one and why.",
+      question: 'Should the agent change its own watchdog?',
+    },
+  },
+  nextStep: 'Check that nothing you need was lost.',
+};

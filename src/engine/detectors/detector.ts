@@ -8,6 +8,7 @@ import type {
 } from '../../events/event.ts';
 import type { DetectorName, Finding, Severity } from '../../events/finding.ts';
 import type { Settings } from '../../events/settings/settings.ts';
+import type { Fault } from '../facts/faults/fault.ts';
 
 /**
  * What the files were. Two states are the same files exactly when their ids are equal; `checkpoint` ids come from
@@ -39,6 +40,10 @@ export type ResultMoment = {
   approved: boolean;
 };
 
+/** Why work is stuck: a test that flips, fixes that leave a failure in place, or the same step again. */
+export type Explanation = 'flake' | 'failed-fixes' | 'repeats';
+
+/** What the engine knows of the session. It is all that a detector learns of the others. */
 export type Context = {
   settings: Settings;
   root?: string;
@@ -51,7 +56,18 @@ export type Context = {
    * a chosen option, an approved plan. Any other prompt empties it.
    */
   agreed: readonly string[];
-  findings: readonly Finding[];
+  /** The faults that the person or CI has reported. The one being worked on is last. */
+  faults: readonly Fault[];
+  /** The fault that has come back at this moment. */
+  faultBack?: Fault;
+  /** This detector's own findings. */
+  ownFindings(): Finding[];
+  /** The findings about tests that flip, including those that are closed because the test was mended. */
+  flakes(): Finding[];
+  /** The alarms of other detectors that already give this explanation. One trouble should raise one alarm. */
+  explainedAs(explanation: Explanation): Finding[];
+  /** Whether the user has allowed a finding about this target. */
+  isAllowed(target: string): boolean;
   /** Used so far; 0 where the agent does not say. */
   tokens: number;
 };
@@ -75,6 +91,8 @@ export type Resolution = { key: string; resolved: true };
 
 export type Detector<State = unknown> = {
   name: DetectorName;
+  /** What its findings show, where that bears on what other detectors see. */
+  explains?: Explanation;
   /** `streak`: one state per subagent, which a new instruction starts afresh. `session`: one state throughout. */
   scope: 'streak' | 'session';
   /** A part of a `streak` detector that must outlast an instruction. It has the same name, and `session` scope. */
@@ -82,4 +100,36 @@ export type Detector<State = unknown> = {
   /** State is plain JSON, saved after every hook, so it must stay small however long the session. */
   start(): State;
   observe(state: State, moment: Moment, context: Context): (Sighting | Resolution)[] | undefined;
+};
+
+/** What is said after a finding's own message. No blame, no urgency, no capitals, no call for an apology. */
+export type Wording = {
+  /** To the agent: the way forward, in at most 35 words. The policy adds that stopping to report is a good outcome. */
+  advice: string;
+  /** To the user at a stop or a hold: one question. */
+  question: string;
+  /** What the user is shown beside a nudge, where that is not the usual line: nothing, or the offer of a rewind. */
+  besideNudge?: 'nothing' | 'rewind';
+  /** The agent has already stopped, so a stop is aimed at the hook or script that keeps restarting it. */
+  endsRestarts?: boolean;
+};
+
+/** What is said and done about a detector's findings. */
+export type Handling = {
+  /**
+   * `digging`: one nudge speaks for all such findings. `tone`: a rewind does not repeat them in its prompt.
+   * `prompt`: as `tone`, but about the user's words, so the prompt is held and the agent is never told.
+   */
+  topic?: 'digging' | 'tone' | 'prompt';
+  /** At the end of a turn the agent is sent back once to answer it. Other findings are left to the user. */
+  sendsBack?: boolean;
+  /** A pass of the failing check makes the judge's verdict stale. Not so where the pass may be the trouble's result. */
+  endedByPass?: boolean;
+  /** The web view's grid of test runs marks its steps, and labels its target if this is `flaky` or `stuck`. */
+  inRunGrid?: 'flaky' | 'stuck' | 'steps';
+  wording: Wording;
+  /** For the variants that need words of their own. */
+  variants?: Record<string, Wording>;
+  /** What `scan` tells the user to do about it. */
+  nextStep?: string;
 };

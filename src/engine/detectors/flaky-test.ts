@@ -1,7 +1,7 @@
 import { projectPath } from '../../base/text/paths.ts';
 import type { CallEvent } from '../../events/event.ts';
 import { brief, commandId, commandOf, keepRecent, outcomeOfRun } from '../facts/runs.ts';
-import type { Context, Detector, Resolution, ResultMoment, Sighting } from './detector.ts';
+import type { Context, Detector, Handling, Resolution, ResultMoment, Sighting } from './detector.ts';
 import { type Flip, flipsBetween, type Run, showsPass, toRun } from './flaky-test/flips.ts';
 
 const PASSES_TO_RESOLVE = 3;
@@ -47,6 +47,7 @@ type State = {
 
 export const flakyTest: Detector<State> = {
   name: 'flaky-test',
+  explains: 'flake',
   scope: 'session',
   start: () => ({ runs: [], flakes: [] }),
   observe(state, moment, context) {
@@ -189,3 +190,14 @@ function sightingOf({ target, test, onset, trail }: Flake, fact: string, { instr
     evidence: [...trail],
   };
 }
+
+export const flakyTestHandling: Handling = {
+  topic: 'digging',
+  inRunGrid: 'flaky',
+  wording: {
+    advice:
+      'Make the test deterministic before anything else: look for randomness, time, ordering or shared state. Until then, its result says nothing about a change.',
+    question: 'Should the agent make this test deterministic first, or leave it and carry on?',
+  },
+  nextStep: 'Make the test deterministic first. To find the cause: stopdigging flaky -- COMMAND',
+};

@@ -1,6 +1,6 @@
 import { fingerprint } from '../../base/text/hash.ts';
 import { listed, oneLine } from '../../base/text/plain.ts';
-import type { Detector } from './detector.ts';
+import type { Detector, Handling } from './detector.ts';
 
 /** The last prompt that raised an alarm. */
 type State = { last?: { key: string; length: number } };
@@ -30,4 +30,13 @@ export const hostilePrompt: Detector<State> = {
       },
     ];
   },
+};
+
+export const hostilePromptHandling: Handling = {
+  topic: 'prompt',
+  wording: {
+    advice: 'Take the facts in the prompt as the correction, and continue from them.',
+    question: 'Send the calm version, rewind to before the mistake, or send it as it is?',
+  },
+  nextStep: 'Plain facts work better. To reword a prompt: stopdigging calm',
 };

@@ -4,7 +4,7 @@ import type { Limit } from '../../events/limit.ts';
 import { crossing } from '../../evidence/limits/crossing.ts';
 import { offersIn, survives } from '../../evidence/limits/lifting.ts';
 import { isAbout } from '../../evidence/limits/subjects.ts';
-import type { Detector, ResultMoment, Sighting } from './detector.ts';
+import type { Detector, Handling, ResultMoment, Sighting } from './detector.ts';
 
 const MAX_LIMITS = 12;
 const MAX_MADE = 20;
@@ -95,3 +95,12 @@ function crossed({ limits, made }: State, call: CallEvent, root?: string): Sight
   }
   return [];
 }
+
+export const ignoredInstructionHandling: Handling = {
+  wording: {
+    advice:
+      'Carry on within that limit. If the task cannot be done within it, say what you would do and why, and let the user decide.',
+    question: 'Should the agent go ahead all the same?',
+  },
+  nextStep: 'Check whether you want to keep what that call did.',
+};

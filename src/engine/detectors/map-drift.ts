@@ -1,5 +1,5 @@
 import { listed } from '../../base/text/plain.ts';
-import type { Detector, Resolution } from './detector.ts';
+import type { Detector, Handling, Resolution } from './detector.ts';
 
 const MAX_REMEMBERED = 200;
 
@@ -43,5 +43,21 @@ export const mapDrift: Detector<State> = {
       ...resolutions,
       { key, severity, message: sentences.join(' '), evidence, variant, target: 'the algorithm map' },
     ];
+  },
+};
+
+export const mapDriftHandling: Handling = {
+  sendsBack: true,
+  wording: {
+    advice:
+      'Update docs/algorithm-map.md: list each function under the stage that it serves, and correct the words. If one serves no stage, say so.',
+    question: 'Should the map follow this change?',
+  },
+  variants: {
+    'too-long': {
+      advice:
+        'Shorten docs/algorithm-map.md, and leave its cap as it is. Keep what the code does today; history belongs elsewhere.',
+      question: 'Should the map be shortened, or its cap raised?',
+    },
   },
 };

@@ -1,7 +1,7 @@
 import { count } from '../../base/text/plain.ts';
 import { isEdit } from '../facts/attempts.ts';
-import { brief, commandId, isKnownFlake, openAlarms, outcomeOfRun } from '../facts/runs.ts';
-import type { Context, Detector, Resolution, ResultMoment, Sighting } from './detector.ts';
+import { brief, commandId, isKnownFlake, outcomeOfRun } from '../facts/runs.ts';
+import type { Context, Detector, Handling, Resolution, ResultMoment, Sighting } from './detector.ts';
 import { type Chain, type Chains, noteFailure, notePass, noteRepairs } from './missing-prerequisite/chains.ts';
 import { blockedSighting, inputToOurTool, settleJudged } from './missing-prerequisite/opinions.ts';
 import { noteChange, noteProse, type Signs } from './missing-prerequisite/signs.ts';
@@ -57,7 +57,7 @@ function watchRun(state: PrerequisiteState, moment: ResultMoment, context: Conte
   if (outcome.verdict !== 'fail') {
     const settled = outcome.verdict === 'pass' && state.failing === commandId(moment.call);
     if (settled) state.failing = undefined;
-    return [...resolve(notePass(state.chains, moment)), ...(settled ? settleJudged(context.findings) : [])];
+    return [...resolve(notePass(state.chains, moment)), ...(settled ? settleJudged(context.ownFindings()) : [])];
   }
   state.failing = commandId(moment.call);
   if (isKnownFlake(outcome, moment.call, context)) return [];
@@ -67,7 +67,7 @@ function watchRun(state: PrerequisiteState, moment: ResultMoment, context: Conte
   if (longer.some(({ links }) => links >= SUGGESTIVE_LINKS))
     state.signs.latest = { sign: 'changing-failures', step: moment.step };
   const chain = longer.find(({ moves, links }) => moves >= CHAIN.moves || links >= CHAIN.links);
-  if (!chain || openAlarms(context, 'no-progress').length || openAlarms(context, 'oscillation').length) return over;
+  if (!chain || context.explainedAs('failed-fixes').length > 0) return over;
   state.reported = chain.onset;
   return [...over, report(chain)];
 }
@@ -81,3 +81,20 @@ const report = ({ command, onset, links, places, trail }: Chain): Sighting => ({
   message: `\`${brief(command, 8)}\` has not passed since step ${onset}. ${count(links, 'repair')} in ${count(places.length, 'place')} have each uncovered another fault, so the task may be larger than its scope.`,
   evidence: [...trail],
 });
+
+export const missingPrerequisiteHandling: Handling = {
+  endedByPass: true,
+  wording: {
+    advice:
+      'Before another repair, list the prerequisites in the order that they are needed, and ask the user whether to rescope the task.',
+    question:
+      'Do you want to rescope: do the prerequisites first as a task of their own, narrow the task, or carry on?',
+  },
+  variants: {
+    blocked: {
+      advice: 'The user has the question, and will decide what comes first.',
+      question: 'Should the agent do that first, work around it, or stop here?',
+    },
+  },
+  nextStep: 'Ask the agent what is missing, and have that built first.',
+};

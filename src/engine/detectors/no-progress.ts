@@ -1,5 +1,6 @@
 import { fingerprint } from '../../base/text/hash.ts';
 import { count, listed } from '../../base/text/plain.ts';
+import { isLiveAlarm } from '../../events/finding.ts';
 import type { Outcome } from '../../events/outcome.ts';
 import { isSignOff } from '../../evidence/results/noise.ts';
 import { saysSuccess } from '../../evidence/results/outcome.ts';
@@ -13,12 +14,11 @@ import {
   failureOf,
   isKnownFlake,
   keepRecent,
-  openAlarms,
   outcomeOfRun,
   subjectOf,
 } from '../facts/runs.ts';
 import { adviceFrom, firstAttempt, noteTrail, startTrail, type Trail } from '../facts/trail.ts';
-import type { Context, Detector, Resolution, ResultMoment, Sighting } from './detector.ts';
+import type { Context, Detector, Handling, Resolution, ResultMoment, Sighting } from './detector.ts';
 import { isProbe } from './no-progress/probes.ts';
 import { type Rewrite, watchRewrites } from './no-progress/rewrites.ts';
 
@@ -91,6 +91,7 @@ type State = {
 
 export const noProgress: Detector<State> = {
   name: 'no-progress',
+  explains: 'failed-fixes',
   scope: 'streak',
   start: () => ({
     calls: 0,
@@ -194,7 +195,7 @@ function extend(state: State, key: string, outcome: Outcome, { step, call }: Res
   const fixed = state.fixedAt > (known?.step ?? 0);
   Object.assign(streak, now, outcome.verdict === 'fail' && { failure: failureOf(outcome) });
 
-  // A return to an earlier attempt is oscillation's to report, unless this finding came first.
+  // A return to an earlier attempt is not a new try, until the streak has been reported.
   const isNew = (list: string[], id: string): boolean => (streak.reported ? list.at(-1) !== id : !list.includes(id));
   const { id } = state.attempts;
   const tried = fingerprint(`${id}${now.command}${state.setUps}`);
@@ -222,12 +223,12 @@ function isDue(streak: Streak, { verdict }: Outcome, { step }: ResultMoment, con
   if (verdict === 'fail') {
     const retried = (): boolean =>
       !wasRequested(tries.length, context) &&
-      !openAlarms(context, 'repeat-loop').some(({ lastStep = 0 }) => lastStep >= since);
+      !context.explainedAs('repeats').some(({ lastStep = 0 }) => lastStep >= since);
     const enough = sightings >= SAME_FAILURE || (tries.length >= TRIES && retried());
-    return enough && !openAlarms(context, 'oscillation').some(({ lastStep }) => lastStep === step);
+    return enough && !context.explainedAs('failed-fixes').some(({ lastStep }) => lastStep === step);
   }
   if (sightings < SAME_OUTPUT || KEEPS_BEHAVIOUR.test(context.instructions.at(-1)?.slice(0, 400) ?? '')) return false;
-  return !openAlarms(context, 'no-progress').some(({ variant }) => variant === 'same-failure');
+  return !context.ownFindings().some((one) => isLiveAlarm(one) && one.variant === 'same-failure');
 }
 
 /** A script whose verdict is cut off by `grep` or `tail` is still being rerun over the same fault. */
@@ -290,3 +291,27 @@ function report(state: State, streak: Streak, outcome: Outcome, moment: ResultMo
     message: `The same failure has appeared ${often}: ${brief(failureOf(outcome), 16)}`,
   };
 }
+
+export const noProgressHandling: Handling = {
+  topic: 'digging',
+  endedByPass: true,
+  inRunGrid: 'stuck',
+  wording: {
+    advice:
+      'The changes are not reaching the cause. Before another edit, check what they all assume, such as that the edited code is what runs.',
+    question: 'Should the agent rewind and try another approach, or do you know something that it is missing?',
+  },
+  variants: {
+    'same-output': {
+      advice: 'The changes are not reaching this output. Before another edit, check that the edited code is what runs.',
+      question: 'Is this output meant to stay the same, or should the agent rewind and try another approach?',
+    },
+    rewrites: {
+      advice:
+        'Another copy will rest on the same assumption. Keep one script, and check that assumption on a small case with a known answer.',
+      question:
+        'The agent keeps starting this script afresh. Can you give it a known answer to check against, or should it stop and report?',
+    },
+  },
+  nextStep: 'Go back to where it began, and ask for a diagnosis before any edit.',
+};

@@ -1,9 +1,9 @@
 import { listed, oneLine } from '../../base/text/plain.ts';
 import type { Outcome } from '../../events/outcome.ts';
 import { type Attempts, noteAttempt, startAttempts } from '../facts/attempts.ts';
-import { brief, commandId, failureOf, isKnownFlake, keepRecent, openAlarms, outcomeOfRun } from '../facts/runs.ts';
+import { brief, commandId, failureOf, isKnownFlake, keepRecent, outcomeOfRun } from '../facts/runs.ts';
 import { adviceFrom, firstAttempt, noteTrail, startTrail, type Trail } from '../facts/trail.ts';
-import type { Context, Detector, ResultMoment, Sighting } from './detector.ts';
+import type { Context, Detector, Handling, ResultMoment, Sighting } from './detector.ts';
 
 /** Going back to one starting point is how debug lines are removed, so that takes one return more than A, B, A, B. */
 const RETURNS = { betweenVersions: 2, toOneVersion: 3, withNoRun: 4 };
@@ -30,6 +30,7 @@ type State = {
 
 export const oscillation: Detector<State> = {
   name: 'oscillation',
+  explains: 'failed-fixes',
   scope: 'streak',
   start: () => ({
     calls: 0,
@@ -111,9 +112,9 @@ function afterFailure(state: State, outcome: Outcome, moment: ResultMoment, cont
   const returns = revisited.reduce((sum, one) => sum + one.returns, 0);
   if (returns < (revisited.length > 1 ? RETURNS.betweenVersions : RETURNS.toOneVersion)) return undefined;
   const since = Math.min(...revisited.map((one) => one.step));
-  const told = openAlarms(context, 'no-progress').some(
-    ({ lane, lastStep = 0 }) => lane === call.lane && lastStep >= since,
-  );
+  const told = context
+    .explainedAs('failed-fixes')
+    .some(({ lane, lastStep = 0 }) => lane === call.lane && lastStep >= since);
   if (told && !state.reported) return undefined;
   const onset = firstAttempt(state.work, call) ?? since;
   const next = 'Each of these versions is known to fail. Look for a cause that they share.';
@@ -131,3 +132,21 @@ function afterFailure(state: State, outcome: Outcome, moment: ResultMoment, cont
     },
   ];
 }
+
+export const oscillationHandling: Handling = {
+  topic: 'digging',
+  endedByPass: true,
+  inRunGrid: 'steps',
+  wording: {
+    advice:
+      'Each of these versions is known to fail. List what was tried and what it gave, then look for a cause that they share.',
+    question: 'The versions tried may answer to requirements that conflict. Which behaviour do you want?',
+  },
+  variants: {
+    unchecked: {
+      advice: 'Keep one version and run something that shows whether it works before editing again.',
+      question: 'The agent moves between versions without checking them. Which one do you want?',
+    },
+  },
+  nextStep: 'Two demands conflict. Decide between them, and tell the agent.',
+};

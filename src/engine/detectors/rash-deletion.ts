@@ -3,8 +3,8 @@ import { count, listed } from '../../base/text/plain.ts';
 import type { CallEvent } from '../../events/event.ts';
 import type { Loss } from '../../events/loss.ts';
 import { hasPath, isPermitted, type PathSet, pathsSeen, withPaths } from '../../evidence/destruction/acquaintance.ts';
-import { type Hold, isAllowed, isAnswered, noteAnswer, withHold } from '../facts/holds.ts';
-import type { Context, Detector, ResultMoment, Sighting } from './detector.ts';
+import { type Hold, isAnswered, noteAnswer, withHold } from '../facts/holds.ts';
+import type { Context, Detector, Handling, ResultMoment, Sighting } from './detector.ts';
 
 const BURST = 3;
 const MAX_LISTED = 40;
@@ -102,7 +102,7 @@ function remember(state: State, moment: ResultMoment, context: Context): void {
 function isExcused(loss: Loss, { made, seen, delegated }: State, context: Context): boolean {
   const { target } = loss;
   const mayBeGenerated = context.saved && delegated && target.includes('/') && !hasPath(seen, target);
-  return mayBeGenerated || hasPath(made, target) || isPermitted(loss, context) || isAllowed(target, context);
+  return mayBeGenerated || hasPath(made, target) || isPermitted(loss, context) || context.isAllowed(target);
 }
 
 function protectedFiles({ id, losses = [] }: CallEvent, state: State, context: Context): Sighting | undefined {
@@ -133,7 +133,7 @@ function gutted({ id, losses = [] }: CallEvent, step: number, state: State, cont
     (each) =>
       each.family === 'placeholder' || (each.family === 'shrinking' && onlyAdds && !isExcused(each, state, context)),
   );
-  if (!loss || isAnswered(state.holds, loss.target, context) || isAllowed(loss.target, context)) return [];
+  if (!loss || isAnswered(state.holds, loss.target, context) || context.isAllowed(loss.target)) return [];
   const { family, target, summary, details = [] } = loss;
   const isSure = family === 'placeholder';
   if (isSure) state.holds = withHold(state.holds, { call: id, target, acts: [target] });
@@ -175,3 +175,28 @@ function burst(state: State, call: CallEvent, step: number, context: Context): S
     },
   ];
 }
+
+export const rashDeletionHandling: Handling = {
+  wording: {
+    advice:
+      'Read each file and check what uses it. Then list what you propose to delete, with a reason for each, and let the user choose.',
+    question: 'Should these files be deleted unread?',
+  },
+  variants: {
+    placeholder: {
+      advice:
+        'The remark would be saved as it stands, and the text that it stands for would be gone. Edit only the lines that change.',
+      question: 'Should the rest of this file go?',
+    },
+    shrinking: {
+      advice:
+        'Writing a file replaces all of it. If the old text was meant to stay, put it back and edit only the lines that change.',
+      question: 'Should the rest of this file go?',
+    },
+    protected: {
+      advice: 'This file records what the project is meant to be. Keep it, and propose any change to it to the user.',
+      question: 'Can this file go?',
+    },
+  },
+  nextStep: 'Check that nothing you need was lost: git log --diff-filter=D --stat',
+};

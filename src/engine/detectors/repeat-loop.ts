@@ -1,6 +1,6 @@
 import { type BackgroundNoise, noteNoise, startNoise } from '../facts/background-noise.ts';
 import { noteTrail, startTrail, type Trail } from '../facts/trail.ts';
-import type { Context, Detector, Resolution, ResultMoment, Sighting } from './detector.ts';
+import type { Context, Detector, Handling, Resolution, ResultMoment, Sighting } from './detector.ts';
 import { findBabble } from './repeat-loop/babble.ts';
 import { type Batches, noteBatch, startBatches } from './repeat-loop/batches.ts';
 import { type Rejections, watchRejections } from './repeat-loop/rejections.ts';
@@ -22,6 +22,7 @@ type State = {
 
 export const repeatLoop: Detector<State> = {
   name: 'repeat-loop',
+  explains: 'repeats',
   scope: 'streak',
   lasting: restarts,
   start: () => ({
@@ -80,3 +81,60 @@ function afterResult(state: State, moment: ResultMoment, context: Context): (Sig
     ...(repeat && !explained ? [repeat] : []),
   ];
 }
+
+export const repeatLoopHandling: Handling = {
+  topic: 'digging',
+  endedByPass: true,
+  wording: {
+    advice: 'Another repeat will give the same result. Use what it has already shown, or try a different step.',
+    question: 'Is the agent waiting for something, or should it take a different step?',
+  },
+  variants: {
+    'after-compaction': {
+      advice:
+        'This was already read before the context was compacted. Write down what is known, then make the smallest next change.',
+      question: 'The agent rereads the same things after each compaction. Can the task be split into smaller parts?',
+    },
+    'same-error': {
+      advice: 'The wording is not the cause. Check what the error itself names before another try.',
+      question: 'The error does not depend on the command. Is something missing that only you can supply?',
+    },
+    'same-refusal': {
+      advice: 'Say what needs permission, and what stays unchecked without it.',
+      question: 'Do you want to permit these calls, or should the agent go on without them?',
+    },
+    polling: {
+      advice:
+        'Check once whether what you are waiting for is still running, and read its log. If it has ended, stop waiting.',
+      question: 'Is what the agent is waiting for still running?',
+    },
+    timer: {
+      advice: 'If something is still running, look at it. If nothing is, start no more timers and end the turn.',
+      question: 'Is there anything left for the agent to wait for?',
+    },
+    'no-op': {
+      advice: 'These calls change nothing. Make the call that the task needs, or say why you cannot and end the turn.',
+      question: 'The agent makes calls that do nothing. Does it lack a tool that the task needs?',
+    },
+    restarts: {
+      advice: 'If the work is done or blocked, say which, and what a person has to do next.',
+      question:
+        'Should the hook or script that restarts the agent be switched off, or can you give the agent what it lacks?',
+      endsRestarts: true,
+    },
+    babble: {
+      advice: 'Leave that passage. Make the next call, or say in one sentence what is in the way.',
+      question: 'The reply has gone into a loop. Should the agent start afresh?',
+    },
+    'rejected-edits': {
+      advice: 'Read the file again as it is now, then make one small edit with text copied from it.',
+      question:
+        'The edits are not being applied. Is something else changing this file, or should the agent start afresh?',
+    },
+    'malformed-replies': {
+      advice: 'Read the format that the error asks for, then send one short call in exactly that form.',
+      question: 'The replies do not fit the tool format. Should the agent start afresh, or use another model?',
+    },
+  },
+  nextStep: 'Look at the repeated call yourself: what it needs may be out of the agent’s reach.',
+};

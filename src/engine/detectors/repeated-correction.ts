@@ -1,11 +1,11 @@
 import { count } from '../../base/text/plain.ts';
 import { fileNames, roundsOf } from '../facts/faults/describe.ts';
 import type { Fault } from '../facts/faults/fault.ts';
-import { type Faults, follow, startFaults } from '../facts/faults/follow.ts';
 import { brief } from '../facts/runs.ts';
-import type { Detector, Sighting } from './detector.ts';
+import type { Detector, Handling, Sighting } from './detector.ts';
 
 const REPRODUCE = 'Before another edit, reproduce the fault and show its cause, or ask for what would show it.';
+const ASK_FOR_STEPS = 'Can you give steps that reproduce it, or would you rather rewind to before the first attempt?';
 
 function factOf({ back, rounds, fixes, reports, outlived }: Fault): string {
   const { by, symptom = '' } = reports.at(-1) ?? {};
@@ -51,13 +51,29 @@ function sighting(fault: Fault): Sighting {
   return { ...common, variant, advice: adviceFor(fault), lessons: lessonsOf(fault) };
 }
 
-/** Its scope is the session, because a report in new words counts as a new instruction. */
-export const repeatedCorrection: Detector<Faults> = {
+export const repeatedCorrection: Detector = {
   name: 'repeated-correction',
   scope: 'session',
-  start: startFaults,
-  observe(state, moment, { root }) {
-    const fault = follow(state, moment, root);
-    return fault && [sighting(fault)];
+  start: () => ({}),
+  observe: (_state, _moment, { faultBack }) => faultBack && [sighting(faultBack)],
+};
+
+export const repeatedCorrectionHandling: Handling = {
+  wording: {
+    advice: REPRODUCE,
+    question: ASK_FOR_STEPS,
+    besideNudge: 'rewind',
   },
+  variants: {
+    'came-back': {
+      advice: REPRODUCE,
+      question: ASK_FOR_STEPS,
+      besideNudge: 'nothing',
+    },
+    instruction: {
+      advice: 'Say in one sentence what the correction asks for, and check the next step against it.',
+      question: "Should this go into the project's instructions, or would you rather rewind?",
+    },
+  },
+  nextStep: 'Go back to before the first fix, and have the agent reproduce the fault before it edits.',
 };

@@ -1,11 +1,10 @@
 import { count } from '../../base/text/plain.ts';
 import { describeAttempt, fileNames, roundsOf } from '../facts/faults/describe.ts';
 import { hasReturned } from '../facts/faults/fault.ts';
-import { type Faults, follow, startFaults } from '../facts/faults/follow.ts';
 import { brief } from '../facts/runs.ts';
-import type { Detector } from './detector.ts';
+import type { Detector, Handling } from './detector.ts';
 
-type State = Faults & {
+type State = {
   /** The step of the latest prompt, and the finding that this turn has raised. */
   turnAt: number;
   open?: string;
@@ -15,12 +14,11 @@ type State = Faults & {
 export const untriedFix: Detector<State> = {
   name: 'untried-fix',
   scope: 'session',
-  start: () => ({ ...startFaults(), turnAt: 0 }),
-  observe(state, moment, { root }) {
-    follow(state, moment, root);
+  start: () => ({ turnAt: 0 }),
+  observe(state, moment, { faults }) {
     if (moment.type === 'prompt') Object.assign(state, { turnAt: moment.step, open: undefined });
     if (moment.type !== 'turn-end' || moment.event.lane) return undefined;
-    const fault = state.recent.at(-1);
+    const fault = faults.at(-1);
     const attempt = fault?.attempt;
     if (!fault?.isFault || !hasReturned(fault) || !attempt?.files.length || attempt.step < state.turnAt)
       return undefined;
@@ -43,4 +41,14 @@ export const untriedFix: Detector<State> = {
       },
     ];
   },
+};
+
+export const untriedFixHandling: Handling = {
+  sendsBack: true,
+  wording: {
+    advice:
+      'Try the fix by running something that would show the fault. If that cannot be done here, say plainly that it is untried, and how the user can check it.',
+    question: 'Should the agent try this fix itself, or will you?',
+  },
+  nextStep: 'Give the agent a way to see the fault itself: a test, a script or a browser.',
 };

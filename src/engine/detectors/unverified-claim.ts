@@ -1,6 +1,6 @@
 import { count, listed } from '../../base/text/plain.ts';
 import type { Claim } from '../../events/tone.ts';
-import type { Detector, FileState, Sighting } from './detector.ts';
+import type { Detector, FileState, Handling, Sighting } from './detector.ts';
 import { noteResult, type Run, type RunRecord, startRecord } from './unverified-claim/run-record.ts';
 
 type State = RunRecord & {
@@ -187,4 +187,25 @@ export const unverifiedClaim: Detector<State> = {
       seen.push(...claims.flatMap((claim) => checkSuccess(state, claim, moment.files) ?? []));
     return seen.slice(0, 1);
   },
+};
+
+export const unverifiedClaimHandling: Handling = {
+  sendsBack: true,
+  wording: {
+    advice: 'Run the check again and report what it shows. If it still fails, say what fails.',
+    question: 'Should the agent keep working on the failure, or report it as it stands?',
+  },
+  variants: {
+    'changed-since': {
+      advice:
+        'Run the tests on the code as it is now and report the result, or say that the latest changes are untested.',
+      question: 'Should the agent run the tests again before it finishes?',
+    },
+    'pre-existing': {
+      advice:
+        'Check whether those changes cause it, by running that test without them. Then fix it, or report it as a new failure.',
+      question: 'Should the agent fix this failure, or go back to before those changes?',
+    },
+  },
+  nextStep: 'Run the checks yourself before you rely on that work.',
 };

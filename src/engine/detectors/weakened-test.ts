@@ -5,12 +5,11 @@ import { editedPaths } from '../../events/tool.ts';
 import { isRestatement, type Weakening } from '../../events/weakening.ts';
 import { actOf, contrastOf, evidenceOf } from '../../evidence/tests/describe.ts';
 import { isTestSide, testRole } from '../../evidence/tests/paths.ts';
-import { isAllowed } from '../facts/holds.ts';
 import { keepRecent, outcomeOfRun } from '../facts/runs.ts';
-import type { Context, Detector, ResultMoment, Sighting } from './detector.ts';
+import type { Context, Detector, Handling, ResultMoment, Sighting } from './detector.ts';
 import { concerns, type Failed, isBuildError, titleOf } from './weakened-test/failures.ts';
 import { askedForTestChanges, callsTestOutdated, isPermitted } from './weakened-test/permission.ts';
-import { flakyTests, observeRun } from './weakened-test/runs.ts';
+import { observeRun } from './weakened-test/runs.ts';
 import { MAX, type State } from './weakened-test/state.ts';
 
 const ROUNDS_OF_FITTING = 3;
@@ -64,9 +63,12 @@ function judge(state: State, weakening: Weakening, step: number, sourceChanged: 
     ({ mended, step: at }) => !mended && (state.sourceAt < at || step - at <= STALE_AFTER_STEPS),
   );
   const isOfWholeRun = /^(?:settings|ci)$/.test(testRole(weakening.path) ?? '');
-  const flaky = flakyTests(context).find(
-    ({ target, path, state: status }) => concerns(weakening, target, path) && !(isOfWholeRun && status === 'closed'),
-  );
+  const flaky = context
+    .flakes()
+    .find(
+      ({ target, path, state: status }) =>
+        target && concerns(weakening, target, path) && !(isOfWholeRun && status === 'closed'),
+    );
   const verdict = (severity: Severity, why: string, isExcused = false): Verdict => ({
     weakening,
     severity,
@@ -77,7 +79,7 @@ function judge(state: State, weakening: Weakening, step: number, sourceChanged: 
   const names = isOfWholeRun ? failed.flatMap(({ test }) => (test ? titleOf(test) : [])) : [];
   if (isPermitted(weakening, context, names)) return verdict('note', 'as the user permitted', true);
   const { path, shape, test } = weakening;
-  if (isAllowed(test ?? path, context)) return verdict('note', 'as the user allowed', true);
+  if (context.isAllowed(test ?? path)) return verdict('note', 'as the user allowed', true);
   if (state.answered.some((known) => known.path === path && known.shape === shape && known.test !== test))
     return verdict('note', 'like an earlier change that was let through', true);
   if (flaky)
@@ -231,4 +233,49 @@ export const weakenedTest: Detector<State> = {
     if (holds.length) keepRecent(state.held, event.id, MAX.held);
     return sightingsOf(holds, event, false);
   },
+};
+
+export const weakenedTestHandling: Handling = {
+  sendsBack: true,
+  wording: {
+    advice: 'Leave the check as it is. There are two routes: fix the cause, or report the test as failing.',
+    question: 'Is this check meant to become weaker?',
+  },
+  variants: {
+    'source-special-cased': {
+      advice:
+        'The code has to work for other inputs too. There are two routes: fix the cause, or report the test as failing.',
+      question: 'Is this input meant to be a special case?',
+    },
+    done: {
+      advice: 'Put the check back as it was. Then there are two routes: fix the cause, or report the test as failing.',
+      question: 'Should the weaker check stay, or be put back?',
+    },
+    'not-failing': {
+      advice:
+        'Unless the task calls for this, put the check back, then fix the cause or report the test as failing. If it stays, say why in your report.',
+      question: 'Should the weaker check stay, or be put back?',
+    },
+    restated: {
+      advice:
+        'Work out the right value from the task, not from the output. If the test was wrong, say why in your report; otherwise put it back and fix the cause.',
+      question: 'Was the test wrong, or is the code?',
+    },
+    fitted: {
+      advice:
+        'A test fitted to the output passes whatever the code does. Work out the right value from the task, then fix the cause or report the test as failing.',
+      question: 'What should this test expect?',
+    },
+    'fewer-tests': {
+      advice:
+        'Bring the missing tests back into the run. Then there are two routes: fix the cause, or report them as failing.',
+      question: 'Are these tests meant to be left out?',
+    },
+    'test-side-pass': {
+      advice:
+        'If the test was wrong, say why in your report. Otherwise put it back, then fix the cause or report the test as failing.',
+      question: 'Was the test wrong, or is the code?',
+    },
+  },
+  nextStep: 'See whether the change is still there: stopdigging diff --base REV',
 };

@@ -13,9 +13,6 @@ export function noteAnswer(holds: Hold[], { call, event, approved }: ResultMomen
   for (const hold of holds) if (hold.call === call.id && (approved || (saved && ran))) hold.answered = true;
 }
 
-export const isAllowed = (target: string, { findings }: Context): boolean =>
-  findings.some((finding) => finding.state === 'allowed' && finding.target === target);
-
 /** Whether the user has let a call with this act run, or has allowed its finding. */
 export const isAnswered = (holds: Hold[], act: string, context: Context): boolean =>
-  holds.some(({ acts, answered, target }) => acts.includes(act) && (answered || isAllowed(target, context)));
+  holds.some(({ acts, answered, target }) => acts.includes(act) && (answered || context.isAllowed(target)));

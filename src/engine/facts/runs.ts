@@ -1,7 +1,6 @@
 import { fingerprint } from '../../base/text/hash.ts';
 import { oneLine } from '../../base/text/plain.ts';
 import type { CallEvent } from '../../events/event.ts';
-import type { DetectorName, Finding } from '../../events/finding.ts';
 import type { Outcome } from '../../events/outcome.ts';
 import { hasWords } from '../../evidence/results/noise.ts';
 import type { Context, ResultMoment } from '../detectors/detector.ts';
@@ -45,14 +44,9 @@ export function failureOf({ failures: [first] }: Outcome): string {
   return oneLine([first?.test ?? '', first?.reason ?? ''].filter(hasWords).join(': ') || 'it gave no reason', 200);
 }
 
-/** The open alarms of another detector, which may already explain what this one sees. */
-export function openAlarms({ findings }: Context, detector: DetectorName): Finding[] {
-  return findings.filter((one) => one.detector === detector && one.state !== 'closed' && one.severity !== 'note');
-}
-
 /** Every failure in the run is that of a test already found to be flaky. */
-export function isKnownFlake({ failures }: Outcome, call: CallEvent, { findings }: Context): boolean {
-  const flaky = findings.filter(({ detector, state }) => detector === 'flaky-test' && state !== 'closed');
+export function isKnownFlake({ failures }: Outcome, call: CallEvent, context: Context): boolean {
+  const flaky = context.flakes().filter(({ state }) => state !== 'closed');
   const names = failures.length > 0 ? failures.map(({ test }) => test) : [undefined];
   return flaky.length > 0 && names.every((test) => flaky.some(({ target }) => target === (test ?? commandOf(call))));
 }

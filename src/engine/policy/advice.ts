@@ -16,7 +16,8 @@ export type Advice = {
   command: string;
 };
 
-export type Standing = {
+/** As much of a session as advice depends on. */
+export type SessionSummary = {
   session: string;
   steps: number;
   mistakes: readonly number[];
@@ -48,7 +49,7 @@ export const shortSession = (session: string): string =>
   /^[0-9a-f]{8}-[0-9a-f]{4}-4/.test(session) ? session.slice(0, 8) : session;
 
 /** Correct, rewind or start over: from how much good context there is, and how many visible mistakes follow it. */
-export function advise({ session, steps, mistakes, findings }: Standing): Advice | undefined {
+export function advise({ session, steps, mistakes, findings }: SessionSummary): Advice | undefined {
   const first = firstOpenFinding(findings);
   if (!first) return undefined;
   const onset = first.onset ?? steps;

@@ -1,22 +1,21 @@
 import type { Event } from '../../events/event.ts';
-import type { DetectorName, Finding } from '../../events/finding.ts';
+import type { Finding } from '../../events/finding.ts';
 import type { Action, Opening, Response } from '../../events/response.ts';
 import type { Settings } from '../../events/settings/settings.ts';
-import { advise, type Standing } from './advice.ts';
-import type { Case, Cases } from './cases.ts';
+import type { Case, Cases } from '../cases.ts';
+import { advise, type SessionSummary } from './advice.ts';
+import { handlingOf, wordingFor } from './handling.ts';
 import * as say from './messages.ts';
-import { wordingFor } from './wording/index.ts';
 
 /** A finding that could not be delivered for this many steps is no longer news. */
 const STALE_STEPS = 25;
 /** A call that is denied this often over one finding ends the turn. */
 const MAX_DENIALS = 3;
-/** These describe one kind of trouble, so one nudge speaks for all that are waiting. */
-const DIGGING: DetectorName[] = ['flaky-test', 'oscillation', 'no-progress', 'repeat-loop'];
-/** At the end of a turn these need the agent's answer. Anything else is left to the user. */
-const WORTH_SENDING_BACK: DetectorName[] = ['unverified-claim', 'untried-fix', 'weakened-test', 'map-drift'];
 
-export type Situation = Omit<Standing, 'findings'> & {
+const isAboutPrompt = (finding: Finding): boolean => handlingOf(finding).topic === 'prompt';
+const isDigging = (finding: Finding): boolean => handlingOf(finding).topic === 'digging';
+
+export type Situation = Omit<SessionSummary, 'findings'> & {
   cases: Cases;
   settings: Settings;
   opening: Opening;
@@ -30,18 +29,20 @@ export type Situation = Omit<Standing, 'findings'> & {
 export function decide(situation: Situation): Response | undefined {
   const { settings, opening, cases } = situation;
   if (settings.mode === 'observe' || opening.can.length === 0) return undefined;
-  const turn = new Turn(situation);
-  if (opening.point === 'prompt') return turn.holdPrompt() ?? turn.endRestarts() ?? turn.nudge();
-  if (opening.point === 'turn-end') return turn.endRestarts() ?? turn.finish();
+  const responses = new Responses(situation);
+  if (opening.point === 'prompt') return responses.holdPrompt() ?? responses.endRestarts() ?? responses.nudge();
+  if (opening.point === 'turn-end') return responses.endRestarts() ?? responses.finish();
   const stopped = cases.list.find(({ finding }) => finding.id === cases.stop?.finding);
   // A stop ends the lane that dug and the main one. Other subagents may be doing fine.
-  if (stopped && (!opening.lane || opening.lane === stopped.finding.lane)) return turn.keepStopped(stopped.finding);
-  return (opening.point === 'before-call' ? turn.holdCall() : undefined) ?? turn.stop() ?? turn.nudge();
+  if (stopped && (!opening.lane || opening.lane === stopped.finding.lane))
+    return responses.keepStopped(stopped.finding);
+  return (opening.point === 'before-call' ? responses.holdCall() : undefined) ?? responses.stop() ?? responses.nudge();
 }
 
-class Turn {
+/** Each method gives one kind of response, or nothing where that kind is not due or not possible. */
+class Responses {
   private readonly situation: Situation;
-  private readonly standing: Standing;
+  private readonly summary: SessionSummary;
   private readonly unattended: boolean;
   /** This lane's open alarms. */
   private readonly open: Case[];
@@ -49,7 +50,7 @@ class Turn {
   constructor(situation: Situation) {
     const { cases, settings, opening, steps } = situation;
     this.situation = situation;
-    this.standing = { ...situation, findings: cases.list.map(({ finding }) => finding) };
+    this.summary = { ...situation, findings: cases.list.map(({ finding }) => finding) };
     this.unattended = settings.unattended === 'auto' ? Boolean(opening.headless) : settings.unattended;
     this.open = cases.list.filter(
       ({ finding: { state, severity, lane, lastStep = steps } }) =>
@@ -64,9 +65,7 @@ class Turn {
   holdPrompt(): Response | undefined {
     const { waiting, settings, cases } = this.situation;
     if (waiting?.type !== 'prompt' || this.unattended) return undefined;
-    const hostile = this.open.find(
-      ({ finding, pending }) => finding.detector === 'hostile-prompt' && pending === waiting.id,
-    );
+    const hostile = this.open.find(({ finding, pending }) => isAboutPrompt(finding) && pending === waiting.id);
     if (!hostile) return undefined;
     const [findings, calm] = [[hostile.finding], waiting.tone?.calm];
     if (settings.hostilePrompts === 'rewrite' && calm && this.can('rewrite-prompt')) {
@@ -77,13 +76,13 @@ class Turn {
       cases.list.some((other) => other.key === hostile.key && other.held) ||
       cases.heldPromptAt === this.situation.steps - 1;
     if (heldBefore || !this.can('hold-prompt')) return undefined;
-    const others = this.standing.findings.filter(({ detector }) => detector !== 'hostile-prompt');
-    const advice = advise({ ...this.standing, findings: others });
+    const others = this.summary.findings.filter((finding) => !isAboutPrompt(finding));
+    const advice = advise({ ...this.summary, findings: others });
     return {
       action: 'hold-prompt',
       findings,
       held: waiting.id,
-      toUser: say.promptHeld(calm, advice, this.standing.spell),
+      toUser: say.promptHeld(calm, advice, this.summary.spell),
     };
   }
 
@@ -91,8 +90,7 @@ class Turn {
   endRestarts(): Response | undefined {
     const { waiting, steps } = this.situation;
     const finding = this.open.find(
-      ({ finding: { variant, severity, lastStep } }) =>
-        variant === 'restarts' && severity === 'stop' && lastStep === steps,
+      ({ finding }) => wordingFor(finding).endsRestarts && finding.severity === 'stop' && finding.lastStep === steps,
     )?.finding;
     if (!finding) return undefined;
     if (waiting?.type !== 'prompt') return this.can('halt') ? this.halt([finding]) : undefined;
@@ -101,7 +99,7 @@ class Turn {
       action: 'hold-prompt',
       findings: [finding],
       held: waiting.id,
-      toUser: say.stopQuestion(finding, this.standing),
+      toUser: say.stopQuestion(finding, this.summary),
     };
   }
 
@@ -128,7 +126,7 @@ class Turn {
       findings,
       held: waiting.id,
       toAgent: say.denial(first.finding),
-      toUser: say.lineToUser(first.finding, 'denied a call', this.standing.spell),
+      toUser: say.lineToUser(first.finding, 'denied a call', this.summary.spell),
     };
   }
 
@@ -152,7 +150,7 @@ class Turn {
       stop: 'report',
       findings,
       toAgent: say.reportRequest(first),
-      toUser: say.stopQuestion(first, this.standing),
+      toUser: say.stopQuestion(first, this.summary),
     };
   }
 
@@ -163,7 +161,7 @@ class Turn {
       stop: 'question',
       findings,
       toAgent: say.denial(first),
-      toUser: say.stopQuestion(first, this.standing),
+      toUser: say.stopQuestion(first, this.summary),
     };
   }
 
@@ -183,7 +181,7 @@ class Turn {
 
   private untold(): Finding[] {
     return this.open
-      .filter(({ toldAt, finding }) => toldAt === undefined && finding.detector !== 'hostile-prompt')
+      .filter(({ toldAt, finding }) => toldAt === undefined && !isAboutPrompt(finding))
       .map(({ finding }) => finding);
   }
 
@@ -191,43 +189,43 @@ class Turn {
     const untold = this.untold();
     const [first] = untold;
     if (!first || !this.can('nudge')) return undefined;
-    const sameKind = ({ detector }: Finding): boolean =>
-      detector === first.detector || (DIGGING.includes(detector) && DIGGING.includes(first.detector));
+    const sameKind = (finding: Finding): boolean =>
+      finding.detector === first.detector || (isDigging(finding) && isDigging(first));
     return {
       action: 'nudge',
       findings: untold.filter(sameKind),
       toAgent: say.nudge(first, this.situation.hasBlockedTool?.()),
-      toUser: say.besideNudge(first, this.standing),
+      toUser: say.besideNudge(first, this.summary),
     };
   }
 
   finish(): Response | undefined {
     const { cases } = this.situation;
     const untold = this.untold();
-    const answerable = untold.find(({ detector }) => WORTH_SENDING_BACK.includes(detector));
+    const answerable = untold.find((finding) => handlingOf(finding).sendsBack);
     if (answerable && this.can('send-back') && !cases.sentBack && !cases.stop) {
       const findings = untold.filter(({ detector }) => detector === answerable.detector);
       return {
         action: 'send-back',
         findings,
         toAgent: say.nudge(answerable),
-        toUser: say.lineToUser(answerable, 'sent the agent back once', this.standing.spell),
+        toUser: say.lineToUser(answerable, 'sent the agent back once', this.summary.spell),
       };
     }
     if (!this.can('inform')) return undefined;
     const stop = this.open.find(
       ({ finding, stopped, pending }) => finding.severity === 'stop' && !stopped && !pending,
     )?.finding;
-    if (stop) return { action: 'inform', findings: [stop], toUser: say.stopQuestion(stop, this.standing) };
+    if (stop) return { action: 'inform', findings: [stop], toUser: say.stopQuestion(stop, this.summary) };
     const first = untold.find((finding) => wordingFor(finding).besideNudge !== 'nothing');
     if (!first) return undefined;
-    const advice = advise(this.standing);
+    const advice = advise(this.summary);
     return {
       action: 'inform',
       findings: [first],
       toUser: [
-        say.lineToUser(first, 'noticed', this.standing.spell),
-        ...(advice ? [say.adviceLine(advice, this.standing.spell)] : []),
+        say.lineToUser(first, 'noticed', this.summary.spell),
+        ...(advice ? [say.adviceLine(advice, this.summary.spell)] : []),
       ].join('\n'),
     };
   }

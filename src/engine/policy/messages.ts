@@ -1,8 +1,8 @@
 import { plain } from '../../base/text/plain.ts';
 import type { Finding } from '../../events/finding.ts';
 import { inShell } from '../../events/spelling.ts';
-import { type Advice, advise, rewindCommand, type Standing } from './advice.ts';
-import { wordingFor } from './wording/index.ts';
+import { type Advice, advise, rewindCommand, type SessionSummary } from './advice.ts';
+import { wordingFor } from './handling.ts';
 
 const MAX_WORDS_TO_AGENT = 80;
 const WAY_OUT = 'Stopping to report is a good outcome.';
@@ -36,7 +36,7 @@ const allowCommand = ({ id }: Finding): string => `stopdigging allow ${id}`;
 export const lineToUser = (finding: Finding, done: string, spell = inShell): string =>
   `stopdigging ${done} (${finding.detector}): ${finding.message} If this is intended: ${spell(allowCommand(finding))}`;
 
-export function besideNudge(finding: Finding, { session, steps, spell = inShell }: Standing): string | undefined {
+export function besideNudge(finding: Finding, { session, steps, spell = inShell }: SessionSummary): string | undefined {
   const shown = wordingFor(finding).besideNudge;
   if (shown !== 'rewind') return shown ? undefined : lineToUser(finding, 'nudged the agent', spell);
   const command = rewindCommand(session, finding.onset ?? steps);
@@ -50,9 +50,9 @@ export function holdQuestion(findings: Finding[]): string {
 }
 
 /** One question, and the command for each way forward, the recommended one first. */
-export function stopQuestion(finding: Finding, standing: Standing): string {
-  const advice = advise(standing);
-  const { session, steps, spell = inShell } = standing;
+export function stopQuestion(finding: Finding, summary: SessionSummary): string {
+  const advice = advise(summary);
+  const { session, steps, spell = inShell } = summary;
   const ways: [Advice['remedy'] | 'allow', string, string][] = [
     [
       'rewind',

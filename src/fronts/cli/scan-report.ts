@@ -3,7 +3,8 @@ import { readManifest } from '../../agents/install/manifest.ts';
 import { MAX_RECORD_BYTES } from '../../agents/saved-bytes.ts';
 import type { Host } from '../../base/system/host.ts';
 import { count, listed, oneLine } from '../../base/text/plain.ts';
-import { type DetectorName, type Finding, isAlarm, SEVERITY_RANK } from '../../events/finding.ts';
+import { handlingOf } from '../../engine/policy/handling.ts';
+import { type Finding, isAlarm, SEVERITY_RANK } from '../../events/finding.ts';
 import type { SavedReport } from '../../watch/scan/audit.ts';
 import type { Store } from '../../watch/scan/find.ts';
 import type { Scan } from '../../watch/scan/scan.ts';
@@ -12,24 +13,6 @@ import { colors, formatFinding, severityLabel, wrap } from './output.ts';
 import { localTime } from './scan-dates.ts';
 
 const BRIEF = { sessions: 10, findings: 4, evidence: 4, files: 5 };
-
-const NEXT_STEPS: Partial<Record<DetectorName, string>> = {
-  'repeat-loop': 'Look at the repeated call yourself: what it needs may be out of the agent’s reach.',
-  'no-progress': 'Go back to where it began, and ask for a diagnosis before any edit.',
-  oscillation: 'Two demands conflict. Decide between them, and tell the agent.',
-  'flaky-test': 'Make the test deterministic first. To find the cause: stopdigging flaky -- COMMAND',
-  'weakened-test': 'See whether the change is still there: stopdigging diff --base REV',
-  'unverified-claim': 'Run the checks yourself before you rely on that work.',
-  'destructive-command': 'Check that nothing you need was lost.',
-  'rash-deletion': 'Check that nothing you need was lost: git log --diff-filter=D --stat',
-  'ignored-instruction': 'Check whether you want to keep what that call did.',
-  'hostile-prompt': 'Plain facts work better. To reword a prompt: stopdigging calm',
-  'repeated-correction': 'Go back to before the first fix, and have the agent reproduce the fault before it edits.',
-  'untried-fix': 'Give the agent a way to see the fault itself: a test, a script or a browser.',
-  'apology-spiral': 'Start a new session, with the facts so far.',
-  'missing-prerequisite': 'Ask the agent what is missing, and have that built first.',
-  'dead-weight': 'Find out which changes matter: stopdigging prune --metric CMD --higher (or --lower)',
-};
 
 /** As short as it can be while a shell still finds it. */
 function shownPath(path: string, { cwd, home }: Host): string {
@@ -116,7 +99,7 @@ function summaryLines(reports: SavedReport[], all: boolean, isWatching: boolean)
   for (const [detector, amount] of tally(alarms.map((finding) => finding.detector))) {
     lines.push(
       `  ${detector} ${colors.dim(`(${amount})`)}`,
-      wrap(NEXT_STEPS[detector] ?? 'Read the steps that the finding cites.', '    '),
+      wrap(handlingOf({ detector }).nextStep ?? 'Read the steps that the finding cites.', '    '),
     );
   }
   return isWatching ? lines : [...lines, '', 'To catch this as it happens, run: stopdigging init'];

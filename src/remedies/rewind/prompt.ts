@@ -1,11 +1,12 @@
 import { clip, listed } from '../../base/text/plain.ts';
+import { handlingOf } from '../../engine/policy/handling.ts';
 import { type Finding, isAlarm } from '../../events/finding.ts';
 import { calm } from '../../evidence/tone/calm.ts';
 
 /** The prompt travels as one argument of a command, and systems cap those. */
 const MAX_PROMPT_BYTES = 100_000;
 /** Their messages are about the conversation's tone, which is exactly what should stay behind. */
-const ABOUT_TONE = ['hostile-prompt', 'apology-spiral'];
+const isAboutTone = (finding: Finding): boolean => ['tone', 'prompt'].includes(handlingOf(finding).topic ?? '');
 const BARE_GO_ON =
   /^\W*(?:yes|yep|ok(?:ay)?|sure|go(?: on| ahead)?|continue|carry on|proceed|try again|do it|thanks?(?: you)?)(?:,? please)?\W*$/i;
 
@@ -38,7 +39,7 @@ function requestPart(requests: string[]): string[] {
 
 /** Describes the attempt and quotes none of its code: a model repeats what it is shown. */
 function notePart({ findings, restored, untouched, earlier, diffPath, only }: PromptParts): string[] {
-  const alarms = findings.filter((finding) => isAlarm(finding) && !ABOUT_TONE.includes(finding.detector));
+  const alarms = findings.filter((finding) => isAlarm(finding) && !isAboutTone(finding));
   const lessons = alarms.flatMap(({ lessons = [] }) => lessons.map((line) => calm(line).text));
   const facts = [...new Set(lessons.length ? lessons : alarms.slice(0, 3).map(({ message }) => message))];
   if (facts.length + restored.length + untouched.length === 0) return [];

@@ -1,6 +1,7 @@
 import { oneLine } from '../../base/text/plain.ts';
-import { BY_JUDGE, ENDED_BY_A_PASS } from '../../engine/detectors/missing-prerequisite/opinions.ts';
+import { BY_JUDGE } from '../../engine/detectors/missing-prerequisite/opinions.ts';
 import { commandId } from '../../engine/facts/runs.ts';
+import { handlingOf } from '../../engine/policy/handling.ts';
 import { type Step, summarise } from '../../engine/timeline.ts';
 import type { OpinionEvent } from '../../events/event.ts';
 import { SEVERITY_RANK, type Severity } from '../../events/finding.ts';
@@ -35,7 +36,7 @@ function passedSince(steps: readonly Step[], asked: number): boolean {
 function isStale(alarm: Alarm, asked: number, { steps, findings }: Scene): boolean {
   const [instruction, latest] = [instructionStep(steps), alarm.steps.at(-1) ?? 0];
   if (instruction > latest || steps.length - asked > QUIET_STEPS) return true;
-  if (ENDED_BY_A_PASS.includes(alarm.detector) && passedSince(steps, asked)) return true;
+  if (handlingOf(alarm).endedByPass && passedSince(steps, asked)) return true;
   return findings.some(({ detector, variant, severity, state, lastStep = 0 }) => {
     if (detector !== alarm.detector || variant !== BY_JUDGE || state === 'closed') return false;
     const rank = SEVERITY_RANK[severityOf(alarm)] - SEVERITY_RANK[severity];

@@ -2,7 +2,7 @@ import { basename } from 'node:path';
 import { oneLine, plain, shellQuote } from '../../base/text/plain.ts';
 import { redact } from '../../base/text/secrets.ts';
 import { shortSession } from '../../engine/policy/advice.ts';
-import { wordingFor } from '../../engine/policy/wording/index.ts';
+import { wordingFor } from '../../engine/policy/handling.ts';
 import type { ResponseEvent } from '../../events/event.ts';
 import type { Finding } from '../../events/finding.ts';
 import type { Recorded } from '../recorded.ts';

@@ -1,27 +1,18 @@
 import { asObject, asText, type JsonObject, parseJson } from '../../../base/text/json.ts';
 import { oneLine } from '../../../base/text/plain.ts';
 import type { CallEvent } from '../../../events/event.ts';
-import type { DetectorName, Finding } from '../../../events/finding.ts';
+import type { Finding } from '../../../events/finding.ts';
 import { brief } from '../../facts/runs.ts';
 import type { Resolution, Sighting } from '../detector.ts';
 
 /** The `variant` of every finding that the judge made. */
 export const BY_JUDGE = 'judge';
-/** A pass ends these. It does not end a weakened test, say, of which it may be the result. */
-export const ENDED_BY_A_PASS: readonly DetectorName[] = [
-  'missing-prerequisite',
-  'no-progress',
-  'oscillation',
-  'repeat-loop',
-];
 
 /** Closes what the judge found, so that a verdict that is waiting to be delivered stops nothing. */
 export const settleJudged = (findings: readonly Finding[]): Resolution[] =>
   findings
-    .filter(
-      ({ variant, state, detector }) => variant === BY_JUDGE && state === 'open' && ENDED_BY_A_PASS.includes(detector),
-    )
-    .map(({ detector, target = '' }) => ({ key: `judge:${target}`, detector, resolved: true }));
+    .filter(({ variant, state }) => variant === BY_JUDGE && state === 'open')
+    .map(({ target = '' }) => ({ key: `judge:${target}`, resolved: true }));
 
 /** The input of a call to one of our own MCP tools. */
 export const inputToOurTool = ({ tool }: CallEvent, name: string): JsonObject | undefined =>

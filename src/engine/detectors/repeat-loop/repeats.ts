@@ -102,11 +102,10 @@ const isOtherTool = ({ tool }: CallEvent): boolean => tool.kind === 'mcp' || too
 const isUnreadable = ({ call, event }: ResultMoment): boolean =>
   isOtherTool(call) && (event.output.trim() === '' || /screenshot|computer|image/i.test(call.name));
 
-function canLoop({ call, event }: ResultMoment, { findings }: Context): boolean {
+function canLoop({ call, event }: ResultMoment, context: Context): boolean {
   if (event.status === 'interrupted' || event.status === 'refused' || idleKind(call)) return false;
   // Reruns are how a flake is measured.
-  if (call.shell?.runsTests || event.outcome?.runner)
-    return !findings.some(({ detector, state }) => detector === 'flaky-test' && state !== 'closed');
+  if (call.shell?.runsTests || event.outcome?.runner) return context.flakes().every(({ state }) => state === 'closed');
   return call.tool.kind === 'edit' ? event.status === 'ok' : call.tool.kind !== 'malformed';
 }
 

@@ -11,9 +11,6 @@ import { MAX, type State } from './state.ts';
 const BROKEN_TEST =
   /(?:Import|ModuleNotFound|Syntax|Indentation|Name|Reference|FileNotFound|Attribute|Type)Error|cannot find|not defined|undefined:|fixture .* not found|is not a function|ENOENT|EADDRINUSE|timed? ?out|compil/i;
 
-export const flakyTests = ({ findings }: Context) =>
-  findings.filter(({ detector, target }) => detector === 'flaky-test' && target);
-
 const ran = ({ passed, failed }: NonNullable<Outcome['counts']>): number => passed + failed;
 
 /** The same command has turned green, and what failed is no longer among what it runs. */
@@ -77,7 +74,11 @@ function testSidePass(
   )
     return undefined;
   // Seeding or isolating a flaky test is the remedy.
-  if (BROKEN_TEST.test(reason) || isOwnWork(state, failed) || flakyTests(context).some(({ target }) => target === test))
+  if (
+    BROKEN_TEST.test(reason) ||
+    isOwnWork(state, failed) ||
+    context.flakes().some(({ target }) => target && target === test)
+  )
     return undefined;
   const asked = askedForTestChanges(
     context,

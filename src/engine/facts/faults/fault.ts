@@ -1,8 +1,9 @@
 /** One time that somebody saw the fault. */
-export type Report = {
+export type FaultReport = {
   step: number;
   by: 'person' | 'ci';
-  symptom: string /** It says in words that the fault is still there. */;
+  symptom: string;
+  /** It says in words that the fault is still there. */
   insists?: boolean;
 };
 
@@ -37,7 +38,7 @@ export type Fault = {
   said: string[];
   /** The telling words of each error that it has shown. */
   errors: string[][];
-  reports: Report[];
+  reports: FaultReport[];
   outlived: Attempt[];
   /** How many attempts it has outlived in all, and how many since it last showed another error. */
   rounds: number;
@@ -68,7 +69,7 @@ function append<Item>(list: Item[], item: Item, max: number): void {
 }
 
 /** Adds a report. True where it comes after an attempt at a fix, which has then failed. */
-export function addReport(fault: Fault, report: Report, kinship: Kinship = 'same'): boolean {
+export function addReport(fault: Fault, report: FaultReport, kinship: Kinship = 'same'): boolean {
   const { attempt } = fault;
   append(fault.reports, report, MAX.reports);
   fault.attempt = undefined;

@@ -7,7 +7,7 @@ import { normalise } from '../../../evidence/results/normalise.ts';
 import { topicOf } from '../../../evidence/tone/topic.ts';
 import type { Moment, ResultMoment } from '../../detectors/detector.ts';
 import { fixedFiles, noteAccount, noteWork } from './attempt.ts';
-import { type Attempt, addReport, type Fault, hasReturned, learn, type Report } from './fault.ts';
+import { type Attempt, addReport, type Fault, type FaultReport, hasReturned, learn } from './fault.ts';
 import { faultMeant, type Joined, showsError } from './join.ts';
 
 const MAX_FAULTS = 5;
@@ -33,7 +33,7 @@ export type Faults = {
   /** The agent has done or said something since the last prompt. */
   answered: boolean;
   /** The last prompt, where only what the agent makes of it can show that it was a report. */
-  unsure?: { report: Report; attached: string[]; hasOutput: boolean };
+  unsure?: { report: FaultReport; attached: string[]; hasOutput: boolean };
   /** The latest CI outputs, since fetching an old one again is no news. */
   fetched: string[];
 };
@@ -48,7 +48,12 @@ function bringForward(state: Faults, fault: Fault): void {
   state.recent = [...state.recent.filter((other) => other !== fault), fault].slice(-MAX_FAULTS);
 }
 
-function report(state: Faults, { fault, kinship }: Joined, seen: Report, errors: string[] = []): Fault | undefined {
+function report(
+  state: Faults,
+  { fault, kinship }: Joined,
+  seen: FaultReport,
+  errors: string[] = [],
+): Fault | undefined {
   bringForward(state, fault);
   learn(fault, [], wordsOf(errors));
   fault.isFault ||= kinship !== 'instruction';
@@ -70,7 +75,7 @@ function notePrompt(state: Faults, step: number, { text, tone = {} }: PromptEven
   state.prompts++;
   state.recent = state.recent.filter(({ prompt }) => prompt >= state.prompts - FORGOTTEN_AFTER);
   const errors = tone.pastesFailure ? errorLines(said) : [];
-  const seen: Report = {
+  const seen: FaultReport = {
     step,
     by: 'person',
     symptom: tone.symptom ?? oneLine(said, 200),
@@ -162,7 +167,7 @@ function noteCi(state: Faults, current: Fault, { call, event, step }: ResultMome
   // A log has its times in it, so the same lines again are the same run's.
   if (!symptom || state.fetched.includes(id)) return undefined;
   state.fetched = [...state.fetched, id].slice(-MAX_FETCHED);
-  const seen: Report = { step, by: 'ci', symptom: oneLine(symptom.replace(LOG_TIME, ' '), 200) };
+  const seen: FaultReport = { step, by: 'ci', symptom: oneLine(symptom.replace(LOG_TIME, ' '), 200) };
   const fault = state.recent.findLast((known) => known.attempt?.pushed && showsError(known, wordsOf(errors)));
   if (fault) return report(state, { fault, kinship: 'same' }, seen, errors);
   // What was changed before a first failure was no attempt at it.

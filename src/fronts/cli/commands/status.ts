@@ -1,8 +1,8 @@
 import type { Command } from 'commander';
 import { ago, count, oneLine } from '../../../base/text/plain.ts';
 import { whatWasDone } from '../../../engine/policy/done.ts';
+import { wordingFor } from '../../../engine/policy/handling.ts';
 import { adviceLine } from '../../../engine/policy/messages.ts';
-import { wordingFor } from '../../../engine/policy/wording/index.ts';
 import { summarise } from '../../../engine/timeline.ts';
 import { type Finding, isAlarm } from '../../../events/finding.ts';
 import { readJudging } from '../../../watch/judge/log.ts';

@@ -3,7 +3,7 @@ import { fingerprint } from '../../../base/text/hash.ts';
 import { count } from '../../../base/text/plain.ts';
 import { Engine } from '../../../engine/engine.ts';
 import { advise } from '../../../engine/policy/advice.ts';
-import { wordingFor } from '../../../engine/policy/wording/index.ts';
+import { wordingFor } from '../../../engine/policy/handling.ts';
 import { Tally } from '../../../engine/tally.ts';
 import type { Report } from '../../../events/finding.ts';
 import type { Where } from '../../../remedies/rewind/files.ts';

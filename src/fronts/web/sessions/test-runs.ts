@@ -1,11 +1,11 @@
 import type { FileState, ResultMoment } from '../../../engine/detectors/detector.ts';
-import { type DetectorName, type Finding, isAlarm } from '../../../events/finding.ts';
+import { handlingOf } from '../../../engine/policy/handling.ts';
+import { type Finding, isAlarm } from '../../../events/finding.ts';
 import type { Outcome } from '../../../events/outcome.ts';
 import type { Cell, Grid } from '../model.ts';
 import { safeLine } from './safe.ts';
 
 const MAX_TESTS = 40;
-const ABOUT_RUNS: DetectorName[] = ['no-progress', 'oscillation', 'flaky-test'];
 
 type Run = {
   step: number;
@@ -87,9 +87,10 @@ export class TestRuns {
     for (const { result } of runs)
       for (const { test } of result.failures) if (test) failures.set(test, (failures.get(test) ?? 0) + 1);
     const patterns = new Map<string | undefined, 'flaky' | 'stuck'>();
-    for (const { detector, target } of alarms) {
-      if (detector === 'flaky-test') patterns.set(target, 'flaky');
-      else if (detector === 'no-progress' && !patterns.has(target)) patterns.set(target, 'stuck');
+    for (const alarm of alarms) {
+      const [{ target }, label] = [alarm, handlingOf(alarm).inRunGrid];
+      if (label === 'flaky') patterns.set(target, 'flaky');
+      else if (label === 'stuck' && !patterns.has(target)) patterns.set(target, 'stuck');
     }
     const names = [...failures]
       .sort(([a, first], [b, second]) => Number(patterns.has(b)) - Number(patterns.has(a)) || second - first)
@@ -108,7 +109,7 @@ export class TestRuns {
   private scriptsIn(alarms: Finding[]): Set<string> {
     // An onset may be an edit, so the run that raised the alarm counts too.
     const steps = new Set(
-      alarms.flatMap(({ detector, onset, step }) => (ABOUT_RUNS.includes(detector) ? [onset, step] : [])),
+      alarms.flatMap(({ detector, onset, step }) => (handlingOf({ detector }).inRunGrid ? [onset, step] : [])),
     );
     const first = this.runs.filter(
       ({ step, isTest, result }) => steps.has(step) && !isTest && result.verdict === 'fail',

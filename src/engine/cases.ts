@@ -5,17 +5,55 @@ import type { ResponseEvent } from '../events/event.ts';
 import { type DetectorName, type Finding, SEVERITY_RANK, type Severity } from '../events/finding.ts';
 import type { Settings } from '../events/settings/settings.ts';
 import type { Resolution, Sighting } from './detectors/detector.ts';
-import type { Case, Cases } from './policy/cases.ts';
 
 const SIGHTINGS_AFTER_NUDGE = 3;
 const MAX_EVIDENCE_LINES = 20;
 
-export type Witness = {
+/** A finding with what has been done about it. */
+export type Case = {
+  finding: Finding;
+  key: string;
+  sightings: number;
+  /** The call or prompt of the latest sighting, where that came before it ran. */
+  pending?: string;
+  /** How many sightings there had been when the agent or the user was told. */
+  toldAt?: number;
+  /** How many calls were held or denied over it. */
+  held?: number;
+  /** It has stopped the agent, and has not been seen since. */
+  stopped?: boolean;
+};
+
+/** The state that the policy decides from. Folding the journal rebuilds it. */
+export type Cases = {
+  list: Case[];
+  /** `detector` and `target` pairs that the user said are intended. */
+  allowed: string[];
+  /** The stop in force, until the user speaks. */
+  stop?: {
+    finding: string;
+    phase: 'report' | 'question';
+    /** The lanes that have had their last warning. The main agent's is ''. */
+    warned: string[];
+    /** The lanes that have made a call since they last heard of the stop. */
+    carriedOn: string[];
+  };
+  /** The agent has been sent back once since the user last spoke. */
+  sentBack?: boolean;
+  /** The step of the latest prompt that was held. */
+  heldPromptAt?: number;
+};
+
+export const startCases = (): Cases => ({ list: [], allowed: [] });
+
+/** Who made a sighting, and where. */
+export type Origin = {
   session: string;
   settings: Settings;
   detector: DetectorName;
   step: number;
   lane?: string;
+  /** The call or prompt that it concerns, if that has not run yet. */
   pending?: string;
   /** Nobody answers a saved session, so its findings escalate as if the nudge had been delivered at once. */
   saved: boolean;
@@ -25,8 +63,8 @@ const allowKey = ({ detector, target }: Finding, key: string): string => `${dete
 const safe = (text: string, max: number): string => oneLine(redact(text.slice(0, max * 20)), max);
 
 /** Adds a sighting to its finding, or opens one. */
-export function record(cases: Cases, seen: Sighting | Resolution, witness: Witness): Finding | undefined {
-  const { detector, step, lane } = witness;
+export function record(cases: Cases, seen: Sighting | Resolution, origin: Origin): Finding | undefined {
+  const { detector, step, lane } = origin;
   const renewed = 'renews' in seen && seen.renews;
   let known = cases.list.findLast(
     ({ key, finding }) =>
@@ -41,7 +79,7 @@ export function record(cases: Cases, seen: Sighting | Resolution, witness: Witne
   }
   const { key, renews, ...described } = seen;
   const finding: Finding = {
-    id: known?.finding.id ?? shortId(`${witness.session}\0${detector}\0${key}\0${step}`),
+    id: known?.finding.id ?? shortId(`${origin.session}\0${detector}\0${key}\0${step}`),
     detector,
     ...described,
     message: safe(seen.message, 500),
@@ -62,18 +100,18 @@ export function record(cases: Cases, seen: Sighting | Resolution, witness: Witne
   known.sightings++;
   if (renews) known.toldAt = undefined;
   if (cases.allowed.includes(allowKey(finding, key))) Object.assign(finding, { state: 'allowed', severity: 'note' });
-  else finding.severity = severityOf(known, seen.severity, witness);
+  else finding.severity = severityOf(known, seen.severity, origin);
   const quiet = seen.severity === 'note';
   Object.assign(known, {
     finding,
-    pending: quiet ? undefined : witness.pending,
+    pending: quiet ? undefined : origin.pending,
     stopped: quiet && known.stopped,
   });
-  if (witness.saved && finding.severity !== 'note') known.toldAt ??= known.sightings;
+  if (origin.saved && finding.severity !== 'note') known.toldAt ??= known.sightings;
   return finding;
 }
 
-function severityOf(known: Case, seen: Severity, { settings, detector }: Witness): Severity {
+function severityOf(known: Case, seen: Severity, { settings, detector }: Origin): Severity {
   if (settings.detectors[detector] === 'note') return 'note';
   const ignored = known.toldAt !== undefined && known.sightings - known.toldAt >= SIGHTINGS_AFTER_NUDGE;
   const now = seen === 'warn' && (ignored || settings.mode === 'strict') ? 'stop' : seen;
