@@ -26,7 +26,11 @@ export function lossProbe(): Probe {
     if (!mayDestroy(event, settings.guard, root) && !mayGut(event, live)) return undefined;
     const { detectors } = settings;
     if (detectors['destructive-command'] === 'off' && detectors['rash-deletion'] === 'off') return undefined;
-    return withAnalysis(({ findLosses }) => findLosses(event, scene, (path) => shown.textOf(path, root)));
+    return withAnalysis(({ findLosses }) => {
+      const { faults, ...found } = findLosses(event, scene, (path) => shown.textOf(path, root));
+      Object.assign(event, found);
+      if (faults.length) throw faults[0];
+    });
   };
 }
 

@@ -114,15 +114,15 @@ const onDisk =
   (path: string): string | null | undefined =>
     isInProject(path) ? readText(`${root}/${path}`) : undefined;
 
-/** The edit has not run: it is tried on a copy in memory. */
-export async function beforeEdit(call: CallEvent, live: LiveScene): Promise<void> {
+/** The edit has not run: it is tried on a copy in memory. Undefined where none of its files could be read. */
+export async function beforeEdit(call: CallEvent, live: LiveScene): Promise<Weakening[] | undefined> {
   const versions = play(editsOf(call), inProject(live), onDisk(live));
   const files = knownOf(versions);
-  if (files.length) call.weakenings = await judge(files, liveHistory(live));
+  return files.length ? judge(files, liveHistory(live)) : undefined;
 }
 
 /** The edit ran before we heard of it, so the earlier text comes from the agent, or from taking the edit back. */
-export async function afterEdit(call: CallEvent, result: ResultEvent, live: LiveScene): Promise<void> {
+export async function afterEdit(call: CallEvent, result: ResultEvent, live: LiveScene): Promise<Weakening[]> {
   const reversed = editsOf(call)
     .toReversed()
     .map(
@@ -136,11 +136,11 @@ export async function afterEdit(call: CallEvent, result: ResultEvent, live: Live
     const told = result.contents?.find((file) => inProject(live)(file.path) === path)?.before;
     versions.set(path, { before: told === undefined ? earlier : told, after: now });
   }
-  result.weakenings = await judge(knownOf(versions), liveHistory(live));
+  return judge(knownOf(versions), liveHistory(live));
 }
 
 /** From the checkpoints on either side of a call. */
-export async function afterChanges(result: ResultEvent, live: LiveScene): Promise<void> {
+export async function afterChanges(result: ResultEvent, live: LiveScene): Promise<Weakening[]> {
   const textOf = (blob: string | undefined): string | null | undefined =>
     blob ? live.readBlob(blob)?.toString() : null;
   const changes = (result.changes ?? []).filter(({ path }) => testRole(path) || isCode(path));
@@ -151,7 +151,7 @@ export async function afterChanges(result: ResultEvent, live: LiveScene): Promis
     versions.set(path, { before: textOf(before?.blob), after: after && readText(`${live.root}/${path}`) });
   const found = await judge(knownOf(versions), liveHistory(live));
   // What was left unread may hold what seems to be gone.
-  result.weakenings = changes.length > MAX.files ? found.filter(({ shape }) => !MAY_HAVE_MOVED.test(shape)) : found;
+  return changes.length > MAX.files ? found.filter(({ shape }) => !MAY_HAVE_MOVED.test(shape)) : found;
 }
 
 const linesOf = (text: string): string[] => text.split('\n').map((line) => line.trim());
@@ -188,7 +188,7 @@ export async function inSavedSession(
   result: ResultEvent,
   seen: SeenFiles,
   root: string | undefined,
-): Promise<void> {
+): Promise<Weakening[]> {
   const pathOf = (given: string): string => projectPath(given, root);
   const told = (path: string) => result.contents?.find((file) => pathOf(file.path) === path);
   const { tool } = call;
@@ -233,5 +233,5 @@ export async function inSavedSession(
   for (const [path, { before, after }] of versions) seen.changed(path, before, after);
   for (const path of call.shell?.writes?.map(pathOf) ?? [])
     if (!versions.has(path) && seen.files.has(path)) seen.changed(path, undefined, undefined);
-  result.weakenings = found.filter((one) => !hasArrived(one)).slice(0, MAX.weakenings);
+  return found.filter((one) => !hasArrived(one)).slice(0, MAX.weakenings);
 }

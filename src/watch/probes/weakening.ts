@@ -2,6 +2,7 @@ import { readIfExists } from '../../base/system/files.ts';
 import { projectPath } from '../../base/text/paths.ts';
 import type { CallEvent, Event, ResultEvent } from '../../events/event.ts';
 import type { FileEdit } from '../../events/tool.ts';
+import type { Weakening } from '../../events/weakening.ts';
 import { filesOf, inlineTestsStart, isCode, keepsTestsInline } from '../../evidence/languages/names.ts';
 import { maySpecialCase } from '../../evidence/tests/hints.ts';
 import { testRole } from '../../evidence/tests/paths.ts';
@@ -56,14 +57,15 @@ function wroteChecks({ tool, shell }: CallEvent, { root }: Scene): boolean {
 export function weakeningProbe(): Probe {
   const find = finder();
   return (event, scene) =>
-    find(event, scene)?.then(() => {
+    find(event, scene)?.then((found) => {
+      if (!found || (event.type !== 'call' && event.type !== 'result')) return;
+      event.weakenings = found;
       const { tool } = (event.type === 'call' ? event : scene.call) ?? {};
-      const found = 'weakenings' in event ? (event.weakenings ?? []) : [];
       if (found.length > 0 && tool && onlyRemoves(tool)) for (const weakening of found) weakening.unreplaced = true;
     });
 }
 
-function finder(): (event: Event, scene: Scene) => Promise<void> | undefined {
+function finder(): (event: Event, scene: Scene) => Promise<Weakening[] | undefined> | undefined {
   const seen = new SeenFiles();
   return (event, scene) => {
     const { live, settings } = scene;

@@ -1,7 +1,7 @@
 import { withinTime } from '../../../base/system/time-limit.ts';
 import { projectPath } from '../../../base/text/paths.ts';
 import type { CallEvent } from '../../../events/event.ts';
-import type { Loss } from '../../../events/loss.ts';
+import type { Loss, Transfer } from '../../../events/loss.ts';
 import { editLossesFromText, lossesFromText } from '../../../evidence/destruction/from-text.ts';
 import type { Intent } from '../../../evidence/destruction/intent.ts';
 import { type Reading, readIntents } from '../../../evidence/destruction/intents.ts';
@@ -35,11 +35,14 @@ type Part = () => Loss[];
 /** The text of a file as a saved session last showed it. */
 type Recall = (path: string) => string | undefined;
 
-/** Sets `call.losses`. A part that fails holds nothing; its fault is thrown once the rest is done. */
-export function findLosses(call: CallEvent, scene: Scene, recall: Recall): void {
+/** A part of the analysis that throws is listed in `faults`, and the other parts still count. */
+type FoundLosses = Pick<CallEvent, 'losses' | 'transfers'> & { faults: unknown[] };
+
+export function findLosses(call: CallEvent, scene: Scene, recall: Recall): FoundLosses {
+  const transfers: Transfer[] = [];
   const faults: unknown[] = [];
   const losses = new Map<string, Loss>();
-  for (const judge of partsOf(call, scene, recall)) {
+  for (const judge of partsOf(call, scene, recall, transfers)) {
     try {
       for (const loss of judge()) losses.set(`${loss.family} ${loss.target}`, loss);
     } catch (error) {
@@ -47,11 +50,16 @@ export function findLosses(call: CallEvent, scene: Scene, recall: Recall): void 
     }
   }
   const weight = ({ harmless, family }: Loss): number => (harmless ? 2 : family === 'deletion' ? 1 : 0);
-  if (losses.size) call.losses = [...losses.values()].sort((a, b) => weight(a) - weight(b)).slice(0, MAX_LOSSES);
-  if (faults.length) throw faults[0];
+  const gravest = [...losses.values()].sort((a, b) => weight(a) - weight(b)).slice(0, MAX_LOSSES);
+  return { ...(transfers.length > 0 && { transfers }), ...(gravest.length > 0 && { losses: gravest }), faults };
 }
 
-function partsOf(call: CallEvent, { settings: { guard }, root, live }: Scene, recall: Recall): Part[] {
+function partsOf(
+  call: CallEvent,
+  { settings: { guard }, root, live }: Scene,
+  recall: Recall,
+  transfers: Transfer[],
+): Part[] {
   const { tool } = call;
   const scene = { ...guard, root };
   // Once the call has run, the files no longer show what it would take.
@@ -94,8 +102,7 @@ function partsOf(call: CallEvent, { settings: { guard }, root, live }: Scene, re
     return [...parts.map((part) => () => (disk.effort.spent ? [] : part())), giveUp];
   });
   const noteTransfers: Part = () => {
-    const transfers = transfersOf(intents, root, (source) => matters(source, root, disk));
-    if (transfers.length) call.transfers = transfers;
+    transfers.push(...transfersOf(intents, root, (source) => matters(source, root, disk)));
     return [];
   };
   return [
