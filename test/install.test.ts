@@ -2,8 +2,8 @@ import { chmodSync, cpSync, lstatSync, mkdirSync, rmSync, statSync, symlinkSync 
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import type { Placement } from '../src/agents/install/installer.ts';
 import { place, standing, unplace } from '../src/agents/install/placing.ts';
-import type { Placement } from '../src/agents/installer.ts';
 import { REPO, type Sandbox, sandbox } from './support/sandbox.ts';
 
 const settingsOf = (box: Sandbox) => join(box.home, '.claude/settings.json');

@@ -1,4 +1,4 @@
-import type { Forker } from './forker.ts';
+import type { Forker } from './fork/forker.ts';
 
 export const FORKERS = new Map<string, () => Promise<Forker>>([
   ['claude-code', async () => (await import('./claude-code/fork.ts')).claudeCodeForker],

@@ -1,4 +1,4 @@
-import type { LiveAgent } from './live.ts';
+import type { LiveAgent } from './live/dialect.ts';
 
 /** By the name that an installed hook passes. Only the one in use is loaded. */
 export const LIVE_AGENTS = new Map<string, () => Promise<LiveAgent>>([

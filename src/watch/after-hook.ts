@@ -1,4 +1,4 @@
-import type { HookCall } from '../agents/live.ts';
+import type { HookCall } from '../agents/live/dialect.ts';
 import type { Host } from '../base/system/host.ts';
 import type { Project } from '../base/system/project.ts';
 import type { EngineState } from '../engine/engine.ts';

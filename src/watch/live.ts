@@ -1,6 +1,6 @@
 import { existsSync, renameSync } from 'node:fs';
 import { readManifest } from '../agents/install/manifest.ts';
-import type { HookCall, LiveAgent } from '../agents/live.ts';
+import type { HookCall, LiveAgent } from '../agents/live/dialect.ts';
 import { logFault } from '../base/system/faults.ts';
 import type { Host } from '../base/system/host.ts';
 import { takeLock } from '../base/system/lock.ts';

@@ -1,8 +1,8 @@
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { latestRecords } from '../../src/agents/live/tail.ts';
 import { LIVE_AGENTS } from '../../src/agents/live-agents.ts';
-import { latestRecords } from '../../src/agents/live-tail.ts';
 import { sandbox } from '../support/sandbox.ts';
 
 const EVENTS = {

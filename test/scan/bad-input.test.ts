@@ -1,9 +1,9 @@
 import { readdirSync } from 'node:fs';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { hunkEdits, patchEdits, searchReplaceEdits } from '../../src/agents/patch.ts';
-import { MAX_RECORD_BYTES } from '../../src/agents/saved-bytes.ts';
-import { membersOf } from '../../src/agents/saved-json.ts';
+import { MAX_RECORD_BYTES } from '../../src/agents/saved/bytes.ts';
+import { membersOf } from '../../src/agents/saved/json.ts';
+import { hunkEdits, patchEdits, searchReplaceEdits } from '../../src/agents/tools/patch.ts';
 import { findSessions } from '../../src/watch/scan/find.ts';
 import { SAMPLES, sampleText } from './samples.ts';
 import { fixtureText, jsonl, scratch, sessionsAt, sessionsIn, story, transcript } from './support.ts';

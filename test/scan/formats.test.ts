@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { patchEdits } from '../../src/agents/patch.ts';
+import { patchEdits } from '../../src/agents/tools/patch.ts';
 import { SAMPLES } from './samples.ts';
 import { fixture, ofType, sessionsAt, sessionsIn, story, tokens } from './support.ts';
 

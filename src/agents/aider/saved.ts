@@ -1,9 +1,9 @@
 import { basename, dirname, join } from 'node:path';
 import type { Event } from '../../events/event.ts';
 import type { FileEdit } from '../../events/tool.ts';
-import { type Gaps, type SavedFormat, type SavedSession, type Source, timeOf } from '../saved.ts';
-import { linesOf } from '../saved-bytes.ts';
-import { Recorder } from '../saved-recorder.ts';
+import { linesOf } from '../saved/bytes.ts';
+import { type Gaps, type SavedFormat, type SavedSession, type Source, timeOf } from '../saved/format.ts';
+import { Recorder } from '../saved/recorder.ts';
 import { readReply } from './tools.ts';
 
 const HISTORY = '.aider.chat.history.md';

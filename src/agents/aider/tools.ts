@@ -1,5 +1,5 @@
 import type { FileEdit } from '../../events/tool.ts';
-import { hunkEdits, searchReplaceEdits } from '../patch.ts';
+import { hunkEdits, searchReplaceEdits } from '../tools/patch.ts';
 
 /** Aider has no tools: a reply is prose with edits in it, each under the name of its file. */
 export type Reply = { words: string; edits: FileEdit[] };

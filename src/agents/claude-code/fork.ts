@@ -7,7 +7,7 @@ import { readLines } from '../../base/system/lines.ts';
 import { shortId } from '../../base/text/hash.ts';
 import { asArray, asObject, asString, asText, type JsonObject, parseJson, textOfBlocks } from '../../base/text/json.ts';
 import type { CallEvent, PromptEvent } from '../../events/event.ts';
-import type { Cut, Fork, Forker, SourceSession } from '../forker.ts';
+import type { Cut, Fork, Forker, SourceSession } from '../fork/forker.ts';
 
 type Row = JsonObject;
 type Step = PromptEvent | CallEvent;

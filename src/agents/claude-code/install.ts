@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { readIfExists } from '../../base/system/files.ts';
 import type { Host } from '../../base/system/host.ts';
 import { asObject, type JsonObject, parseJson } from '../../base/text/json.ts';
-import type { Check, Installer, Placement, Target } from '../installer.ts';
+import type { Check, Installer, Placement, Target } from '../install/installer.ts';
 import { pluginPlacements } from './plugin.ts';
 import { configDir, pluginDir } from './spelling.ts';
 

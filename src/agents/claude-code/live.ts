@@ -5,7 +5,7 @@ import { shortId } from '../../base/text/hash.ts';
 import { asArray, asNumber, asObject, asString, asText, type JsonObject, textOfBlocks } from '../../base/text/json.ts';
 import type { CallEvent, Event, ResultEvent } from '../../events/event.ts';
 import type { Action, Opening, Response } from '../../events/response.ts';
-import type { HookCall, LiveAgent } from '../live.ts';
+import type { HookCall, LiveAgent } from '../live/dialect.ts';
 import { slashCommands } from './spelling.ts';
 import { isMachinePrompt, readStatus, toTool } from './tools.ts';
 

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { distPath } from '../../base/system/assets.ts';
-import type { Placement } from '../installer.ts';
+import type { Placement } from '../install/installer.ts';
 
 const COMMANDS = {
   status: ['Show the steps, findings and advice of this session', '[--all]'],

@@ -1,5 +1,5 @@
 import { asObject, isObject, type JsonObject, parseJson } from '../../base/text/json.ts';
-import { parseLine } from '../saved-bytes.ts';
+import { parseLine } from '../saved/bytes.ts';
 
 const BOOKKEEPING =
   'progress|file-history-[a-z]+|api-request[a-z-]*|queue-operation|last-prompt|summary|call-started|declined-call|cost-state|tools-used|mode|permission-mode|custom-title|ai-title|agent-[a-z]+|atis-latch|bridge-session|pr-link|tag|worktree-state|result|stream_event|rate_limit_event';

@@ -1,8 +1,8 @@
 import { asArray, asNumber, asObject, asString, asText, type JsonObject, textOfBlocks } from '../../base/text/json.ts';
 import type { FileEdit } from '../../events/tool.ts';
-import { isUniqueId, timeOf } from '../saved.ts';
-import { between, withPictures } from '../saved-chat.ts';
-import { amount, type Recorder, type Result } from '../saved-recorder.ts';
+import { between, withPictures } from '../saved/chat.ts';
+import { isUniqueId, timeOf } from '../saved/format.ts';
+import { amount, type Recorder, type Result } from '../saved/recorder.ts';
 import { isBookkeeping, RowEnd } from './saved-line.ts';
 import { isMachinePrompt, readStatus, toTool } from './tools.ts';
 

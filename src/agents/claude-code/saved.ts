@@ -2,10 +2,10 @@ import { basename, dirname, join } from 'node:path';
 import { listIfExists } from '../../base/system/files.ts';
 import { asString, asText, isObject } from '../../base/text/json.ts';
 import type { Event } from '../../events/event.ts';
-import { type Gaps, type Identity, type SavedFile, type SavedFormat, timeOf } from '../saved.ts';
-import { chunksOf, recordsOf } from '../saved-bytes.ts';
-import type { Glimpse } from '../saved-glimpse.ts';
-import { Recorder, withLanes } from '../saved-recorder.ts';
+import { chunksOf, recordsOf } from '../saved/bytes.ts';
+import { type Gaps, type Identity, type SavedFile, type SavedFormat, timeOf } from '../saved/format.ts';
+import type { Glimpse } from '../saved/glimpse.ts';
+import { Recorder, withLanes } from '../saved/recorder.ts';
 import { isBookkeeping, parseRow } from './saved-line.ts';
 import { RowReader } from './saved-rows.ts';
 

@@ -1,8 +1,8 @@
 import { asText, type JsonObject } from '../../base/text/json.ts';
 import type { ResultEvent } from '../../events/event.ts';
 import type { Tool } from '../../events/tool.ts';
-import { editTool, otherTool, readTool } from '../editor-tool.ts';
-import { hunkEdits, patchEdits, searchReplaceEdits } from '../patch.ts';
+import { editTool, otherTool, readTool } from '../tools/build.ts';
+import { hunkEdits, patchEdits, searchReplaceEdits } from '../tools/patch.ts';
 
 /** `input` is the JSON of a `tool` or `use_mcp_server` entry, and `name` its `tool` or `type`. */
 export function toTool(name: string, input: JsonObject): Tool {

@@ -8,7 +8,7 @@ import { readIfExists } from '../../base/system/files.ts';
 import type { Host } from '../../base/system/host.ts';
 import { findProgram } from '../../base/system/spawn.ts';
 import { asArray, asObject, asText, type JsonObject, parseJson } from '../../base/text/json.ts';
-import type { Check } from '../installer.ts';
+import type { Check } from '../install/installer.ts';
 
 const TIMEOUT_MS = 60_000;
 const TRUST_THEM = 'Start codex here and trust the hooks at "Hooks need review", or in /hooks.';

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import type { Host } from '../../base/system/host.ts';
 import type { JsonObject } from '../../base/text/json.ts';
-import type { Installer, Placement, Target } from '../installer.ts';
+import type { Installer, Placement, Target } from '../install/installer.ts';
 
 /** In seconds. Codex allows no more than 3 for the last two. A change here makes every user trust the hooks again. */
 const TIMEOUTS = {

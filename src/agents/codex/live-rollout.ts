@@ -11,7 +11,7 @@ import {
   textOfBlocks,
 } from '../../base/text/json.ts';
 import type { CallEvent, Event, ResultEvent } from '../../events/event.ts';
-import { latestRecords, pause, startOf, timeOfRecord } from '../live-tail.ts';
+import { latestRecords, pause, startOf, timeOfRecord } from '../live/tail.ts';
 import { exited, readStatus } from './tools.ts';
 
 const MAX_CATCH_UP_BYTES = 2 * 1024 * 1024;

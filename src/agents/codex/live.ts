@@ -2,8 +2,8 @@ import { shortId } from '../../base/text/hash.ts';
 import { asObject, asString, asText, type JsonObject, textOfBlocks } from '../../base/text/json.ts';
 import type { CallEvent, Event } from '../../events/event.ts';
 import type { Action, Opening, Response } from '../../events/response.ts';
-import type { HookCall, Known, LiveAgent } from '../live.ts';
-import { agentPid } from '../live-process.ts';
+import type { HookCall, Known, LiveAgent } from '../live/dialect.ts';
+import { agentPid } from '../live/process.ts';
 import {
   commandResult,
   type Half,

@@ -1,8 +1,8 @@
 import { asArray, asObject, asString, asText, isObject, type JsonObject, textOfBlocks } from '../../base/text/json.ts';
-import { type SavedFile, timeOf } from '../saved.ts';
-import { parseLine } from '../saved-bytes.ts';
-import { withPictures } from '../saved-chat.ts';
-import { amount, type Recorder } from '../saved-recorder.ts';
+import { parseLine } from '../saved/bytes.ts';
+import { withPictures } from '../saved/chat.ts';
+import { type SavedFile, timeOf } from '../saved/format.ts';
+import { amount, type Recorder } from '../saved/recorder.ts';
 import { CallReader } from './saved-calls.ts';
 import { typedPart } from './tools.ts';
 

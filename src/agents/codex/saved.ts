@@ -2,11 +2,11 @@ import { dirname, join } from 'node:path';
 import { listIfExists } from '../../base/system/files.ts';
 import { asObject, asString, textOfBlocks } from '../../base/text/json.ts';
 import type { Event } from '../../events/event.ts';
-import { type Gaps, type Identity, type SavedFile, type SavedFormat, timeOf } from '../saved.ts';
-import { chunksOf, recordsOf } from '../saved-bytes.ts';
-import { between } from '../saved-chat.ts';
-import type { Glimpse } from '../saved-glimpse.ts';
-import { Recorder, withLanes } from '../saved-recorder.ts';
+import { chunksOf, recordsOf } from '../saved/bytes.ts';
+import { between } from '../saved/chat.ts';
+import { type Gaps, type Identity, type SavedFile, type SavedFormat, timeOf } from '../saved/format.ts';
+import type { Glimpse } from '../saved/glimpse.ts';
+import { Recorder, withLanes } from '../saved/recorder.ts';
 import { parseRecord, RolloutReader } from './saved-rollout.ts';
 
 function identify({ firstRecord: first, records }: Glimpse): Identity | undefined {

@@ -2,8 +2,8 @@ import { asArray, asNumber, asObject, asString, asText, type JsonObject, parseJs
 import { shellQuote } from '../../base/text/plain.ts';
 import type { ResultEvent } from '../../events/event.ts';
 import type { Tool } from '../../events/tool.ts';
-import { otherTool, readTool, shellTool } from '../editor-tool.ts';
-import { patchEdits } from '../patch.ts';
+import { otherTool, readTool, shellTool } from '../tools/build.ts';
+import { patchEdits } from '../tools/patch.ts';
 
 /** Takes the names of rollouts and of hooks. A tool whose input is bare text has it as `input.input`. */
 export function toTool(name: string, input: JsonObject, cwd?: string): Tool {

@@ -1,8 +1,8 @@
 import { asString, asText, type JsonObject } from '../../base/text/json.ts';
 import type { ResultEvent } from '../../events/event.ts';
 import type { Tool } from '../../events/tool.ts';
-import { editorTool, otherTool, shellTool } from '../editor-tool.ts';
-import { patchEdits } from '../patch.ts';
+import { editorTool, otherTool, shellTool } from '../tools/build.ts';
+import { patchEdits } from '../tools/patch.ts';
 
 const SHELL_NOTE =
   /^<(?:(?:shellId: .{1,80} completed|exited) with exit code (\d+)>|command .{0,100}(?:still running|started in))/gm;

@@ -1,9 +1,9 @@
 import { randomUUID } from 'node:crypto';
 import { writeAtomically } from '../../base/system/files.ts';
 import { asArray, asObject, asText } from '../../base/text/json.ts';
-import { asLines, cutBefore, matchPrompts, type Step, type Typed, transcriptRows } from '../fork-cut.ts';
-import type { Cut, Fork, Forker, SourceSession } from '../forker.ts';
-import { timeOfRecord } from '../live-tail.ts';
+import { asLines, cutBefore, matchPrompts, type Step, type Typed, transcriptRows } from '../fork/cut.ts';
+import type { Cut, Fork, Forker, SourceSession } from '../fork/forker.ts';
+import { timeOfRecord } from '../live/tail.ts';
 import { isResumeMark, rewoundLog } from './live-resume.ts';
 import { typedIn } from './tools.ts';
 

@@ -4,7 +4,7 @@ import type { Host } from '../../base/system/host.ts';
 import { realPath } from '../../base/system/project.ts';
 import { asArray, asObject, type JsonObject } from '../../base/text/json.ts';
 import { parseJsonFile } from '../../base/text/json-file.ts';
-import type { Check, Installer, Placement, Target } from '../installer.ts';
+import type { Check, Installer, Placement, Target } from '../install/installer.ts';
 
 const NAME = 'stopdigging';
 const TIMEOUT_MS = 30_000;

@@ -5,7 +5,7 @@ import { listIfExists } from '../../base/system/files.ts';
 import { readLines } from '../../base/system/lines.ts';
 import { asArray, asObject, asString, asText, type JsonObject } from '../../base/text/json.ts';
 import type { Event } from '../../events/event.ts';
-import { latestRecords, timeOfRecord } from '../live-tail.ts';
+import { latestRecords, timeOfRecord } from '../live/tail.ts';
 import { readRecordedCall, spokenText, tokensOf, toTool } from './tools.ts';
 
 const REPLY = '"type":"gemini"';

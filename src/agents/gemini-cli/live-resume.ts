@@ -3,7 +3,7 @@
 import { existsSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { asObject, type JsonObject } from '../../base/text/json.ts';
-import { latestRecords, pause } from '../live-tail.ts';
+import { latestRecords, pause } from '../live/tail.ts';
 
 const WAIT = { limitMs: 20_000, stepMs: 50, afterMs: 250 };
 

@@ -4,8 +4,8 @@ import { asObject, asString, asText, type JsonObject, textOfBlocks } from '../..
 import type { CallEvent, Event, ResultEvent } from '../../events/event.ts';
 import type { Action, Opening, Response } from '../../events/response.ts';
 import { editedPaths, type Tool } from '../../events/tool.ts';
-import type { HookCall, Known, LiveAgent } from '../live.ts';
-import { agentPid, agentProcess } from '../live-process.ts';
+import type { HookCall, Known, LiveAgent } from '../live/dialect.ts';
+import { agentPid, agentProcess } from '../live/process.ts';
 import { closingWords, findCall, readTranscript } from './live-log.ts';
 import { awaitRewoundLog } from './live-resume.ts';
 import { contentsOf, readStatus, toTool, typedPart } from './tools.ts';

@@ -3,11 +3,11 @@ import { readIfExists } from '../../base/system/files.ts';
 import { asArray, asObject, asString, asText, type JsonObject, parseJson } from '../../base/text/json.ts';
 import type { Event } from '../../events/event.ts';
 import { editedPaths } from '../../events/tool.ts';
-import { type Gaps, type Identity, type SavedFile, type SavedFormat, timeOf } from '../saved.ts';
-import { chunksOf, recordsOf } from '../saved-bytes.ts';
-import type { Glimpse } from '../saved-glimpse.ts';
-import { membersOf } from '../saved-json.ts';
-import { Recorder, withLanes } from '../saved-recorder.ts';
+import { chunksOf, recordsOf } from '../saved/bytes.ts';
+import { type Gaps, type Identity, type SavedFile, type SavedFormat, timeOf } from '../saved/format.ts';
+import type { Glimpse } from '../saved/glimpse.ts';
+import { membersOf } from '../saved/json.ts';
+import { Recorder, withLanes } from '../saved/recorder.ts';
 import { contentsOf, readRecordedCall, spokenText, tokensOf, toTool, typedIn } from './tools.ts';
 
 /** A message is written again, under its id, each time that one of its calls moves on. */

@@ -1,7 +1,7 @@
 import { asArray, asNumber, asObject, asString, asText, type JsonObject, textOfBlocks } from '../../base/text/json.ts';
 import type { ResultEvent } from '../../events/event.ts';
 import type { Tool } from '../../events/tool.ts';
-import { editTool, otherTool, readTool, replaceEdit, shellTool } from '../editor-tool.ts';
+import { editTool, otherTool, readTool, replaceEdit, shellTool } from '../tools/build.ts';
 
 export function toTool(name: string, input: JsonObject, cwd?: string): Tool {
   const path = asText(input.file_path ?? input.absolute_path);

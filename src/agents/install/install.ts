@@ -8,8 +8,8 @@ import { realPath } from '../../base/system/project.ts';
 import { findProgram } from '../../base/system/spawn.ts';
 import { type Decoded, decodeExactly } from '../../base/text/encoding.ts';
 import { shellQuote } from '../../base/text/plain.ts';
-import type { Installer, Placement, Target } from '../installer.ts';
 import { INSTALLERS } from '../installers.ts';
+import type { Installer, Placement, Target } from './installer.ts';
 import { assertManifestIsOurs, type Manifest, readManifest, writeManifest } from './manifest.ts';
 import { type Draft, place, standing, unplace } from './placing.ts';
 

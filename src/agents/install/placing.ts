@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import { asArray, asObject, isObject } from '../../base/text/json.ts';
 import { parseJsonFile } from '../../base/text/json-file.ts';
-import type { Placement } from '../installer.ts';
+import type { Placement } from './installer.ts';
 import { addEntry, type JsonPath, missingRoot, removeEntry, replaceValue, valueAt } from './json-edit.ts';
 import { addBlock, blockStanding, removeBlock } from './toml-block.ts';
 

@@ -1,10 +1,10 @@
 import { asNumber, asObject, asString, asText, type JsonObject, textOfBlocks } from '../../base/text/json.ts';
 import type { Event } from '../../events/event.ts';
-import { type Gaps, type SavedFormat, type Source, timeOf } from '../saved.ts';
-import { chunksOf } from '../saved-bytes.ts';
-import { recordChatUsage, taskIn, toolCallsOf } from '../saved-chat.ts';
-import { membersOf } from '../saved-json.ts';
-import { Recorder } from '../saved-recorder.ts';
+import { chunksOf } from '../saved/bytes.ts';
+import { recordChatUsage, taskIn, toolCallsOf } from '../saved/chat.ts';
+import { type Gaps, type SavedFormat, type Source, timeOf } from '../saved/format.ts';
+import { membersOf } from '../saved/json.ts';
+import { Recorder } from '../saved/recorder.ts';
 import { isFormatError, readStatus, splitReply } from './tools.ts';
 
 const SUBMITS = /COMPLETE_TASK_AND_SUBMIT_FINAL_OUTPUT|MINI_SWE_AGENT_FINAL_OUTPUT/;

@@ -1,6 +1,6 @@
 import { asNumber, asObject, asText, parseJson } from '../../base/text/json.ts';
 import type { ResultEvent } from '../../events/event.ts';
-import { between } from '../saved-chat.ts';
+import { between } from '../saved/chat.ts';
 
 const FENCE = /```(?:bash|mswea_bash_command)[ \t]*\r?\n/;
 

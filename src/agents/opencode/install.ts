@@ -7,7 +7,7 @@ import { readIfExists } from '../../base/system/files.ts';
 import type { Host } from '../../base/system/host.ts';
 import type { JsonObject } from '../../base/text/json.ts';
 import { ago } from '../../base/text/plain.ts';
-import type { Check, Installer, Placement, Target } from '../installer.ts';
+import type { Check, Installer, Placement, Target } from '../install/installer.ts';
 import { SECOND_ENGINE } from './live.ts';
 
 const WEEK_MS = 7 * 24 * 3600_000;

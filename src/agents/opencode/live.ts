@@ -1,7 +1,7 @@
 import { asArray, asNumber, asObject, asString, asText, type JsonObject } from '../../base/text/json.ts';
 import type { CallEvent, Event } from '../../events/event.ts';
 import type { Action, Opening, Response } from '../../events/response.ts';
-import type { HookCall, LiveAgent } from '../live.ts';
+import type { HookCall, LiveAgent } from '../live/dialect.ts';
 import type { Answer } from './plugin-hook.ts';
 import { readError, readOutput, tokensOf, toTool, unquoted } from './tools.ts';
 

@@ -1,6 +1,6 @@
 // OpenCode's terminal UI ignores `--prompt` when it opens an existing session. For a rewound one, the plugin sends it.
 import { asArray, asNumber, asObject } from '../../base/text/json.ts';
-import { ownCommandLine } from '../live-process.ts';
+import { ownCommandLine } from '../live/process.ts';
 import { type Client, type Message, messageAfter } from './plugin-api.ts';
 
 /** The slug of the sessions that `rewind` makes. */

@@ -5,9 +5,9 @@ import { join } from 'node:path';
 import type { Database } from 'node-sqlite3-wasm';
 import { distPath } from '../../base/system/assets.ts';
 import { asObject, asString, asText, isObject, type JsonObject, parseJson } from '../../base/text/json.ts';
-import { type Gaps, type Identity, type SavedSession, timeOf } from '../saved.ts';
-import { stampOf } from '../saved-bytes.ts';
-import { withLanes } from '../saved-recorder.ts';
+import { stampOf } from '../saved/bytes.ts';
+import { type Gaps, type Identity, type SavedSession, timeOf } from '../saved/format.ts';
+import { withLanes } from '../saved/recorder.ts';
 import { type Message, messageEvents, secondEngineMessage } from './saved-messages.ts';
 
 const COPY_ATTEMPTS = 3;

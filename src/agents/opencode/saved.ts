@@ -3,10 +3,10 @@ import { basename, dirname, join, resolve } from 'node:path';
 import { listIfExists } from '../../base/system/files.ts';
 import type { Host } from '../../base/system/host.ts';
 import { asObject, asString, asText, isObject, type JsonObject, parseJson } from '../../base/text/json.ts';
-import { type Gaps, type Identity, type SavedFile, type SavedFormat, type Source, timeOf } from '../saved.ts';
-import { chunksOf } from '../saved-bytes.ts';
-import { membersOf } from '../saved-json.ts';
-import { withLanes } from '../saved-recorder.ts';
+import { chunksOf } from '../saved/bytes.ts';
+import { type Gaps, type Identity, type SavedFile, type SavedFormat, type Source, timeOf } from '../saved/format.ts';
+import { membersOf } from '../saved/json.ts';
+import { withLanes } from '../saved/recorder.ts';
 import { exportedMessage, type Message, messageEvents } from './saved-messages.ts';
 
 const isSessionId = (id: unknown): id is string => typeof id === 'string' && /^ses_\w+$/.test(id);

@@ -1,8 +1,8 @@
 import { asArray, asNumber, asObject, asString, asText, type JsonObject } from '../../base/text/json.ts';
 import type { ResultEvent } from '../../events/event.ts';
 import type { Tool } from '../../events/tool.ts';
-import { editTool, otherTool, readTool, replaceEdit, shellTool } from '../editor-tool.ts';
-import { patchEdits } from '../patch.ts';
+import { editTool, otherTool, readTool, replaceEdit, shellTool } from '../tools/build.ts';
+import { patchEdits } from '../tools/patch.ts';
 
 const OWN_TOOLS_WITH_UNDERSCORE = /^(?:plan|lsp)_/;
 

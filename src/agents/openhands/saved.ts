@@ -1,11 +1,11 @@
 import { asArray, asNumber, asObject, asString, asText, type JsonObject, textOfBlocks } from '../../base/text/json.ts';
 import type { Event } from '../../events/event.ts';
-import { otherTool } from '../editor-tool.ts';
-import { type Gaps, type SavedFormat, type Source, timeOf } from '../saved.ts';
-import { chunksOf } from '../saved-bytes.ts';
-import { between, recordChatUsage, taskIn, toolCallsOf } from '../saved-chat.ts';
-import { membersOf } from '../saved-json.ts';
-import { Recorder } from '../saved-recorder.ts';
+import { chunksOf } from '../saved/bytes.ts';
+import { between, recordChatUsage, taskIn, toolCallsOf } from '../saved/chat.ts';
+import { type Gaps, type SavedFormat, type Source, timeOf } from '../saved/format.ts';
+import { membersOf } from '../saved/json.ts';
+import { Recorder } from '../saved/recorder.ts';
+import { otherTool } from '../tools/build.ts';
 import { readStatus, toTool } from './tools.ts';
 
 /** What a benchmark's harness answers, in the user's name, when the agent stops to ask. */

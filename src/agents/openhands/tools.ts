@@ -1,7 +1,7 @@
 import { asString, asText, type JsonObject } from '../../base/text/json.ts';
 import type { ResultEvent } from '../../events/event.ts';
 import type { Tool } from '../../events/tool.ts';
-import { editorTool, editTool, otherTool, readTool } from '../editor-tool.ts';
+import { editorTool, editTool, otherTool, readTool } from '../tools/build.ts';
 
 /** Takes the names that the model uses and those of the event stream's actions. */
 export function toTool(name: string, input: JsonObject, cwd?: string): Tool {

@@ -1,10 +1,10 @@
 import { basename, dirname, join } from 'node:path';
 import type { Event } from '../../events/event.ts';
-import { editTool } from '../editor-tool.ts';
-import { type Gaps, type SavedFormat, timeOf } from '../saved.ts';
-import { linesOf } from '../saved-bytes.ts';
-import { between } from '../saved-chat.ts';
-import { Recorder } from '../saved-recorder.ts';
+import { linesOf } from '../saved/bytes.ts';
+import { between } from '../saved/chat.ts';
+import { type Gaps, type SavedFormat, timeOf } from '../saved/format.ts';
+import { Recorder } from '../saved/recorder.ts';
+import { editTool } from '../tools/build.ts';
 import { commandStep, diffEdits, fencesOf, headedStep, type Step, UNNAMED_FILE } from './tools.ts';
 
 const SPEAKER = /^_\*\*(User|Assistant|Agent)\b(.{0,200})\*\*_\s*$/;

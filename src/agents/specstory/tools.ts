@@ -1,8 +1,8 @@
 import { asObject, asString, parseJson } from '../../base/text/json.ts';
 import type { FileEdit, Tool } from '../../events/tool.ts';
-import { editTool, otherTool, readTool } from '../editor-tool.ts';
-import { hunkEdits } from '../patch.ts';
-import type { Result } from '../saved-recorder.ts';
+import type { Result } from '../saved/recorder.ts';
+import { editTool, otherTool, readTool } from '../tools/build.ts';
+import { hunkEdits } from '../tools/patch.ts';
 
 export type Step = { name: string; tool: Tool; result: Result };
 type Fence = { language: string; lines: string[] };

@@ -1,10 +1,10 @@
 import { asObject, asString, asText, isObject, type JsonObject, textOfBlocks } from '../../base/text/json.ts';
 import type { Event } from '../../events/event.ts';
-import type { Gaps, SavedFormat } from '../saved.ts';
-import { chunksOf } from '../saved-bytes.ts';
-import { argumentsOf, taskIn } from '../saved-chat.ts';
-import { membersOf } from '../saved-json.ts';
-import { Recorder } from '../saved-recorder.ts';
+import { chunksOf } from '../saved/bytes.ts';
+import { argumentsOf, taskIn } from '../saved/chat.ts';
+import type { Gaps, SavedFormat } from '../saved/format.ts';
+import { membersOf } from '../saved/json.ts';
+import { Recorder } from '../saved/recorder.ts';
 import { readStatus, toTool } from './tools.ts';
 
 /** The task and the totals come after the steps, so they take a pass of their own. */

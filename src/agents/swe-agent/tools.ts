@@ -2,7 +2,7 @@ import { parse } from 'unbash';
 import { asText, type JsonObject } from '../../base/text/json.ts';
 import type { ResultEvent } from '../../events/event.ts';
 import type { Tool } from '../../events/tool.ts';
-import { editorTool, editTool, otherTool, readTool } from '../editor-tool.ts';
+import { editorTool, editTool, otherTool, readTool } from '../tools/build.ts';
 
 /** The words of one plain command, with their quotes taken off. */
 function wordsOf(action: string): string[] {

@@ -1,6 +1,6 @@
 import { closeSync, existsSync, fchmodSync, fstatSync, openSync, statSync, writeFileSync } from 'node:fs';
 import { resolve } from 'node:path';
-import { recognise } from '../../agents/saved-formats.ts';
+import { recognise } from '../../agents/saved/recognise.ts';
 import { codeOf, messageOf, UserError } from '../../base/system/errors.ts';
 import { printError } from './output.ts';
 import type { ScanExtra } from './scan-extra.ts';

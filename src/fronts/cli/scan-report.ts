@@ -1,6 +1,6 @@
 import { isAbsolute, relative, sep } from 'node:path';
 import { readManifest } from '../../agents/install/manifest.ts';
-import { MAX_RECORD_BYTES } from '../../agents/saved-bytes.ts';
+import { MAX_RECORD_BYTES } from '../../agents/saved/bytes.ts';
 import type { Host } from '../../base/system/host.ts';
 import { count, listed, oneLine } from '../../base/text/plain.ts';
 import { handlingOf } from '../../engine/policy/handling.ts';

@@ -1,6 +1,6 @@
 import { readSync, statSync, writeSync } from 'node:fs';
 import { join } from 'node:path';
-import type { HookCall } from '../../agents/live.ts';
+import type { HookCall } from '../../agents/live/dialect.ts';
 import { LIVE_AGENTS } from '../../agents/live-agents.ts';
 import { codeOf } from '../../base/system/errors.ts';
 import { logFault } from '../../base/system/faults.ts';

@@ -1,6 +1,6 @@
 import { accessSync, constants, existsSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import type { Check } from '../../agents/installer.ts';
+import type { Check } from '../../agents/install/installer.ts';
 import { messageOf } from '../../base/system/errors.ts';
 import { writeAtomically } from '../../base/system/files.ts';
 import { runGit } from '../../base/system/git.ts';

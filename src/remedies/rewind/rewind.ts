@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import type { Cut, Fork, SourceSession } from '../../agents/forker.ts';
+import type { Cut, Fork, SourceSession } from '../../agents/fork/forker.ts';
 import { FORKERS } from '../../agents/forkers.ts';
 import { UserError } from '../../base/system/errors.ts';
 import { writeAtomically } from '../../base/system/files.ts';

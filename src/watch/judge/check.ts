@@ -1,4 +1,4 @@
-import type { Check } from '../../agents/installer.ts';
+import type { Check } from '../../agents/install/installer.ts';
 import type { Host } from '../../base/system/host.ts';
 import { count } from '../../base/text/plain.ts';
 import type { Step } from '../../engine/timeline.ts';

@@ -1,4 +1,4 @@
-import type { Check } from '../../agents/installer.ts';
+import type { Check } from '../../agents/install/installer.ts';
 import { UserError } from '../../base/system/errors.ts';
 import type { Host } from '../../base/system/host.ts';
 import type { Project } from '../../base/system/project.ts';

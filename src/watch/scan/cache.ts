@@ -1,9 +1,9 @@
 import { existsSync, readFileSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { crc32 } from 'node:zlib';
-import type { Source } from '../../agents/saved.ts';
-import { stampOf } from '../../agents/saved-bytes.ts';
-import { formatNamed, type Recognised, recognise } from '../../agents/saved-formats.ts';
+import { stampOf } from '../../agents/saved/bytes.ts';
+import type { Source } from '../../agents/saved/format.ts';
+import { formatNamed, type Recognised, recognise } from '../../agents/saved/recognise.ts';
 import { BUILD_ID } from '../../base/system/assets.ts';
 import { listIfExists, writeAtomically } from '../../base/system/files.ts';
 import type { Host } from '../../base/system/host.ts';

@@ -1,5 +1,5 @@
 import { statSync } from 'node:fs';
-import type { Source } from '../../agents/saved.ts';
+import type { Source } from '../../agents/saved/format.ts';
 import { slashed } from '../../base/text/paths.ts';
 import type { Report } from '../../events/finding.ts';
 import { inputsOf } from './cache.ts';

@@ -1,7 +1,7 @@
 import { type Dirent, existsSync, readdirSync, statSync } from 'node:fs';
 import { join, resolve } from 'node:path';
-import type { SavedFile, Source } from '../../agents/saved.ts';
-import { formatNamed, type Recognised, recognise, SAVED_FORMATS } from '../../agents/saved-formats.ts';
+import type { SavedFile, Source } from '../../agents/saved/format.ts';
+import { formatNamed, type Recognised, recognise, SAVED_FORMATS } from '../../agents/saved/recognise.ts';
 import { codeOf, messageOf, UserError } from '../../base/system/errors.ts';
 import type { Host } from '../../base/system/host.ts';
 import { findProject, realPath } from '../../base/system/project.ts';

@@ -1,4 +1,4 @@
-import { isUniqueId } from '../../agents/saved.ts';
+import { isUniqueId } from '../../agents/saved/format.ts';
 import { fingerprint } from '../../base/text/hash.ts';
 import type { Event } from '../../events/event.ts';
 import type { Finding } from '../../events/finding.ts';

@@ -1,6 +1,6 @@
 import { basename } from 'node:path';
-import type { Gaps, Source } from '../../agents/saved.ts';
-import { formatNamed } from '../../agents/saved-formats.ts';
+import type { Gaps, Source } from '../../agents/saved/format.ts';
+import { formatNamed } from '../../agents/saved/recognise.ts';
 import type { Event } from '../../events/event.ts';
 
 export type Session = {

@@ -1,6 +1,6 @@
 import { resolve } from 'node:path';
-import type { Source } from '../../agents/saved.ts';
-import { formatNamed } from '../../agents/saved-formats.ts';
+import type { Source } from '../../agents/saved/format.ts';
+import { formatNamed } from '../../agents/saved/recognise.ts';
 import { messageOf, UserError } from '../../base/system/errors.ts';
 import type { Host } from '../../base/system/host.ts';
 import type { Finding } from '../../events/finding.ts';

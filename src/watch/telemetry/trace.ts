@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import { isUniqueId, timeOf } from '../../agents/saved.ts';
+import { isUniqueId, timeOf } from '../../agents/saved/format.ts';
 import { oneLine } from '../../base/text/plain.ts';
 import type { Moment, ResultMoment } from '../../engine/detectors/detector.ts';
 import type { CallEvent, ResponseEvent, UsageEvent } from '../../events/event.ts';

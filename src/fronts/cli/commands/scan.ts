@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { basename, resolve } from 'node:path';
 import { type Command, InvalidArgumentError, Option } from 'commander';
-import { SAVED_AGENTS } from '../../../agents/saved-formats.ts';
+import { SAVED_AGENTS } from '../../../agents/saved/recognise.ts';
 import { distPath } from '../../../base/system/assets.ts';
 import { UserError } from '../../../base/system/errors.ts';
 import type { Host } from '../../../base/system/host.ts';

@@ -1,8 +1,8 @@
 import { statSync } from 'node:fs';
 import { resolve } from 'node:path';
-import type { Source } from '../../../agents/saved.ts';
-import { stampOf } from '../../../agents/saved-bytes.ts';
-import { formatNamed, type Recognised, recognise } from '../../../agents/saved-formats.ts';
+import { stampOf } from '../../../agents/saved/bytes.ts';
+import type { Source } from '../../../agents/saved/format.ts';
+import { formatNamed, type Recognised, recognise } from '../../../agents/saved/recognise.ts';
 import type { Host } from '../../../base/system/host.ts';
 import { fingerprint } from '../../../base/text/hash.ts';
 import type { Settings } from '../../../events/settings/settings.ts';

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { crc32 } from 'node:zlib';
-import type { Recognised } from '../../../agents/saved-formats.ts';
+import type { Recognised } from '../../../agents/saved/recognise.ts';
 import { BUILD_ID } from '../../../base/system/assets.ts';
 import { readIfExists, writeAtomically } from '../../../base/system/files.ts';
 import type { Host } from '../../../base/system/host.ts';

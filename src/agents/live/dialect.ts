@@ -1,8 +1,8 @@
-import type { Env, Host } from '../base/system/host.ts';
-import type { JsonObject } from '../base/text/json.ts';
-import type { CallEvent, Event } from '../events/event.ts';
-import type { Opening, Response } from '../events/response.ts';
-import type { Spelling } from '../events/spelling.ts';
+import type { Env, Host } from '../../base/system/host.ts';
+import type { JsonObject } from '../../base/text/json.ts';
+import type { CallEvent, Event } from '../../events/event.ts';
+import type { Opening, Response } from '../../events/response.ts';
+import type { Spelling } from '../../events/spelling.ts';
 
 /** What the journal holds already. */
 export type Known = { open: readonly CallEvent[]; hasCall(id: string): boolean };

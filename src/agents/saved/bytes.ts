@@ -1,8 +1,8 @@
 import { closeSync, openSync, readSync, statSync } from 'node:fs';
 import { StringDecoder } from 'node:string_decoder';
 import { Decompress } from 'fzstd';
-import { isObject, type JsonObject, parseJson } from '../base/text/json.ts';
-import type { Gaps } from './saved.ts';
+import { isObject, type JsonObject, parseJson } from '../../base/text/json.ts';
+import type { Gaps } from './format.ts';
 
 const FIRST_CHUNK_BYTES = 1 << 14;
 const CHUNK_BYTES = 1 << 18;

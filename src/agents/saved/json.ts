@@ -1,6 +1,6 @@
-import { parseJson } from '../base/text/json.ts';
-import type { Gaps } from './saved.ts';
-import { Pieces, skipLarge } from './saved-bytes.ts';
+import { parseJson } from '../../base/text/json.ts';
+import { Pieces, skipLarge } from './bytes.ts';
+import type { Gaps } from './format.ts';
 
 /** A top-level key's value, or one item where that value is a list. The items of a top-level list have the key "". */
 export type Member = { key: string; value: unknown };

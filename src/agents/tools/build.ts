@@ -1,6 +1,6 @@
-import { asArray, asNumber, asText, type JsonObject } from '../base/text/json.ts';
-import { projectPath } from '../base/text/paths.ts';
-import type { FileEdit, Tool } from '../events/tool.ts';
+import { asArray, asNumber, asText, type JsonObject } from '../../base/text/json.ts';
+import { projectPath } from '../../base/text/paths.ts';
+import type { FileEdit, Tool } from '../../events/tool.ts';
 
 export const editTool = (...edits: FileEdit[]): Tool => ({ kind: 'edit', edits });
 

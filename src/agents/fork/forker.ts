@@ -1,5 +1,5 @@
-import type { Host } from '../base/system/host.ts';
-import type { CallEvent, PromptEvent } from '../events/event.ts';
+import type { Host } from '../../base/system/host.ts';
+import type { CallEvent, PromptEvent } from '../../events/event.ts';
 
 export type SourceSession = { host: Host; session: string; transcript?: string; cwd: string };
 

@@ -1,7 +1,7 @@
-import { asNumber } from '../base/text/json.ts';
-import type { Event, ResultEvent, UsageEvent } from '../events/event.ts';
-import type { Tool } from '../events/tool.ts';
-import { type Gaps, isUniqueId, type SavedFile } from './saved.ts';
+import { asNumber } from '../../base/text/json.ts';
+import type { Event, ResultEvent, UsageEvent } from '../../events/event.ts';
+import type { Tool } from '../../events/tool.ts';
+import { type Gaps, isUniqueId, type SavedFile } from './format.ts';
 
 export type Result = Pick<ResultEvent, 'status' | 'exitCode' | 'output' | 'durationMs' | 'contents'>;
 export type OpenCall = { id: string; name: string; tool: Tool };

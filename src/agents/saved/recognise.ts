@@ -1,17 +1,17 @@
-import { aiderFormat } from './aider/saved.ts';
-import { claudeCodeFormat } from './claude-code/saved.ts';
-import { clineFormat } from './cline/saved.ts';
-import { codexFormat } from './codex/saved.ts';
-import { copilotFormat } from './copilot-cli/saved.ts';
-import { geminiDocumentFormat, geminiLogFormat } from './gemini-cli/saved.ts';
-import { miniSweAgentFormat } from './mini-swe-agent/saved.ts';
-import { openCodeDatabaseFormat, openCodeExportFormat, openCodeFilesFormat } from './opencode/saved.ts';
-import { openHandsCompletionFormat, openHandsEventsFormat } from './openhands/saved.ts';
-import type { Identity, SavedFormat } from './saved.ts';
-import { assertFirstRecordFits } from './saved-bytes.ts';
-import { Glimpse } from './saved-glimpse.ts';
-import { specStoryFormat } from './specstory/saved.ts';
-import { sweAgentFormat } from './swe-agent/saved.ts';
+import { aiderFormat } from '../aider/saved.ts';
+import { claudeCodeFormat } from '../claude-code/saved.ts';
+import { clineFormat } from '../cline/saved.ts';
+import { codexFormat } from '../codex/saved.ts';
+import { copilotFormat } from '../copilot-cli/saved.ts';
+import { geminiDocumentFormat, geminiLogFormat } from '../gemini-cli/saved.ts';
+import { miniSweAgentFormat } from '../mini-swe-agent/saved.ts';
+import { openCodeDatabaseFormat, openCodeExportFormat, openCodeFilesFormat } from '../opencode/saved.ts';
+import { openHandsCompletionFormat, openHandsEventsFormat } from '../openhands/saved.ts';
+import { specStoryFormat } from '../specstory/saved.ts';
+import { sweAgentFormat } from '../swe-agent/saved.ts';
+import { assertFirstRecordFits } from './bytes.ts';
+import type { Identity, SavedFormat } from './format.ts';
+import { Glimpse } from './glimpse.ts';
 
 /** The first to recognise a file has it. Those that can tell from the first record come before those that search. */
 export const SAVED_FORMATS: readonly SavedFormat[] = [

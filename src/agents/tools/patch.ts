@@ -1,4 +1,4 @@
-import type { FileEdit } from '../events/tool.ts';
+import type { FileEdit } from '../../events/tool.ts';
 
 /**
  * One `replace` for each hunk of a diff of one file. `markerWidth` is 2 where a space follows each line's marker.

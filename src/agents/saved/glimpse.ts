@@ -1,6 +1,6 @@
-import { asObject, type JsonObject } from '../base/text/json.ts';
-import { chunksOf, MAX_RECORD_BYTES, recordsOf } from './saved-bytes.ts';
-import { type Member, membersOf } from './saved-json.ts';
+import { asObject, type JsonObject } from '../../base/text/json.ts';
+import { chunksOf, MAX_RECORD_BYTES, recordsOf } from './bytes.ts';
+import { type Member, membersOf } from './json.ts';
 
 const MAX_ITEMS = 500;
 

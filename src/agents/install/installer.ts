@@ -1,5 +1,5 @@
-import type { Host } from '../base/system/host.ts';
-import type { JsonObject } from '../base/text/json.ts';
+import type { Host } from '../../base/system/host.ts';
+import type { JsonObject } from '../../base/text/json.ts';
 
 /** One thing that `init` puts in place. Whatever it holds names stopdigging, which is how `uninstall` knows it. */
 export type Placement =

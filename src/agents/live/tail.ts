@@ -1,6 +1,6 @@
 import { closeSync, existsSync, openSync, readSync } from 'node:fs';
-import { readFrom } from '../base/system/files.ts';
-import { isObject, type JsonObject, parseJson } from '../base/text/json.ts';
+import { readFrom } from '../../base/system/files.ts';
+import { isObject, type JsonObject, parseJson } from '../../base/text/json.ts';
 
 const NEWLINE = 10;
 const START_BYTES = 2048;

@@ -1,10 +1,10 @@
 import { existsSync } from 'node:fs';
-import { UserError } from '../base/system/errors.ts';
-import { shortId } from '../base/text/hash.ts';
-import type { JsonObject } from '../base/text/json.ts';
-import type { CallEvent, PromptEvent } from '../events/event.ts';
+import { UserError } from '../../base/system/errors.ts';
+import { shortId } from '../../base/text/hash.ts';
+import type { JsonObject } from '../../base/text/json.ts';
+import type { CallEvent, PromptEvent } from '../../events/event.ts';
+import { chunksOf, recordsOf } from '../saved/bytes.ts';
 import type { Cut } from './forker.ts';
-import { chunksOf, recordsOf } from './saved-bytes.ts';
 
 export type Step = PromptEvent | CallEvent;
 /** By step id: the row of the agent's record at which the step begins. A call begins with the reply that holds it. */

@@ -1,6 +1,6 @@
-import type { Host } from '../base/system/host.ts';
-import type { Event } from '../events/event.ts';
-import type { Glimpse } from './saved-glimpse.ts';
+import type { Host } from '../../base/system/host.ts';
+import type { Event } from '../../events/event.ts';
+import type { Glimpse } from './glimpse.ts';
 
 /** What the start of a file says about it. Plain JSON, because it is cached. */
 export type Identity = {
