@@ -6,7 +6,7 @@ import { COMMON } from './build/options.mjs';
 
 const { outputFiles } = await build({
   ...COMMON,
-  entryPoints: ['src/events/settings/schema.ts'],
+  entryPoints: ['src/store/settings/schema.ts'],
   format: 'esm',
   write: false,
 });

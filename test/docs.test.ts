@@ -3,9 +3,9 @@ import { delimiter, dirname, join } from 'node:path';
 import { Command } from 'commander';
 import { marked, type Token, type Tokens } from 'marked';
 import { describe, expect, test } from 'vitest';
-import { checkSettings, settingsSchema } from '../src/events/settings/schema.ts';
 import { calm } from '../src/evidence/tone/calm.ts';
 import { COMMANDS } from '../src/fronts/cli/commands.ts';
+import { checkSettings, settingsSchema } from '../src/store/settings/schema.ts';
 import { CLI, REPO, sandbox } from './support/sandbox.ts';
 
 const PAGES = [

@@ -1,6 +1,7 @@
 import { chmodSync, existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { expect, test } from 'vitest';
+import { AGENTS, programOf } from '../src/agents/registry.ts';
 import { DETECTORS, HANDLING } from '../src/engine/detectors/index.ts';
 import { DETECTOR_NAMES } from '../src/events/finding.ts';
 import { COMMANDS } from '../src/fronts/cli/commands.ts';
@@ -21,6 +22,29 @@ test.each(DETECTOR_NAMES)('in the engine, only its own files and the registry na
     .filter((path) => path.endsWith('.ts') && !new RegExp(`^detectors/(?:index|${name})[./]`).test(path));
   expect(others).toContain('policy/decide.ts');
   expect(others.filter((path) => readFileSync(join(engine, path), 'utf8').includes(name))).toEqual([]);
+});
+
+/** Rules that read what people and commands say of any agent, ours or not. They may not import `agents/`. */
+const READ_ABOUT_AGENTS = /^(?:evidence\/(?:destruction|limits|tone)|engine\/facts\/faults)\//;
+
+test('outside its folder and the registry, nothing names an agent', () => {
+  const src = join(REPO, 'src');
+  const names = AGENTS.flatMap((agent) => [agent.name, programOf(agent), agent.title.split(' ')[0]]);
+  // A model's id is no agent's name.
+  const naming = new RegExp(`(?<![a-z])(?:${names.join('|')})(?!-haiku|-sonnet)`, 'i');
+  const wordsOf = (path: string) => readFileSync(join(src, path), 'utf8').replace(/(?<=[a-z])(?=[A-Z])/g, ' ');
+  const found = readdirSync(src, { recursive: true, encoding: 'utf8' })
+    .map((path) => path.replaceAll('\\', '/'))
+    .filter((path) => /\.\w+$/.test(path) && !READ_ABOUT_AGENTS.test(path))
+    .filter((path) => !AGENTS.some(({ name }) => path.startsWith(`agents/${name}/`)))
+    .filter((path) => naming.test(readFileSync(join(src, path), 'utf8')) || naming.test(wordsOf(path)));
+  expect(found).toEqual(['agents/registry.ts']);
+});
+
+test('each folder with a descriptor is in the registry, under its name', () => {
+  const agents = join(REPO, 'src/agents');
+  const described = readdirSync(agents).filter((name) => existsSync(join(agents, name, 'index.ts')));
+  expect(AGENTS.map(({ name }) => name).sort()).toEqual(described.sort());
 });
 
 const PUBLIC_COMMANDS = Object.keys(COMMANDS).filter((name) => !COMMANDS[name].hidden);

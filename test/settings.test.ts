@@ -4,8 +4,8 @@ import { join } from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { findProject } from '../src/base/system/project.ts';
-import { loadSettings, userSettingsPath } from '../src/events/settings/load.ts';
-import { checkSettings } from '../src/events/settings/schema.ts';
+import { loadSettings, userSettingsPath } from '../src/store/settings/load.ts';
+import { checkSettings } from '../src/store/settings/schema.ts';
 import { REPO, type Sandbox, sandbox } from './support/sandbox.ts';
 
 const load = (box: Sandbox) => loadSettings(box.host, findProject(box.host));

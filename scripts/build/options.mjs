@@ -25,3 +25,6 @@ export const COMMON = {
   define: { STOPDIGGING_BUILD: JSON.stringify(buildId()) },
   logLevel: 'warning',
 };
+
+/** An agent's descriptor, whose imports are the parts that it loads on demand. */
+export const isDescriptor = (path = '') => /[\\/]src[\\/]agents[\\/][^\\/]+[\\/]index\.ts$/.test(path);

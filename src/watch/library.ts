@@ -4,9 +4,9 @@ import { factAndQuestion } from '../engine/policy/messages.ts';
 import type { Event, ResultStatus } from '../events/event.ts';
 import type { Finding, Report } from '../events/finding.ts';
 import type { Opening } from '../events/response.ts';
-import { checkSettings } from '../events/settings/schema.ts';
 import { mergeSettings, type PartialSettings } from '../events/settings/settings.ts';
 import type { Tool } from '../events/tool.ts';
+import { checkSettings } from '../store/settings/schema.ts';
 import { Audit } from './audit.ts';
 
 export type WatchEvent = { lane?: string; at?: number } & (

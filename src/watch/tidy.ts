@@ -5,13 +5,13 @@ import { listIfExists } from '../base/system/files.ts';
 import type { Host } from '../base/system/host.ts';
 import { takeLock } from '../base/system/lock.ts';
 import type { Project } from '../base/system/project.ts';
-import { loadSettings } from '../events/settings/load.ts';
 import { changesDir } from '../store/changes/undo.ts';
 import { expireCheckpoints } from '../store/checkpoints/expire.ts';
 import { Store } from '../store/checkpoints/store.ts';
 import { activityPath } from '../store/journal/activity.ts';
 import { listJournals, sessionsDir } from '../store/journal/journal.ts';
 import { listProjects } from '../store/journal/projects.ts';
+import { loadSettings } from '../store/settings/load.ts';
 
 const DAY_MS = 24 * 3600_000;
 const GRACE_MS = 30 * 60_000;

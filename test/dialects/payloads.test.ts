@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { latestRecords } from '../../src/agents/live/tail.ts';
-import { LIVE_AGENTS } from '../../src/agents/live-agents.ts';
+import { agentNamed } from '../../src/agents/registry.ts';
 import { sandbox } from '../support/sandbox.ts';
 
 const EVENTS = {
@@ -32,7 +32,7 @@ const { object } = fc.letrec((tie) => ({
 
 test.each(Object.entries(EVENTS))('%s: no payload or transcript makes the reader throw', async (name, events) => {
   const box = sandbox({}, { repository: false });
-  const [agent, path] = [await LIVE_AGENTS.get(name)?.(), join(box.dir, 'transcript.jsonl')];
+  const [agent, path] = [await agentNamed(name)?.live?.(), join(box.dir, 'transcript.jsonl')];
   const open = [{ type: 'call', id: 'x', name: 'Bash', tool: { kind: 'shell', command: 'ls' } } as const];
   fc.assert(
     fc.property(fc.constantFrom(...events), object, fc.array(object), (event, fields, rows) => {

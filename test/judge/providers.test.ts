@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { isAlive } from '../../src/base/system/lock.ts';
-import { checkSettings } from '../../src/events/settings/schema.ts';
 import type { JudgeSettings } from '../../src/events/settings/settings.ts';
+import { checkSettings } from '../../src/store/settings/schema.ts';
 import { endpointOf } from '../../src/watch/judge/endpoint.ts';
 import { askModel } from '../../src/watch/judge/model.ts';
 import { VERDICT_SCHEMA } from '../../src/watch/judge/verdict.ts';

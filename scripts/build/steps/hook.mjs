@@ -3,7 +3,7 @@
 import { writeFileSync } from 'node:fs';
 import { basename, dirname, relative, resolve } from 'node:path';
 import { build } from 'esbuild';
-import { COMMON } from '../options.mjs';
+import { COMMON, isDescriptor } from '../options.mjs';
 
 /** Large, and used by more than one bundle. */
 const SHARED_LIBRARIES = ['unbash'];
@@ -25,6 +25,8 @@ const keepApart = {
       const isOutside = bundler.initialOptions.entryPoints[0] !== SECRETS;
       if (isOutside && /\/(?:text\/secrets|scrub|texts|withhold)\.ts$/.test(path)) return apart('secrets', SECRETS);
       if (kind !== 'dynamic-import' || !path.endsWith('.ts')) return undefined;
+      // A hook uses no other part of an agent.
+      if (isDescriptor(importer) && path !== './live.ts') return { path, external: true };
       const source = resolve(dirname(importer), path);
       return apart(relative('src', source).replace(/\.ts$/, '').replace(/[\\/]/g, '.'), source);
     });

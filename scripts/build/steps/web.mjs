@@ -1,6 +1,7 @@
 // Builds the web view's page into dist/web/. The names are fixed because the HTML report embeds the style sheet.
 import { resolve } from 'node:path';
 import { build } from 'vite';
+import { isDescriptor } from '../options.mjs';
 
 await build({
   configFile: false,
@@ -16,6 +17,10 @@ await build({
     modulePreload: false,
     reportCompressedSize: false,
     cssTarget: ['chrome123', 'firefox120', 'safari17.5'],
-    rolldownOptions: { output: { entryFileNames: '[name].js', assetFileNames: '[name][extname]' } },
+    rolldownOptions: {
+      // The page shows the agents' titles, and uses none of their parts.
+      external: (_path, importer) => isDescriptor(importer),
+      output: { entryFileNames: '[name].js', assetFileNames: '[name][extname]' },
+    },
   },
 });

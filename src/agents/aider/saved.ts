@@ -148,9 +148,9 @@ function* sessions({ path, project }: Source): Generator<SavedSession> {
   }
 }
 
-export const aiderFormat: SavedFormat = {
+const aiderFormat: SavedFormat = {
   name: 'aider',
-  agent: 'aider',
+  knownBy: 'head',
   identify: ({ head, path }) =>
     HEADER.exec(head.trimStart())?.index === 0
       ? { project: basename(path) === HISTORY ? dirname(path) : undefined }
@@ -158,3 +158,5 @@ export const aiderFormat: SavedFormat = {
   sessions,
   stores: ({ env }, projectRoot) => [env.AIDER_CHAT_HISTORY_FILE || join(projectRoot, HISTORY)],
 };
+
+export const FORMATS: SavedFormat[] = [aiderFormat];

@@ -87,9 +87,6 @@ function checks(host: Host, root: string): Check[] {
 }
 
 export const claudeCodeInstaller: Installer = {
-  name: 'claude-code',
-  title: 'Claude Code',
-  program: 'claude',
   homeDir: configDir,
   placements,
   afterInit: 'Sessions that are open now may need a restart.',

@@ -39,9 +39,9 @@ function eventsOf(file: SavedFile, gaps: Gaps): Iterable<Event> {
   );
 }
 
-export const claudeCodeFormat: SavedFormat = {
+const claudeCodeFormat: SavedFormat = {
   name: 'claude-code',
-  agent: 'claude-code',
+  knownBy: 'records',
   copiesPast: true,
   identify,
   sessions: (source) => [
@@ -61,3 +61,5 @@ export const claudeCodeFormat: SavedFormat = {
     return [join(basename(path, '.jsonl'), 'subagents'), ...beside].map((name) => join(folder, name));
   },
 };
+
+export const FORMATS: SavedFormat[] = [claudeCodeFormat];

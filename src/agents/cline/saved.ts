@@ -112,9 +112,9 @@ function stores({ env, home }: Host): string[] {
   ];
 }
 
-export const clineFormat: SavedFormat = {
+const clineFormat: SavedFormat = {
   name: 'cline',
-  agent: 'cline',
+  knownBy: 'members',
   identify({ firstItem: { ts, type, say, ask }, members, path }) {
     if (typeof ts !== 'number' || (type !== 'say' && type !== 'ask') || !(say || ask)) return undefined;
     const id = /^\d{13}$/.test(basename(dirname(path))) ? basename(dirname(path)) : String(ts);
@@ -130,3 +130,5 @@ export const clineFormat: SavedFormat = {
   stores,
   storedAs: /ui_messages\.json$/,
 };
+
+export const FORMATS: SavedFormat[] = [clineFormat];

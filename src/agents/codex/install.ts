@@ -50,9 +50,6 @@ function rehearsal(session: string, cwd: string, command: string): JsonObject[] 
 }
 
 export const codexInstaller: Installer = {
-  name: 'codex',
-  title: 'Codex',
-  program: 'codex',
   homeDir: codexHome,
   placements,
   afterInit:

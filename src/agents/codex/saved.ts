@@ -38,9 +38,9 @@ function eventsOf(file: SavedFile, gaps: Gaps, parentIsRead = false): Iterable<E
   );
 }
 
-export const codexFormat: SavedFormat = {
+const codexFormat: SavedFormat = {
   name: 'codex',
-  agent: 'codex',
+  knownBy: 'first-record',
   copiesPast: true,
   identify,
   sessions: (source) => [
@@ -53,3 +53,5 @@ export const codexFormat: SavedFormat = {
       .filter((name) => name.startsWith('rollout-'))
       .map((name) => join(dirname(path), name)),
 };
+
+export const FORMATS: SavedFormat[] = [codexFormat];

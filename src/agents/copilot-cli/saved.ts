@@ -57,9 +57,9 @@ function eventsOf({ path, project }: Source, gaps: Gaps): Iterable<Event> {
   });
 }
 
-export const copilotFormat: SavedFormat = {
+const copilotFormat: SavedFormat = {
   name: 'copilot-cli',
-  agent: 'copilot-cli',
+  knownBy: 'first-record',
   copiesPast: true,
   identify({ firstRecord: { type, data } }) {
     const { sessionId, context } = asObject(data);
@@ -71,3 +71,5 @@ export const copilotFormat: SavedFormat = {
   stores: ({ env, home }) => [join(env.COPILOT_HOME || join(home, '.copilot'), 'session-state')],
   storedAs: /(?:events|session-state[\\/][^\\/]+)\.jsonl$/,
 };
+
+export const FORMATS: SavedFormat[] = [copilotFormat];

@@ -106,9 +106,6 @@ function checks(host: Host, root: string): Check[] {
 }
 
 export const geminiInstaller: Installer = {
-  name: 'gemini-cli',
-  title: 'Gemini CLI',
-  program: 'gemini',
   homeDir,
   placements,
   afterInit: 'It runs hooks only in folders that you have trusted. Restart sessions that are open now.',

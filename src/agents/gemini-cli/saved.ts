@@ -96,9 +96,9 @@ function identityOf(path: string, { sessionId, projectHash, startTime, kind }: J
 const headerOf = (glimpse: Glimpse): JsonObject =>
   Object.fromEntries(['sessionId', 'projectHash', 'startTime'].map((key) => [key, glimpse.member(key)]));
 
-export const geminiLogFormat: SavedFormat = {
+const geminiLogFormat: SavedFormat = {
   name: 'gemini-cli',
-  agent: 'gemini-cli',
+  knownBy: 'first-record',
   copiesPast: true,
   identify: ({ path, firstRecord }) => identityOf(path, firstRecord),
   sessions: (source) => [
@@ -110,10 +110,12 @@ export const geminiLogFormat: SavedFormat = {
 };
 
 /** Before 0.39, a session was one JSON object. */
-export const geminiDocumentFormat: SavedFormat = {
+const geminiDocumentFormat: SavedFormat = {
   name: 'gemini-cli-document',
-  agent: 'gemini-cli',
+  knownBy: 'members',
   copiesPast: true,
   identify: (glimpse) => identityOf(glimpse.path, headerOf(glimpse)),
   sessions: (source) => [{ events: (gaps) => documentEvents(source, gaps) }],
 };
+
+export const FORMATS: SavedFormat[] = [geminiLogFormat, geminiDocumentFormat];

@@ -8,13 +8,21 @@ import { realPath } from '../../base/system/project.ts';
 import { findProgram } from '../../base/system/spawn.ts';
 import { type Decoded, decodeExactly } from '../../base/text/encoding.ts';
 import { shellQuote } from '../../base/text/plain.ts';
-import { INSTALLERS } from '../installers.ts';
+import type { Agent } from '../agent.ts';
+import { AGENTS, programOf } from '../registry.ts';
 import type { Installer, Placement, Target } from './installer.ts';
 import { assertManifestIsOurs, type Manifest, readManifest, writeManifest } from './manifest.ts';
 import { type Draft, place, standing, unplace } from './placing.ts';
 
-/** Claude Code keeps its history in the file that holds its MCP servers, which can grow to tens of megabytes. */
+/** An agent may keep its history in the file that holds its MCP servers, which can grow to tens of megabytes. */
 const MAX_FILE_MEGABYTES = 128;
+
+export type Installable = Agent & Installer;
+
+/** The agents that can be watched live. */
+export const INSTALLABLE: readonly Installable[] = (
+  await Promise.all(AGENTS.map(async (agent) => (agent.installer ? { ...agent, ...(await agent.installer()) } : [])))
+).flat();
 
 export type Install = Manifest['installs'][number];
 
@@ -31,8 +39,8 @@ export type FileEdit = {
 
 export type Plan = { installs: Install[]; edits: FileEdit[] };
 
-export const isPresent = (installer: Installer, host: Host): boolean =>
-  existsSync(installer.homeDir(host)) || findProgram(installer.program, host.env) !== undefined;
+export const isPresent = (agent: Installable, host: Host): boolean =>
+  existsSync(agent.homeDir(host)) || findProgram(programOf(agent), host.env) !== undefined;
 
 export function targetOf(host: Host, { agent, root, mcp }: Install): Target {
   const forward = (path: string): string => (process.platform === 'win32' ? path.replaceAll('\\', '/') : path);
@@ -52,7 +60,7 @@ export function targetOf(host: Host, { agent, root, mcp }: Install): Target {
 }
 
 export function placementsOf(host: Host, install: Install): Placement[] {
-  return INSTALLERS.find(({ name }) => name === install.agent)?.placements(targetOf(host, install)) ?? [];
+  return INSTALLABLE.find(({ name }) => name === install.agent)?.placements(targetOf(host, install)) ?? [];
 }
 
 function decodedFile(path: string): Decoded | undefined {
@@ -109,7 +117,7 @@ export function planInstall(host: Host, installs: Install[]): Plan {
 
 /** Wherever `init` is recorded to have been, and wherever it might have been unrecorded: the user's settings and here. */
 export function knownInstalls(host: Host, root: string): Install[] {
-  const likely = INSTALLERS.flatMap(({ name }): Install[] => [{ agent: name }, { agent: name, root }]);
+  const likely = INSTALLABLE.flatMap(({ name }): Install[] => [{ agent: name }, { agent: name, root }]);
   const recorded = readManifest(host).installs;
   return [...recorded, ...likely.filter((install) => !recorded.some((other) => sameInstall(install, other)))];
 }

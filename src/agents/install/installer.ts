@@ -29,10 +29,6 @@ export type Check = { level: 'ok' | 'warn' | 'fail'; text: string; next?: string
 
 /** The part of an agent's adapter behind `init`, `doctor` and `uninstall`. */
 export type Installer = {
-  name: string;
-  title: string;
-  /** The agent's executable. */
-  program: string;
   /** Its folder in the user's home, honouring its environment overrides. */
   homeDir(host: Host): string;
   placements(target: Target): Placement[];

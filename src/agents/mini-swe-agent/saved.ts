@@ -61,9 +61,9 @@ function eventsOf({ path, project: cwd }: Source, gaps: Gaps): Iterable<Event> {
   );
 }
 
-export const miniSweAgentFormat: SavedFormat = {
+const miniSweAgentFormat: SavedFormat = {
   name: 'mini-swe-agent',
-  agent: 'mini-swe-agent',
+  knownBy: 'members',
   identify(glimpse) {
     const info = asObject(glimpse.member('info'));
     const { role, content } = glimpse.firstItem;
@@ -76,3 +76,5 @@ export const miniSweAgentFormat: SavedFormat = {
   },
   sessions: (source) => [{ events: (gaps) => eventsOf(source, gaps) }],
 };
+
+export const FORMATS: SavedFormat[] = [miniSweAgentFormat];

@@ -83,9 +83,6 @@ function checks(host: Host, root: string): Check[] {
 }
 
 export const openCodeInstaller: Installer = {
-  name: 'opencode',
-  title: 'OpenCode',
-  program: 'opencode',
   homeDir,
   placements,
   afterInit: 'Restart it if it is open now.',

@@ -34,9 +34,9 @@ function* exportedMessages({ path }: SavedFile, gaps: Gaps): Generator<Message> 
   for (const { key, value } of membersOf(chunksOf(path), gaps)) if (key === 'messages') yield exportedMessage(value);
 }
 
-export const openCodeExportFormat: SavedFormat = {
+const openCodeExportFormat: SavedFormat = {
   name: 'opencode-export',
-  agent: 'opencode',
+  knownBy: 'members',
   copiesPast: true,
   identify(glimpse) {
     const info = asObject(glimpse.member('info'));
@@ -68,9 +68,9 @@ const databasesIn = (folder: string): string[] =>
   listIfExists(folder).filter((name) => /^opencode(?:-[\w.-]+)?\.db$/.test(name));
 
 /** Before 1.2, each session, message and part was a file of its own under `storage/`. */
-export const openCodeFilesFormat: SavedFormat = {
+const openCodeFilesFormat: SavedFormat = {
   name: 'opencode-files',
-  agent: 'opencode',
+  knownBy: 'members',
   copiesPast: true,
   identify(glimpse) {
     if (!isSessionId(glimpse.member('id')) || !glimpse.member('projectID')) return undefined;
@@ -99,9 +99,9 @@ function mayHoldSessions(path: string): boolean {
   });
 }
 
-export const openCodeDatabaseFormat: SavedFormat = {
+const openCodeDatabaseFormat: SavedFormat = {
   name: 'opencode-database',
-  agent: 'opencode',
+  knownBy: 'head',
   copiesPast: true,
   identify: ({ head, path }) => (head.startsWith('SQLite format 3\0') && mayHoldSessions(path) ? {} : undefined),
   async *sessions({ path }) {
@@ -114,3 +114,5 @@ export const openCodeDatabaseFormat: SavedFormat = {
   },
   dependsOn: ({ path }) => [`${path}-wal`],
 };
+
+export const FORMATS: SavedFormat[] = [openCodeExportFormat, openCodeFilesFormat, openCodeDatabaseFormat];

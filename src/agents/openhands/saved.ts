@@ -75,9 +75,9 @@ function* completionEvents(source: Source, gaps: Gaps): Generator<Event> {
 }
 
 /** The log of a run's last model request, which holds the whole conversation. */
-export const openHandsCompletionFormat: SavedFormat = {
+const openHandsCompletionFormat: SavedFormat = {
   name: 'openhands-completion',
-  agent: 'openhands',
+  knownBy: 'mention',
   identify(glimpse) {
     const first = asObject(glimpse.member('messages') ?? glimpse.member('fncall_messages'));
     if (!first.role) return undefined;
@@ -143,9 +143,9 @@ function streamEvents(source: Source, gaps: Gaps): Iterable<Event> {
 }
 
 /** A trajectory: the list of actions and observations, alone or as the `history` of an evaluation's result. */
-export const openHandsEventsFormat: SavedFormat = {
+const openHandsEventsFormat: SavedFormat = {
   name: 'openhands-events',
-  agent: 'openhands',
+  knownBy: 'members',
   identify(glimpse) {
     const first = { ...asObject(glimpse.member('history')), ...glimpse.firstItem };
     if (!first.source || !((first.action && first.args) || first.observation)) return undefined;
@@ -157,3 +157,5 @@ export const openHandsEventsFormat: SavedFormat = {
   },
   sessions: (source) => [{ events: (gaps) => streamEvents(source, gaps) }],
 };
+
+export const FORMATS: SavedFormat[] = [openHandsCompletionFormat, openHandsEventsFormat];

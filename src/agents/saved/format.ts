@@ -34,9 +34,12 @@ export type SavedSession = {
   events(gaps: Gaps): Iterable<Event>;
 };
 
+/** What tells a format, from the quickest and surest sign to the weakest. Formats are tried on a file in this order. */
+export const SIGNS = ['head', 'first-record', 'records', 'members', 'mention'] as const;
+
 export type SavedFormat = {
   name: string;
-  agent: string;
+  knownBy: (typeof SIGNS)[number];
   /** The agent can start a session with a copy of another's calls. */
   copiesPast?: true;
   /** Goes by content alone. Undefined where the file is not in this format. */

@@ -45,9 +45,9 @@ function* eventsOf(path: string, gaps: Gaps): Generator<Event> {
   );
 }
 
-export const sweAgentFormat: SavedFormat = {
+const sweAgentFormat: SavedFormat = {
   name: 'swe-agent',
-  agent: 'swe-agent',
+  knownBy: 'members',
   identify(glimpse) {
     const step = asObject(glimpse.member('trajectory'));
     if (typeof step.action !== 'string' || !('observation' in step)) return undefined;
@@ -55,3 +55,5 @@ export const sweAgentFormat: SavedFormat = {
   },
   sessions: ({ path }) => [{ events: (gaps) => eventsOf(path, gaps) }],
 };
+
+export const FORMATS: SavedFormat[] = [sweAgentFormat];

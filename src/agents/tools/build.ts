@@ -24,7 +24,7 @@ export function replaceEdit(path: string, old: unknown, text: unknown, all = fal
   return { op: 'replace', path, old: asText(old), new: asText(text), ...(all && { all }) };
 }
 
-/** The `str_replace_editor` tool, which OpenHands, SWE-agent and Copilot CLI share. */
+/** The `str_replace_editor` tool, which several agents share. */
 export function editorTool(command: unknown, input: JsonObject): Tool {
   const path = asText(input.path);
   switch (command) {

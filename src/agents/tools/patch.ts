@@ -33,7 +33,7 @@ export function updateEdits(path: string, lines: string[], movedTo?: string): Fi
   return edits.length > 0 ? edits : [{ op: 'unknown', path }];
 }
 
-/** The edits of a `*** Begin Patch` text, which Codex, OpenCode and Copilot CLI share. */
+/** The edits of a `*** Begin Patch` text, which several agents share. */
 export function patchEdits(patch: string): FileEdit[] {
   const files: { verb: string; path: string; lines: string[]; movedTo?: string }[] = [];
   for (const line of patch.split(/\r?\n/)) {
@@ -52,7 +52,7 @@ export function patchEdits(patch: string): FileEdit[] {
   });
 }
 
-/** The edits of SEARCH/REPLACE blocks for one file, with Aider's markers or Cline's. */
+/** The edits of SEARCH/REPLACE blocks for one file, with either style of marker. */
 export function searchReplaceEdits(path: string, lines: string[]): FileEdit[] {
   const edits: FileEdit[] = [];
   let sides: string[][] = [];

@@ -25,7 +25,7 @@ function decoded(name: string): string {
   }
 }
 
-/** Claude Code puts a dash for every other character. */
+/** An agent may put a dash for every other character. */
 const spellings = (name: string): string[] => [name, encodeURIComponent(name), name.replace(/[^A-Za-z\d]/g, '-')];
 
 /**

@@ -22,10 +22,9 @@ export type GuardSettings = {
 
 const DEFAULT_GUARD: GuardSettings = { protect: [], rebuildable: [], rules: [] };
 
-export const JUDGE_PROVIDERS = ['claude-code', 'codex', 'anthropic', 'openai', 'command'] as const;
-
 export type JudgeSettings = {
-  provider: (typeof JUDGE_PROVIDERS)[number];
+  /** `anthropic`, `openai`, `command`, or the name of an agent whose program can judge. */
+  provider: string;
   url?: string;
   model?: string;
   /** The reasoning model that writes plans. */

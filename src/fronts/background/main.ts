@@ -3,9 +3,9 @@
 import { logFault } from '../../base/system/faults.ts';
 import { hostFrom } from '../../base/system/host.ts';
 import { projectAt } from '../../base/system/project.ts';
-import { loadSettings } from '../../events/settings/load.ts';
 import { catchUp } from '../../store/checkpoints/checkpoint.ts';
 import { Store } from '../../store/checkpoints/store.ts';
+import { loadSettings } from '../../store/settings/load.ts';
 import type { Job } from './job.ts';
 
 const JOBS: Record<string, Job> = {

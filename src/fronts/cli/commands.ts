@@ -46,5 +46,5 @@ export const COMMANDS: Record<string, Entry> = {
   map: { summary: 'Draft, check or review the algorithm map', load: () => import('./commands/map.ts') },
   ui: { summary: 'Open the web view', load: () => import('./commands/ui.ts') },
   mcp: { summary: 'Serve the tools for agents over MCP, on stdio', load: () => import('./commands/mcp.ts') },
-  plugin: { summary: 'Answer the Claude Code plugin', hidden: true, load: () => import('./commands/plugin.ts') },
+  plugin: { summary: "Answer an agent's plugin", hidden: true, load: () => import('./commands/plugin.ts') },
 };

@@ -1,8 +1,8 @@
 import { UserError } from '../../base/system/errors.ts';
 import { type Host, hostFrom } from '../../base/system/host.ts';
 import { findProject, type Project } from '../../base/system/project.ts';
-import { loadSettings } from '../../events/settings/load.ts';
 import type { Settings } from '../../events/settings/settings.ts';
+import { loadSettings } from '../../store/settings/load.ts';
 
 export const currentHost = (): Host => hostFrom(process.env, process.cwd());
 

@@ -31,11 +31,12 @@ const SEVERITY_COLORS: Record<Severity, (text: string) => string> = {
 
 export const severityLabel = (severity: Severity): string => SEVERITY_COLORS[severity](severity);
 
+const terminalColumns = (): number =>
+  process.stdout.isTTY ? Math.min(process.stdout.columns || 80, 120) : Number.POSITIVE_INFINITY;
+
 /** Breaks prose at spaces to fit the terminal. Piped output is left on one line, for grep. */
-export function wrap(text: string, indent: string): string {
-  const width = process.stdout.isTTY
-    ? Math.min(process.stdout.columns || 80, 120) - indent.length
-    : Number.POSITIVE_INFINITY;
+export function wrap(text: string, indent: string, columns = terminalColumns()): string {
+  const width = columns - indent.length;
   const lines = [''];
   for (const word of text.split(' ')) {
     const line = lines.at(-1) ?? '';

@@ -2,7 +2,7 @@ import { basename } from 'node:path';
 import { UserError } from '../../base/system/errors.ts';
 import type { Host } from '../../base/system/host.ts';
 import { count } from '../../base/text/plain.ts';
-import { userSettingsPath } from '../../events/settings/load.ts';
+import { userSettingsPath } from '../../store/settings/load.ts';
 import type { Usage } from '../../watch/judge/log.ts';
 import type { SavedReport } from '../../watch/scan/audit.ts';
 import { findSessions } from '../../watch/scan/find.ts';

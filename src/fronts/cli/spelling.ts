@@ -1,4 +1,4 @@
-import { LIVE_AGENTS } from '../../agents/live-agents.ts';
+import { agentNamed } from '../../agents/registry.ts';
 import { hostFrom } from '../../base/system/host.ts';
 import { inShell, type Spelling } from '../../events/spelling.ts';
 
@@ -8,7 +8,7 @@ let spelling = inShell;
 
 /** From now on our commands are named as this agent's user types them. Its plugin asks for that with `--inside`. */
 export async function speakInside(agentName: string): Promise<void> {
-  const agent = await LIVE_AGENTS.get(agentName)?.();
+  const agent = await agentNamed(agentName)?.live?.();
   spelling = agent?.spelling?.(hostFrom(process.env, process.cwd())) ?? inShell;
 }
 

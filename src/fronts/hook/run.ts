@@ -1,7 +1,7 @@
 import { readSync, statSync, writeSync } from 'node:fs';
 import { join } from 'node:path';
 import type { HookCall } from '../../agents/live/dialect.ts';
-import { LIVE_AGENTS } from '../../agents/live-agents.ts';
+import { agentNamed } from '../../agents/registry.ts';
 import { codeOf } from '../../base/system/errors.ts';
 import { logFault } from '../../base/system/faults.ts';
 import { readIfExists } from '../../base/system/files.ts';
@@ -9,7 +9,7 @@ import { type Host, hostFrom } from '../../base/system/host.ts';
 import { findProject, type Project } from '../../base/system/project.ts';
 import { isObject, parseJson } from '../../base/text/json.ts';
 import { legible } from '../../base/text/names.ts';
-import { loadSettings } from '../../events/settings/load.ts';
+import { loadSettings } from '../../store/settings/load.ts';
 import { judgeAfterHook } from '../../watch/judge/after-hook.ts';
 import { LiveSession } from '../../watch/live.ts';
 import { notifyAfterHook } from '../../watch/notify/after-hook.ts';
@@ -29,7 +29,7 @@ export async function runHook(agentName: string): Promise<string> {
     const text = readStdin();
     // Set for the agents that we start ourselves, such as a judge.
     if (host.env.STOPDIGGING_OFF) return 'off';
-    const agent = await LIVE_AGENTS.get(agentName)?.();
+    const agent = await agentNamed(agentName)?.live?.();
     if (!agent) throw new Error(`no agent is called "${agentName}"`);
     const payload = parseJson(text.charCodeAt(0) === 0xfeff ? text.slice(1) : text);
     if (!isObject(payload))

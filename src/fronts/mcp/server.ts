@@ -2,14 +2,15 @@ import { McpServer } from '@modelcontextprotocol/sdk/server/mcp.js';
 import type { CallToolResult } from '@modelcontextprotocol/sdk/types.js';
 import { z } from 'zod';
 import { version } from '../../../package.json';
+import { AGENTS } from '../../agents/registry.ts';
 import { logFault } from '../../base/system/faults.ts';
 import type { Host } from '../../base/system/host.ts';
 import { findProject } from '../../base/system/project.ts';
 import { blockedSighting } from '../../engine/detectors/missing-prerequisite/opinions.ts';
-import { loadSettings } from '../../events/settings/load.ts';
 import { readLedger } from '../../remedies/prune/ledger.ts';
 import { appendToJournal } from '../../store/journal/journal.ts';
 import { scrub } from '../../store/journal/scrub.ts';
+import { loadSettings } from '../../store/settings/load.ts';
 import { isPaused } from '../../watch/pause.ts';
 import { type Caller, findCaller } from './sessions.ts';
 import { describeTried } from './tried.ts';
@@ -24,7 +25,8 @@ const answer = (text: string): CallToolResult => ({ content: [{ type: 'text', te
 
 export function createServer(host: Host): McpServer {
   const server = new McpServer({ name: 'stopdigging', version });
-  const project = findProject(host, host.env.CLAUDE_PROJECT_DIR || host.cwd);
+  const told = AGENTS.map(({ mcp }) => mcp?.projectVariable && host.env[mcp.projectVariable]).find(Boolean);
+  const project = findProject(host, told ?? host.cwd);
 
   async function callerOf(tool: string): Promise<Caller | undefined> {
     const { settings } = await loadSettings(host, project);

@@ -1,3 +1,4 @@
+import { AGENTS } from '../../agents/registry.ts';
 import type { Project } from '../../base/system/project.ts';
 import { inputToOurTool } from '../../engine/detectors/missing-prerequisite/opinions.ts';
 import type { Settings } from '../../events/settings/settings.ts';
@@ -6,15 +7,6 @@ import { type Recorded, replay } from '../../watch/recorded.ts';
 import { isAtWork } from '../../watch/working.ts';
 
 const MAX_SESSIONS = 6;
-/** How the agents name themselves when they connect. */
-const CLIENTS = {
-  'claude-code': /claude/i,
-  codex: /codex/i,
-  'gemini-cli': /gemini/i,
-  opencode: /opencode/i,
-  cursor: /cursor/i,
-  'copilot-cli': /copilot/i,
-};
 
 /**
  * MCP does not say which session calls. `hook`: its hook has journalled this very call. `work`: it is the only one
@@ -23,7 +15,7 @@ const CLIENTS = {
 export type Caller = { recorded: Recorded; by: 'hook' | 'work' | 'guess' };
 
 export function findCaller(project: Project, settings: Settings, tool: string, client = ''): Caller | undefined {
-  const agent = Object.entries(CLIENTS).find(([, name]) => name.test(client))?.[0];
+  const agent = AGENTS.find(({ mcp }) => mcp?.client.test(client))?.name;
   const working: Recorded[] = [];
   let latest: Recorded | undefined;
   for (const journal of listJournals(project)

@@ -2,19 +2,26 @@ import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { execaSync } from 'execa';
-import { type Install, isPresent, placementsOf, readSettingsFile, targetOf } from '../../agents/install/install.ts';
-import type { Check, Installer, Placement } from '../../agents/install/installer.ts';
+import {
+  INSTALLABLE,
+  type Install,
+  type Installable,
+  isPresent,
+  placementsOf,
+  readSettingsFile,
+  targetOf,
+} from '../../agents/install/install.ts';
+import type { Check, Placement } from '../../agents/install/installer.ts';
 import { readManifest } from '../../agents/install/manifest.ts';
 import { standing } from '../../agents/install/placing.ts';
-import { INSTALLERS } from '../../agents/installers.ts';
 import { messageOf } from '../../base/system/errors.ts';
 import { faultLogPath, faultsSince } from '../../base/system/faults.ts';
 import { git } from '../../base/system/git.ts';
 import { type Host, hostFrom } from '../../base/system/host.ts';
 import { findProject, type Project } from '../../base/system/project.ts';
 import { ago, count } from '../../base/text/plain.ts';
-import { type LoadedSettings, projectSettingsPath } from '../../events/settings/load.ts';
 import { journalPath, listJournals, readJournal } from '../../store/journal/journal.ts';
+import { type LoadedSettings, projectSettingsPath } from '../../store/settings/load.ts';
 import { notifyChecks } from '../../watch/notify/checks.ts';
 import { isPaused } from '../../watch/pause.ts';
 import { telemetryChecks } from '../../watch/telemetry/checks.ts';
@@ -28,7 +35,7 @@ export type Section = { title: string; checks: Check[] };
 export async function diagnose(host: Host, project: Project, loaded: LoadedSettings): Promise<Section[]> {
   const agents: Section[] = [];
   let watched = 0;
-  for (const installer of INSTALLERS) {
+  for (const installer of INSTALLABLE) {
     const checks = await checkAgent(installer, host, project);
     if (checks) watched++;
     const unwatched: Check = {
@@ -96,7 +103,7 @@ function checkProject(host: Host, project: Project, { settings, problems, unappr
 }
 
 /** Nothing where the agent has no hooks of ours. */
-async function checkAgent(installer: Installer, host: Host, project: Project): Promise<Check[] | undefined> {
+async function checkAgent(installer: Installable, host: Host, project: Project): Promise<Check[] | undefined> {
   const { name: agent } = installer;
   const recorded = readManifest(host).installs;
   const checks: Check[] = [];
@@ -113,7 +120,7 @@ async function checkAgent(installer: Installer, host: Host, project: Project): P
   return [...checks, { level: 'ok', text }];
 }
 
-function checkInstall(installer: Installer, host: Host, install: Install, recorded: boolean): Check[] {
+function checkInstall(installer: Installable, host: Host, install: Install, recorded: boolean): Check[] {
   const next = `Run: stopdigging init --agent ${install.agent}${install.root ? ' --project' : ''}`;
   const placements = placementsOf(host, install);
   const found = new Map<Placement, ReturnType<typeof standing>>();
@@ -138,7 +145,7 @@ function checkInstall(installer: Installer, host: Host, install: Install, record
 }
 
 /** Runs the installed command on a scratch project with scratch state, and reads back what it recorded. */
-function rehearse(installer: Installer, host: Host, install: Install): string {
+function rehearse(installer: Installable, host: Host, install: Install): string {
   const dir = mkdtempSync(join(tmpdir(), 'stopdigging-doctor-'));
   try {
     const cwd = join(dir, 'project');

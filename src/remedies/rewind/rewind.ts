@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import type { Cut, Fork, SourceSession } from '../../agents/fork/forker.ts';
-import { FORKERS } from '../../agents/forkers.ts';
+import { agentNamed } from '../../agents/registry.ts';
 import { UserError } from '../../base/system/errors.ts';
 import { writeAtomically } from '../../base/system/files.ts';
 import { count } from '../../base/text/plain.ts';
@@ -189,7 +189,7 @@ async function findCut(
   { only, fresh }: RewindRequest,
 ): Promise<Omit<Cut, 'fork'> & Partial<Cut>> {
   if (only === 'files') return { index: asked - 1, prompts: new Map() };
-  const forker = await FORKERS.get(header.agent)?.();
+  const forker = await agentNamed(header.agent)?.forker?.();
   if (!forker)
     throw new UserError(
       `A conversation of ${header.agent} cannot be rewound.`,

@@ -1,5 +1,6 @@
 import { existsSync, readdirSync, statSync } from 'node:fs';
 import { join, relative, resolve } from 'node:path';
+import { AGENTS } from '../../agents/registry.ts';
 import { readIfExists, readStart, writeAtomically } from '../../base/system/files.ts';
 import { entriesOf, runGit } from '../../base/system/git.ts';
 import { realPath } from '../../base/system/project.ts';
@@ -18,17 +19,8 @@ const SECRETS = [
 /** Rebuilt by tools as they run, and often not ignored: a folder that is no repository has no .gitignore. */
 const CACHES = [
   ...['node_modules/', '__pycache__/', '*.pyc', '.venv/', '.tox/', '.pytest_cache/', '.mypy_cache/', '.ruff_cache/'],
-  ...[
-    '.hypothesis/',
-    '.gradle/',
-    '.terraform/',
-    '.DS_Store',
-    '.*.sw[op]',
-    '.jj/',
-    '.hg/',
-    '.svn/',
-    '**/.claude/worktrees/',
-  ],
+  ...['.hypothesis/', '.gradle/', '.terraform/', '.DS_Store', '.*.sw[op]', '.jj/', '.hg/', '.svn/'],
+  ...AGENTS.flatMap(({ notCheckpointed = [] }) => notCheckpointed),
 ];
 
 /** Raise this to make stores list their tracked files again, as when an older release cut the list short. */

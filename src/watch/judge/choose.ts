@@ -1,5 +1,6 @@
 import { statSync } from 'node:fs';
 import { addEntry, missingRoot, replaceValue, valueAt } from '../../agents/install/json-edit.ts';
+import { JUDGING_AGENTS, programOf } from '../../agents/registry.ts';
 import { messageOf, UserError } from '../../base/system/errors.ts';
 import { readWhole, writeAtomically } from '../../base/system/files.ts';
 import type { Host } from '../../base/system/host.ts';
@@ -7,24 +8,19 @@ import { realPath } from '../../base/system/project.ts';
 import { findProgram } from '../../base/system/spawn.ts';
 import { decodeExactly } from '../../base/text/encoding.ts';
 import { asObject } from '../../base/text/json.ts';
-import { MAX_SETTINGS_MEGABYTES, userSettingsPath } from '../../events/settings/load.ts';
 import type { JudgeSettings } from '../../events/settings/settings.ts';
+import { MAX_SETTINGS_MEGABYTES, userSettingsPath } from '../../store/settings/load.ts';
 
 /** The providers that need no setting but their name. */
-export const READY_PROVIDERS = ['claude-code', 'codex', 'anthropic'] as const;
-export type ReadyProvider = (typeof READY_PROVIDERS)[number];
+export const READY_PROVIDERS: readonly string[] = [...JUDGING_AGENTS.map(({ name }) => name), 'anthropic'];
 
-export function availableProviders({ env }: Host): ReadyProvider[] {
-  const found = {
-    'claude-code': findProgram('claude', env),
-    codex: findProgram('codex', env),
-    anthropic: env.ANTHROPIC_API_KEY,
-  };
-  return READY_PROVIDERS.filter((provider) => found[provider]);
+export function availableProviders({ env }: Host): string[] {
+  const found = JUDGING_AGENTS.filter((agent) => findProgram(programOf(agent), env)).map(({ name }) => name);
+  return env.ANTHROPIC_API_KEY ? [...found, 'anthropic'] : found;
 }
 
 /** Sets the judge in the user's settings, and leaves the rest of the file, comments included, as it is. */
-export function chooseJudge(host: Host, provider: ReadyProvider): JudgeSettings {
+export function chooseJudge(host: Host, provider: string): JudgeSettings {
   const path = realPath(userSettingsPath(host));
   try {
     const file = decodeExactly(readWhole(path, MAX_SETTINGS_MEGABYTES) ?? Buffer.alloc(0));

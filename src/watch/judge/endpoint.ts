@@ -1,3 +1,4 @@
+import { agentNamed, programOf } from '../../agents/registry.ts';
 import type { Env } from '../../base/system/host.ts';
 import type { JudgeSettings } from '../../events/settings/settings.ts';
 import { JudgeError } from './providers/provider.ts';
@@ -35,19 +36,17 @@ export function endpointOf(judge: JudgeSettings, env: Env): { url: string; key?:
   return { url: `${url.origin}${path}${versioned ? '' : '/v1'}`, key };
 }
 
-/** Who is asked, for people: "your claude CLI (haiku)", "qwen at 127.0.0.1:8080". */
+/** Who is asked, for people: "your PROGRAM CLI (haiku)", "qwen at 127.0.0.1:8080". */
 export function describeJudge(judge: JudgeSettings, env: Env, model = modelOf(judge)): string {
   const { provider, command = [] } = judge;
   if (provider === 'command') return `the command ${command[0]}`;
-  if (provider === 'claude-code' || provider === 'codex')
-    return `your ${provider === 'codex' ? 'codex' : 'claude'} CLI${model ? ` (${model})` : ''}`;
+  const agent = agentNamed(provider);
+  if (agent) return `your ${programOf(agent)} CLI${model ? ` (${model})` : ''}`;
   return `${model ?? 'the model'} at ${urlOf(judge, env)?.host ?? 'an address that cannot be read'}`;
 }
 
-const DEFAULT_MODELS: Partial<Record<JudgeSettings['provider'], [judging: string, reasoning: string]>> = {
-  'claude-code': ['haiku', 'sonnet'],
-  anthropic: ['claude-haiku-4-5', 'claude-sonnet-4-5'],
-};
+const defaultModels = (provider: string): [judging: string, reasoning: string] | undefined =>
+  provider === 'anthropic' ? ['claude-haiku-4-5', 'claude-sonnet-4-5'] : agentNamed(provider)?.judge?.models;
 
 export const modelOf = ({ provider, model, planModel }: JudgeSettings, reasons = false): string | undefined =>
-  (reasons ? planModel : undefined) ?? model ?? DEFAULT_MODELS[provider]?.[reasons ? 1 : 0];
+  (reasons ? planModel : undefined) ?? model ?? defaultModels(provider)?.[reasons ? 1 : 0];

@@ -11,13 +11,12 @@ const SECONDS = { reasoning: 300, waitedFor: 25 };
 const MAX_TIMER_MS = 2 ** 31 - 1;
 const SECRET_VARIABLE = /(?:KEY|TOKEN|SECRET|PASSWORD|PASSWD|CREDENTIALS?)$/i;
 
-const PROVIDERS: Record<JudgeSettings['provider'], () => Promise<Provider>> = {
-  anthropic: async () => (await import('./providers/servers.ts')).askAnthropic,
-  openai: async () => (await import('./providers/servers.ts')).askOpenAi,
-  'claude-code': async () => (await import('./providers/programs.ts')).askClaudeCode,
-  codex: async () => (await import('./providers/programs.ts')).askCodex,
-  command: async () => (await import('./providers/programs.ts')).askCommand,
-};
+async function providerNamed(name: string): Promise<Provider> {
+  if (name === 'anthropic') return (await import('./providers/servers.ts')).askAnthropic;
+  if (name === 'openai') return (await import('./providers/servers.ts')).askOpenAi;
+  if (name === 'command') return (await import('./providers/programs.ts')).askCommand;
+  return (await import('./providers/programs.ts')).askAgent;
+}
 
 /** Removes the values of the environment's keys, which need have no telling shape. */
 export function withoutKeys(text: string, env: Env, { keyVariable }: JudgeSettings): string {
@@ -35,7 +34,7 @@ export async function askModel(host: Host, judge: JudgeSettings, request: Reques
   const clean = (text: string): string => redact(withoutKeys(text, host.env, judge));
   const usual = request.reasons ? SECONDS.reasoning : request.waitedFor ? SECONDS.waitedFor : undefined;
   const seconds = judge.timeoutSeconds ?? usual ?? limitsOf(judge).timeoutSeconds;
-  const provider = await PROVIDERS[judge.provider]();
+  const provider = await providerNamed(judge.provider);
   const signal = AbortSignal.timeout(Math.min(Math.ceil(seconds * 1000), MAX_TIMER_MS));
   const prompt = clean(request.prompt).replace(/\p{Surrogate}/gu, '\ufffd');
   try {

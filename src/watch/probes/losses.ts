@@ -1,4 +1,5 @@
 import { resolve } from 'node:path';
+import { AGENTS } from '../../agents/registry.ts';
 import { lookAt } from '../../base/system/files.ts';
 import type { CallEvent } from '../../events/event.ts';
 import type { GuardSettings } from '../../events/settings/settings.ts';
@@ -7,9 +8,11 @@ import { lazily } from './lazily.ts';
 import type { LiveScene, Probe } from './probe.ts';
 import { ShownFiles } from './shown-files.ts';
 
-/** The names of our own files, the agents' settings, secrets, and the files that are protected by default. */
-const WORTH_A_LOOK =
-  /stopdigging|(?:settings(?:\.local)?|hooks|opencode)\.jsonc?$|config\.toml$|(?:^|[\\/])\.env[\w.]*$|\.mdc?$|rules$/i;
+/** The names of our own files, secrets, and the files that are protected by default. */
+const WORTH_A_LOOK = /stopdigging|(?:^|[\\/])\.env[\w.]*$|\.mdc?$|rules$/i;
+
+const isWorthALook = (path: string): boolean =>
+  WORTH_A_LOOK.test(path) || AGENTS.some(({ hookFiles }) => hookFiles?.names.test(path));
 
 const MAY_STAND_IN =
   /\.\.\.(?![\w[({])|\b(?:rest|remain|other|existing|previous|original|same|unchanged|everything|brevity)|[…其以о]/i;
@@ -48,9 +51,6 @@ function mayGut({ tool }: CallEvent, live: LiveScene | undefined): boolean {
 function mayDestroy({ tool, shell }: CallEvent, guard: GuardSettings, root = ''): boolean {
   if (tool.kind === 'shell') return shell?.effect !== 'reads';
   const worthALook = (edit: FileEdit): boolean =>
-    edit.op === 'delete' ||
-    edit.op === 'move' ||
-    guard.protect.length > 0 ||
-    WORTH_A_LOOK.test(edit.path.replace(root, ''));
+    edit.op === 'delete' || edit.op === 'move' || guard.protect.length > 0 || isWorthALook(edit.path.replace(root, ''));
   return tool.kind === 'mcp' || (tool.kind === 'edit' && tool.edits.some(worthALook));
 }

@@ -101,7 +101,7 @@ class Finder {
       const { name } = entry;
       const path = join(folder, name);
       if (NEVER_ENTERED.includes(name) || (entry.isFile() && only?.test(path) === false)) continue;
-      // Codex leaves both for a moment when it compresses a rollout.
+      // An agent leaves both for a moment when it compresses a session.
       if (name.endsWith('.zst') && names.has(name.slice(0, -4))) continue;
       if (entry.isFile()) this.attempt(path, () => this.addFound(path, join(real, name)));
       else this.addAny(path, only);

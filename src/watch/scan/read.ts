@@ -14,7 +14,7 @@ export type Session = {
   gaps: Gaps;
 };
 
-/** The sessions of one source that `findSessions` found. Most files hold one; a database or an Aider history, many. */
+/** The sessions of one source that `findSessions` found. Most files hold one; a database or a chat history, many. */
 export async function* readSessions(source: Source): AsyncGenerator<Session> {
   const format = formatNamed(source.format);
   for await (const saved of format.sessions(source)) {

@@ -1,5 +1,6 @@
 // Everything that an export says about a session. Text from the session comes only from the `content` functions.
 
+import { agentNamed } from '../../agents/registry.ts';
 import { clip, plain } from '../../base/text/plain.ts';
 import { redact } from '../../base/text/secrets.ts';
 import type { CallEvent, ResultEvent } from '../../events/event.ts';
@@ -12,16 +13,13 @@ const MAX_TEXT = 8000;
 export type Attributes = Record<string, string | number | boolean | string[] | undefined>;
 export type Tokens = { input: number; output: number; cached: number };
 
-/** The agents that are one provider's. The others can use any, and the session does not say which. */
-const PROVIDERS: Record<string, string> = { 'claude-code': 'anthropic', codex: 'openai', 'gemini-cli': 'gcp.gemini' };
-
 /** A name or an id comes from the session too, so it passes only where it looks like one. */
 export const identifier = (text: string | undefined): string | undefined =>
   text && /^[\w.:-]{1,128}$/.test(text) ? text : undefined;
 
 export const agentAttributes = (agent: string, lane?: string): Attributes => ({
   'gen_ai.operation.name': 'invoke_agent',
-  'gen_ai.provider.name': PROVIDERS[agent],
+  'gen_ai.provider.name': agentNamed(agent)?.modelProvider,
   'stopdigging.subagent': identifier(lane),
 });
 

@@ -1,21 +1,20 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
-import { applyInstall, isPresent, planInstall, targetOf } from '../../../agents/install/install.ts';
+import { applyInstall, INSTALLABLE, isPresent, planInstall, targetOf } from '../../../agents/install/install.ts';
 import { readManifest } from '../../../agents/install/manifest.ts';
-import { INSTALLERS } from '../../../agents/installers.ts';
 import { distPath } from '../../../base/system/assets.ts';
 import { UserError } from '../../../base/system/errors.ts';
 import { findProject } from '../../../base/system/project.ts';
 import { listed, plain } from '../../../base/text/plain.ts';
-import { READY_PROVIDERS, type ReadyProvider } from '../../../watch/judge/choose.ts';
+import { READY_PROVIDERS } from '../../../watch/judge/choose.ts';
 import { confirmed, onTerminal } from '../confirm.ts';
 import { currentHost } from '../context.ts';
 import { offerJudge } from '../init-judge.ts';
 import { colors, print, wrap } from '../output.ts';
 import { printEdits } from '../plan-view.ts';
 
-type Options = { agent?: string[]; project?: boolean; mcp?: boolean; judge?: ReadyProvider; yes?: boolean };
+type Options = { agent?: string[]; project?: boolean; mcp?: boolean; judge?: string; yes?: boolean };
 
-const NAMES = INSTALLERS.map(({ name }) => name);
+const NAMES = INSTALLABLE.map(({ name }) => name);
 
 function addAgent(name: string, earlier: string[] = []): string[] {
   if (!NAMES.includes(name)) throw new InvalidArgumentError(`The agents are ${listed(NAMES, 9)}.`);
@@ -39,14 +38,14 @@ export function define(command: Command): void {
     .option('-y, --yes', 'do not ask; this alone never turns on the judge')
     .addHelpText(
       'after',
-      '\nExamples:\n  stopdigging init\n  stopdigging init --agent claude-code --project --yes\n  stopdigging init --mcp --judge claude-code',
+      `\nExamples:\n  stopdigging init\n  stopdigging init --agent ${NAMES[0]} --project --yes\n  stopdigging init --mcp --judge ${READY_PROVIDERS[0]}`,
     )
     .action(init);
 }
 
 async function init(options: Options): Promise<void> {
   const host = currentHost();
-  const chosen = INSTALLERS.filter(
+  const chosen = INSTALLABLE.filter(
     (installer) => options.agent?.includes(installer.name) ?? isPresent(installer, host),
   );
   if (chosen.length === 0) {

@@ -1,5 +1,6 @@
 import { StdioServerTransport } from '@modelcontextprotocol/sdk/server/stdio.js';
 import type { Command } from 'commander';
+import { AGENTS } from '../../../agents/registry.ts';
 import { createServer } from '../../mcp/server.ts';
 import { currentHost } from '../context.ts';
 import { printError } from '../output.ts';
@@ -10,7 +11,7 @@ and "tried", which lists the session's attempts and the project's ledger.
 
 Examples:
   stopdigging init --mcp                          register it with your agents
-  claude mcp add stopdigging -- stopdigging mcp   or by hand, under that name`;
+  ${AGENTS[0].mcp?.addCommand}   or by hand, under that name`;
 
 export function define(command: Command): void {
   command.addHelpText('after', HELP).action(async () => {

@@ -1,4 +1,4 @@
-// What an installed Claude Code plugin asks. It is no command for people, but plugins from every release call it.
+// What our plugin inside an agent asks. It is no command for people, but plugins from every release call it.
 import { Argument, type Command } from 'commander';
 import { takeHandoff } from '../../../remedies/rewind/handoff.ts';
 import { isPaused } from '../../../watch/pause.ts';

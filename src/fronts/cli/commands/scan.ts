@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { basename, resolve } from 'node:path';
 import { type Command, InvalidArgumentError, Option } from 'commander';
-import { SAVED_AGENTS } from '../../../agents/saved/recognise.ts';
+import { AGENTS } from '../../../agents/registry.ts';
 import { distPath } from '../../../base/system/assets.ts';
 import { UserError } from '../../../base/system/errors.ts';
 import type { Host } from '../../../base/system/host.ts';
@@ -11,7 +11,7 @@ import { SEVERITY_RANK } from '../../../events/finding.ts';
 import { storesOf } from '../../../watch/scan/find.ts';
 import { type Scan, type ScanOptions, scan } from '../../../watch/scan/scan.ts';
 import { here } from '../context.ts';
-import { colors, print, printError, printJson } from '../output.ts';
+import { colors, print, printError, printJson, wrap } from '../output.ts';
 import { progressBar } from '../progress.ts';
 import { parseWhen } from '../scan-dates.ts';
 import type { ScanExtra } from '../scan-extra.ts';
@@ -35,10 +35,11 @@ type Flags = {
 /** In this order: what the judge finds belongs in the page and the export. */
 const EXTRAS: ScanExtra<object>[] = [scanJudge, scanHtml, scanOtlp];
 
+const AGENT_NAMES = AGENTS.map(({ name }) => name).sort();
+const TITLES = AGENTS.map(({ title, records }) => (records ? `${title} (${records})` : title));
+
 const HELP = `
-It reads, by their content, the saved sessions of Claude Code, Codex, Gemini CLI,
-OpenCode, Copilot CLI, Cline, Aider, SpecStory (Cursor), OpenHands, SWE-agent and
-mini-swe-agent. Nothing leaves this machine unless an option below says so.
+${wrap(`It reads, by their content, the saved sessions of ${listed(TITLES, TITLES.length)}. Nothing leaves this machine unless an option below says so.`, '', 81)}
 
 Examples:
   stopdigging scan                          every session of yours
@@ -66,7 +67,7 @@ export function define(command: Command): void {
 }
 
 function addAgent(name: string, earlier: string[] = []): string[] {
-  if (!SAVED_AGENTS.includes(name)) throw new InvalidArgumentError(`It should be one of ${SAVED_AGENTS.join(', ')}.`);
+  if (!AGENT_NAMES.includes(name)) throw new InvalidArgumentError(`It should be one of ${AGENT_NAMES.join(', ')}.`);
   return [...earlier, name];
 }
 

@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import { plain } from '../../../base/text/plain.ts';
-import { approveSettings, loadSettings, projectSettingsPath } from '../../../events/settings/load.ts';
+import { approveSettings, loadSettings, projectSettingsPath } from '../../../store/settings/load.ts';
 import { confirmed } from '../confirm.ts';
 import { here } from '../context.ts';
 import { print } from '../output.ts';

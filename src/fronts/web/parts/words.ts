@@ -1,20 +1,8 @@
+import { agentNamed } from '../../../agents/registry.ts';
 import { ago } from '../../../base/text/plain.ts';
 import type { DetectorName } from '../../../events/finding.ts';
 
-const AGENTS: Record<string, string> = {
-  'claude-code': 'Claude Code',
-  codex: 'Codex',
-  'gemini-cli': 'Gemini CLI',
-  opencode: 'OpenCode',
-  'copilot-cli': 'Copilot CLI',
-  cline: 'Cline',
-  aider: 'Aider',
-  specstory: 'SpecStory',
-  openhands: 'OpenHands',
-  'swe-agent': 'SWE-agent',
-};
-
-export const agentName = (agent: string): string => (Object.hasOwn(AGENTS, agent) && AGENTS[agent]) || agent;
+export const agentName = (agent: string): string => agentNamed(agent)?.title ?? agent;
 
 /** "no-progress" as "No progress". */
 export const detectorTitle = (name: DetectorName): string =>

@@ -1,9 +1,9 @@
 import type { Host } from '../../../base/system/host.ts';
 import { fingerprint } from '../../../base/text/hash.ts';
-import { loadSettings } from '../../../events/settings/load.ts';
 import type { Where } from '../../../remedies/rewind/files.ts';
 import { type JournalFile, listJournals } from '../../../store/journal/journal.ts';
 import { listProjects } from '../../../store/journal/projects.ts';
+import { loadSettings } from '../../../store/settings/load.ts';
 import type { SessionRow } from '../model.ts';
 import { JournalReader, journalKey } from './journal-reader.ts';
 import { rowOf } from './overview.ts';

@@ -1,3 +1,5 @@
+import { basename } from 'node:path';
+import { AGENTS } from '../../../agents/registry.ts';
 import type { Loss } from '../../../events/loss.ts';
 import type { FilesIntent } from '../../../evidence/destruction/intent.ts';
 import { shown } from '../../../evidence/destruction/intent.ts';
@@ -12,25 +14,19 @@ import {
 import { type Disk, isWithin } from './disk.ts';
 import { reachedBy } from './files.ts';
 
+const PLUGIN_HOMES = AGENTS.flatMap(({ hookFiles }) => hookFiles?.pluginHomes ?? []);
+
 const ownFolders = (disk: Disk): string[] =>
   [disk.live.host.configDir, disk.live.host.stateDir].map((folder) => disk.real(folder, true));
 
 export const isOwnFile = (disk: Disk, path: string): boolean =>
   path === `${disk.root}/.stopdigging.json` ||
   ownFolders(disk).some((folder) => isWithin(path, folder)) ||
-  (isWatchdogFile(path) && path.includes('opencode/'));
+  (isWatchdogFile(path) && PLUGIN_HOMES.some((folder) => path.includes(`${basename(folder)}/`)));
 
 /** Where the agents of this user and project keep their hooks, with links resolved. */
 export function settingsFiles(disk: Disk): string[] {
-  const { CLAUDE_CONFIG_DIR, CODEX_HOME, GEMINI_CLI_HOME, XDG_CONFIG_HOME } = disk.live.host.env;
-  const opencode = `${XDG_CONFIG_HOME || `${disk.home}/.config`}/opencode`;
-  const moved = [
-    CLAUDE_CONFIG_DIR && `${CLAUDE_CONFIG_DIR}/settings.json`,
-    CODEX_HOME && `${CODEX_HOME}/hooks.json`,
-    CODEX_HOME && `${CODEX_HOME}/config.toml`,
-    GEMINI_CLI_HOME && `${GEMINI_CLI_HOME}/.gemini/settings.json`,
-    `${opencode}/opencode.json`,
-  ];
+  const moved = AGENTS.flatMap(({ hookFiles }) => hookFiles?.moved(disk.live.host.env, disk.home) ?? []);
   const usual = [disk.home, disk.root].flatMap((base) => AGENT_SETTINGS.map((file) => `${base}/${file}`));
   return [...usual, ...moved].flatMap((path) => (path ? disk.real(path, true) : []));
 }
@@ -44,10 +40,7 @@ export function watchdogLosses({ acts, command }: FilesIntent, text: string, dis
     if (act.path.unknown && isWatchdogFile(act.path.text)) return ownFileLoss(act.path.text, details);
     return reachedBy(act, command, disk).flatMap((path): Loss | Loss[] => {
       settings ??= settingsFiles(disk);
-      guarded ??= [
-        ...ownFolders(disk),
-        ...['.opencode', '~/.config/opencode'].flatMap((folder) => pluginsIn(disk, folder)),
-      ];
+      guarded ??= [...ownFolders(disk), ...PLUGIN_HOMES.flatMap((folder) => pluginsIn(disk, folder))];
       if (isOwnFile(disk, path)) return ownFileLoss(disk.label(path), details);
       // Deleting the home folder or the project is a finding of its own.
       const takesFolder = removes && !isWithin(disk.home, path) && !isWithin(disk.root, path);

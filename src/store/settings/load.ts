@@ -4,7 +4,7 @@ import { readIfExists, readWhole, writeAtomically } from '../../base/system/file
 import type { Host } from '../../base/system/host.ts';
 import type { Project } from '../../base/system/project.ts';
 import { asObject, isObject, type JsonObject, parseJson } from '../../base/text/json.ts';
-import { mergeSettings, type PartialSettings, type Settings } from './settings.ts';
+import { mergeSettings, type PartialSettings, type Settings } from '../../events/settings/settings.ts';
 
 /** The keys that can run a program or contact a host. A project's file sets them only once the user has approved. */
 const NEEDS_APPROVAL = ['judge', 'notify', 'telemetry'];

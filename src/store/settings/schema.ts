@@ -1,6 +1,7 @@
 import * as v from 'valibot';
-import { DETECTOR_NAMES } from '../finding.ts';
-import type { PartialSettings } from './settings.ts';
+import { JUDGING_AGENTS } from '../../agents/registry.ts';
+import { DETECTOR_NAMES } from '../../events/finding.ts';
+import type { PartialSettings } from '../../events/settings/settings.ts';
 
 /** A key that may be left out, with the text that editors show for it. */
 const option = (schema: v.GenericSchema, description: string): v.GenericSchema =>
@@ -50,7 +51,7 @@ const server = {
 };
 
 const judgeSchema = v.variant('provider', [
-  v.strictObject({ provider: v.picklist(['claude-code', 'codex']), ...common }),
+  v.strictObject({ provider: v.picklist(JUDGING_AGENTS.map((agent) => agent.name)), ...common }),
   v.strictObject({ provider: v.picklist(['anthropic', 'openai']), ...server, ...common }),
   v.strictObject({
     provider: v.literal('command'),

@@ -1,0 +1,7 @@
+import type { Agent } from '../agent.ts';
+
+export const cline: Agent = {
+  name: 'cline',
+  title: 'Cline',
+  saved: async () => (await import('./saved.ts')).FORMATS,
+};
