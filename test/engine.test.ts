@@ -3,12 +3,12 @@ import { expect, test } from 'vitest';
 import type { Moment, ResultMoment } from '../src/engine/detectors/detector.ts';
 import type { Event } from '../src/events/event.ts';
 import { DEFAULT_SETTINGS } from '../src/events/settings/settings.ts';
-import { Audit } from '../src/watch/audit.ts';
+import { Session } from '../src/watch/session.ts';
 import { story } from './support/story.ts';
 
 async function momentsOf(events: Event[]) {
   const moments: Moment[] = [];
-  const audit = new Audit({
+  const audit = new Session({
     session: 's',
     settings: DEFAULT_SETTINGS,
     root: '/app',

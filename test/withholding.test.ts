@@ -8,7 +8,7 @@ import { DEFAULT_SETTINGS } from '../src/events/settings/settings.ts';
 import { listJournals } from '../src/store/journal/journal.ts';
 import { RedactingReader } from '../src/store/journal/redacting-reader.ts';
 import { scrub } from '../src/store/journal/scrub.ts';
-import { Audit } from '../src/watch/audit.ts';
+import { Session } from '../src/watch/session.ts';
 import { examine, probesWith } from '../src/watch/examine.ts';
 import { claudeHooks } from './support/claude-hooks.ts';
 import { type Sandbox, sandbox } from './support/sandbox.ts';
@@ -85,7 +85,7 @@ test.each(LEAKS)('nothing of %s %j is journalled, seen by a detector or read fro
   expect(JSON.stringify(stored)).not.toContain(WORD);
 
   const seen: Event[] = [];
-  const audit = new Audit({ session: 's', settings: DEFAULT_SETTINGS, onMoment: ({ event }) => seen.push(event) });
+  const audit = new Session({ session: 's', settings: DEFAULT_SETTINGS, onMoment: ({ event }) => seen.push(event) });
   for (const event of [call, result]) await audit.observe(event);
   // What has a shape is redacted where it is shown.
   if (!/^mysql|^DB_PASS/.test(String(row[1].command))) expect(JSON.stringify(seen)).not.toContain(WORD);

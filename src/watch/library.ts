@@ -7,7 +7,7 @@ import type { Opening } from '../events/response.ts';
 import { mergeSettings, type PartialSettings } from '../events/settings/settings.ts';
 import type { Tool } from '../events/tool.ts';
 import { checkSettings } from '../store/settings/schema.ts';
-import { Audit } from './audit.ts';
+import { Session } from './session.ts';
 
 export type WatchEvent = { lane?: string; at?: number } & (
   | { type: 'prompt'; id: string; text: string }
@@ -62,14 +62,14 @@ export function createWatch({ session = 'session', root, settings: given = {} }:
   if (problems.length) throw new TypeError(`stopdigging settings: ${problems.join('; ')}`);
   const settings = mergeSettings(given);
   // A fault in a detector must not end the caller's loop.
-  const audit = new Audit({ session, root, settings, onFault: () => {} });
+  const watched = new Session({ session, root, settings, onFault: () => {} });
   let queue: Promise<unknown> = Promise.resolve();
 
   async function observe(input: WatchEvent): Promise<Verdict> {
     if (!Object.hasOwn(OPENINGS, input.type)) throw new TypeError(`stopdigging knows no event of type "${input.type}"`);
-    const event: Event = { ...input };
-    const findings = structuredClone(await audit.observe(event));
-    const { cases, steps, mistakes } = audit.engine.state;
+    const event: Event = input;
+    const findings = structuredClone(await watched.observe(event));
+    const { cases, steps, mistakes } = watched.engine.state;
     const response = decide({
       session,
       cases,
@@ -80,7 +80,7 @@ export function createWatch({ session = 'session', root, settings: given = {} }:
       waiting: event,
     });
     if (!response) return { action: 'continue', findings };
-    audit.engine.fold({ type: 'response', ...response });
+    watched.fold({ type: 'response', ...response });
     // The usual words to the user name commands that work on a journal, and this session has none.
     const toUser = response.findings[0] && factAndQuestion(response.findings[0], Boolean(response.stop));
     return { action: response.action as Verdict['action'], toAgent: response.toAgent, toUser, findings };
@@ -93,7 +93,7 @@ export function createWatch({ session = 'session', root, settings: given = {} }:
       queue = verdict.catch(() => {});
       return verdict;
     },
-    allow: (finding) => void audit.engine.fold({ type: 'allow', finding }),
-    report: () => audit.report({ agent: 'library' }),
+    allow: (finding) => void watched.fold({ type: 'allow', finding }),
+    report: () => watched.report({ agent: 'library' }),
   };
 }

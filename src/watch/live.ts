@@ -85,9 +85,9 @@ export class LiveSession {
 
   private async watch(): Promise<Response | undefined> {
     const { call, project } = this.options;
-    if (!this.follower.folded.header) this.attempt(() => registerProject(project));
+    if (!this.follower.state.header) this.attempt(() => registerProject(project));
     if (call.signal === 'start') this.attempt(() => this.protection.takeFirstCheckpoint());
-    if (call.signal === 'start' || (call.signal && !this.follower.folded.header)) return undefined;
+    if (call.signal === 'start' || (call.signal && !this.follower.state.header)) return undefined;
 
     this.attempt(() => this.journalWhatWasRead());
     // A saved state can be damaged in ways that show only in use.
@@ -123,7 +123,7 @@ export class LiveSession {
   /** This hook's records, with their facts. */
   private async gather(): Promise<JournalRecord[]> {
     const { call, project } = this.options;
-    const { engine } = this.follower;
+    const { engine } = this.follower.session;
     call.events =
       call.complete?.({
         open: engine.state.open.map((open) => open.call),
@@ -149,7 +149,7 @@ export class LiveSession {
       const { reply, said } = this.unread.load() ?? {};
       if (reply !== waiting.reply) return;
       // The user may have allowed it since, or a later call of the batch mended it.
-      const isOver = this.follower.engine.findings.some(
+      const isOver = this.follower.session.engine.findings.some(
         ({ id, state }) => id === said?.findings[0]?.id && state !== 'open',
       );
       this.follower.append(said ? [isOver ? { ...said, stop: undefined } : said] : []);
@@ -172,7 +172,7 @@ export class LiveSession {
 
   private async decide(): Promise<Response | undefined> {
     const { call, settings, host, agentName, project } = this.options;
-    const { cases, steps, mistakes } = this.follower.engine.state;
+    const { cases, steps, mistakes } = this.follower.state.engine;
     // Most hooks have nothing to say, and are spared the policy and its wording.
     if (!cases.stop && !cases.list.some(({ finding }) => finding.state === 'open' && isAlarm(finding)))
       return undefined;
@@ -224,7 +224,7 @@ export class LiveSession {
 
   private newHeader(): Header[] {
     const { agentName: agent, call, project } = this.options;
-    const { header } = this.follower.folded;
+    const { header } = this.follower.state;
     const transcript = (!call.opening.lane && call.transcript) || header?.transcript;
     const pid = call.pid ?? header?.pid;
     if (header && header.transcript === transcript && header.pid === pid) return [];
@@ -235,7 +235,7 @@ export class LiveSession {
 
   private readTranscript(): { events: Event[]; cursor: JournalRecord[] } {
     const { agent, call } = this.options;
-    const { header, transcriptOffset, lastWords } = this.follower.folded;
+    const { header, transcriptOffset, lastWords } = this.follower.state;
     try {
       if (!call.catchUp || call.opening.lane || !call.transcript || !agent.readTranscript)
         return { events: [], cursor: [] };
@@ -264,7 +264,7 @@ export class LiveSession {
   private withUnfinishedCalls(events: Event[]): Event[] {
     const { signal, declined, opening } = this.options.call;
     if (signal !== 'interrupt' && signal !== 'end' && opening.point !== 'turn-end') return events;
-    const unfinished = this.follower.engine.state.open
+    const unfinished = this.follower.state.engine.open
       .filter(({ call }) => signal === 'end' || call.lane === opening.lane)
       .filter(({ call }) => !events.some((event) => event.type === 'result' && event.id === call.id))
       .map(
@@ -282,7 +282,7 @@ export class LiveSession {
 
   private async examineAll(events: Event[]): Promise<Event[]> {
     const { project, settings, call: hook } = this.options;
-    const { engine } = this.follower;
+    const { engine } = this.follower.session;
     const probes = probesWith(this.protection.overseeing(checkpointProbe(project, hook.session)), mapProbe);
     const live = this.scene();
     const calls = new Map<string, CallEvent>();
@@ -309,7 +309,7 @@ export class LiveSession {
 
   private scene(): LiveScene {
     const { host, project, call } = this.options;
-    const ownEdits = this.follower.folded.ownEdits.map(
+    const ownEdits = this.follower.state.ownEdits.map(
       ({ path, versions }) =>
         [path, { base: versions[0] ?? null, current: versions.at(-1) ?? null, versions }] as const,
     );

@@ -1,9 +1,8 @@
 import { UserError } from '../base/system/errors.ts';
 import type { Project } from '../base/system/project.ts';
 import { count, oneLine } from '../base/text/plain.ts';
-import { Engine, type EngineState } from '../engine/engine.ts';
+import type { EngineState } from '../engine/engine.ts';
 import { type Advice, advise } from '../engine/policy/advice.ts';
-import { Tally } from '../engine/tally.ts';
 import { type Step, Timeline } from '../engine/timeline.ts';
 import type { ResponseEvent } from '../events/event.ts';
 import { DETECTOR_NAMES, type Finding, type Report } from '../events/finding.ts';
@@ -16,8 +15,8 @@ import {
   listJournals,
   readJournal,
 } from '../store/journal/journal.ts';
-import { RedactingReader } from '../store/journal/redacting-reader.ts';
 import { Follower } from './follower.ts';
+import { headerOf, Replay } from './replay.ts';
 
 /** A live session, replayed from its journal. */
 export type Recorded = {
@@ -59,74 +58,33 @@ export function findJournal(project: Project, session?: string): JournalFile {
   throw new UserError(`${problem} "${oneLine(session)}".`, `The latest are:\n${known.join('\n')}`);
 }
 
-const headerOf = (records: JournalRecord[]): Header | undefined =>
-  records.findLast((record) => record.type === 'journal');
+/** A journal's name is its session's id, unless that id is unfit for a file name. */
+const idOf = ({ path, name }: JournalFile): string =>
+  /-[0-9a-z]{10,}$/.test(name) ? (headerOf(readJournal(path).records)?.session ?? name) : name;
 
 const NO_DETECTORS = Object.fromEntries(DETECTOR_NAMES.map((name) => [name, 'off'] as const));
 
 /** With `asWatched`, the findings are the hooks' own where they have kept them all, and no detector runs again. */
-export function replay(
-  project: Project,
-  { path, agent, name, modifiedAt }: JournalFile,
-  settings: Settings,
-  { asWatched = false } = {},
-): Recorded {
-  const { records, damaged } = new RedactingReader().read(path);
-  // A journal whose header is damaged is still worth reading.
-  const header = headerOf(records) ?? {
-    type: 'journal',
-    version: 1,
-    agent,
-    session: name,
-    root: project.root,
-    startedAt: modifiedAt,
-  };
+export function replay(project: Project, file: JournalFile, settings: Settings, { asWatched = false } = {}): Recorded {
+  const { root } = project;
+  const watched = asWatched ? new Follower(file.path, { session: idOf(file), settings, root, onFault() {} }) : undefined;
+  const known = watched?.state.trimmed ? undefined : watched?.state.engine.cases;
   const timeline = new Timeline();
-  let faults = 0;
-  const options = { session: header.session, settings, root: header.root, onFault: () => faults++ };
-  const watched = asWatched ? new Follower(path, options).folded : undefined;
-  const known = watched?.trimmed ? undefined : watched?.engine.cases;
-  const engine = new Engine({
-    ...options,
+  const read = new Replay(file, {
+    root,
     settings: known ? { ...settings, detectors: NO_DETECTORS } : settings,
     onMoment: timeline.add,
   });
-  const tally = new Tally(engine);
   const responses: Recorded['responses'] = [];
-  for (const record of records) {
-    if (record.type === 'journal' || record.type === 'cursor' || record.type === 'idle') continue;
-    if (record.type === 'response') responses.push({ ...record, step: engine.state.steps });
-    try {
-      tally.fold(record);
-    } catch {
-      faults++;
-    }
-  }
-  const { state } = engine;
+  for (const record of read.readOn())
+    if (record.type === 'response') responses.push({ ...record, step: read.session.engine.state.steps });
+  const { header, records, damaged } = read;
+  const { state } = read.session.engine;
   if (known) state.cases = known;
-  const report = tally.report({
-    agent: header.agent,
-    session: header.session,
-    file: header.transcript,
-    project: header.root,
-  });
-  const advice = advise({
-    session: header.session,
-    steps: state.steps,
-    mistakes: state.mistakes,
-    findings: report.findings,
-  });
-  return {
-    journal: path,
-    header,
-    records,
-    steps: timeline.steps,
-    state,
-    report,
-    responses,
-    advice,
-    damaged: damaged + faults,
-  };
+  const report = read.report();
+  const { steps, mistakes } = state;
+  const advice = advise({ session: header.session, steps, mistakes, findings: report.findings });
+  return { journal: file.path, header, records, steps: timeline.steps, state, report, responses, advice, damaged };
 }
 
 const MAX_SESSIONS_SEARCHED = 30;

@@ -17,7 +17,7 @@ export function statusLine(project: Project, settings: Settings, session?: strin
     settings,
     root: project.root,
     onFault: () => {},
-  });
+  }).session;
   const open = engine.findings.filter(
     (finding) => finding.state === 'open' && isAlarm(finding) && handlingOf(finding).topic !== 'prompt',
   );

@@ -3,7 +3,7 @@ import type { Event, ResultEvent } from '../../src/events/event.ts';
 import { type DetectorName, type Finding, isAlarm } from '../../src/events/finding.ts';
 import { mergeSettings, type PartialSettings } from '../../src/events/settings/settings.ts';
 import type { Tool } from '../../src/events/tool.ts';
-import { Audit } from '../../src/watch/audit.ts';
+import { Session } from '../../src/watch/session.ts';
 
 /** A session written step by step, as a saved one would read. */
 export class Story {
@@ -56,7 +56,7 @@ export class Story {
   }
 
   async findings(settings: PartialSettings = {}): Promise<Finding[]> {
-    const audit = new Audit({ session: 'story', settings: mergeSettings(settings), root: '/app', saved: true });
+    const audit = new Session({ session: 'story', settings: mergeSettings(settings), root: '/app', saved: true });
     for (const event of structuredClone(this.events)) {
       await audit.observe(event);
       // As between two hooks: a state that does not survive JSON fails here.

@@ -6,14 +6,14 @@ import { userSettingsPath } from '../../store/settings/load.ts';
 import type { Usage } from '../../watch/judge/log.ts';
 import type { SavedReport } from '../../watch/scan/audit.ts';
 import { findSessions } from '../../watch/scan/find.ts';
-import { readSessions, type Session } from '../../watch/scan/read.ts';
+import { readSessions, type OpenedSession } from '../../watch/scan/read.ts';
 import { worstFirst } from '../../watch/scan/totals.ts';
 import { printError } from './output.ts';
 import { progressBar } from './progress.ts';
 import type { ScanExtra } from './scan-extra.ts';
 
 /** Each report with its session's events, read again: a scan keeps none of them. */
-async function* reread(host: Host, reports: SavedReport[]): AsyncGenerator<[SavedReport, Session]> {
+async function* reread(host: Host, reports: SavedReport[]): AsyncGenerator<[SavedReport, OpenedSession]> {
   for (const file of new Set(reports.flatMap((report) => report.file ?? []))) {
     for (const source of findSessions(host, { paths: [file] }).sources) {
       for await (const session of readSessions(source)) {

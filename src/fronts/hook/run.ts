@@ -65,7 +65,7 @@ export async function runHook(agentName: string): Promise<string> {
       agent: agentName,
       call,
       journal: live.journal,
-      state: live.follower.engine.state,
+      state: live.follower.state.engine,
       response,
     };
     for (const afterHook of [notifyAfterHook, judgeAfterHook, telemetryAfterHook]) {

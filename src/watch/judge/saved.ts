@@ -5,8 +5,8 @@ import { Timeline } from '../../engine/timeline.ts';
 import type { Finding } from '../../events/finding.ts';
 import { type JudgeSettings, limitsOf, type Settings } from '../../events/settings/settings.ts';
 import { scrub } from '../../store/journal/scrub.ts';
-import { Audit } from '../audit.ts';
-import type { Session } from '../scan/read.ts';
+import { Session } from '../session.ts';
+import type { OpenedSession } from '../scan/read.ts';
 import type { Usage } from './log.ts';
 import { askModel } from './model.ts';
 import { opinionOf } from './opinion.ts';
@@ -66,7 +66,7 @@ export class SavedJudge {
   }
 
   /** The judge's own findings. Steps up to `inherited` are another session's, and are judged there. */
-  async review(session: Session, inherited = 0): Promise<{ findings: Finding[]; usage: Usage }> {
+  async review(session: OpenedSession, inherited = 0): Promise<{ findings: Finding[]; usage: Usage }> {
     const { audit, looks, steps, prose } = await this.follow(session, inherited);
     const usage = { calls: 0, failed: 0, tokens: 0 };
     const own = new Map<string, Finding>();
@@ -91,9 +91,9 @@ export class SavedJudge {
   }
 
   private async follow(
-    session: Session,
+    session: OpenedSession,
     inherited: number,
-  ): Promise<Pick<Scene, 'steps' | 'prose'> & { audit: Audit; looks: Look[] }> {
+  ): Promise<Pick<Scene, 'steps' | 'prose'> & { audit: Session; looks: Look[] }> {
     const timeline = new Timeline();
     const prose = new Map<number, string>();
     const onMoment = (seen: Moment): void => {
@@ -102,7 +102,7 @@ export class SavedJudge {
       if (moment.type === 'message' || moment.type === 'turn-end') prose.set(moment.step, moment.event.text);
     };
     // The scan has already told of the detectors' faults.
-    const audit = new Audit({
+    const audit = new Session({
       session: session.session,
       settings: this.settings,
       root: session.project,

@@ -2,8 +2,8 @@ import type { EngineOptions } from '../../engine/engine.ts';
 import type { Event } from '../../events/event.ts';
 import type { Report } from '../../events/finding.ts';
 import type { Settings } from '../../events/settings/settings.ts';
-import { Audit } from '../audit.ts';
-import type { Session } from './read.ts';
+import { Session } from '../session.ts';
+import type { OpenedSession } from './read.ts';
 
 export type SavedReport = Report & {
   /** Records that were damaged, too large or of an unknown type. */
@@ -21,9 +21,9 @@ export type AuditOptions = Pick<EngineOptions, 'onMoment' | 'onFault'> & {
 };
 
 /** Runs one saved session through the detectors. */
-export async function auditSession(saved: Session, { onEvent, ...options }: AuditOptions): Promise<SavedReport> {
+export async function auditSession(saved: OpenedSession, { onEvent, ...options }: AuditOptions): Promise<SavedReport> {
   const { agent, session, file, project, gaps } = saved;
-  const audit = new Audit({ ...options, session, root: project, saved: true });
+  const audit = new Session({ ...options, session, root: project, saved: true });
   for (const event of saved.events) {
     await audit.observe(event);
     onEvent?.(event, audit.engine.state.steps);

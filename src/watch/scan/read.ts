@@ -3,7 +3,7 @@ import type { Gaps, Source } from '../../agents/saved/format.ts';
 import { formatNamed } from '../../agents/saved/recognise.ts';
 import type { Event } from '../../events/event.ts';
 
-export type Session = {
+export type OpenedSession = {
   agent: string;
   session: string;
   file: string;
@@ -15,7 +15,7 @@ export type Session = {
 };
 
 /** The sessions of one source that `findSessions` found. Most files hold one; a database or a chat history, many. */
-export async function* readSessions(source: Source): AsyncGenerator<Session> {
+export async function* readSessions(source: Source): AsyncGenerator<OpenedSession> {
   const format = formatNamed(source.format);
   for await (const saved of format.sessions(source)) {
     const gaps = { skippedRecords: 0, impliedCalls: 0 };

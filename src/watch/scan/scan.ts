@@ -25,7 +25,7 @@ export type Scan = {
   /** The findings in a fork's shared past, which another report has too. */
   repeated: Set<Finding>;
   skipped: SkippedFile[];
-  /** Session files and sessions that the filter left out. */
+  /** OpenedSession files and sessions that the filter left out. */
   filteredOut: number;
   /** What went wrong in a detector, by file. The other detectors carried on. */
   faults: { path: string; message: string }[];
@@ -57,7 +57,7 @@ export async function scan(host: Host, options: ScanOptions): Promise<Scan> {
       skipped.push({ path: source.path, problem: messageOf(error) });
     }
   }
-  cache.save();
+  cache.save(settings.retention.days);
   const { reports, repeated } = markForks(kept);
   return { reports: worstFirst(reports), repeated, skipped, filteredOut, faults };
 }

@@ -3,11 +3,9 @@ import { logFault } from '../../base/system/faults.ts';
 import type { Host } from '../../base/system/host.ts';
 import { takeLock } from '../../base/system/lock.ts';
 import type { Project } from '../../base/system/project.ts';
-import { Engine } from '../../engine/engine.ts';
-import { Tally } from '../../engine/tally.ts';
 import { isLive, type Settings } from '../../events/settings/settings.ts';
-import type { JournalFile } from '../../store/journal/journal.ts';
-import { RedactingReader } from '../../store/journal/redacting-reader.ts';
+import { type JournalFile, readJournal } from '../../store/journal/journal.ts';
+import { headerOf, Replay } from '../replay.ts';
 import { enrol, enrolledJournals, isDue, isQuiet, readCursor, writeCursor } from './cursor.ts';
 import { destinationOf } from './destination.ts';
 import { Exporter } from './sdk.ts';
@@ -57,8 +55,7 @@ async function exportJournal(where: Where, file: JournalFile, exporter: Exporter
 }
 
 function itemsOf({ host, project, settings }: Where, file: JournalFile): Items & { over: boolean } {
-  const { records } = new RedactingReader().read(file.path);
-  const header = records.findLast((record) => record.type === 'journal');
+  const header = headerOf(readJournal(file.path).records);
   const about = { agent: file.agent, session: header?.session ?? file.name, project: project.root };
   const trace = new SessionTrace({
     ...about,
@@ -68,23 +65,20 @@ function itemsOf({ host, project, settings }: Where, file: JournalFile): Items &
     saved: false,
     content: Boolean(settings.telemetry?.content),
   });
-  const faults = new Set<unknown>();
-  const onFault = (error: unknown): void => void faults.add(error);
-  const tally = new Tally(
-    new Engine({ session: about.session, settings, root: project.root, onMoment: trace.addMoment, onFault }),
-  );
+  const faults: unknown[] = [];
+  const onFault = (error: unknown): void => void faults.push(error);
+  const replay = new Replay(file, { settings, root: project.root, onMoment: trace.addMoment, onFault });
   let ended = false;
-  for (const record of records) {
+  for (const record of replay.readOn()) {
     if (record.type === 'idle') ended = record.reason === 'end';
     else if (record.type === 'prompt' || record.type === 'call') ended = false;
     try {
-      if (record.type !== 'journal' && record.type !== 'cursor' && record.type !== 'idle') tally.fold(record);
       trace.addRecord(record);
     } catch (error) {
       onFault(error);
     }
   }
-  if (faults.size) logFault(host, 'telemetry', [...faults][0]);
+  if (faults.length) logFault(host, 'telemetry', faults[0]);
   const over = ended || isQuiet(file);
-  return { ...trace.items(tally.report(about), over), over };
+  return { ...trace.items(replay.report(), over), over };
 }

@@ -1,11 +1,11 @@
 import { statSync } from 'node:fs';
 import type { Settings } from '../../events/settings/settings.ts';
 import { auditSession, type SavedReport } from '../scan/audit.ts';
-import type { Session } from '../scan/read.ts';
+import type { OpenedSession } from '../scan/read.ts';
 import { type Items, SessionTrace } from './trace.ts';
 
 /** A saved session's spans, with the findings of its report, which may include the judge's. */
-export async function savedItems(report: SavedReport, session: Session, settings: Settings): Promise<Items> {
+export async function savedItems(report: SavedReport, session: OpenedSession, settings: Settings): Promise<Items> {
   const trace = new SessionTrace({
     agent: report.agent,
     session: report.session,

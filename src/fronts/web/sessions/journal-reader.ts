@@ -1,16 +1,14 @@
 import { statSync } from 'node:fs';
 import { fingerprint } from '../../../base/text/hash.ts';
 import { count } from '../../../base/text/plain.ts';
-import { Engine } from '../../../engine/engine.ts';
 import { advise } from '../../../engine/policy/advice.ts';
 import { wordingFor } from '../../../engine/policy/handling.ts';
-import { Tally } from '../../../engine/tally.ts';
 import type { Report } from '../../../events/finding.ts';
 import type { Where } from '../../../remedies/rewind/files.ts';
 import { Store } from '../../../store/checkpoints/store.ts';
-import type { Header, JournalFile, JournalRecord } from '../../../store/journal/journal.ts';
-import { RedactingReader } from '../../../store/journal/redacting-reader.ts';
+import type { JournalFile } from '../../../store/journal/journal.ts';
 import { isPaused } from '../../../watch/pause.ts';
+import { Replay } from '../../../watch/replay.ts';
 import { isAtWork } from '../../../watch/working.ts';
 import { History, lineCount } from './history.ts';
 import { breathe, Chore } from './pace.ts';
@@ -21,7 +19,7 @@ const STEPS_PER_GIT_CALL = 40;
 
 export const journalKey = (path: string): string => fingerprint(path);
 
-/** Follows a journal as `replay` reads one, but folds only what has been appended since the last look. */
+/** A watched session for the page, kept up with its journal. */
 export class JournalReader implements Reader {
   readonly key: string;
   readonly history = new History();
@@ -29,30 +27,33 @@ export class JournalReader implements Reader {
   reading = true;
   revision = 0;
   modifiedAt: number;
-  offset = 0;
-  private header: Header;
-  private engine: Engine;
-  private tally: Tally;
-  private readonly records: JournalRecord[] = [];
+  private readonly replay: Replay;
   private readonly unmeasured: number[] = [];
   private readonly blobLines = new Map<string, number>();
-  private readonly source = new RedactingReader();
-  private damaged = 0;
   private problem?: string;
   private readonly read = new Chore(() => this.readOn(), 0);
   private readonly measuring = new Chore(() => this.measureOn(), 0);
 
-  constructor(where: Where, { path, agent, name, modifiedAt }: JournalFile) {
-    this.key = journalKey(path);
-    this.watched = { ...where, journal: path };
-    this.modifiedAt = modifiedAt;
-    this.header = { type: 'journal', version: 1, agent, session: name, root: where.project.root, startedAt: 0 };
-    this.engine = this.newEngine();
-    this.tally = new Tally(this.engine);
+  constructor(where: Where, file: JournalFile) {
+    this.key = journalKey(file.path);
+    this.watched = { ...where, journal: file.path };
+    this.modifiedAt = file.modifiedAt;
+    this.replay = new Replay(file, {
+      root: where.project.root,
+      settings: where.settings,
+      onMoment: (moment) => {
+        this.history.add(moment);
+        if (moment.type === 'result' && moment.event.changes?.length) this.unmeasured.push(moment.step);
+      },
+    });
   }
 
   get root(): string {
-    return this.header.root;
+    return this.replay.header.root;
+  }
+
+  get offset(): number {
+    return this.replay.offset;
   }
 
   catchUp(): Promise<void> {
@@ -65,14 +66,13 @@ export class JournalReader implements Reader {
   }
 
   report(): Report {
-    const { agent, session, root } = this.header;
-    return this.tally.report({ agent, session, project: root });
+    return { ...this.replay.report(), file: undefined };
   }
 
   status({ findings }: Report): Status {
     if (this.problem) return { standing: 'unreadable', line: this.problem, notices: [] };
-    const { header, records, damaged } = this;
-    const { state } = this.engine;
+    const { header, records, damaged, session } = this.replay;
+    const { state } = session.engine;
     const ended = records.findLast(({ type }) => type !== 'cursor' && type !== 'usage')?.type === 'idle';
     const stop = findings.find(({ id }) => id === state.cases.stop?.finding);
     const asked = ended ? undefined : state.open.find(({ asked, step }) => asked && step === state.steps);
@@ -91,54 +91,21 @@ export class JournalReader implements Reader {
     };
   }
 
-  private newEngine(): Engine {
-    return new Engine({
-      session: this.header.session,
-      root: this.header.root,
-      settings: this.watched.settings,
-      onFault: () => this.damaged++,
-      onMoment: (moment) => {
-        this.history.add(moment);
-        if (moment.type === 'result' && moment.event.changes?.length) this.unmeasured.push(moment.step);
-      },
-    });
-  }
-
   private async readOn(): Promise<void> {
+    const { history, replay } = this;
     try {
-      const { journal } = this.watched;
-      this.modifiedAt = statSync(journal).mtimeMs;
-      const { records, end, damaged } = this.source.read(journal, this.offset);
-      this.header = records.findLast((record) => record.type === 'journal') ?? this.header;
-      if (this.offset === 0) {
-        // The ids of findings are made from the session's own id, which only the header has.
-        this.engine = this.newEngine();
-        this.tally = new Tally(this.engine);
-      }
-      this.offset = end;
-      this.damaged += damaged;
-      this.problem = undefined;
-      for (const record of records) {
-        this.fold(record);
+      this.modifiedAt = statSync(this.watched.journal).mtimeMs;
+      for (const record of replay.readOn()) {
+        this.revision++;
+        if (record.type === 'response') history.addResponse(record);
+        history.noteTokens(replay.session.engine.state.tokens);
         await breathe();
       }
+      this.problem = undefined;
     } catch (error) {
       this.problem = safeProblem(error);
     }
     this.reading = false;
-  }
-
-  private fold(record: JournalRecord): void {
-    this.revision++;
-    this.records.push(record);
-    if (record.type === 'journal' || record.type === 'cursor' || record.type === 'idle') return;
-    try {
-      if (record.type === 'response') this.history.addResponse(record);
-      this.tally.fold(record);
-      this.history.noteTokens(this.engine.state.tokens);
-    } catch {
-      this.damaged++;
-    }
   }
 
   private async measureOn(): Promise<void> {

@@ -4,14 +4,14 @@ import { count } from '../../../base/text/plain.ts';
 import type { KnownSecrets } from '../../../base/text/secrets.ts';
 import type { Report } from '../../../events/finding.ts';
 import type { Settings } from '../../../events/settings/settings.ts';
-import { Audit } from '../../../watch/audit.ts';
-import type { Session } from '../../../watch/scan/read.ts';
+import { Session } from '../../../watch/session.ts';
+import type { OpenedSession } from '../../../watch/scan/read.ts';
 import { History } from './history.ts';
 import { breathe } from './pace.ts';
 import type { Reader, Status } from './reader.ts';
 import { safeProblem } from './safe.ts';
 
-export const savedKey = ({ file, session }: Pick<Session, 'file' | 'session'>): string =>
+export const savedKey = ({ file, session }: Pick<OpenedSession, 'file' | 'session'>): string =>
   fingerprint(`${file}\0${session}`);
 
 /** Audits a saved session as `scan` does, a slice at a time, and keeps its steps. */
@@ -21,17 +21,17 @@ export class SavedReader implements Reader {
   readonly modifiedAt: number;
   reading = true;
   revision = 0;
-  private readonly saved: Session;
-  private readonly audit: Audit;
+  private readonly saved: OpenedSession;
+  private readonly audit: Session;
   private faults = 0;
   private problem?: string;
   private done?: Promise<void>;
 
-  constructor(saved: Session, settings: Settings) {
+  constructor(saved: OpenedSession, settings: Settings) {
     this.key = savedKey(saved);
     this.saved = saved;
     this.modifiedAt = statSync(saved.file, { throwIfNoEntry: false })?.mtimeMs ?? 0;
-    this.audit = new Audit({
+    this.audit = new Session({
       settings,
       session: saved.session,
       root: saved.project,
