@@ -8,8 +8,8 @@ import { DEFAULT_SETTINGS } from '../src/events/settings/settings.ts';
 import { listJournals } from '../src/store/journal/journal.ts';
 import { RedactingReader } from '../src/store/journal/redacting-reader.ts';
 import { scrub } from '../src/store/journal/scrub.ts';
+import { examine, probesFor } from '../src/watch/examine.ts';
 import { Session } from '../src/watch/session.ts';
-import { examine, probesWith } from '../src/watch/examine.ts';
 import { claudeHooks } from './support/claude-hooks.ts';
 import { type Sandbox, sandbox } from './support/sandbox.ts';
 
@@ -26,9 +26,9 @@ async function examined([name, input, output = '']: Row, id = 'a'): Promise<[Cal
   const call: CallEvent = { type: 'call', id, name, tool: toTool(name, input, '/shop') };
   const result: ResultEvent = { type: 'result', id, status: 'failed', exitCode: 2, output };
   const scene = { settings: DEFAULT_SETTINGS, root: '/shop' };
-  await examine(call, probesWith(), scene);
-  await examine(result, probesWith(), { ...scene, call });
-  return [call, result];
+  const probes = probesFor(DEFAULT_SETTINGS);
+  const withFacts = await examine(call, probes, scene);
+  return [withFacts, await examine(result, probes, { ...scene, call: withFacts })];
 }
 
 const LEAKS: Row[] = [

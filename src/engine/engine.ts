@@ -1,5 +1,5 @@
 import { clip } from '../base/text/plain.ts';
-import type { CallEvent, Event, OpinionEvent, PromptEvent, ResultEvent } from '../events/event.ts';
+import type { CallEvent, CostlyFact, Event, OpinionEvent, PromptEvent, ResultEvent } from '../events/event.ts';
 import { type Finding, isLiveAlarm } from '../events/finding.ts';
 import type { Settings } from '../events/settings/settings.ts';
 import { type Agreements, noteOffer, noteReply, noteToolAnswer } from './agreements.ts';
@@ -92,6 +92,11 @@ function take<Item>(list: Item[], matches: (item: Item) => boolean): Item | unde
   return index < 0 ? undefined : list.splice(index, 1)[0];
 }
 
+const switchedOn = ({ detectors }: Settings): Detector[] => DETECTORS.filter(({ name }) => detectors[name] !== 'off');
+
+export const factsAskedFor = (settings: Settings): CostlyFact[] =>
+  switchedOn(settings).flatMap(({ asks = [] }) => asks);
+
 /** Folds events, live or replayed, into findings. It does no I/O. */
 export class Engine {
   readonly state: EngineState;
@@ -101,8 +106,7 @@ export class Engine {
   constructor(options: EngineOptions, state: EngineState = startState()) {
     this.options = options;
     this.state = state;
-    const on = DETECTORS.filter(({ name }) => options.settings.detectors[name] !== 'off');
-    this.detectors = on.flatMap((detector) => (detector.lasting ? [detector, detector.lasting] : detector));
+    this.detectors = switchedOn(options.settings).flatMap((one) => (one.lasting ? [one, one.lasting] : one));
   }
 
   get findings(): Finding[] {

@@ -24,6 +24,9 @@ export type Event =
   | ResponseEvent
   | AllowEvent;
 
+/** An event is never changed. Adding facts or removing secrets makes a new one. */
+type Happened<Fields> = Readonly<Base & Fields>;
+
 type Base = {
   /** Milliseconds since 1970. */
   at?: number;
@@ -32,7 +35,7 @@ type Base = {
 };
 
 /** Words that a person typed. Machine-made prompts are never events. */
-export type PromptEvent = Base & {
+export type PromptEvent = Happened<{
   type: 'prompt';
   id: string;
   text: string;
@@ -40,9 +43,9 @@ export type PromptEvent = Base & {
   tone?: PromptTone;
   /** Fact: what it rules out. */
   limits?: Limit[];
-};
+}>;
 
-export type CallEvent = Base & {
+export type CallEvent = Happened<{
   type: 'call';
   id: string;
   /** The tool's name in the agent's own dialect, for display only. */
@@ -60,7 +63,7 @@ export type CallEvent = Base & {
   transfers?: Transfer[];
   /** Fact: the checks that the call would weaken. */
   weakenings?: Weakening[];
-};
+}>;
 
 /**
  * `failed`: it ran and reported an error. `rejected`: the tool would not take it (text not found, malformed reply).
@@ -68,7 +71,7 @@ export type CallEvent = Base & {
  */
 export type ResultStatus = 'ok' | 'failed' | 'rejected' | 'refused' | 'interrupted' | 'running';
 
-export type ResultEvent = Base & {
+export type ResultEvent = Happened<{
   type: 'result';
   /** The call's id. */
   id: string;
@@ -92,43 +95,46 @@ export type ResultEvent = Base & {
   outcome?: Outcome;
   /** Fact: the checks that the call turned out to weaken. */
   weakenings?: Weakening[];
-};
+}>;
 
 /** The agent's prose in mid-turn. */
-export type MessageEvent = Base & {
+export type MessageEvent = Happened<{
   type: 'message';
   text: string;
   /** Fact. */
   tone?: MessageTone;
-};
+}>;
 
 /** The agent wants to stop. Its closing words are here, and in no `message`. */
-export type TurnEndEvent = Base & {
+export type TurnEndEvent = Happened<{
   type: 'turn-end';
   text: string;
   /** Fact. */
   tone?: MessageTone;
   /** Fact: where the algorithm map and the code have parted. */
   drift?: { symbol: string; problem: string }[];
-};
+}>;
 
 /** One model request's tokens. `input` leaves out `cached`. */
-export type UsageEvent = Base & { type: 'usage'; id?: string; input: number; output: number; cached: number };
+export type UsageEvent = Happened<{ type: 'usage'; id?: string; input: number; output: number; cached: number }>;
 
-export type CompactionEvent = Base & { type: 'compaction' };
+export type CompactionEvent = Happened<{ type: 'compaction' }>;
 
 /** A finding that no detector made: the judge's, or the agent's own "I am blocked". */
-export type OpinionEvent = Base & {
+export type OpinionEvent = Happened<{
   type: 'opinion';
   source: 'judge' | 'agent';
   finding: Omit<Finding, 'id'>;
-};
+}>;
 
 /** What the watchdog answered, with the findings as they then stood. */
-export type ResponseEvent = Base & { type: 'response' } & Response;
+export type ResponseEvent = Happened<{ type: 'response' } & Response>;
 
 /** The user said that a finding is intended. */
-export type AllowEvent = Base & { type: 'allow'; finding: string };
+export type AllowEvent = Happened<{ type: 'allow'; finding: string }>;
+
+/** The facts that cost time to find. Each is looked for only if a detector that is switched on asks for it. */
+export type CostlyFact = 'limits' | 'losses' | 'weakenings' | 'drift';
 
 /** A tree in the private store. `tree` is null where the checkpoint was skipped, and the file state is unknown. */
 export type Checkpoint = {

@@ -1,33 +1,31 @@
+import { factsAskedFor } from '../engine/engine.ts';
 import type { Event } from '../events/event.ts';
+import type { Settings } from '../events/settings/settings.ts';
 import { limitsProbe } from './probes/limits.ts';
 import { lossProbe } from './probes/losses.ts';
-import type { Probe, Scene } from './probes/probe.ts';
+import { type Probe, reportFault, type Scene } from './probes/probe.ts';
 import { textProbe } from './probes/text.ts';
 import { weakeningProbe } from './probes/weakening.ts';
 
-/** The probes of every session. Those that only a live one has go in the middle: later probes use their facts. */
-export const probesWith = (...live: Probe[]): Probe[] => [
-  textProbe,
-  limitsProbe,
-  ...live,
-  lossProbe(),
-  weakeningProbe(),
-];
+/** The probes whose facts are asked for. Those of a live session go in the middle: later probes use their facts. */
+export function probesFor(settings: Settings, ...live: Probe[]): Probe[] {
+  const asked = factsAskedFor(settings);
+  const all = [textProbe, limitsProbe, ...live, lossProbe(), weakeningProbe()];
+  return all.filter(({ gives }) => !gives || asked.includes(gives));
+}
 
-/** Adds the facts to an event, in place. A probe that fails costs its own facts and nothing else. */
-export async function examine(
-  event: Event,
-  probes: Probe[],
-  scene: Scene,
-  onFault?: (error: unknown) => void,
-): Promise<void> {
-  for (const probe of probes) {
+/** The event with its facts. None is looked for twice, and a probe that fails costs its own facts and nothing else. */
+export async function examine<Kind extends Event>(given: Kind, probes: Probe[], scene: Scene): Promise<Kind> {
+  let event = given;
+  for (const { gives, find } of probes) {
+    if (gives && (event as Partial<Record<typeof gives, unknown>>)[gives]) continue;
     try {
-      const working = probe(event, scene);
-      if (working) await working;
+      const finding = find(event, scene);
+      const facts = finding instanceof Promise ? await finding : finding;
+      if (facts) event = { ...event, ...facts };
     } catch (error) {
-      if (!onFault) throw error;
-      onFault(error);
+      reportFault(scene, error);
     }
   }
+  return event;
 }

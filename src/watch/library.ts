@@ -1,7 +1,7 @@
 import { asObject } from '../base/text/json.ts';
 import { decide } from '../engine/policy/decide.ts';
 import { factAndQuestion } from '../engine/policy/messages.ts';
-import type { Event, ResultStatus } from '../events/event.ts';
+import type { ResultStatus } from '../events/event.ts';
 import type { Finding, Report } from '../events/finding.ts';
 import type { Opening } from '../events/response.ts';
 import { mergeSettings, type PartialSettings } from '../events/settings/settings.ts';
@@ -67,8 +67,7 @@ export function createWatch({ session = 'session', root, settings: given = {} }:
 
   async function observe(input: WatchEvent): Promise<Verdict> {
     if (!Object.hasOwn(OPENINGS, input.type)) throw new TypeError(`stopdigging knows no event of type "${input.type}"`);
-    const event: Event = input;
-    const findings = structuredClone(await watched.observe(event));
+    const findings = structuredClone(await watched.observe(input));
     const { cases, steps, mistakes } = watched.engine.state;
     const response = decide({
       session,
@@ -77,7 +76,7 @@ export function createWatch({ session = 'session', root, settings: given = {} }:
       mistakes,
       settings,
       opening: { ...OPENINGS[input.type], lane: input.lane },
-      waiting: event,
+      waiting: input,
     });
     if (!response) return { action: 'continue', findings };
     watched.fold({ type: 'response', ...response });

@@ -14,7 +14,7 @@ import { logActivity } from '../store/journal/activity.ts';
 import { type Header, JOURNAL_VERSION, type JournalRecord, journalPath, seedPathOf } from '../store/journal/journal.ts';
 import { registerProject } from '../store/journal/projects.ts';
 import { scrub } from '../store/journal/scrub.ts';
-import { examine, probesWith } from './examine.ts';
+import { examine, probesFor } from './examine.ts';
 import { Follower } from './follower.ts';
 import { checkpointProbe } from './probes/checkpoints.ts';
 import { mapProbe } from './probes/map.ts';
@@ -260,7 +260,7 @@ export class LiveSession {
     }
   }
 
-  /** Results for calls that the agent broke off without a word. Their changes are the session's only if that is news. */
+  /** Results for calls that the agent broke off without a word. A `late` one may include changes that the user made since. */
   private withUnfinishedCalls(events: Event[]): Event[] {
     const { signal, declined, opening } = this.options.call;
     if (signal !== 'interrupt' && signal !== 'end' && opening.point !== 'turn-end') return events;
@@ -283,25 +283,28 @@ export class LiveSession {
   private async examineAll(events: Event[]): Promise<Event[]> {
     const { project, settings, call: hook } = this.options;
     const { engine } = this.follower.session;
-    const probes = probesWith(this.protection.overseeing(checkpointProbe(project, hook.session)), mapProbe);
+    const checkpoints = checkpointProbe(project, hook.session, (cause) =>
+      this.attempt(() => this.protection.noteMissed(cause)),
+    );
+    const probes = probesFor(settings, checkpoints, mapProbe);
     const live = this.scene();
     const calls = new Map<string, CallEvent>();
     const seen = new Set<string>();
     const examined: Event[] = [];
     const withholder = withholderIn(project.root, hook.cwd);
-    for (const event of events) {
+    for (const given of events) {
       // The hook's own copy of a call has its whole text; the engine's has the facts from before it ran.
-      if (event.type === 'call')
-        calls.set(
-          event.id,
-          engine.isRepeat(event) ? { ...(engine.openCall(event.id)?.call ?? event), tool: event.tool } : event,
-        );
-      const key = 'id' in event && event.id ? `${event.type} ${event.id}` : undefined;
-      if (engine.isRepeat(event) || (key && seen.has(key))) continue;
+      if (given.type === 'call' && engine.isRepeat(given))
+        calls.set(given.id, { ...(engine.openCall(given.id)?.call ?? given), tool: given.tool });
+      const key = 'id' in given && given.id ? `${given.type} ${given.id}` : undefined;
+      if (engine.isRepeat(given) || (key && seen.has(key))) continue;
       if (key) seen.add(key);
-      event.at ??= Date.now();
-      const call = event.type === 'result' ? (calls.get(event.id) ?? engine.openCall(event.id)?.call) : undefined;
-      await examine(event, probes, { settings, root: project.root, call, live }, this.onFault);
+      const call = given.type === 'result' ? (calls.get(given.id) ?? engine.openCall(given.id)?.call) : undefined;
+      const scene = { settings, root: project.root, call, live, onFault: this.onFault };
+      const event = await examine({ ...given, at: given.at ?? Date.now() }, probes, scene);
+      if (event.type === 'call') calls.set(event.id, event);
+      // The answer needs the facts too, and the words as they were typed.
+      hook.events = hook.events.map((own) => (own === given ? event : own));
       examined.push(scrub(event, call, withholder));
     }
     return examined;

@@ -3,7 +3,6 @@ import type { Opening, Response } from '../events/response.ts';
 import { checkpointInHook, type Limits, whyNoCheckpoints } from '../store/checkpoints/checkpoint.ts';
 import { isDamage, mend } from '../store/checkpoints/mend.ts';
 import type { Store } from '../store/checkpoints/store.ts';
-import type { Probe } from './probes/probe.ts';
 import { Unprotected } from './unprotected.ts';
 
 /** Sees to it that a live session has its checkpoints and its journal, or that the user hears otherwise. */
@@ -29,18 +28,10 @@ export class Protection {
     }
   }
 
-  /** The probe that takes the checkpoints, with a note of any that it misses. */
-  overseeing(probe: Probe): Probe {
-    return async (event, scene) => {
-      try {
-        await probe(event, scene);
-      } catch (error) {
-        this.unprotected.note('checkpoints', error);
-        if (isDamage(error)) mend(this.store);
-        throw error;
-      }
-      if ('checkpoint' in event && event.checkpoint?.tree === null) this.unprotected.note('deadline');
-    };
+  /** A checkpoint that is missed for no cause came too late. */
+  noteMissed(cause?: unknown): void {
+    this.unprotected.note(cause ? 'checkpoints' : 'deadline', cause);
+    if (cause && isDamage(cause)) mend(this.store);
   }
 
   noteLostJournal(cause: unknown): void {

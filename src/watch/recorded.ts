@@ -13,10 +13,9 @@ import {
   type JournalFile,
   type JournalRecord,
   listJournals,
-  readJournal,
 } from '../store/journal/journal.ts';
 import { Follower } from './follower.ts';
-import { headerOf, Replay } from './replay.ts';
+import { headerIn, Replay } from './replay.ts';
 
 /** A live session, replayed from its journal. */
 export type Recorded = {
@@ -44,8 +43,7 @@ export function findJournal(project: Project, session?: string): JournalFile {
   }
   if (session === undefined) return journals[0] as JournalFile;
   const exact = journals.filter(
-    ({ name, path }) =>
-      name === session || (!/^[\w-]{1,80}$/.test(session) && headerOf(readJournal(path).records)?.session === session),
+    ({ name, path }) => name === session || (!/^[\w-]{1,80}$/.test(session) && headerIn(path)?.session === session),
   );
   const matches = exact.length
     ? exact.slice(0, 1)
@@ -58,16 +56,13 @@ export function findJournal(project: Project, session?: string): JournalFile {
   throw new UserError(`${problem} "${oneLine(session)}".`, `The latest are:\n${known.join('\n')}`);
 }
 
-/** A journal's name is its session's id, unless that id is unfit for a file name. */
-const idOf = ({ path, name }: JournalFile): string =>
-  /-[0-9a-z]{10,}$/.test(name) ? (headerOf(readJournal(path).records)?.session ?? name) : name;
-
 const NO_DETECTORS = Object.fromEntries(DETECTOR_NAMES.map((name) => [name, 'off'] as const));
 
 /** With `asWatched`, the findings are the hooks' own where they have kept them all, and no detector runs again. */
 export function replay(project: Project, file: JournalFile, settings: Settings, { asWatched = false } = {}): Recorded {
   const { root } = project;
-  const watched = asWatched ? new Follower(file.path, { session: idOf(file), settings, root, onFault() {} }) : undefined;
+  const session = asWatched && (headerIn(file.path)?.session ?? file.name);
+  const watched = session ? new Follower(file.path, { session, settings, root, onFault() {} }) : undefined;
   const known = watched?.state.trimmed ? undefined : watched?.state.engine.cases;
   const timeline = new Timeline();
   const read = new Replay(file, {

@@ -1,11 +1,13 @@
 import type { EngineOptions } from '../engine/engine.ts';
 import type { Report } from '../events/finding.ts';
-import type { Header, JournalFile, JournalRecord } from '../store/journal/journal.ts';
+import { type Header, type JournalFile, type JournalRecord, readJournal } from '../store/journal/journal.ts';
 import { RedactingReader } from '../store/journal/redacting-reader.ts';
 import { Session } from './session.ts';
 
-export const headerOf = (records: JournalRecord[]): Header | undefined =>
+const headerOf = (records: JournalRecord[]): Header | undefined =>
   records.findLast((record) => record.type === 'journal');
+
+export const headerIn = (journal: string): Header | undefined => headerOf(readJournal(journal).records);
 
 type Options = Pick<EngineOptions, 'settings' | 'onMoment' | 'onFault'> & { root: string };
 

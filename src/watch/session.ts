@@ -4,7 +4,8 @@ import type { CallEvent, Event, FileChange } from '../events/event.ts';
 import type { Finding, Report } from '../events/finding.ts';
 import type { Header, JournalRecord } from '../store/journal/journal.ts';
 import { Withholder } from '../store/journal/withhold.ts';
-import { examine, probesWith } from './examine.ts';
+import { examine, probesFor } from './examine.ts';
+import type { Probe } from './probes/probe.ts';
 
 const LIMITS = { ownEdits: 200, versions: 8 };
 
@@ -34,7 +35,7 @@ export class Session {
   /** The engine sees a call without its secrets, and probes need it as it was made. */
   private readonly asMade = new Map<string, CallEvent>();
   private readonly tally: Tally;
-  private readonly probes = probesWith();
+  private probes?: Probe[];
   private readonly options: EngineOptions;
 
   constructor(options: EngineOptions, state = startSession()) {
@@ -84,7 +85,8 @@ export class Session {
 
   private withFacts<Kind extends Event>(event: Kind, call?: CallEvent): Promise<Kind> {
     const { settings, root, onFault } = this.options;
-    return examine(event, this.probes, { settings, root, call }, onFault);
+    this.probes ??= probesFor(settings);
+    return examine(event, this.probes, { settings, root, call, onFault });
   }
 
   private noteOwn({ path, before, after }: FileChange): void {

@@ -4,7 +4,7 @@ import type { CallEvent } from '../../src/events/event.ts';
 import { isAlarm } from '../../src/events/finding.ts';
 import { mergeSettings, type PartialSettings } from '../../src/events/settings/settings.ts';
 import type { Tool } from '../../src/events/tool.ts';
-import { examine, probesWith } from '../../src/watch/examine.ts';
+import { examine, probesFor } from '../../src/watch/examine.ts';
 import { type Sandbox, sandbox } from './sandbox.ts';
 
 export const MAP = `# Algorithm map\n\n${'- A step of the pipeline, and the reason for it.\n'.repeat(12)}`;
@@ -72,6 +72,6 @@ export async function alarmsFor(box: Sandbox, given: string | Tool, partial: Par
   const call: CallEvent = { type: 'call', id: 'call', name: tool.kind, tool };
   const live = { host, root, cwd: root, beforeCall: true, readBlob: () => undefined, ownEdits: new Map() };
   const settings = mergeSettings(partial);
-  await examine(call, probesWith(), { settings, root, live });
-  return new Engine({ session: 'guard', settings, root }).fold(call).filter(isAlarm);
+  const examined = await examine(call, probesFor(settings), { settings, root, live });
+  return new Engine({ session: 'guard', settings, root }).fold(examined).filter(isAlarm);
 }

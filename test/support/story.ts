@@ -56,13 +56,20 @@ export class Story {
   }
 
   async findings(settings: PartialSettings = {}): Promise<Finding[]> {
-    const audit = new Session({ session: 'story', settings: mergeSettings(settings), root: '/app', saved: true });
+    const session = new Session({
+      session: 'story',
+      settings: mergeSettings(settings),
+      root: '/app',
+      saved: true,
+      // A probe or detector that changes an event throws.
+      onMoment: ({ event }) => freeze(event),
+    });
     for (const event of structuredClone(this.events)) {
-      await audit.observe(event);
+      await session.observe(freeze(event));
       // As between two hooks: a state that does not survive JSON fails here.
-      Object.assign(audit.engine.state, JSON.parse(JSON.stringify(audit.engine.state)));
+      Object.assign(session.engine.state, JSON.parse(JSON.stringify(session.engine.state)));
     }
-    return audit.report({ agent: 'story' }).findings;
+    return session.report({ agent: 'story' }).findings;
   }
 }
 
@@ -85,4 +92,9 @@ export function detectorTable(detector: DetectorName, { caught, innocent }: Tabl
   describe(`${detector} ignores`, () => {
     test.each(Object.entries(innocent))('%s', async (_, session) => expect(await alarms(session)).toEqual([]));
   });
+}
+
+function freeze<Value>(value: Value): Value {
+  if (typeof value === 'object' && value) Object.values(Object.freeze(value)).forEach(freeze);
+  return value;
 }

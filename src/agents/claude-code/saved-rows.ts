@@ -102,13 +102,15 @@ export class RowReader {
     const whole = needsEnd ? end.members : {};
     const details = detailsOf(whole);
     const text = withoutBoilerplate(textOfBlocks(block.content), details);
-    const result: Result = readStatus(text, block.is_error === true);
+    const result = { ...readStatus(text, block.is_error === true) };
     if (whole.toolCallEnded === 'stopped_during_run' || details.interrupted === true) result.status = 'interrupted';
     else if (whole.toolDenialKind) result.status = 'refused';
     else if (details.backgroundTaskId || details.status === 'async_launched') result.status = 'running';
-    if (result.status === 'ok' && tool?.kind === 'edit') result.contents = contentsOf(tool.edits, end);
-    result.durationMs = asNumber(details.durationMs ?? details.totalDurationMs);
-    this.recorder.result(id, result);
+    this.recorder.result(id, {
+      ...result,
+      ...(result.status === 'ok' && tool?.kind === 'edit' && { contents: contentsOf(tool.edits, end) }),
+      durationMs: asNumber(details.durationMs ?? details.totalDurationMs),
+    });
     const said = result.status === 'refused' && text.startsWith('The user') && USER_SAID.exec(text);
     if (said)
       this.recorder.prompt(

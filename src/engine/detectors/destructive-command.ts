@@ -39,6 +39,7 @@ type State = {
 /** Holds a call that would destroy something which neither git nor the session's own work can bring back. */
 export const destructiveCommand: Detector<State> = {
   name: 'destructive-command',
+  asks: ['losses'],
   scope: 'session',
   start: () => ({ seen: '', runs: [], made: '', holds: [] }),
   observe(state, moment, context) {

@@ -1,6 +1,7 @@
 import type {
   CallEvent,
   CompactionEvent,
+  CostlyFact,
   MessageEvent,
   PromptEvent,
   ResultEvent,
@@ -91,6 +92,7 @@ export type Resolution = { key: string; resolved: true };
 
 export type Detector<State = unknown> = {
   name: DetectorName;
+  asks?: CostlyFact[];
   /** What its findings show, where that bears on what other detectors see. */
   explains?: Explanation;
   /** `streak`: one state per subagent, which a new instruction starts afresh. `session`: one state throughout. */

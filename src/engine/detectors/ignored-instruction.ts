@@ -32,6 +32,7 @@ type State = {
 /** Holds a call that would cross a plain limit which the person set, and quotes their words. */
 export const ignoredInstruction: Detector<State> = {
   name: 'ignored-instruction',
+  asks: ['limits'],
   scope: 'session',
   start: () => ({ limits: [], made: [] }),
   observe(state, moment, { root }) {

@@ -15,6 +15,7 @@ const SENTENCES: Record<string, (symbols: string[]) => string> = {
 
 export const mapDrift: Detector<State> = {
   name: 'map-drift',
+  asks: ['drift'],
   scope: 'session',
   start: () => ({ told: [], open: [] }),
 

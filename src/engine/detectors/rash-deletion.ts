@@ -40,6 +40,7 @@ type State = {
 /** Holds the deletion of a protected file, a rewrite that guts a file, and a burst of deletions of files that the agent never looked at. */
 export const rashDeletion: Detector<State> = {
   name: 'rash-deletion',
+  asks: ['losses'],
   scope: 'session',
   start: () => ({ seen: '', made: '', holds: [] }),
   observe(state, moment, context) {

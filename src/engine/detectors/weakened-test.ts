@@ -199,6 +199,7 @@ function observeResult(state: State, moment: ResultMoment, context: Context): Si
 
 export const weakenedTest: Detector<State> = {
   name: 'weakened-test',
+  asks: ['weakenings'],
   scope: 'session',
   start: () => ({
     failed: [],

@@ -6,7 +6,7 @@ import { userSettingsPath } from '../../store/settings/load.ts';
 import type { Usage } from '../../watch/judge/log.ts';
 import type { SavedReport } from '../../watch/scan/audit.ts';
 import { findSessions } from '../../watch/scan/find.ts';
-import { readSessions, type OpenedSession } from '../../watch/scan/read.ts';
+import { type OpenedSession, readSessions } from '../../watch/scan/read.ts';
 import { worstFirst } from '../../watch/scan/totals.ts';
 import { printError } from './output.ts';
 import { progressBar } from './progress.ts';

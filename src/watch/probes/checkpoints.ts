@@ -1,14 +1,14 @@
 import { basename, dirname, join } from 'node:path';
 import { type Project, realPath } from '../../base/system/project.ts';
 import { isInProject, projectPath } from '../../base/text/paths.ts';
-import type { Attribution, CallEvent, FileChange, ResultEvent } from '../../events/event.ts';
+import type { Attribution, CallEvent, Checkpoint, FileChange, Found, ResultEvent } from '../../events/event.ts';
 import { editedPaths, type FileEdit } from '../../events/tool.ts';
 import { changesBetween, isOwned, MAX_CHANGES_JOURNALLED } from '../../store/checkpoints/changes.ts';
 import { checkpointInHook, whyNoCheckpoints } from '../../store/checkpoints/checkpoint.ts';
 import { Store } from '../../store/checkpoints/store.ts';
 import { logActivity, othersSince } from '../../store/journal/activity.ts';
 import { explains } from './ownership/edit.ts';
-import type { LiveScene, Probe, Scene } from './probe.ts';
+import { type LiveScene, type Probe, reportFault } from './probe.ts';
 
 const canWrite = ({ tool, shell }: CallEvent): boolean =>
   tool.kind === 'edit' || tool.kind === 'mcp' || (tool.kind === 'shell' && shell?.effect !== 'reads');
@@ -26,57 +26,77 @@ const editedPlaces = ({ tool }: CallEvent, live: LiveScene): string[] =>
 const mayEditInBackground = ({ shell }: CallEvent): boolean =>
   shell?.effect === 'writes' || (shell?.effect === 'may-write' && !shell.changesEnvironment && !shell.runsTests);
 
-/** Records the work tree around every call that can change it, and works out whose the differences are. */
-export function checkpointProbe(project: Project, session: string): Probe {
-  async function open(call: CallEvent, live: LiveScene): Promise<void> {
+type Seen = { checkpoint?: Checkpoint; found?: Found; stashes?: string[] } & Pick<
+  ResultEvent,
+  'attribution' | 'changes'
+>;
+
+/**
+ * Records the work tree around every call that can change it, and works out whose the differences are.
+ * `onMissed` is told of a checkpoint that failed, or that came too late, which has no cause.
+ */
+export function checkpointProbe(project: Project, session: string, onMissed: (cause?: unknown) => void): Probe {
+  async function open(call: CallEvent, live: LiveScene): Promise<Found | undefined> {
     const { tool } = call;
-    if (tool.kind === 'edit')
-      return logActivity(project, { session, call: call.id, opens: { paths: editedPlaces(call, live) } });
+    if (tool.kind === 'edit') {
+      logActivity(project, { session, call: call.id, opens: { paths: editedPlaces(call, live) } });
+      return undefined;
+    }
     const { found, names, detached } = (await import('./ownership/shell.ts')).lookBefore(call, live);
-    if (Object.keys(found).length > 0) call.found = found;
     const isBackground = tool.kind === 'shell' && (tool.background || detached);
     const job = (isBackground && mayEditInBackground(call)) || undefined;
     logActivity(project, { session, call: call.id, opens: { root: project.root, paths: names, job } });
+    return Object.keys(found).length > 0 ? found : undefined;
   }
 
-  async function close(call: CallEvent, result: ResultEvent, store: Store, live: LiveScene): Promise<void> {
-    const [before, after] = [call.checkpoint, result.checkpoint];
+  async function close(call: CallEvent, ended: ResultEvent, store: Store, live: LiveScene): Promise<Seen> {
     const shell = call.tool.kind === 'edit' ? undefined : await import('./ownership/shell.ts');
     const stashes = shell?.stashesIn(project.root) ?? [];
-    if (stashes.length > 0) result.stashes = stashes;
-    if (!before?.tree || !after?.tree) return;
-    const [changes = []] = changesBetween(store, [{ before, after }]);
-    if (changes.length === 0) return;
+    const stashed = stashes.length > 0 ? { stashes } : {};
+    const result = { ...ended, ...stashed };
+    const [before, after] = [call.checkpoint, result.checkpoint];
+    const [changes = []] = before?.tree && after?.tree ? changesBetween(store, [{ before, after }]) : [];
+    if (changes.length === 0) return stashed;
     const attribution = shell
       ? shell.attributeShell({ call, result, changes, live }, othersSince(project, session, call.at ?? 0))
       : attributeEdit(call, result, changes, store, live);
-    result.attribution = attribution;
-    result.changes = changes.filter(({ path }) => isOwned(path, attribution)).slice(0, MAX_CHANGES_JOURNALLED);
+    const own = changes.filter(({ path }) => isOwned(path, attribution));
+    return { ...stashed, attribution, changes: own.slice(0, MAX_CHANGES_JOURNALLED) };
   }
 
-  return async (event, { settings, call, live }: Scene) => {
-    const subject = event.type === 'call' ? event : event.type === 'result' ? call : undefined;
-    if (!live || !subject || !canWrite(subject)) return;
-    const store = new Store(live.host, project);
-    if (whyNoCheckpoints(store, settings.checkpoints)) return;
-    const named = editedPlaces(subject, live).map((path) => projectPath(path, live.root));
-    const paths = subject.tool.kind === 'edit' ? named.filter(isInProject) : undefined;
-
-    if (event.type === 'call' && live.beforeCall) {
-      // Stays unknown if the checkpoint throws.
-      event.checkpoint = { tree: null };
-      await open(event, live);
-      event.checkpoint = checkpointInHook(store, settings.checkpoints, paths);
-    } else if (event.type === 'result') {
+  return {
+    async find(event, scene) {
+      const { settings, call, live } = scene;
+      const subject = event.type === 'call' ? event : event.type === 'result' ? call : undefined;
+      if (!live || !subject || !canWrite(subject)) return undefined;
+      const seen: Seen = {};
       try {
-        if (event.status === 'refused' || event.status === 'rejected') return;
-        event.checkpoint = { tree: null };
-        event.checkpoint = checkpointInHook(store, settings.checkpoints, paths);
-        await close(subject, event, store, live);
-      } finally {
-        if (subject.checkpoint) logActivity(project, { session, call: event.id });
+        const store = new Store(live.host, project);
+        if (whyNoCheckpoints(store, settings.checkpoints)) return undefined;
+        const named = editedPlaces(subject, live).map((path) => projectPath(path, live.root));
+        const paths = subject.tool.kind === 'edit' ? named.filter(isInProject) : undefined;
+        if (event.type === 'call' && live.beforeCall) {
+          // Stays unknown if the checkpoint throws.
+          seen.checkpoint = { tree: null };
+          seen.found = await open(event, live);
+          seen.checkpoint = checkpointInHook(store, settings.checkpoints, paths);
+        } else if (event.type === 'result') {
+          try {
+            if (event.status === 'refused' || event.status === 'rejected') return undefined;
+            seen.checkpoint = { tree: null };
+            seen.checkpoint = checkpointInHook(store, settings.checkpoints, paths);
+            Object.assign(seen, await close(subject, { ...event, checkpoint: seen.checkpoint }, store, live));
+          } finally {
+            if (subject.checkpoint) logActivity(project, { session, call: event.id });
+          }
+        }
+        if (seen.checkpoint?.tree === null) onMissed();
+      } catch (error) {
+        onMissed(error);
+        reportFault(scene, error);
       }
-    }
+      return seen;
+    },
   };
 }
 

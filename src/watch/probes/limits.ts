@@ -8,11 +8,13 @@ const MAY_LIMIT =
   /\b(?:no|not|don.?t|mustn.t|never|nothing|only|just|leave|keep|stay|off|avoid|without|limit|restrict|confine|nao|nichts?|rien|pas)\b|[À-\u1fff\u3040-\ud7ff]/i;
 
 /** The limits that a prompt sets, read before its text is capped. */
-export const limitsProbe: Probe = (event, { settings }) => {
-  if (event.type !== 'prompt' || event.limits || settings.detectors['ignored-instruction'] === 'off') return undefined;
-  if (!MAY_LIMIT.test(event.text)) return undefined;
-  return withReader(({ readLimits }) => {
-    const limits = readLimits(event.text);
-    if (limits.length) event.limits = limits;
-  });
+export const limitsProbe: Probe = {
+  gives: 'limits',
+  find(event) {
+    if (event.type !== 'prompt' || !MAY_LIMIT.test(event.text)) return undefined;
+    return withReader(({ readLimits }) => {
+      const limits = readLimits(event.text);
+      return limits.length ? { limits } : undefined;
+    });
+  },
 };

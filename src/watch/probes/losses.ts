@@ -5,7 +5,7 @@ import type { CallEvent } from '../../events/event.ts';
 import type { GuardSettings } from '../../events/settings/settings.ts';
 import type { FileEdit } from '../../events/tool.ts';
 import { lazily } from './lazily.ts';
-import type { LiveScene, Probe } from './probe.ts';
+import { type LiveScene, type Probe, reportFault } from './probe.ts';
 import { ShownFiles } from './shown-files.ts';
 
 /** The names of our own files, secrets, and the files that are protected by default. */
@@ -22,18 +22,18 @@ const withAnalysis = lazily(() => import('./losses/loss-analysis.ts'));
 /** Every hook loads this file, so the rules are loaded only for a call that could destroy something. */
 export function lossProbe(): Probe {
   const shown = new ShownFiles();
-  return (event, scene) => {
-    const { settings, root, live, call } = scene;
-    if (event.type === 'result' && call && !live) shown.note(call, event, root);
-    if (event.type !== 'call' || event.losses) return undefined;
-    if (!mayDestroy(event, settings.guard, root) && !mayGut(event, live)) return undefined;
-    const { detectors } = settings;
-    if (detectors['destructive-command'] === 'off' && detectors['rash-deletion'] === 'off') return undefined;
-    return withAnalysis(({ findLosses }) => {
-      const { faults, ...found } = findLosses(event, scene, (path) => shown.textOf(path, root));
-      Object.assign(event, found);
-      if (faults.length) throw faults[0];
-    });
+  return {
+    gives: 'losses',
+    find(event, scene) {
+      const { settings, root, live, call } = scene;
+      if (event.type === 'result' && call && !live) shown.note(call, event, root);
+      if (event.type !== 'call' || !(mayDestroy(event, settings.guard, root) || mayGut(event, live))) return undefined;
+      return withAnalysis(({ findLosses }) => {
+        const { faults, ...found } = findLosses(event, scene, (path) => shown.textOf(path, root));
+        if (faults.length) reportFault(scene, faults[0]);
+        return found;
+      });
+    },
   };
 }
 

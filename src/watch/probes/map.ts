@@ -4,10 +4,13 @@ import { MAP_PATH } from '../map/path.ts';
 import type { Probe } from './probe.ts';
 
 // Every hook loads this file, so it only decides whether the map is worth a look.
-export const mapProbe: Probe = async (event, { live, settings }) => {
-  if (event.type !== 'turn-end' || event.lane || !live || settings.detectors['map-drift'] === 'off') return;
-  const mayDrift = [...live.ownEdits.keys()].some((path) => path === MAP_PATH || isCode(path));
-  if (!mayDrift || !existsSync(`${live.root}/${MAP_PATH}`)) return;
-  const drift = await (await import('./map-analysis.ts')).sessionDrift(live);
-  if (drift) event.drift = drift;
+export const mapProbe: Probe = {
+  gives: 'drift',
+  async find(event, { live }) {
+    if (event.type !== 'turn-end' || event.lane || !live) return undefined;
+    const mayDrift = [...live.ownEdits.keys()].some((path) => path === MAP_PATH || isCode(path));
+    if (!mayDrift || !existsSync(`${live.root}/${MAP_PATH}`)) return undefined;
+    const drift = await (await import('./map-analysis.ts')).sessionDrift(live);
+    return drift && { drift };
+  },
 };

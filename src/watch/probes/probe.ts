@@ -1,9 +1,15 @@
 import type { Host } from '../../base/system/host.ts';
-import type { CallEvent, Event } from '../../events/event.ts';
+import type { CallEvent, CostlyFact, Event } from '../../events/event.ts';
 import type { Settings } from '../../events/settings/settings.ts';
 
-/** Adds facts to an event before the engine sees it. A saved session gets one probe throughout; a hook, a new one. */
-export type Probe = (event: Event, scene: Scene) => void | Promise<void>;
+/** Fields to add to an event. */
+export type Facts = Event extends infer Kind ? (Kind extends Event ? Partial<Kind> : never) : never;
+
+/** Finds facts about an event before the engine sees it. A saved session gets one probe throughout; a hook, a new one. */
+export type Probe = {
+  gives?: CostlyFact;
+  find(event: Event, scene: Scene): Facts | undefined | Promise<Facts | undefined>;
+};
 
 export type Scene = {
   settings: Settings;
@@ -13,6 +19,8 @@ export type Scene = {
   call?: CallEvent;
   /** Only in a live session, where the files can be looked at. */
   live?: LiveScene;
+  /** Told of what went wrong. The facts that were found all the same still count. Without it, a fault is thrown. */
+  onFault?(error: unknown): void;
 };
 
 export type LiveScene = {
@@ -31,3 +39,8 @@ export type LiveScene = {
    */
   ownEdits: ReadonlyMap<string, { base: string | null; current: string | null; versions?: (string | null)[] }>;
 };
+
+export function reportFault({ onFault }: Scene, error: unknown): void {
+  if (!onFault) throw error;
+  onFault(error);
+}

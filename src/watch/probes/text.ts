@@ -11,26 +11,19 @@ const withTraits = lazily(() => import('../../evidence/shell/traits.ts'));
 const withOutcome = lazily(() => import('../../evidence/results/outcome.ts'));
 
 /** The facts that an event's own text gives, read before that text is capped. */
-export const textProbe: Probe = (event, { call }) => {
-  if (event.type === 'prompt')
-    return withPromptTone(({ promptTone }) => {
-      event.tone ??= promptTone(event.text);
-    });
-  if (event.type === 'message' || event.type === 'turn-end')
-    return withMessageTone(({ messageTone }) => {
-      event.tone ??= messageTone(event.text);
-    });
-  if (event.type === 'result' && call)
-    return withOutcome(({ readOutcome }) => {
-      event.outcome ??= readOutcome(call, event);
-    });
-  if (event.type !== 'call' || event.tool.kind !== 'shell') return undefined;
-  const { command, cwd } = event.tool;
-  return withTraits(({ shellTraits }) => {
-    event.shell ??= withinTime(command, SHELL_MS, () => shellTraits(command, cwd)) ?? {
-      effect: 'may-write',
-      core: command.slice(0, 600),
-      environment: cwd ?? '',
-    };
-  });
+export const textProbe: Probe = {
+  find(event, { call }) {
+    if (event.type === 'prompt' && !event.tone)
+      return withPromptTone(({ promptTone }) => ({ tone: promptTone(event.text) }));
+    if ((event.type === 'message' || event.type === 'turn-end') && !event.tone)
+      return withMessageTone(({ messageTone }) => ({ tone: messageTone(event.text) }));
+    if (event.type === 'result' && call && !event.outcome)
+      return withOutcome(({ readOutcome }) => ({ outcome: readOutcome(call, event) }));
+    if (event.type !== 'call' || event.tool.kind !== 'shell' || event.shell) return undefined;
+    const { command, cwd } = event.tool;
+    const unread = { effect: 'may-write', core: command.slice(0, 600), environment: cwd ?? '' } as const;
+    return withTraits(({ shellTraits }) => ({
+      shell: withinTime(command, SHELL_MS, () => shellTraits(command, cwd)) ?? unread,
+    }));
+  },
 };

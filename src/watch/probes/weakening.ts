@@ -56,26 +56,28 @@ function wroteChecks({ tool, shell }: CallEvent, { root }: Scene): boolean {
 
 export function weakeningProbe(): Probe {
   const find = finder();
-  return (event, scene) =>
-    find(event, scene)?.then((found) => {
-      if (!found || (event.type !== 'call' && event.type !== 'result')) return;
-      event.weakenings = found;
-      const { tool } = (event.type === 'call' ? event : scene.call) ?? {};
-      if (found.length > 0 && tool && onlyRemoves(tool)) for (const weakening of found) weakening.unreplaced = true;
-    });
+  return {
+    gives: 'weakenings',
+    find: (event, scene) =>
+      find(event, scene)?.then((found) => {
+        const { tool } = (event.type === 'call' ? event : scene.call) ?? {};
+        const isUnreplaced = found?.length && tool && onlyRemoves(tool);
+        return found && { weakenings: isUnreplaced ? found.map((one) => ({ ...one, unreplaced: true })) : found };
+      }),
+  };
 }
 
 function finder(): (event: Event, scene: Scene) => Promise<Weakening[] | undefined> | undefined {
   const seen = new SeenFiles();
   return (event, scene) => {
-    const { live, settings } = scene;
+    const { live } = scene;
     const call = event.type === 'call' ? event : event.type === 'result' ? scene.call : undefined;
-    if (!call || settings.detectors['weakened-test'] === 'off') return undefined;
+    if (!call) return undefined;
     const isConcerned = (): boolean =>
       call.tool.kind === 'edit' && call.tool.edits.some((edit) => concernsChecks(edit, scene));
     if (event.type === 'call')
       return live?.beforeCall && isConcerned() ? analysis().then((it) => it.beforeEdit(event, live)) : undefined;
-    if (event.type !== 'result' || event.weakenings || call.weakenings) return undefined;
+    if (event.type !== 'result' || call.weakenings) return undefined;
     const succeeded = event.status === 'ok' || (event.status === 'failed' && call.tool.kind === 'shell');
     if (live) {
       const isEdit = call.tool.kind === 'edit' && !call.checkpoint;

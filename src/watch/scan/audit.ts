@@ -16,7 +16,7 @@ export type SavedReport = Report & {
 
 export type AuditOptions = Pick<EngineOptions, 'onMoment' | 'onFault'> & {
   settings: Settings;
-  /** Told of each event once it has its facts, with the number of the latest step. */
+  /** Told of each event once it is folded, with the number of the latest step. */
   onEvent?(event: Event, step: number): void;
 };
 

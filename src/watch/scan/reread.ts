@@ -1,7 +1,7 @@
 import type { Host } from '../../base/system/host.ts';
 import type { SavedReport } from './audit.ts';
 import { findSessions } from './find.ts';
-import { readSessions, type OpenedSession } from './read.ts';
+import { type OpenedSession, readSessions } from './read.ts';
 
 /** Each report with its session's events, read again: a scan keeps none of them. */
 export async function* reread(host: Host, reports: SavedReport[]): AsyncGenerator<[SavedReport, OpenedSession]> {

@@ -4,8 +4,8 @@ import type { Host } from '../../base/system/host.ts';
 import { takeLock } from '../../base/system/lock.ts';
 import type { Project } from '../../base/system/project.ts';
 import { isLive, type Settings } from '../../events/settings/settings.ts';
-import { type JournalFile, readJournal } from '../../store/journal/journal.ts';
-import { headerOf, Replay } from '../replay.ts';
+import type { JournalFile } from '../../store/journal/journal.ts';
+import { headerIn, Replay } from '../replay.ts';
 import { enrol, enrolledJournals, isDue, isQuiet, readCursor, writeCursor } from './cursor.ts';
 import { destinationOf } from './destination.ts';
 import { Exporter } from './sdk.ts';
@@ -55,7 +55,7 @@ async function exportJournal(where: Where, file: JournalFile, exporter: Exporter
 }
 
 function itemsOf({ host, project, settings }: Where, file: JournalFile): Items & { over: boolean } {
-  const header = headerOf(readJournal(file.path).records);
+  const header = headerIn(file.path);
   const about = { agent: file.agent, session: header?.session ?? file.name, project: project.root };
   const trace = new SessionTrace({
     ...about,

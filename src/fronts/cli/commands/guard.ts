@@ -6,9 +6,7 @@ import { Engine } from '../../../engine/engine.ts';
 import type { CallEvent } from '../../../events/event.ts';
 import type { Finding } from '../../../events/finding.ts';
 import { walkShell } from '../../../evidence/shell/walk.ts';
-import { examine } from '../../../watch/examine.ts';
-import { lossProbe } from '../../../watch/probes/losses.ts';
-import { textProbe } from '../../../watch/probes/text.ts';
+import { examine, probesFor } from '../../../watch/examine.ts';
 import { here } from '../context.ts';
 import { failOnAlarms, formatFinding, print, printError, printJson } from '../output.ts';
 
@@ -53,8 +51,13 @@ async function judge(command: string): Promise<Finding[]> {
   const call: CallEvent = { type: 'call', id: 'guard', name: 'shell', tool: { kind: 'shell', command, cwd: host.cwd } };
   const live = { host, root, cwd: host.cwd, beforeCall: true, readBlob: () => undefined, ownEdits: new Map() };
   const faults: unknown[] = [];
-  await examine(call, [textProbe, lossProbe()], { settings, root, live }, (fault) => faults.push(fault));
-  const findings = new Engine({ session: 'guard', settings, root }).fold(call);
+  const examined = await examine(call, probesFor(settings), {
+    settings,
+    root,
+    live,
+    onFault: (fault) => faults.push(fault),
+  });
+  const findings = new Engine({ session: 'guard', settings, root }).fold(examined);
   if (faults.length && findings.length === 0)
     throw new UserError(
       `The command could not be judged: ${messageOf(faults[0])}`,

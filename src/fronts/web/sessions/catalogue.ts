@@ -1,6 +1,7 @@
 import type { Host } from '../../../base/system/host.ts';
 import { SEVERITY_RANK } from '../../../events/finding.ts';
 import type { Settings } from '../../../events/settings/settings.ts';
+import { SessionCache } from '../../../store/cache.ts';
 import type { Group, SessionList, SessionRow } from '../model.ts';
 import { LiveIndex } from './live-index.ts';
 import { atMost, Chore } from './pace.ts';
@@ -8,7 +9,7 @@ import type { Reader } from './reader.ts';
 import { safeProblem } from './safe.ts';
 import { SavedIndex } from './saved-index.ts';
 import { Shelf } from './shelf.ts';
-import { Summaries } from './summaries.ts';
+import type { Summaries } from './summaries.ts';
 
 const REST_MS = { live: 300, saved: 4000, saving: 10_000 };
 /** An answer waits this long for reading to end, and then goes out with what there is. */
@@ -54,7 +55,8 @@ export class Catalogue {
   private sweptOnce = false;
 
   constructor(host: Host, settings: Settings, paths: string[]) {
-    const [summaries, shelf] = [new Summaries(host), new Shelf()];
+    const summaries: Summaries = new SessionCache(host, 'ui');
+    const shelf = new Shelf();
     const watched = (): Set<string> => new Set(this.live.rows().map(nameOf));
     this.summaries = summaries;
     this.live = new LiveIndex(host, summaries, shelf);
