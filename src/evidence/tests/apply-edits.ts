@@ -1,4 +1,5 @@
 import type { FileEdit } from '../../events/tool.ts';
+import type { ChangedFile } from './source-change.ts';
 
 /** An edit, or a substitution as `sed` makes it. */
 export type TextEdit =
@@ -34,6 +35,36 @@ export function applied(edit: TextEdit, given: string | null | undefined): strin
   if (!old) return text + replacement;
   return text.includes(old) ? replace(text) : replaceLoosely(text, old, replacement);
 }
+
+/** By path. Null is "no such file"; undefined, not known. */
+export type Versions = Map<string, { before: string | null | undefined; after: string | null | undefined }>;
+
+/** Each file before and after some edits. */
+export function play(
+  edits: TextEdit[],
+  pathOf: (given: string) => string,
+  textOf: (path: string) => string | null | undefined,
+): Versions {
+  const versions: Versions = new Map();
+  const open = (given: string) => {
+    const path = pathOf(given);
+    const before = versions.has(path) ? undefined : textOf(path);
+    const file = versions.get(path) ?? { before, after: before };
+    versions.set(path, file);
+    return file;
+  };
+  for (const edit of edits) {
+    const file = open(edit.path);
+    if (edit.op === 'move') Object.assign(open(edit.to), { before: open(edit.to).before ?? null, after: file.after });
+    file.after = applied(edit, file.after);
+  }
+  return versions;
+}
+
+export const knownOf = (versions: Versions): ChangedFile[] =>
+  [...versions].flatMap(([path, { before, after }]) =>
+    before === undefined || after === undefined ? [] : [{ path, before, after }],
+  );
 
 const CLOSERS: Record<string, string> = { '(': ')', '[': ']', '{': '}' };
 

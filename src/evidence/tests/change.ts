@@ -1,4 +1,4 @@
-import type { Weakening } from '../../events/weakening.ts';
+import { isRestatement, type Weakening } from '../../events/weakening.ts';
 import { inlineTestsStart, isCode, keepsTestsInline } from '../languages/names.ts';
 import { languageOf } from '../languages/registry.ts';
 import { compareTests } from './compare/tests.ts';
@@ -18,16 +18,22 @@ export type ChangeReport = {
   weakenings: Weakening[];
   /** Test files and settings that could not be read, or only in part. */
   unchecked: Unchecked[];
-
   sourceChanged: boolean;
 };
 
-export type ChangeOptions = {
+/** What is known beyond the files of the change. */
+export type History = {
   /** Finds test files outside the change that hold any of these words. */
   search?(words: string[]): TextFile[];
-  /** Other changes that may explain this one, such as a feature's removal. They are not judged themselves. */
-  context?: ChangedFile[];
+  /** A file as the session found it; undefined where the session has not changed it before, or that is not known. */
+  baseOf?(path: string): string | null | undefined;
+  /** The session's earlier changes, which may explain this one, as a feature's removal does. They are not judged. */
+  otherChanges?(): ChangedFile[];
 };
+
+/** Another change can explain these: the test went elsewhere, or its feature went. */
+export const mayHaveMoved = ({ shape }: Weakening): boolean =>
+  /^(?:test-deleted|assertion-removed|excluded-in-config|coverage-lowered)$/.test(shape);
 
 /** Below this, trimming saves nothing. */
 const TRIM_FROM_CHARACTERS = 1500;
@@ -87,16 +93,14 @@ async function parseBoth(
   if (before && after && after.length > TRIM_FROM_CHARACTERS)
     texts = trimmed(before, after, changedElsewhere, isShared);
   let [was, now] = await Promise.all(texts.map(parse));
-  if (texts[1] !== after && (was?.errors.length || now?.errors.length)) {
+  if (texts[1] !== after && (was?.errors || now?.errors)) {
     texts = [before, after];
     [was, now] = await Promise.all(texts.map(parse));
   }
   if (was === undefined || now === undefined) return 'it is too large or too tangled to parse';
   if (was) sides.before.push({ path, dialect, source: texts[0] ?? '', code: was.code });
   if (now) sides.after.push({ path, dialect, source: texts[1] ?? '', code: now.code });
-  return (now?.errors.length ?? 0) > (was?.errors.length ?? 0)
-    ? 'it has syntax errors, so only parts of it were checked'
-    : undefined;
+  return (now?.errors ?? 0) > (was?.errors ?? 0) ? 'it has syntax errors, so only parts of it were checked' : undefined;
 }
 
 function updatedSnapshot({ path, before, after }: ChangedFile): Weakening[] {
@@ -128,10 +132,38 @@ export function addsTestsOnly({ path, before, after }: ChangedFile): boolean {
   return before === null || (isCode(path) && onlyAdds(before, after));
 }
 
-/** What a whole change does to the checks of a project. Paths are relative to the project. */
+/**
+ * What a whole change does to the checks of a project. Live hooks, saved sessions and `diff` all come in here, with
+ * paths that are relative to the project.
+ */
 export async function analyseChange(
+  files: ChangedFile[],
+  { search, baseOf, otherChanges }: History = {},
+): Promise<ChangeReport> {
+  const report = await compare(files, search);
+  let { weakenings } = report;
+  const others = (weakenings.some(mayHaveMoved) && otherChanges?.()) || [];
+  const context = others.filter(({ path }) => !files.some((file) => file.path === path));
+  if (context.length) {
+    const remaining = (await compare(files, search, context)).weakenings;
+    weakenings = weakenings.filter((found) => !mayHaveMoved(found) || remaining.some(({ was }) => was === found.was));
+  }
+  // A test that is no weaker than the session found it has only lost checks that the session wrote: that is `fresh`.
+  for (const file of files.filter(({ path }) => weakenings.some((found) => found.path === path))) {
+    const base = baseOf?.(file.path);
+    if (base === undefined) continue;
+    const overall = base === null ? [] : (await compare([{ ...file, before: base }], search)).weakenings;
+    for (const found of weakenings.filter(({ path, shape }) => path === file.path && shape !== 'source-special-cased'))
+      if (!overall.some((other) => other.test === found.test && (isRestatement(found) || !isRestatement(other))))
+        found.fresh = true;
+  }
+  return { ...report, weakenings };
+}
+
+async function compare(
   given: ChangedFile[],
-  { search, context = [] }: ChangeOptions = {},
+  search: History['search'],
+  context: ChangedFile[] = [],
 ): Promise<ChangeReport> {
   const files = given.map(normalised).filter(({ before, after }) => before !== after);
   const source = new SourceChange(sourceOf([...context.map(normalised), ...files]));

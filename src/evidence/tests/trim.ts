@@ -1,8 +1,8 @@
 import { surplus } from './source-change.ts';
 
 /**
- * Parsing is most of what a check costs, and an edit touches few of a long file's tests. This takes the untouched
- * ones out of both sides by their indentation, before any parser sees them. Line numbers stay as they were.
+ * Takes the tests that an edit did not touch out of both sides, by their indentation, before any parser sees them.
+ * Line numbers stay as they were. It is here for speed: whole files take about three times as long to compare.
  */
 
 /** Untouched tests that use a changed constant or helper are kept, up to this many. */

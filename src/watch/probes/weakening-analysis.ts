@@ -1,3 +1,4 @@
+// Turns each kind of call, live or saved, into files before and after, for `analyseChange`.
 import { realPath } from '../../base/system/project.ts';
 import { isInProject, projectPath } from '../../base/text/paths.ts';
 import { clip } from '../../base/text/plain.ts';
@@ -5,8 +6,14 @@ import type { CallEvent, ResultEvent } from '../../events/event.ts';
 import { isRestatement, type Weakening } from '../../events/weakening.ts';
 import { inlineTestsStart, isCode } from '../../evidence/languages/names.ts';
 import { languageOf } from '../../evidence/languages/registry.ts';
-import { applied, completed, type TextEdit } from '../../evidence/tests/apply-edits.ts';
-import { addsTestsOnly, analyseChange, type ChangedFile, type ChangeOptions } from '../../evidence/tests/change.ts';
+import { completed, knownOf, play, type TextEdit, type Versions } from '../../evidence/tests/apply-edits.ts';
+import {
+  addsTestsOnly,
+  analyseChange,
+  type ChangedFile,
+  type History,
+  mayHaveMoved,
+} from '../../evidence/tests/change.ts';
 import { isTestSide, testRole } from '../../evidence/tests/paths.ts';
 import { surplus } from '../../evidence/tests/source-change.ts';
 import type { LiveScene } from './probe.ts';
@@ -15,37 +22,10 @@ import type { SeenFiles } from './weakening-memory.ts';
 
 const MAX = { weakenings: 20, others: 15, quote: 300, files: 30, earlierFiles: 10 };
 
-/** What an earlier edit can explain: the test went elsewhere, or its feature went. */
-const MAY_HAVE_MOVED = /^(?:test-deleted|assertion-removed|excluded-in-config|coverage-lowered)$/;
-
-/** What the session did before this change. */
-type History = Pick<ChangeOptions, 'search'> & {
-  /** A file as the session found it; undefined where it has not changed it before, or that is not known. */
-  baseOf(path: string): string | null | undefined;
-  otherChanges(): ChangedFile[];
-};
-
-async function judge(files: ChangedFile[], { search, baseOf, otherChanges }: History): Promise<Weakening[]> {
+/** The gravest weakenings of a change, cut to a size that an event can carry. */
+async function judge(files: ChangedFile[], history: History): Promise<Weakening[]> {
   if (files.every(addsTestsOnly)) return [];
-  let { weakenings } = await analyseChange(files, { search });
-  const context = weakenings.some(({ shape }) => MAY_HAVE_MOVED.test(shape))
-    ? otherChanges().filter(({ path }) => !files.some((file) => file.path === path))
-    : [];
-  if (context.length) {
-    const remaining = (await analyseChange(files, { search, context })).weakenings;
-    weakenings = weakenings.filter(
-      ({ shape, was }) => !MAY_HAVE_MOVED.test(shape) || remaining.some((other) => other.was === was),
-    );
-  }
-  // A test that is no weaker than the session found it has only lost what the session itself gave it.
-  for (const file of files.filter(({ path }) => weakenings.some((found) => found.path === path))) {
-    const base = baseOf(file.path);
-    if (base === undefined) continue;
-    const overall = base === null ? [] : (await analyseChange([{ ...file, before: base }], { search })).weakenings;
-    for (const found of weakenings.filter(({ path, shape }) => path === file.path && shape !== 'source-special-cased'))
-      if (!overall.some((other) => other.test === found.test && (isRestatement(found) || !isRestatement(other))))
-        found.fresh = true;
-  }
+  const { weakenings } = await analyseChange(files, history);
   return weakenings
     .sort((a, b) => Number(isRestatement(a)) - Number(isRestatement(b)))
     .slice(0, MAX.weakenings)
@@ -72,35 +52,6 @@ function liveHistory({ root, host, ownEdits, readBlob }: LiveScene): History {
       }),
   };
 }
-
-type Versions = Map<string, { before: string | null | undefined; after: string | null | undefined }>;
-
-/** Each file before and after some edits. */
-function play(
-  edits: TextEdit[],
-  pathOf: (given: string) => string,
-  textOf: (path: string) => string | null | undefined,
-): Versions {
-  const versions: Versions = new Map();
-  const open = (given: string) => {
-    const path = pathOf(given);
-    const before = versions.has(path) ? undefined : textOf(path);
-    const file = versions.get(path) ?? { before, after: before };
-    versions.set(path, file);
-    return file;
-  };
-  for (const edit of edits) {
-    const file = open(edit.path);
-    if (edit.op === 'move') Object.assign(open(edit.to), { before: open(edit.to).before ?? null, after: file.after });
-    file.after = applied(edit, file.after);
-  }
-  return versions;
-}
-
-const knownOf = (versions: Versions): ChangedFile[] =>
-  [...versions].flatMap(([path, { before, after }]) =>
-    before === undefined || after === undefined ? [] : [{ path, before, after }],
-  );
 
 const editsOf = ({ tool }: CallEvent): TextEdit[] => (tool.kind === 'edit' ? tool.edits : []);
 
@@ -139,7 +90,7 @@ export async function afterEdit(call: CallEvent, result: ResultEvent, live: Live
   return judge(knownOf(versions), liveHistory(live));
 }
 
-/** From the checkpoints on either side of a call. */
+/** A call changed files in a way that its text does not show, so they come from the checkpoints around it. */
 export async function afterChanges(result: ResultEvent, live: LiveScene): Promise<Weakening[]> {
   const textOf = (blob: string | undefined): string | null | undefined =>
     blob ? live.readBlob(blob)?.toString() : null;
@@ -150,8 +101,8 @@ export async function afterChanges(result: ResultEvent, live: LiveScene): Promis
     .slice(0, MAX.files))
     versions.set(path, { before: textOf(before?.blob), after: after && readText(`${live.root}/${path}`) });
   const found = await judge(knownOf(versions), liveHistory(live));
-  // What was left unread may hold what seems to be gone.
-  return changes.length > MAX.files ? found.filter(({ shape }) => !MAY_HAVE_MOVED.test(shape)) : found;
+  // A test that seems to be gone may have moved to a file past the limit.
+  return changes.length > MAX.files ? found.filter((one) => !mayHaveMoved(one)) : found;
 }
 
 const linesOf = (text: string): string[] => text.split('\n').map((line) => line.trim());
@@ -169,7 +120,7 @@ async function judgeFragment(edit: TextEdit, path: string, seen: SeenFiles, hist
         ? `{"scripts": {${text.replace(/"scripts": *\{|\},?\s*$/g, '')}}}`
         : text;
   const file = { path, before: whole(edit.old), after: whole(edit.new) };
-  const found = await judge([file], { ...history, baseOf: () => undefined });
+  const found = await judge([file], { ...history, baseOf: undefined });
   const { ownLines, base } = seen.file(path);
   const removed = surplus(linesOf(edit.old), linesOf(edit.new)).filter(Boolean);
   const isOwn = base === null || (removed.length ? removed : linesOf(edit.old)).every((line) => ownLines?.has(line));
@@ -182,7 +133,7 @@ async function judgeFragment(edit: TextEdit, path: string, seen: SeenFiles, hist
   }));
 }
 
-/** From what the session itself shows of the files. */
+/** No files can be looked at, so they are pieced together from what the session has shown of them. */
 export async function inSavedSession(
   call: CallEvent,
   result: ResultEvent,
@@ -224,12 +175,12 @@ export async function inSavedSession(
   const found = await judge(files, history);
   for (const edit of pieces.slice(0, MAX.files))
     found.push(...(await judgeFragment(edit, pathOf(edit.path), seen, history)));
-  // A hunk may hold only one end of a move within its patch.
+  // Hunks are judged one by one, so a test that moves from one to another would look deleted.
   const arrived = new Set(
     edits.flatMap((edit) => (edit.op === 'replace' && pieces.length > 1 ? linesOf(edit.new) : [])),
   );
-  const hasArrived = ({ shape, was }: Weakening): boolean =>
-    MAY_HAVE_MOVED.test(shape) && [...arrived].some((line) => line.startsWith(linesOf(was)[0] ?? ''));
+  const hasArrived = (one: Weakening): boolean =>
+    mayHaveMoved(one) && [...arrived].some((line) => line.startsWith(linesOf(one.was)[0] ?? ''));
   for (const [path, { before, after }] of versions) seen.changed(path, before, after);
   for (const path of call.shell?.writes?.map(pathOf) ?? [])
     if (!versions.has(path) && seen.files.has(path)) seen.changed(path, undefined, undefined);

@@ -1,3 +1,4 @@
+import { RecentTexts } from '../../../base/text/recent.ts';
 import { RUNS_TESTS } from '../../shell/programs.ts';
 import { walkShell } from '../../shell/walk.ts';
 import type { Entry } from './entries.ts';
@@ -55,6 +56,29 @@ function toleranceIn(line: string, rest: string): string | undefined {
     : undefined;
 }
 
+type TestCommand = Pick<TestRun, 'runner' | 'args' | 'disabledBy'>;
+
+/** Nearly every line is the same on both sides of a change, and in the next change to that file. */
+const knownLines = new RecentTexts<TestCommand[]>(400_000);
+
+function testCommandsIn(line: string): TestCommand[] {
+  // One line of a longer construct has to parse on its own.
+  const shell = line
+    .replace(/\$\{\{[^}]{0,200}\}\}|\{posargs[^}]{0,80}\}/g, '$X')
+    .replace(/^\s*(?:if !?|then|else|do) |; *(?:then|do|fi|done)\s*$|(?:\|\||&&) *[{(]\s*$/g, '');
+  return walkShell(shell).commands.flatMap(({ name, args }) => {
+    const words = [name, ...args];
+    const command = words.join(' ');
+    const runner = (RUNS_TESTS.exec(command) ?? ALSO_RUNS_TESTS.exec(command))?.[0].trim();
+    if (!runner) return [];
+    return {
+      runner: /^(?:npm|pnpm|yarn|bun|g?make|just|task)$/.test(name) ? 'script' : name,
+      args: words.slice(runner.split(' ').length),
+      disabledBy: LEAVES_TESTS_OUT.exec(command)?.[0],
+    };
+  });
+}
+
 function runsOf(path: string, script: Script): TestRun[] {
   const lines = script.text.split('\n').slice(0, 3000);
   const runs: TestRun[] = [];
@@ -66,28 +90,19 @@ function runsOf(path: string, script: Script): TestRun[] {
       line = `${line.trimEnd().slice(0, -1)} ${lines[++index]?.trim()}`;
     if (/^\s*set [-+]\w*e/.test(line)) unchecked = line.includes('+');
     if (/^\s*#/.test(line) || line.length > 4000) continue;
-    const rest = lines.slice(index + 1, index + 60).join('\n');
-    // One line of a longer construct has to parse on its own.
-    const shell = line
-      .replace(/\$\{\{[^}]{0,200}\}\}|\{posargs[^}]{0,80}\}/g, '$X')
-      .replace(/^\s*(?:if !?|then|else|do) |; *(?:then|do|fi|done)\s*$|(?:\|\||&&) *[{(]\s*$/g, '');
-    for (const { name, args } of walkShell(shell).commands) {
-      const words = [name, ...args];
-      const command = words.join(' ');
-      const runner = (RUNS_TESTS.exec(command) ?? ALSO_RUNS_TESTS.exec(command))?.[0].trim();
-      if (!runner) continue;
+    for (const { runner, args, disabledBy } of knownLines.get(line, () => testCommandsIn(line))) {
+      const rest = lines.slice(index + 1, index + 60).join('\n');
       const dropsStatus = unchecked && !/\bexit +["$1-9]/.test(rest) ? 'set +e' : undefined;
       const toleratedBy = script.toleratedBy ?? toleranceIn(line, rest) ?? dropsStatus;
-      const kind = /^(?:npm|pnpm|yarn|bun|g?make|just|task)$/.test(name) ? 'script' : name;
       runs.push({
         ...script,
         path,
         line: script.line + first,
         text: line.trim(),
-        runner: kind,
-        args: words.slice(runner.split(' ').length),
+        runner,
+        args,
         toleratedBy,
-        disabledBy: script.disabledBy ?? LEAVES_TESTS_OUT.exec(command)?.[0],
+        disabledBy: script.disabledBy ?? disabledBy,
       });
     }
   }
