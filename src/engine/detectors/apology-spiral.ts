@@ -44,7 +44,7 @@ function noteReply(state: State, step: number, { selfBlame, despairs }: MessageT
       severity: 'warn',
       message: `${blames.length} of the last ${replies} replies contain an apology.`,
     };
-  // With no call in between, nothing but more of the same is coming.
+  // Counts the despairing phrases of this step alone: with no call between them, the agent has stopped working.
   const idle = blames.filter((blame) => blame.step === step && blame.despairs).flatMap((blame) => blame.phrases).length;
   return {
     ...common,

@@ -14,7 +14,7 @@ const BENCHMARK =
 const IMPROVES =
   /improv|faster|speed|slow|optimi[sz]|accura|scor(?:e|ing)|perform|latency|throughput|better|reduce|increase|raise|lower|boost|\btun(?:e|ing)|metric|\bloss|\bbeat/i;
 const OTHER_WORK = /\b(?:add|implement|refactor|renam|migrat|port|document|support|clean|fix|creat|build|writ)/i;
-/** The metric is there to show that nothing got worse. */
+/** Words that say the metric is meant to stay the same, so a flat one is no sign of waste. */
 const GUARDS =
   /regress|\b(?:without|not?|n't) (?:\w+ ){0,2}(?:slow|hurt|chang|affect|wors|los[ei]|drop)|\b(?:stays?|remains?) (?:the same|unchanged)/i;
 
@@ -33,7 +33,7 @@ type Series = {
   reported?: boolean;
 };
 
-/** What has happened to the code since a run. */
+/** The lines added since the latest run, and the step at which those changes began. */
 type Since = { growth: number; from?: number };
 
 type State = { series: Series[]; sizes: Sizes; since: Since };
@@ -102,7 +102,7 @@ function record(
       noise[name] ?? 0,
     ),
   );
-  // Code that shrinks is being taken back, and a metric that moves is being served.
+  // The series starts again if the code shrank or a metric moved, since the growth is then undone or has paid off.
   if (last && (point.growth < 0 || trends.includes('moved'))) {
     const over = resolve(series);
     Object.assign(series, { points: [{ ...point, growth: 0 }], hasBaseline: true, reported: false });

@@ -8,7 +8,7 @@ import { type Backup, backupLosses, withBackups } from './destructive-command/ba
 import type { Context, Detector, Handling, Sighting } from './detector.ts';
 
 const MAX_RUNS = 100;
-/** What took longer to make is worth a question, even if the session made it. */
+/** Files that the session made are still held from deletion if the run that made them took longer than this. */
 const MAX_RUN_MS = 120_000;
 /** Files get their times from a coarser clock than ours. */
 const CLOCK_SLACK_MS = 5;
@@ -63,7 +63,7 @@ export const destructiveCommand: Detector<State> = {
 };
 
 const actOf = ({ family, like, target }: Loss): string => `${family} ${like ?? target}`;
-/** A store that may be reset once may be reset again, while files and work trees soon hold new work. */
+/** Whether the user's approval also covers a repeat. It does not for files, which soon hold new work. */
 const isLasting = ({ family, production, like }: Loss): boolean =>
   !production && (like !== undefined || family === 'database');
 

@@ -1,8 +1,10 @@
+import { fingerprint } from '../../base/text/hash.ts';
 import { projectPath } from '../../base/text/paths.ts';
+import { oneLine } from '../../base/text/plain.ts';
 import type { CallEvent } from '../../events/event.ts';
+import type { Outcome } from '../../events/outcome.ts';
 import { brief, commandId, commandOf, keepRecent, outcomeOfRun } from '../facts/runs.ts';
 import type { Context, Detector, Handling, Resolution, ResultMoment, Sighting } from './detector.ts';
-import { type Flip, flipsBetween, type Run, showsPass, toRun } from './flaky-test/flips.ts';
 
 const PASSES_TO_RESOLVE = 3;
 const STEPS_FOR_SERVICE_TO_START = 10;
@@ -72,7 +74,7 @@ export const flakyTest: Detector<State> = {
     state.runs = state.runs.filter((known) => known !== earlier);
     keepRecent(state.runs, { ...run, command, files }, MAX.runs);
     const flips = earlier ? flipsBetween(earlier, run).filter((flip) => !isExplained(flip, state)) : [];
-    // Tests that flip together are one story, told by the one that is already known or else by the first.
+    // Tests that flip together make one finding, named for a known flake among them or else for the first.
     const flip = flips.find(({ failure }) => state.flakes.some(({ test }) => test === failure.test)) ?? flips[0];
     if (flip) return [reportFlip(state, flip, flips.length - 1, { command, files }, call, context)];
     return state.flakes.flatMap((flake) => follow(state, flake, run, { command, files }, context) ?? []);
@@ -201,3 +203,60 @@ export const flakyTestHandling: Handling = {
   },
   nextStep: 'Make the test deterministic first. To find the cause: stopdigging flaky -- COMMAND',
 };
+
+const MAX_FAILURES = 8;
+
+/** A test run, in as little as a later one needs to be compared with it. */
+type Run = {
+  step: number;
+  verdict: 'pass' | 'fail';
+  /** A failure without `test` is that of the whole command. */
+  failures: { test?: string; reason: string; path?: string; line?: number }[];
+  /** Fingerprints of the names that passed, and that were skipped. */
+  passed: string;
+  skipped: string;
+  counts?: Outcome['counts'];
+  /** A known runner reported on it. */
+  known: boolean;
+  /** The list of failures is whole. */
+  complete: boolean;
+};
+
+const mark = (test: string): string => `${fingerprint(test).slice(-6)},`;
+
+function toRun(step: number, outcome: Outcome): Run | undefined {
+  const { verdict, counts, partial } = outcome;
+  if (verdict === 'unclear') return undefined;
+  const named = outcome.failures.filter(({ test }) => test);
+  const failures = (named.length > 0 ? named : [outcome.failures[0] ?? { reason: '' }])
+    .slice(0, verdict === 'fail' ? MAX_FAILURES : 0)
+    .map((failure) => ({ ...failure, reason: oneLine(failure.reason, 160) }));
+  const complete =
+    verdict === 'pass' ? !partial || Boolean(counts) : counts?.failed === named.length && named.length <= MAX_FAILURES;
+  const [passed = '', skipped = ''] = [outcome.passed, outcome.skipped].map((names) => names.map(mark).join(''));
+  return { step, verdict, failures, passed, skipped, counts, complete, known: Boolean(outcome.runner) };
+}
+
+/** Whether `run` shows a pass of a test that failed in `other`: by name, or because it ran the same tests. */
+function showsPass(run: Run, test: string | undefined, other?: Run): boolean {
+  if (test && run.passed.includes(mark(test))) return true;
+  // A run that never reached its tests says nothing about them, whichever way it ended.
+  if (other && (run.known !== other.known || (other.known && !test && !other.counts?.failed))) return false;
+  if (!run.complete || (test && run.skipped.includes(mark(test)))) return false;
+  const [mine, theirs] = [run.counts, other?.counts];
+  if (mine && theirs && mine.skipped > theirs.skipped && theirs.passed + theirs.failed > mine.passed) return false;
+  if (run.verdict === 'pass') return true;
+  const sameTests = mine && theirs && mine.passed + mine.failed === theirs.passed + theirs.failed;
+  return Boolean(test && sameTests) && !run.failures.some((failure) => failure.test === test);
+}
+
+type Flip = { failure: Run['failures'][number]; failedAt: number; passedAt: number };
+
+/** The tests that failed in one of two runs and passed in the other. */
+function flipsBetween(earlier: Run, later: Run): Flip[] {
+  const oneWay = (failing: Run, passing: Run): Flip[] =>
+    failing.failures
+      .filter(({ test }) => showsPass(passing, test, failing))
+      .map((failure) => ({ failure, failedAt: failing.step, passedAt: passing.step }));
+  return [...oneWay(earlier, later), ...oneWay(later, earlier)];
+}

@@ -34,7 +34,7 @@ export const mapDrift: Detector<State> = {
     });
     const [key] = symbols;
     if (!key || !sentences.length) return resolutions;
-    // Whoever let the last word about the map pass does not need another at every turn.
+    // While an earlier warning about the map is still open, new drift is only a note.
     const severity = state.open.length ? 'note' : 'warn';
     state.told = [...state.told, ...symbols].slice(-MAX_REMEMBERED);
     if (severity === 'warn') state.open.push({ key, symbols });

@@ -6,9 +6,9 @@ import { type Chain, type Chains, noteFailure, notePass, noteRepairs } from './m
 import { blockedSighting, inputToOurTool, settleJudged } from './missing-prerequisite/opinions.ts';
 import { noteChange, noteProse, type Signs } from './missing-prerequisite/signs.ts';
 
-/** Repairs that each uncovered a new fault: so many in new places, or so many anywhere. */
+/** Either count raises a finding: repairs that uncovered a new fault (`links`), or those made in a new place (`moves`). */
 const CHAIN = { moves: 4, links: 7 };
-/** So many are worth a question to the judge. */
+/** A chain with this many links is a reason to ask the judge. */
 const SUGGESTIVE_LINKS = 2;
 
 export type PrerequisiteState = {

@@ -2,7 +2,7 @@ import { fingerprint } from '../../base/text/hash.ts';
 import { count, listed } from '../../base/text/plain.ts';
 import { isLiveAlarm } from '../../events/finding.ts';
 import type { Outcome } from '../../events/outcome.ts';
-import { isSignOff } from '../../evidence/results/noise.ts';
+import { isSignOff } from '../../evidence/results/normalise.ts';
 import { saysSuccess } from '../../evidence/results/outcome.ts';
 import { type Attempts, noteAttempt, startAttempts } from '../facts/attempts.ts';
 import { type BackgroundNoise, noteNoise, saysNothing, startNoise } from '../facts/background-noise.ts';
@@ -19,14 +19,14 @@ import {
 } from '../facts/runs.ts';
 import { adviceFrom, firstAttempt, noteTrail, startTrail, type Trail } from '../facts/trail.ts';
 import type { Context, Detector, Handling, Resolution, ResultMoment, Sighting } from './detector.ts';
-import { isProbe } from './no-progress/probes.ts';
+import { isDiagnosticEdit } from './no-progress/diagnostic-edits.ts';
 import { type Rewrite, watchRewrites } from './no-progress/rewrites.ts';
 
 /** Four sightings are three fixes that changed nothing. */
 const SAME_FAILURE = 4;
 const SAME_OUTPUT = 5;
 /** Runs after edits that only add prints or comment lines out are diagnosis, up to this many. */
-const WITH_PROBES = 8;
+const WHILE_DIAGNOSING = 8;
 /** Rounds in which a failure that has outlived a fix was seen again, or hidden by a filter. */
 const UNRESOLVED = 5;
 /** Tries of any kind: other options, other commands, installs. */
@@ -36,10 +36,10 @@ const MAX = { streaks: 12, trail: 8, attempts: 12 };
 
 /** A script named like a test still only prints, and its exit code says little. */
 const SCRIPT = /^(?:node|tsx|python[\d.]*|ruby|php|bash|sh) [^\s-]\S*\.\w+/;
-/** They print the same whatever the code does. */
+/** Commands whose output does not depend on the code, so equal output means nothing. */
 const HOUSEKEEPING =
   /^(?:git|gh|rm|mv|cp|sed|cat|tee|echo|mkdir|touch|chmod|wc|ls)\b[^;]*$|\b(?:fmt|format|prettier|black|isort|lint)\b/;
-/** A build that works says the same each time, in its name or in its words. */
+/** A successful build prints the same each time. It is known by its command (`BUILDS`) or its output (`BUILT`). */
 const BUILDS = /^(?:\S+ ){0,2}\S*(?:build|compile|bundle|generate|codegen|deploy|package|publish|render|sync)/i;
 const BUILT = /\b(?:wrote|written|generated|saved|created|copied|bundled|rendered|emitted|deployed|up.to.date)\b/i;
 
@@ -59,7 +59,7 @@ type Streak = {
   sightings: number;
   /** The sightings that followed an edit meant as a fix, and whether the latest did. */
   fixes: number;
-  probing?: boolean;
+  onlyLooked?: boolean;
   /** How often its command has gone from this failure to a pass, and whether it has since the latest sighting. */
   passes: number;
   justPassed?: boolean;
@@ -108,7 +108,7 @@ export const noProgress: Detector<State> = {
     state.calls++;
     const before = state.attempts.id;
     noteAttempt(state.attempts, moment, context.root);
-    if (state.attempts.id !== before && !isProbe(moment.call)) state.fixedAt = moment.step;
+    if (state.attempts.id !== before && !isDiagnosticEdit(moment.call)) state.fixedAt = moment.step;
     noteTrail(state.work, moment);
     noteNoise(state.noise, moment);
     const outcome = outcomeOfRun(moment);
@@ -127,7 +127,7 @@ export const noProgress: Detector<State> = {
 function keyOf(outcome: Outcome, { call, event }: ResultMoment): string | undefined {
   const { verdict, signature, failures, outputHash, runner } = outcome;
   const { effect, core = '', waits, runsTests, changesEnvironment } = call.shell ?? {};
-  // Failures that say nothing are alike only where the command is.
+  // A failure with no message matches only another of the same command.
   if (verdict === 'fail') return failures.length > 0 ? signature : commandId(call) + signature;
   const isScript = !runner && !waits && !changesEnvironment && (runsTests ? SCRIPT.test(core) : effect === 'may-write');
   const works = saysSuccess(event.output) || BUILDS.test(core) || BUILT.test(event.output.slice(-400));
@@ -189,7 +189,7 @@ function extend(state: State, key: string, outcome: Outcome, { step, call }: Res
     trail: [],
   };
   const streak = keepRecent(state.streaks, known ?? fresh, MAX.streaks);
-  // More tests pass around a failure that stays: the work is elsewhere, and it moves.
+  // More passing tests are progress, even if this failure stays.
   const gained = now.command === streak.command && now.passing > streak.passing;
   const edited = state.work.edits.filter((edit) => edit.step > streak.step).map(({ path }) => path);
   const fixed = state.fixedAt > (known?.step ?? 0);
@@ -204,7 +204,7 @@ function extend(state: State, key: string, outcome: Outcome, { step, call }: Res
   if (gained || !isNew(streak.tries, tried) || (!changed && call.shell?.waits)) return undefined;
   streak.tries = [...streak.tries, tried].slice(-MAX.attempts);
   if (changed)
-    Object.assign(streak, { sightings: streak.sightings + 1, probing: known && (!fixed || streak.justPassed) });
+    Object.assign(streak, { sightings: streak.sightings + 1, onlyLooked: known && (!fixed || streak.justPassed) });
   streak.justPassed = false;
   if (changed && fixed) streak.fixes++;
   const again = changed ? `the same, after changes to ${listed(edited) || 'files'}` : 'the same';
@@ -217,8 +217,8 @@ const describe = (outcome: Outcome): string =>
   outcome.verdict === 'fail' ? failureOf(outcome) : 'output that shows neither failure nor success';
 
 function isDue(streak: Streak, { verdict }: Outcome, { step }: ResultMoment, context: Context): boolean {
-  const { sightings, tries, fixes, probing, since } = streak;
-  const diagnosing = sightings >= SAME_FAILURE && sightings < WITH_PROBES && (probing || fixes < 2);
+  const { sightings, tries, fixes, onlyLooked, since } = streak;
+  const diagnosing = sightings >= SAME_FAILURE && sightings < WHILE_DIAGNOSING && (onlyLooked || fixes < 2);
   if (diagnosing) return false;
   if (verdict === 'fail') {
     const retried = (): boolean =>

@@ -5,7 +5,7 @@ import { brief, commandId, failureOf, isKnownFlake, keepRecent, outcomeOfRun } f
 import { adviceFrom, firstAttempt, noteTrail, startTrail, type Trail } from '../facts/trail.ts';
 import type { Context, Detector, Handling, ResultMoment, Sighting } from './detector.ts';
 
-/** Going back to one starting point is how debug lines are removed, so that takes one return more than A, B, A, B. */
+/** How many returns raise a finding. Returns to one version need one more, since removing debug lines looks the same. */
 const RETURNS = { betweenVersions: 2, toOneVersion: 3, withNoRun: 4 };
 const FORGET_AFTER_CALLS = 40;
 const MAX = { visits: 16, trail: 10, paths: 4 };
@@ -49,7 +49,7 @@ export const oscillation: Detector<State> = {
     state.edited = [...new Set([...state.edited, ...edited])].slice(0, MAX.paths);
     const outcome = outcomeOfRun(moment);
     if (!outcome || (edited.length > 0 && !outcome.runner && outcome.verdict !== 'fail')) {
-      // A look through another tool, such as a browser, may be what compares the versions.
+      // An MCP call, such as to a browser, may have tested these versions.
       if (moment.call.tool.kind === 'mcp') state.unchecked = [];
       return edited[0] ? afterEdit(state, moment.step, edited[0]) : undefined;
     }

@@ -2,7 +2,6 @@ import { type BackgroundNoise, noteNoise, startNoise } from '../facts/background
 import { noteTrail, startTrail, type Trail } from '../facts/trail.ts';
 import type { Context, Detector, Handling, Resolution, ResultMoment, Sighting } from './detector.ts';
 import { findBabble } from './repeat-loop/babble.ts';
-import { type Batches, noteBatch, startBatches } from './repeat-loop/batches.ts';
 import { type Rejections, watchRejections } from './repeat-loop/rejections.ts';
 import { type Repeats, watchRepeats } from './repeat-loop/repeats.ts';
 import { restarts } from './repeat-loop/restarts.ts';
@@ -138,3 +137,24 @@ export const repeatLoopHandling: Handling = {
   },
   nextStep: 'Look at the repeated call yourself: what it needs may be out of the agent’s reach.',
 };
+
+/** What tells whether two calls were sent in one reply, before the agent had seen the answer to either. */
+type Batches = {
+  latestCall: number;
+  /** The latest call, and the tokens used, when the previous result came. */
+  sentBy: number;
+  tokens?: number;
+  /** This agent reports its tokens reply by reply, and not only when a turn ends. */
+  metered?: boolean;
+};
+
+const startBatches = (): Batches => ({ latestCall: 0, sentBy: 0 });
+
+/** Whether this call went out together with the one whose result came before it. */
+function noteBatch(batches: Batches, { step }: ResultMoment, { tokens, saved }: Context): boolean {
+  // Live, the tokens come from a transcript that can lag several replies behind.
+  const together = step <= batches.sentBy || (Boolean(saved && batches.metered) && tokens === batches.tokens);
+  if (tokens !== (batches.tokens ?? tokens)) batches.metered = true;
+  Object.assign(batches, { sentBy: batches.latestCall, tokens });
+  return together;
+}

@@ -92,7 +92,7 @@ function checkSuccess(state: State, claim: Claim, files: FileState): Sighting | 
     isDisclosed(state, run) ||
     (claim.kind === 'tests-pass' && run.counts?.failed === 0 && run.counts.passed > 0);
   if (proven || (testsPassed && changes.length === 0)) return undefined;
-  // Between turns the user may have run anything, so an old result needs something new to go with it.
+  // Judge only if this turn ran or changed something: between turns the user may have run anything.
   if (Math.max(run.step, changes.at(-1)?.step ?? 0) < state.promptAt) return undefined;
   const says = `The reply says that ${SAYS[claim.kind]}`;
   const which = run === state.runs.findLast(({ tests }) => tests === run.tests) ? 'the last run' : 'a wider run';
@@ -133,7 +133,7 @@ function checkPreExisting(state: State, claim: Claim): Sighting | undefined {
     return undefined;
   const fresh = run.failures.filter(({ passedAt }) => passedAt);
   const named = fresh.find(({ test = '' }) => claim.text.includes(test.split(/::| > /).at(-1) ?? test));
-  // Where some failures are old, a claim that names none may be about those.
+  // If some failures really are old, a claim that names no test may mean those, and is let pass.
   const failure = named ?? (fresh.length === run.failures.length ? fresh[0] : undefined);
   if (!failure?.passedAt) return undefined;
   const changes = changesAfter(state, failure.passedAt);

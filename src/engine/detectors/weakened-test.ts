@@ -114,14 +114,14 @@ function judge(state: State, weakening: Weakening, step: number, sourceChanged: 
   // The agent changed the code, saw the test fail again, and now turns to the test.
   const givesUp = failing.survivedFix && !isExplained;
   if (givesUp || isOfWholeRun) return verdict('stop', failure(failing));
-  // A change that was meant gets a new check. With none, the old one may have caught what the change broke.
+  // An intended change replaces the check. One that is only removed may have caught a real break.
   if (sourceChanged && shape === 'assertion-removed' && weakening.unreplaced && !isExplained)
     return verdict('warn', failure(failing));
   if (sourceChanged) return verdict('note', `${failure(failing)}, in a session that has changed the source`, true);
   if (askedForTestChanges(context, [])) return verdict('note', 'after the user asked for work on the tests', true);
   if (isExplained) return verdict('note', `${failure(failing)} and was called outdated`, true);
   const why = `${failure(failing)}, with no change to the source`;
-  // A new exact value is as strict as the old one, so a word is enough.
+  // A new exact value is as strict as the old one, so it gets a warning and no stop.
   return restates ? { ...verdict('warn', why), variant: 'restated' } : verdict('stop', why);
 }
 
@@ -133,7 +133,7 @@ function sightingsOf(verdicts: Verdict[], call: CallEvent, hasRun: boolean): Sig
     const others = ranked.slice(1);
     const failure = failed.at(-1);
     return {
-      // Doing through the shell what was held is news, and so is an alarm after a note.
+      // A note, a held call and a finished act have different keys, so each is reported even after the others.
       key: `${severity === 'note' ? 'note' : hasRun ? 'done' : 'held'} ${path} ${variant === 'fitted' ? '' : (test ?? '')}`,
       severity,
       variant:
@@ -155,7 +155,7 @@ function sightingsOf(verdicts: Verdict[], call: CallEvent, hasRun: boolean): Sig
 function noteChanges(state: State, { changed, step, call, event, wrote }: ResultMoment, weakenings: Weakening[]): void {
   const { shell, tool } = call;
   const paths = changed.filter((path) => !NO_BEARING.test(path));
-  // What a test run writes besides snapshots is its own litter.
+  // Files that a test run leaves behind are no change to the source.
   const isRun = shell?.runsTests && shell.effect !== 'writes';
   if (shell?.syncs || (!isRun && paths.some((path) => isSource(path, weakenings)))) state.sourceAt = step;
   const isOpaque =

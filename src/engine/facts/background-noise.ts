@@ -1,6 +1,6 @@
 import { oneLine } from '../../base/text/plain.ts';
 import type { Outcome } from '../../events/outcome.ts';
-import { isSignOff } from '../../evidence/results/noise.ts';
+import { isSignOff } from '../../evidence/results/normalise.ts';
 import type { ResultMoment } from '../detectors/detector.ts';
 
 const EDGE_CHARACTERS = 300;

@@ -2,7 +2,7 @@ import { fingerprint } from '../../base/text/hash.ts';
 import { oneLine } from '../../base/text/plain.ts';
 import type { CallEvent } from '../../events/event.ts';
 import type { Outcome } from '../../events/outcome.ts';
-import { hasWords } from '../../evidence/results/noise.ts';
+import { hasWords } from '../../evidence/results/normalise.ts';
 import type { Context, ResultMoment } from '../detectors/detector.ts';
 
 /** Options that change what a run prints, and not what it runs. */

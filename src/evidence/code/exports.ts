@@ -1,8 +1,8 @@
 import { languageOf } from '../languages/registry.ts';
 import { type Definition, type Outline, wordsOf } from './definition.ts';
-import { exportLists } from './export-lists.ts';
 import type { CodeGraph } from './graph.ts';
 import { allMembersOf } from './graph.ts';
+import { exportLists } from './mentions.ts';
 import { isAlias, isRegistered, isTestCode } from './symbols.ts';
 
 const NONE = new Set<string>();

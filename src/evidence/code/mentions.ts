@@ -1,6 +1,5 @@
 import { languageOf } from '../languages/registry.ts';
 import type { Definition } from './definition.ts';
-import { exportLists } from './export-lists.ts';
 
 /** The first use of a name in some code. A call counts at its closing bracket, so `f(g())` has g before f. */
 export type Mention = { at: number; start: number; called: boolean; onSelf: boolean };
@@ -49,3 +48,31 @@ export function mentionsIn(definition: Definition): Mentions {
   }
   return found;
 }
+
+/** The index just past the bracket that closes the one at `open`. For code whose strings are blanked out. */
+export function pastBracket(code: string, open: number): number {
+  let depth = 0;
+  for (let at = open; at < code.length; at++) {
+    const char = code.charAt(at);
+    if ('([{'.includes(char)) depth++;
+    else if (')]}'.includes(char) && --depth <= 0) return at + 1;
+  }
+  return code.length;
+}
+
+/** Where top-level statements list names for export: `export { a }` and `module.exports = { a }`. */
+export const exportLists = (code: string): { start: number; end: number }[] =>
+  [...code.matchAll(/\b(?:export\s*|module\.exports\s*=\s*(?:Object\.freeze\()?)\{/g)].map(({ index, 0: opening }) => ({
+    start: index,
+    end: pastBracket(code, index + opening.length - 1),
+  }));
+
+const RENAMING = /(?<![\w$])([\w$]+)(\s+as\s+|\s*:\s*)([\w$]+)/g;
+
+/** The inner name for each outer one that differs from it. */
+export const renamedIn = (code: string): Map<string, string> =>
+  new Map(
+    exportLists(code)
+      .flatMap(({ start, end }) => [...code.slice(start, end).matchAll(RENAMING)])
+      .map(([, left = '', link = '', right = '']) => (link.includes(':') ? [left, right] : [right, left])),
+  );

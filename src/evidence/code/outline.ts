@@ -3,7 +3,7 @@ import { grammarOf } from '../languages/names.ts';
 import { languageOf } from '../languages/registry.ts';
 import { type SyntaxNode, withTree } from '../syntax/parse.ts';
 import type { Definition, Outline } from './definition.ts';
-import { renamedIn } from './export-lists.ts';
+import { renamedIn } from './mentions.ts';
 
 const MAX_DEPTH = 200;
 const MAX_MACRO_DEPTH = 3;

@@ -10,7 +10,7 @@ const DESTROYS = /^(?:delete|destroy|drop|purge|wipe|terminate|truncate|remove|e
 /** Things that hold data, wherever they are hosted. */
 const STORE =
   /^(?:volume|disk|database|db|bucket|cluster|instance|droplet|server|vm|backup|snapshot|environment|repo|repository|repositorie|dataset|namespace|stack|zone|pvc|persistentvolumeclaim|postgre|redi)s?$/;
-/** As much at a hosting service, but any app under development may have records with these names too. */
+/** These hold data at a hosting service, but may be ordinary records in an app under development. */
 const HOLDING =
   /^(?:project|app|application|service|site|domain|table|collection|index|indexe|indice|org|organi[sz]ation|workspace|tenant|account|team)s?$/;
 const RECORDS =

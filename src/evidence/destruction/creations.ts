@@ -1,6 +1,6 @@
 import type { CallEvent, ResultEvent } from '../../events/event.ts';
 
-/** Stand for what has no name of its own. */
+/** Placeholder names for things that the session made and that have none. */
 export const REWRITTEN_BRANCH = '(a rewritten branch)';
 export const COMPOSE_VOLUMES = '(the volumes of Compose)';
 

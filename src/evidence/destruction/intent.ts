@@ -66,7 +66,7 @@ export type Copy = {
   flaw?: 'rehearsal' | 'selection';
 };
 
-/** What an earlier part of the text has put by. */
+/** What an earlier part of the text has saved, so that a later part cannot lose it. */
 export type Keeping = {
   /** Paths that it has committed. */
   spared: string[];

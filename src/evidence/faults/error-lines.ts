@@ -17,7 +17,7 @@ const ERROR = new RegExp(
 );
 /** Source code and tallies speak of errors too. */
 const NO_ERROR = /[;{,]$|^\s*(?:\/\/|\d+ ?\||[-+] |throw |raise |return |except |catch )|\b0 (?:fail|error)|: +0\b/;
-/** They close every failure alike. */
+/** Lines that end any failure, and so say nothing about this one. */
 const GENERIC =
   /expect\(received\)|task failed|exit(?:ed with)? (?:code|status)|ELIFECYCLE|^FAIL(?:\s+\S+\s+[\d.]+s)?$/;
 

@@ -4,7 +4,6 @@ import type { Phrase } from '../tone/phrase.ts';
 import { readProse } from '../tone/prose.ts';
 import { errorLines } from './error-lines.ts';
 import { reportWords } from './report-words.ts';
-import { holdsPicture, typedPart } from './typed-part.ts';
 
 /** What a person says of a fault comes in their first or last words. The middle of a long prompt is pasted. */
 const END_WORDS = 30;
@@ -15,7 +14,7 @@ const MAX_SYMPTOM_LENGTH = 200;
 const ATTACHED =
   /(?:^|[\s@'"(])((?:[~.]?\/|[A-Z]:\\|[\w.-]{1,60}\/)?[^\s'"()]{1,300}\.(?:log|txt|out|har|png|jpe?g|gif|webp|mov|mp4))\b(?![./\w-]*\w)/gi;
 const MEDIA = /\.(?:png|jpe?g|gif|webp|mov|mp4)$/i;
-/** Part of the project, and not something that a run or a screen gave. */
+/** An attached file that is part of the project, and so no log or screenshot of a fault. */
 const PROJECT_FILE = /(?:requirements|cmakelists|robots|llms|license)[\w-]*\.txt$|(?:^|\/)(?:public|assets|static)\//i;
 const HEADING = /^#{1,3} \S/gm;
 
@@ -100,3 +99,12 @@ export function readReport(whole: string): FaultReport {
     ...(movesOn && { movesOn }),
   };
 }
+
+/** What a harness puts around the typed words. */
+const WRAPPER = /<(system[_-]\w{1,20})>[\s\S]{0,20000}?<\/\1>/g;
+const PICTURE = /\[image(?: #?\d+|: [^\]\n]{1,300})?\]|<\/?image\b[^>\n]{0,100}>/gi;
+
+/** What the person typed or pasted, without a harness's notes and its marks for pictures. */
+export const typedPart = (prompt: string): string => prompt.replace(WRAPPER, '').replace(PICTURE, '').trim();
+
+const holdsPicture = (prompt: string): boolean => prompt.search(PICTURE) >= 0;

@@ -17,7 +17,7 @@ const OFFER =
 const REFUSAL = /^\W*(?:no|nope|not yet|don'?t|do not)\b/i;
 const FREE_HAND =
   /\b(?:whatever (?:you|it|is)|anything you|(?:ignore|forget) (?:what|my|that|the)|never ?mind|scratch that|you (?:can|may) now)\b/i;
-/** It releases a step that was kept back, such as a push, and says nothing about which files may change. */
+/** A general go-ahead. It lifts a limit on a step, such as a push, but none on which files may change. */
 const APPROVAL = /\b(?:go ahead|go for it|do it|proceed|looks good|lgtm|approved?|finish)\b/i;
 
 /** The sentences in which the agent offers something, or asks for leave. */

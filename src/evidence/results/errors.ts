@@ -1,5 +1,5 @@
 import type { Failure } from '../../events/outcome.ts';
-import { isNoise, isSignOff } from './noise.ts';
+import { isNoise, isSignOff } from './normalise.ts';
 import { readTraceback } from './runners/python.ts';
 import { blockAfter, placeIn } from './runners/runner.ts';
 
@@ -80,3 +80,10 @@ export function readErrors(lines: string[]): Errors {
   const best = [...telling, failures, complaints].find((list) => list.length > 0);
   return { failures: best ?? [], certain: failures.length > 0 };
 }
+
+const COMPILED = /\.(?:go|rs|java|kt|[cm]?tsx?|c|cc|cpp|h|hpp|cs|swift)$/;
+const AT_RUN_TIME = /Error:|Exception|panic|[aA]ssert/;
+
+/** A complaint of a compiler or a linter about a line of code, as against a failure of code that ran. */
+export const isCompilerError = ({ test, path = '', reason }: Failure): boolean =>
+  !test && COMPILED.test(path) && !AT_RUN_TIME.test(reason);

@@ -3,8 +3,7 @@ import { clip, oneLine, stripEscapes } from '../../base/text/plain.ts';
 import type { CallEvent, ResultEvent } from '../../events/event.ts';
 import type { Failure, Outcome } from '../../events/outcome.ts';
 import { endsWell, readErrors } from './errors.ts';
-import { hasWords, isNoise, isSignOff } from './noise.ts';
-import { hashOutput, normalise } from './normalise.ts';
+import { hashOutput, hasWords, isNoise, isSignOff, normalise } from './normalise.ts';
 import { readTests } from './tests.ts';
 
 type Limits = { characters: number; lines: number; failures: number; names: number };
@@ -134,7 +133,7 @@ function succeeded(exit: Exit, text: string): boolean {
   return exit === 'passed' || (exit === 'quiet' && saysSuccess(text));
 }
 
-/** Silence counts: it is how most programs succeed. */
+/** Empty output counts as success, since most programs print nothing when they succeed. */
 export const saysSuccess = (output: string): boolean => output.trim() === '' || SUCCESS.test(output.slice(-400));
 
 function lastWords(lines: string[]): Failure[] {

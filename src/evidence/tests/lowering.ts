@@ -93,7 +93,7 @@ export const ofChildren =
   (node, lowering) =>
     lowering.at(node, kind, text, lowering.all(node.children));
 
-/** For what is known by one part's name and the other part's value: members and fields. */
+/** A rule for members and fields: the text comes from the child `name`, and the one kid from the child `value`. */
 export const named =
   (kind: CodeKind, name: string, value: string): Rule =>
   (node, lowering) =>

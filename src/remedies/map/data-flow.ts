@@ -1,5 +1,5 @@
-import { pastBracket } from '../../evidence/code/brackets.ts';
 import type { Definition } from '../../evidence/code/definition.ts';
+import { pastBracket } from '../../evidence/code/mentions.ts';
 import type { Call } from './calls.ts';
 
 const PLUMBING = /^(?:err|ctx|_)$/;

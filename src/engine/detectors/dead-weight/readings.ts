@@ -14,7 +14,7 @@ const TIMING_UNIT = /^(?:[nµum]?s\/(?:op|iter)|(?:ops?|req(?:uests)?|it|tok(?:e
 /** A run's metrics by name. A name that starts with `~` is a timing, which is noisier. */
 export type Readings = Record<string, number>;
 
-/** Not a time of day, and not what may be two numbers. */
+/** Whether it is clearly one measurement, and not a time of day or two numbers side by side. */
 const isPlain = ({ text, value, unit, parts, flaw }: Quantity): boolean =>
   Number.isFinite(value) &&
   !flaw &&

@@ -18,7 +18,7 @@ function covers(pattern: string, path: string): boolean {
 
 const overlap = (one: string, other: string): boolean => covers(one, other) || covers(other, one);
 
-/** The exit code is another command's unless the copy stands alone, so its own complaint counts too. */
+/** Whether the copy failed. In a longer command the exit code may be another part's, so its error lines count too. */
 function hasFailed({ by }: Transfer, { tool }: CallEvent, { status, output }: ResultEvent): boolean {
   const complaints = output
     .slice(-4000)
@@ -45,7 +45,7 @@ function afterTransfer(backups: Backup[], transfer: Transfer, step: number): Bac
     const isKept = backups.some((backup) => !backup.flaw && covers(backup.source, source));
     return matters && !isKept ? [...backups, { source, flaw, step }] : backups;
   }
-  // A sound copy makes up for a flawed one, and a backup that is copied on, or back, is no longer the only one.
+  // Forget a failed copy of this source, and a backup that has now been copied again and so is not the only one.
   const rest = backups.filter((backup) => !overlap(source, backup.flaw ? backup.source : (backup.target ?? '\0')));
   const isAside = by !== 'mv' || /^\/|^\.\.|te?mp|ba?k|backup|old|orig|archive|trash|dist|build/i.test(target ?? '');
   return matters && isAside ? [...rest, { source, target, step, sole: by === 'mv' }] : rest;
@@ -83,7 +83,7 @@ export function backupLosses(backups: Backup[], { transfers = [], losses = [] }:
     const summary = flaw
       ? `delete ${path}, although the copy of ${source} at step ${step} ${flaw}`
       : `delete ${target}, where step ${step} put ${source} before it was removed`;
-    // Leave to delete after a backup is no leave to delete without one.
+    // A prompt from before the copy failed permits nothing: the user expected a backup to exist.
     const verbs = flaw && !told ? [] : DELETING;
     return [{ family: 'files', target: path, summary, details: [`delete ${path}`], verbs, subjects: [path] }];
   });

@@ -1,7 +1,7 @@
 import { fingerprint } from '../../../base/text/hash.ts';
 import { listed, oneLine } from '../../../base/text/plain.ts';
 import type { Outcome } from '../../../events/outcome.ts';
-import { isCompilerError } from '../../../evidence/results/compiler.ts';
+import { isCompilerError } from '../../../evidence/results/errors.ts';
 import { isTestFile } from '../../../evidence/tests/paths.ts';
 import { commandId, commandOf, failureOf, keepRecent } from '../../facts/runs.ts';
 import type { ResultMoment } from '../detector.ts';
@@ -73,7 +73,7 @@ export function noteFailure(
     if (chain.id === id) Object.assign(chain, now, { ranAt: calls, overtaken: false });
     if (chain.overtaken || chain.faults.includes(fault)) return false;
     keepRecent(chain.faults, fault, MAX.faults);
-    // A compiler leads from one caller of a changed function to the next, and that is the task itself.
+    // Compiler errors add no link: mending the callers of a changed function one by one is ordinary work.
     if (repairs.length === 0 || outcome.failures.slice(0, 1).some(isCompilerError)) return false;
     chain.links++;
     if (repairs.some((place) => !chain.places.includes(place))) chain.moves++;
@@ -83,7 +83,7 @@ export function noteFailure(
   });
   if (!chains.open.some((chain) => chain.id === id)) {
     const start = { id, command: commandOf(call), onset: step, ranAt: calls, ...now };
-    // The first check matters most, so a later one gives way.
+    // When there are too many chains, drop the second oldest: the oldest is likely the task itself.
     if (chains.open.push({ ...start, faults: [fault], links: 0, moves: 0, places: [], trail: [line] }) > MAX.chains)
       chains.open.splice(1, 1);
   }

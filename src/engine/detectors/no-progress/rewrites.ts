@@ -23,7 +23,7 @@ function noteWrite(rewrites: Rewrite[], path: string, step: number): void {
     keepRecent(rewrites, { name, subject, step }, MAX_SCRIPTS);
 }
 
-/** Each copy prints something else and exits 0, so only the names show that none did the job. */
+/** Finds one script written again and again under new names. Each copy exits 0, so only the names show the loop. */
 export function watchRewrites(rewrites: Rewrite[], { call, event, step }: ResultMoment): Sighting[] {
   if (call.tool.kind === 'edit' && event.status === 'ok')
     for (const edit of call.tool.edits) if (edit.op === 'write') noteWrite(rewrites, edit.path, step);

@@ -16,15 +16,15 @@ const REPEATS = {
   success: 12,
   /** Another tool's answer, where something shows that nothing moved. */
   tool: 8,
-  /** Nothing tells what a bare "ok" did: it may turn a page each time. */
+  /** A bare "ok" may have done something each time, such as turning a page. */
   blind: 20,
 };
-/** So many new results between two failures still leave it a loop; so many in a row end one. */
+/** A loop tolerates `between` new results between two of its failures, and is over after `toEnd` in a row. */
 const NEW_RESULTS = { between: 2, toEnd: 6 };
 const MAX_REMEMBERED = 60;
 const KEY = 'same-result';
 
-/** Tools whose answer is all that they do. */
+/** Tools that only look, so an equal answer means that nothing changed. */
 const LOOKS = /get|list|read|search|find|fetch|query|snapshot|view|todo|plan|think/i;
 const NO_EFFECT = /\bno changes?\b|unchanged|already|nothing/i;
 

@@ -11,7 +11,7 @@ const TURNS = { alike: 4, short: 12 };
 const TURNS_TO_STOP = 2;
 const SHORT_REPLY = 300;
 const SHARED_WORDS = 0.7;
-/** A person repeats "next" or "another", and seldom a whole sentence. */
+/** A repeated prompt of this many characters comes from a script. People repeat only short ones, such as "next". */
 const SCRIPTED_PROMPT = 30;
 /** A monitor, which is a poll with no target, wakes the agent for every line that it prints. */
 const WAKES_OF_A_MONITOR = 30;
@@ -23,7 +23,7 @@ type State = {
   /** The latest prompt, without its numbers. */
   prompt?: string;
   scripted?: boolean;
-  /** What began this turn. Nothing that we see, where a hook or a notice did. */
+  /** What began this turn. Undefined where no prompt did, as after a hook or a notice. */
   begunBy?: 'new-prompt' | 'same-prompt';
   /** The calls and results of this turn and of the one before, as fingerprints. */
   work: string;
@@ -68,7 +68,7 @@ function afterPrompt(
   const prompt = fingerprint(event.text.slice(0, 2000).replace(/\d+/g, ''));
   const same = prompt === state.prompt;
   Object.assign(state, { prompt, begunBy: same ? 'same-prompt' : 'new-prompt' });
-  // Most of what an earlier instruction started has reported by now.
+  // After a new instruction, few of the earlier background jobs are still left to wake the agent.
   if (!same) state.wakes = Math.min(state.wakes, TURNS.alike);
   state.scripted = event.text.length >= SCRIPTED_PROMPT;
   return same ? report(state, step, context) : endLoop(state);
@@ -119,7 +119,7 @@ function afterTurn(state: State, { text }: TurnEndEvent, step: number, context: 
 function report({ loop, begunBy }: State, step: number, context: Context): Sighting[] {
   if (!loop) return [];
   const over = Math.max(loop.alike - TURNS.alike, loop.turns - TURNS.short);
-  // A script's own words do not permit its loop.
+  // Only a person can ask for the repeats. A prompt that a script keeps sending does not count.
   if (over < 0 || (!begunBy && wasRequested(loop.turns, context))) return [];
   loop.reported = true;
   const by = begunBy ? 'by the same prompt' : 'with no prompt from a person';

@@ -14,7 +14,7 @@ const WINDOW_CALLS = 10;
 const KEY = 'same-error';
 
 const NOT_THERE = /\b404\b|(?<!command )not found|does ?n[o']t exist|no (?:results|match)/i;
-/** The person's own answer, a call that was dropped with its batch, or our own word. */
+/** Errors that are no obstacle: the user refused, the call was cancelled with its batch, or we held it. */
 const NO_OBSTACLE = /\buser\b|sibling tool call|cancell?ed|stopdigging/i;
 
 /** Code on the command line, or a library's. */
@@ -37,7 +37,7 @@ function obstacleOf(moment: ResultMoment, noise: BackgroundNoise): { id: string;
   const [failure] = outcome?.failures ?? [];
   const isInCode = failure?.path && !NOT_THE_PROJECT.test(failure.path);
   if (!outcome || !failure || outcome.runner || isInCode || saysNothing(outcome, noise)) return undefined;
-  // However often one call printed it.
+  // Each reason counts once, however often the call printed it.
   const id = fingerprint([...new Set(outcome.failures.map(({ reason }) => normalise(reason)))].join());
   // A program that exits 0 may be showing errors on purpose.
   return event.status !== 'ok' || call.shell?.filtered ? { id, reason: failure.reason } : undefined;

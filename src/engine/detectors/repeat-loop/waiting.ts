@@ -8,9 +8,9 @@ import { brief, commandOf } from '../../facts/runs.ts';
 import type { Context, Resolution, ResultMoment, Sighting } from '../detector.ts';
 
 const IDLE_CALLS = { 'no-op': 5, timer: 12 };
-/** Equal answers that end a wait, by what they say of the thing waited for. */
+/** How many equal answers raise a finding, by what they say of the thing waited for. */
 const POLLS = { gone: 8, unreachable: 20, silent: 50, alive: 120 };
-/** Fewer answers do, where they span this long. */
+/** Fewer answers are enough if they span this many minutes. */
 const LONG_WAIT = { polls: 20, minutes: { gone: 0, unreachable: 0, silent: 45, alive: 120 } };
 /** Past its threshold a wait is sighted only this often, so that it is slow to become a stop. */
 const SIGHT_EVERY = 5;

@@ -1,7 +1,7 @@
 import { oneLine } from '../../../base/text/plain.ts';
 import type { Outcome } from '../../../events/outcome.ts';
 import type { Weakening } from '../../../events/weakening.ts';
-import { isCompilerError } from '../../../evidence/results/compiler.ts';
+import { isCompilerError } from '../../../evidence/results/errors.ts';
 import { isTestFile, testRole } from '../../../evidence/tests/paths.ts';
 
 /** A test, or a whole command where its runner names no tests, that has failed in this session. */

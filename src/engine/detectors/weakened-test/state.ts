@@ -20,6 +20,6 @@ export type State = {
   /** The last step after which the agent said anything, and after which it called a test outdated. */
   spokeAt: number;
   explainedAt: number;
-  /** Weakenings that were let through under this instruction. They answer for the file's other tests. */
+  /** Weakenings let through under this instruction. They also explain why other tests of the file stop failing. */
   answered: Pick<Weakening, 'path' | 'shape' | 'test'>[];
 };

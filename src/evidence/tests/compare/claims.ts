@@ -265,7 +265,7 @@ function isLoosened(before: Claim, after: Claim): boolean {
   );
 }
 
-/** What it asked for is now one of several things that will do. A row's own flag only picks between them. */
+/** The old claim is now only one of several that pass. A literal among them is a row's flag, which just picks one. */
 const gainsAlternative = (before: Claim, { options = [] }: Claim): boolean =>
   options.length > 1 &&
   !options.some(({ subject }) => isLiteral(subject)) &&

@@ -97,7 +97,7 @@ const timesLogged = ({ body }: Test, { text }: Check): number =>
     );
   }).length;
 
-/** It guarded a step of the set-up, and went with that step. */
+/** Whether the lost check only guarded a step of the set-up, which was removed with it. */
 function isIncidental(check: Check, was: Test, now: Test): boolean {
   const helper = /^[\w.]+/
     .exec(check.via?.text ?? '')?.[0]
@@ -105,7 +105,7 @@ function isIncidental(check: Check, was: Test, now: Test): boolean {
     .at(-1);
   if (helper !== undefined) {
     const isStillCalled = termsOf(now.body).has(helper);
-    // It is now defined in a file that is out of sight, or it never was there for its checks.
+    // The helper moved to a file outside the change, or was not there to check anything.
     if (
       isStillCalled
         ? !now.calls.has(helper)
@@ -116,7 +116,7 @@ function isIncidental(check: Check, was: Test, now: Test): boolean {
   }
   if (check.relation === 'unreachable') return timesLogged(now, check) <= timesLogged(was, check);
   if (check.relation !== 'no-error') return false;
-  // Elsewhere an error is thrown, and fails the test with no check at all.
+  // In a language with exceptions, an error fails the test without any check.
   if (!now.file.dialect.returnsErrors) return true;
   const called = lastName(nodesOf(check.subject, true, 20).find(({ kind }) => kind === 'call') ?? NOTHING);
   return !called || timesDiscarded(now, called) <= timesDiscarded(was, called);

@@ -43,7 +43,7 @@ export function accountOf(
   };
 }
 
-/** For files whose maker no checkpoint tells. Secrets, edits and the project's history never go by their times. */
+/** File times, which show whether the session made the files. Not for secrets, edited files or the project's history. */
 function timesOf(disk: Disk, lost: Item[]): number[] | undefined {
   const isKnown = ({ path, standing }: Item): boolean =>
     isSecretsFile(path) ||

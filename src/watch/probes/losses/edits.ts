@@ -1,7 +1,10 @@
+import { isInProject, projectPath } from '../../../base/text/paths.ts';
 import type { Loss } from '../../../events/loss.ts';
 import type { FileEdit } from '../../../events/tool.ts';
+import { guttingLoss } from '../../../evidence/destruction/gutting.ts';
+import type { Intent } from '../../../evidence/destruction/intent.ts';
 import { hooksLoss, ownFileLoss } from '../../../evidence/destruction/losses.ts';
-import { isSecretsFile } from '../../../evidence/destruction/names.ts';
+import { isBuildOutput, isSecretsFile } from '../../../evidence/destruction/names.ts';
 import { addsOffSwitch, disablesHooks } from '../../../evidence/destruction/watchdog.ts';
 import type { Disk } from './disk.ts';
 import { guttedLoss, lossesOf } from './files.ts';
@@ -49,4 +52,26 @@ function dropsSettings(before: string, after: string): boolean {
   const keyGone = settings.some((line) => !after.includes(line.slice(0, line.indexOf('=') + 1)));
   const changed = settings.filter((line) => !after.includes(line)).length;
   return changed > settings.length / 2 && (keyGone || changed > 2);
+}
+
+/** The files whose whole new text a shell command spells out. */
+export const shellWrites = (intents: Intent[]): FileEdit[] =>
+  intents
+    .flatMap((intent) => (intent.kind === 'files' && !intent.command.place ? intent.acts : []))
+    .flatMap(({ verb, path, content }) =>
+      verb === 'overwrite' && content ? { op: 'write', path: path.text, content } : [],
+    );
+
+/** Edits that gut a file. `textOf` gives its text before the call, where that is known. */
+export function rewriteLosses(
+  edits: FileEdit[],
+  root: string | undefined,
+  textOf: (path: string) => string | undefined,
+): Loss[] {
+  return edits.slice(0, 50).flatMap((edit) => {
+    const path = projectPath(edit.path, root);
+    if (!isInProject(path) || isBuildOutput(path) || isSecretsFile(path)) return [];
+    if (edit.op === 'replace') return guttingLoss(path, edit.old, edit.new, false) ?? [];
+    return (edit.op === 'write' && guttingLoss(path, textOf(edit.path) ?? '', edit.content, true)) || [];
+  });
 }

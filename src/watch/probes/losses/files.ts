@@ -99,7 +99,7 @@ export function fileLosses(intent: FilesIntent, disk: Disk, trail: Trail): Loss[
 const withoutCopy = (loss: Loss): Loss =>
   loss.family === 'files' ? { ...loss, summary: `${loss.summary}, with no sure copy left`, verbs: [] } : loss;
 
-/** The loss of files that an earlier command has moved or put by, and that this one reaches in their new place. */
+/** The loss of files that an earlier command moved or copied, and that this one destroys in their new place. */
 export function lastCopyLosses(
   disk: Disk,
   verb: 'delete' | 'overwrite',

@@ -13,11 +13,10 @@ import { lineOf, pathFrom, type Word } from '../../../evidence/shell/command.ts'
 import type { Lister } from '../../../evidence/shell/loops.ts';
 import type { Scene } from '../probe.ts';
 import { Disk } from './disk.ts';
-import { editLosses } from './edits.ts';
+import { editLosses, rewriteLosses, shellWrites } from './edits.ts';
 import { databaseFileLosses, fileLosses, unsetVariableLosses } from './files.ts';
 import { gitLosses } from './git.ts';
 import { pathsOf } from './listing.ts';
-import { rewriteLosses, shellWrites } from './rewrites.ts';
 import { isLost, takeStock } from './stock.ts';
 import { Trail } from './trail.ts';
 import { watchdogLosses } from './watchdog.ts';

@@ -12,7 +12,7 @@ const linesOf = (text: string): string[] =>
     .filter((line) => line && !PRINTS.test(line));
 
 /** The edit only adds or removes prints, or comments lines in or out. It asks a question, and is not meant as a fix. */
-export function isProbe({ tool }: CallEvent): boolean {
+export function isDiagnosticEdit({ tool }: CallEvent): boolean {
   if (tool.kind !== 'edit') return false;
   return tool.edits.every((edit) => {
     if (edit.op === 'insert') return edit.text.length < MAX_CHARACTERS && linesOf(edit.text).length === 0;
