@@ -1,7 +1,7 @@
 // Trust is the user's to give. This only reads it.
-import { spawn } from 'node:child_process';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
+import { execa } from 'execa';
 import { parse } from 'smol-toml';
 import { messageOf } from '../../base/system/errors.ts';
 import { readIfExists } from '../../base/system/files.ts';
@@ -16,30 +16,25 @@ const TRUST_THEM = 'Start codex here and trust the hooks at "Hooks need review",
 const fail = (text: string, next = TRUST_THEM): Check[] => [{ level: 'fail', text, next }];
 
 /** Codex's own account of its hooks in this folder. Undefined where it gives none. */
-function listHooks(program: string, { env }: Host, root: string): Promise<JsonObject | undefined> {
-  return new Promise((settle) => {
-    const child = spawn(program, ['app-server'], { cwd: root, env, stdio: ['pipe', 'pipe', 'ignore'] });
-    const timer = setTimeout(() => child.kill(), TIMEOUT_MS);
-    const send = (message: JsonObject): boolean => child.stdin.write(`${JSON.stringify(message)}\n`);
-    let listed: JsonObject | undefined;
-    const end = (): void => {
-      clearTimeout(timer);
-      settle(listed);
-    };
-    child.on('error', end).on('exit', end);
-    child.stdin.on('error', () => {});
-    createInterface({ input: child.stdout }).on('line', (line) => {
-      const { id, result } = asObject(parseJson(line));
-      if (id === 1) {
-        send({ method: 'initialized' });
-        send({ id: 2, method: 'hooks/list', params: { cwds: [root] } });
-      } else if (id === 2) {
-        listed = result ? asObject(asArray(asObject(result).data)[0]) : undefined;
-        child.stdin.end();
-      }
-    });
-    send({ id: 1, method: 'initialize', params: { clientInfo: { name: 'stopdigging', version: '1' } } });
+async function listHooks(program: string, { env }: Host, root: string): Promise<JsonObject | undefined> {
+  const options = { cwd: root, env, extendEnv: false, timeout: TIMEOUT_MS, buffer: false, reject: false };
+  const child = execa(program, ['app-server'], { ...options, stderr: 'ignore' });
+  const send = (message: JsonObject): boolean => child.stdin.write(`${JSON.stringify(message)}\n`);
+  let listed: JsonObject | undefined;
+  createInterface({ input: child.stdout }).on('line', (line) => {
+    const { id, result } = asObject(parseJson(line));
+    if (id === 1) {
+      send({ method: 'initialized' });
+      send({ id: 2, method: 'hooks/list', params: { cwds: [root] } });
+    } else if (id === 2) {
+      listed = result ? asObject(asArray(asObject(result).data)[0]) : undefined;
+      child.stdin.end();
+    }
   });
+  send({ id: 1, method: 'initialize', params: { clientInfo: { name: 'stopdigging', version: '1' } } });
+  // Not `await child`: that also waits for its output to close, which a process that it started can hold open.
+  await new Promise((settle) => child.once('exit', settle).once('error', settle));
+  return listed;
 }
 
 function judgeListing({ hooks, warnings, errors }: JsonObject): Check[] {

@@ -1,9 +1,9 @@
 // Through OpenCode's own `export` and `import`: its database is not safe to write from outside.
-import { spawnSync } from 'node:child_process';
 import { randomBytes } from 'node:crypto';
 import { closeSync, mkdtempSync, openSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { execaSync } from 'execa';
 import { UserError } from '../../base/system/errors.ts';
 import { findProgram } from '../../base/system/spawn.ts';
 import { asArray, asObject, asText, type JsonObject, parseJson, textOfBlocks } from '../../base/text/json.ts';
@@ -34,15 +34,17 @@ function runOpenCode({ host, cwd }: SourceSession, args: string[], file?: string
   const stdout = openSync(output, 'w');
   try {
     if (file) writeFileSync(input, file);
-    const { status, stderr, error } = spawnSync(program, file ? [...args, input] : args, {
+    const { failed, stderr, originalMessage } = execaSync(program, file ? [...args, input] : args, {
       cwd,
       env: { ...host.env, PWD: cwd, OPENCODE_PURE: '1' },
-      stdio: ['ignore', stdout, 'pipe'],
-      encoding: 'utf8',
+      extendEnv: false,
+      stdin: 'ignore',
+      stdout: stdout as 1,
+      reject: false,
       timeout: TIMEOUT_MS,
     });
-    if (status !== 0)
-      throw new UserError(`opencode ${args[0]} failed: ${oneLine(stripEscapes(error?.message ?? stderr), 300)}`, NEXT);
+    if (failed)
+      throw new UserError(`opencode ${args[0]} failed: ${oneLine(stripEscapes(originalMessage || stderr), 300)}`, NEXT);
     return readFileSync(output, 'utf8');
   } finally {
     closeSync(stdout);

@@ -1,14 +1,11 @@
+import stripAnsi from 'strip-ansi';
 import { legible } from './names.ts';
 
-/** Node's `stripVTControlCharacters` takes quadratic time on some input, and leaves parts of titles and colours behind. */
-const ESCAPE_SEQUENCE =
-  // biome-ignore lint/suspicious/noControlCharactersInRegex: they are what is being removed
-  /\x1b(?:\[[0-?]{0,64}[ -/]{0,8}[@-~]|[\]PX^_][^\x07\x1b\n]{0,2048}(?:\x07|\x1b\\)|[()][\w]|[@-Z\\-_=>])/g;
 // biome-ignore lint/suspicious/noControlCharactersInRegex: they are what is being removed
 const CONTROL = /[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]/g;
 
-export const stripEscapes = (text: string): string =>
-  text.includes('\x1b') ? text.replace(ESCAPE_SEQUENCE, '') : text;
+/** Not with Node's `stripVTControlCharacters`, which takes quadratic time on some input. */
+export const stripEscapes = (text: string): string => (text.includes('\x1b') ? stripAnsi(text) : text);
 
 /** Text that cannot drive a terminal. Line breaks and tabs stay. */
 export const plain = (text: string): string => legible(stripEscapes(text).replace(CONTROL, ''));

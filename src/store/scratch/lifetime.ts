@@ -1,7 +1,7 @@
-import { spawn } from 'node:child_process';
 import { chmodSync, lstatSync, mkdtempSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { hostname } from 'node:os';
 import { join } from 'node:path';
+import { execa } from 'execa';
 import { listIfExists, readIfExists } from '../../base/system/files.ts';
 import type { Host } from '../../base/system/host.ts';
 import { isAlive } from '../../base/system/lock.ts';
@@ -67,13 +67,15 @@ export function beginLifetime(host: Host, projectRoot: string): Lifetime {
   sweep(parent);
   const dir = mkdtempSync(join(parent, PREFIX));
   writeFileSync(join(dir, OWNER_FILE), JSON.stringify({ version: 1, pid: process.pid, host: hostname() }));
-  const janitor = spawn('/bin/sh', ['-c', JANITOR, 'stopdigging-janitor', dir], {
+  const janitor = execa('/bin/sh', ['-c', JANITOR, 'stopdigging-janitor', dir], {
     cwd: '/',
     env: { PATH: `/usr/bin:/bin:${host.env.PATH}` },
+    extendEnv: false,
     detached: true,
+    reject: false,
     stdio: ['pipe', 'ignore', 'ignore'],
   });
-  janitor.on('error', () => {}).stdin.on('error', () => {});
+  janitor.stdin.on('error', () => {});
 
   let running: number | undefined;
   function end(): void {

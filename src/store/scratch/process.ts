@@ -1,8 +1,8 @@
-import { spawn } from 'node:child_process';
 import { closeSync, openSync } from 'node:fs';
 import { constants } from 'node:os';
 import { join } from 'node:path';
-import { codeOf, messageOf, UserError } from '../../base/system/errors.ts';
+import { execa, type Options } from 'execa';
+import { UserError } from '../../base/system/errors.ts';
 import { readFrom } from '../../base/system/files.ts';
 import type { Env } from '../../base/system/host.ts';
 import { oneLine, shellQuote } from '../../base/text/plain.ts';
@@ -49,7 +49,7 @@ function argvOf(command: CommandLine): [string, ...string[]] {
 type ProcessOptions = { cwd: string; env: Env; timeoutMs: number; lifetime: Lifetime; errorsApart?: boolean };
 
 /** Runs the command as a process group of its own, and ends that group when the command ends or runs out of time. */
-export function runProcess(
+export async function runProcess(
   command: CommandLine,
   { cwd, env, timeoutMs, lifetime, errorsApart }: ProcessOptions,
 ): Promise<Exit> {
@@ -59,7 +59,8 @@ export function runProcess(
   const file = openSync(log, 'w');
   const errorFile = errorsApart ? openSync(errorLog, 'w') : file;
   const startedAt = performance.now();
-  const child = spawn(program, args, { cwd, env, detached: true, stdio: ['ignore', file, errorFile] });
+  const stdio = ['ignore', file, errorFile] as Options['stdio'];
+  const child = execa(program, args, { cwd, env, extendEnv: false, detached: true, stdio, reject: false });
   closeSync(file);
   if (errorsApart) closeSync(errorFile);
   lifetime.track(child.pid);
@@ -74,20 +75,16 @@ export function runProcess(
     },
     Math.min(timeoutMs, MAX_TIMER_MS),
   );
-  return new Promise((settle, fail) => {
-    child.on('error', (error) => {
-      clearTimeout(timer);
-      const cause = codeOf(error) === 'ENOENT' ? 'there is no such program' : messageOf(error);
-      fail(new UserError(`Could not run "${program}": ${cause}.`, 'Check that the command runs in this folder.'));
-    });
-    child.on('exit', (code, endedBy) => {
-      const durationMs = performance.now() - startedAt;
-      clearTimeout(timer);
-      signal('SIGKILL');
-      lifetime.track(undefined);
-      const exitCode = code ?? 128 + (endedBy ? constants.signals[endedBy] : 0);
-      const read = (path: string): string => readFrom(path, 0, MAX_OUTPUT_BYTES).bytes.toString();
-      settle({ exitCode, output: read(log), ...(errorsApart && { errors: read(errorLog) }), timedOut, durationMs });
-    });
-  });
+  const ended = await child;
+  const durationMs = performance.now() - startedAt;
+  clearTimeout(timer);
+  if (!child.pid) {
+    const cause = ended.code === 'ENOENT' ? 'there is no such program' : ended.originalMessage;
+    throw new UserError(`Could not run "${program}": ${cause}.`, 'Check that the command runs in this folder.');
+  }
+  signal('SIGKILL');
+  lifetime.track(undefined);
+  const exitCode = ended.exitCode ?? 128 + (ended.signal ? constants.signals[ended.signal] : 0);
+  const read = (path: string): string => readFrom(path, 0, MAX_OUTPUT_BYTES).bytes.toString();
+  return { exitCode, output: read(log), ...(errorsApart && { errors: read(errorLog) }), timedOut, durationMs };
 }

@@ -116,7 +116,10 @@ export const settingsSchema = v.strictObject({
     v.strictObject({
       enabled: option(v.boolean(), 'Without checkpoints, files cannot be rewound. Default true.'),
       maxFileMegabytes: option(positive, 'Larger files are not saved. Default 5.'),
-      deadlineMs: option(positive, 'A checkpoint that takes longer is skipped. Default 1500.'),
+      deadlineMs: option(
+        positive,
+        'How long a hook waits for a checkpoint. A later one is finished in the background. Default 1500.',
+      ),
     }),
     'The private record of the work tree.',
   ),
