@@ -1,3 +1,4 @@
+import { Lexer, Tokenizer, type Tokens } from 'marked';
 import { UserError } from '../../base/system/errors.ts';
 import { asObject, parseJson } from '../../base/text/json.ts';
 import { isCode } from '../../evidence/languages/names.ts';
@@ -56,20 +57,33 @@ function headerIn(text: string): Header | undefined {
   );
 }
 
-/** The lines as a reader sees them: comments and fenced blocks are emptied. */
+/** Sees no nesting, so that any text is read in linear time. Of HTML it knows only comments. */
+class FlatTokenizer extends Tokenizer {
+  override list = (): undefined => undefined;
+  override blockquote = (): undefined => undefined;
+  override table = (): undefined => undefined;
+  override lheading = (): undefined => undefined;
+  override def = (): undefined => undefined;
+  override html(source: string): Tokens.HTML | undefined {
+    return source.startsWith('<!--') ? super.html(source) : undefined;
+  }
+}
+
+/** The lines as a reader sees them: comments and fenced blocks are emptied, however far they are indented. */
 function visible(lines: string[]): string[] {
-  let [fence, inComment] = ['', false];
-  return lines.map((line) => {
-    const mark = inComment ? undefined : /^\s*(`{3,}|~{3,})(?!.*`)/.exec(line.slice(0, 200))?.[1];
-    if (fence || mark) {
-      fence = fence ? (mark?.startsWith(fence) ? '' : fence) : (mark ?? '');
-      return '';
+  const shown = [...lines];
+  const source = lines.map((line) => line.trim()).join('\n');
+  let start = 0;
+  for (const { type, raw } of new Lexer({ tokenizer: new FlatTokenizer() }).blockTokens(source)) {
+    if (type === 'code' || type === 'html') {
+      const end = start + raw.trimEnd().split('\n').length;
+      const last = lines[end - 1] ?? '';
+      shown.fill('', start, end);
+      if (type === 'html' && last.includes('-->')) shown[end - 1] = last.slice(last.indexOf('-->') + 3);
     }
-    inComment ||= line.trimStart().startsWith('<!--');
-    if (!inComment) return line;
-    inComment = !line.includes('-->');
-    return inComment ? '' : line.slice(line.indexOf('-->') + 3);
-  });
+    start += raw.split('\n').length - 1;
+  }
+  return shown;
 }
 
 function referenceOf(text: string, line: number, list?: string): Reference | undefined {
