@@ -3,73 +3,55 @@ import { join } from 'node:path';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import type { ProjectView } from '../../src/fronts/web/model.ts';
-import { parseFlowchart } from '../../src/fronts/web/project/flowchart.ts';
-import { layOut } from '../../src/fronts/web/project/layout.ts';
+import { drawFlowchart } from '../../src/fronts/web/project/flowchart.ts';
 import { readMap } from '../../src/fronts/web/project/map.ts';
 import { type Sandbox, sandbox } from '../support/sandbox.ts';
 import { measuredProject, serve } from '../support/web.ts';
 
 const fenced = (chart: string) => `\`\`\`mermaid\n${chart}\n\`\`\`\n`;
 
-describe('the flowchart reader', () => {
+describe('a flowchart', () => {
+  const drawn = (lines: string) => {
+    const notices: string[] = [];
+    const drawing = drawFlowchart(`graph LR\n${lines}`, notices);
+    expect(notices).toEqual([]);
+    return { nodes: drawing?.nodes ?? [], json: JSON.stringify(drawing) };
+  };
+
   test.each([
-    ['a --> b --> c', ['a>b', 'b>c']],
-    ['a-->b;b-->c', ['a>b', 'b>c']],
-    ['a & b --> c', ['a>c', 'b>c']],
-    ['a -- yes --> b', ['a>b yes']],
-    ['a -. maybe .-> b', ['a>b maybe']],
-    ['a ==>|"x | y"| b:::hot %% why', ['a>b x | y']],
-    ['read-file[(Disk)] --- next.step{Ready?}', ['read-file>next.step']],
-    ['a -->|#quot;x#quot; &lt; y| b', ['a>b "x" < y']],
-  ])('%s', (line, edges) => {
-    const chart = parseFlowchart(`graph LR\n${line}\nclick a "page.html"`);
-    expect(chart?.edges.map(({ from, to, label = '' }) => `${from}>${to} ${label}`.trim())).toEqual(edges);
-    expect(chart).toMatchObject({ direction: 'LR', skipped: 0 });
+    ['a --> b --> c', 'a b c', 2],
+    ['a-->b;b-->c', 'a b c', 2],
+    ['a & b --> c', 'a b c', 2],
+    ['a -. maybe .-> b', 'a b', 1],
+    ['a ==>|"x | y"| b:::hot %% why', 'a b', 1],
+    ['read-file[(Disk)] --- next.step{Ready?}', 'read-file next.step', 1],
+    ['subgraph g [Frame]\na --> b\nend\ng --> c', 'a b c', 2],
+  ])('%s', (line, ids, edges) => {
+    const { nodes, json } = drawn(line);
+    expect(nodes.map(({ id }) => id).join(' ')).toBe(ids);
+    expect(json.match(/"class":"edge"/g)).toHaveLength(edges);
   });
 
-  test('any chart that is written out is read back, and laid out with no node on another', () => {
-    const label = fc.stringMatching(/^[a-zé][\w ,.:()[\]{}|>-]{0,30}[a-z]$/);
-    const shape = fc.constantFrom(['[', ']', 'box'], ['([', '])', 'round'], ['{', '}', 'choice']);
-    const nodes = fc.array(fc.record({ label, shape, framed: fc.boolean() }), { minLength: 1, maxLength: 8 });
-    const edges = fc.array(fc.tuple(fc.nat(), fc.nat(), fc.option(label, { nil: undefined }), fc.boolean()), {
-      maxLength: 10,
-    });
+  test('keeps markup as text, and passes on no link, image or colour', () => {
+    const { nodes, json } = drawn(
+      'a["<img src=x>"] --> b["#quot;x#quot; &lt; y"]; click a "https://example.test"; style b fill:#f00',
+    );
+    expect(nodes.map(({ lines }) => lines.join(' '))).toEqual(['<img src=x>', '"x" < y']);
+    expect(json).not.toMatch(/example\.test|#f00|"tag":"(?:a|img|image)"/);
+  });
+
+  test('is drawn whole with any label that a draft can write', () => {
+    const label = fc.stringMatching(/^[a-zé0-9_.:-][\w ,.:-]{0,12}[a-z.:-]$/);
     fc.assert(
-      fc.property(nodes, edges, (nodes, picks) => {
-        const id = (n: number) => `n${n % nodes.length}`;
-        const edges = picks.map(([from, to, label, dashed]) => ({
-          from: id(from),
-          to: id(to),
-          label,
-          dashed,
-          arrow: true,
-        }));
-        const lines = [
-          'flowchart TD',
-          ...nodes.flatMap(({ label, shape: [open, close], framed }, n) => {
-            const node = `${id(n)}${open}"${label}"${close}`;
-            return framed ? ['subgraph frame [Frame]', node, 'end'] : node;
-          }),
-          ...edges.map(
-            ({ from, to, label, dashed }) => `${from} ${dashed ? '-.->' : '-->'}${label ? `|"${label}"|` : ''} ${to}`,
-          ),
-        ];
-        const chart = parseFlowchart(lines.join('\n')) ?? expect.unreachable();
-        expect(chart).toMatchObject({ edges, skipped: 0 });
-        expect([...chart.nodes.values()]).toEqual(
-          nodes.map(({ label, shape, framed }) => ({ label, shape: shape[2], group: framed ? 'frame' : undefined })),
-        );
-        const drawn = layOut(chart).nodes;
-        for (const [index, a] of drawn.entries())
-          for (const b of drawn.slice(index + 1))
-            expect(Math.abs(a.x - b.x) * 2 >= a.width + b.width || Math.abs(a.y - b.y) * 2 >= a.height + b.height).toBe(
-              true,
-            );
+      fc.property(label, label, (title, edge) => {
+        const { nodes } = drawn(`s1["${title}"]\ns2["Next"]\ns1 -->|${edge}| s2`);
+        expect(nodes.map(({ id }) => id)).toEqual(['s1', 's2']);
+        expect(nodes[0].lines.join('').replaceAll(' ', '')).toBe(title.replaceAll(' ', ''));
       }),
     );
   });
 
-  test('any text gives a chart whose edges join its nodes, and a map with a drawing or the source', () => {
+  test('any text gives a map with a drawing or the source', () => {
     const piece = fc.constantFrom(
       ...'a b __proto__ --> -.-> -- | " [ ] (( ) { } & ; #99999; %% end'.split(' '),
       '\n',
@@ -83,11 +65,8 @@ describe('the flowchart reader', () => {
         fc.array(fc.oneof({ arbitrary: piece, weight: 9 }, { arbitrary: fc.string(), weight: 1 }), { size: 'medium' }),
         (pieces) => {
           const source = `flowchart TD\n${pieces.join('')}`;
-          const chart = parseFlowchart(source) ?? expect.unreachable();
-          for (const { from, to } of chart.edges) expect(chart.nodes.has(from) && chart.nodes.has(to)).toBe(true);
           const { drawing, sections } = readMap(fenced(source), []);
           expect(Boolean(drawing?.nodes.length) || sections.length > 0).toBe(true);
-          for (const { x, y } of drawing?.nodes ?? []) expect(Number.isFinite(x + y)).toBe(true);
           expect(Number.isFinite((drawing?.width ?? 0) + (drawing?.height ?? 0))).toBe(true);
         },
       ),
@@ -114,7 +93,7 @@ describe('a map', () => {
 
   test('says what it could not draw', () => {
     const notices: string[] = [];
-    expect(readMap(fenced('flowchart TD\na --> b\n???'), notices).drawing?.nodes).toHaveLength(2);
+    expect(readMap(fenced('flowchart TD\na --> b\nc[[['), notices).drawing?.nodes).toHaveLength(2);
     const large = Array.from({ length: 200 }, (_, n) => `n${n}`).join('\n');
     expect(readMap(fenced(`flowchart TD\n${large}`), notices).drawing).toBeUndefined();
     expect(notices).toEqual([expect.stringContaining('1 line'), expect.stringContaining('too large')]);

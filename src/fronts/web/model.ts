@@ -147,16 +147,21 @@ export type ProseTag =
   | ('p' | 'h3' | 'h4' | 'ul' | 'ol' | 'li' | 'pre' | 'blockquote' | 'hr' | 'br')
   | ('code' | 'strong' | 'em' | 'del' | 'a' | 'table' | 'thead' | 'tbody' | 'tr' | 'th' | 'td');
 
-/** `x` and `y` are the centre. */
-export type Box = { x: number; y: number; width: number; height: number; lines: string[] };
+/** An SVG element. `node` is the index of the drawing's node that it shows. */
+export type Shape = {
+  tag: string;
+  attributes: Record<string, string | undefined>;
+  children: (Shape | string)[];
+  node?: number;
+};
 
 export type Drawing = {
   width: number;
   height: number;
+  viewBox?: string;
   /** `section` is the index of the section that describes the node. */
-  nodes: (Box & { id: string; shape: 'box' | 'round' | 'choice'; section?: number })[];
-  edges: { points: { x: number; y: number }[]; label?: Box; dashed: boolean; arrow: boolean }[];
-  groups: Box[];
+  nodes: { id: string; lines: string[]; section?: number }[];
+  shapes: (Shape | string)[];
 };
 
 export type AlgorithmMap = { drawing?: Drawing; sections: { title: string; prose: Prose[] }[] };

@@ -1,107 +1,80 @@
-import { plain } from '../../../base/text/plain.ts';
-import type { Drawing } from '../model.ts';
+// Mermaid runs here and not in the page, whose security policy forbids making elements out of a string.
+import { flowchart } from '@mermaid-js/diagram-flowchart';
+import mermaid, { MermaidError } from '@mermaid-js/mermaid-base';
+import { parseXml, XmlElement, type XmlNode, XmlText } from '@rgrove/parse-xml';
+import { count, plain } from '../../../base/text/plain.ts';
+import type { Drawing, Shape } from '../model.ts';
 
-export type Flowchart = {
-  direction: 'TB' | 'BT' | 'LR' | 'RL';
-  nodes: Map<string, { label: string; shape: Drawing['nodes'][number]['shape']; group?: string }>;
-  edges: { from: string; to: string; label?: string; dashed: boolean; arrow: boolean }[];
-  groups: Map<string, { label: string; group?: string }>;
-  /** Statements that were not understood. */
-  skipped: number;
-};
+/** Past these, laying out takes seconds and the picture tells nothing. */
+const LIMITS = { maxNodes: 150, maxEdges: 300 };
+/** The style sheet has the same size of text. */
+const CONFIG = { securityLevel: 'strict', limits: LIMITS, fontSize: 14, flowchart: { wrappingWidth: 200 } } as const;
 
-const MAX_STATEMENT = 2000;
-const HEADER = /^(?:flowchart|graph)\b\s*(\w*)/;
-const IGNORED = /^(?:%%|(?:classDef|class|style|linkStyle|click|direction)\s|acc(?:Title|Descr)\b)/;
-const ID = /\s*([\p{L}\p{N}_]+(?:[-./][\p{L}\p{N}_]+)*)/uy;
-const SHAPE = /\s?([[({]{1,3}|>)[/\\]?\s?(?:"([^"]*)"\s?|([^\])}]*))[/\\]?[\])}]{1,3}/y;
-const CLASS = /:::[\w-]+/y;
-const AND = /\s*&/y;
-/** `-- label -->`, then `-->` with an optional `|label|`. */
-const SPLIT_LINK = /\s*<?(?:--|==|-\.)\s(.{1,200}?)\s(-{2,9}[->]|={2,9}[=>]|\.{1,9}->?)/y;
-const LINK = /\s*<?(-{2,9}[->]|={2,9}[=>]|-\.{1,9}->?)(?:\s?\|(?:"([^"]*)"|([^|]*))\|)?/y;
-const ENTITIES: Record<string, string> = { quot: '"', amp: '&', lt: '<', gt: '>', nbsp: ' ' };
+/** Only geometry and text reach the page. A chart's links, images and colours do not. */
+const TAGS = new Set('g path rect circle ellipse line polygon text tspan'.split(' '));
+const ATTRIBUTES = new Set(
+  'd points transform x y x1 y1 x2 y2 cx cy r rx ry width height text-anchor stroke-dasharray'.split(' '),
+);
+const CLASSES = new Set(['node', 'edge', 'edgeLabel', 'marker', 'cluster']);
+/** A chart's own settings and styles, which would lay it out for another look than the page gives it. */
+const FRONT_MATTER = /^\s*---\n[\s\S]*?\n---\n/;
+const STYLING = /^[ \t]*(?:%%|(?:classDef|class|style|linkStyle|click) ).*/gm;
+/** Mermaid takes a comment only on a line of its own. */
+const TRAILING_COMMENT = / %%[^"|\])}\n]{0,200}$/gm;
 
-/** `&lt;` as Markdown writes it, and `#lt;` as Mermaid does. */
-export const withoutEntities = (text: string): string =>
-  text.replace(/[#&]#?(\w{1,5});/g, (all, name: string) => {
-    if (/^\d+$/.test(name)) return plain(String.fromCodePoint(Number(name)));
-    return (Object.hasOwn(ENTITIES, name) && ENTITIES[name]) || all;
-  });
+await mermaid.registerPlugins([flowchart]);
 
-const labelOf = (text: string): string =>
-  withoutEntities(
-    text
-      .trim()
-      .replace(/^"(.*)"$/, '$1')
-      .replace(/^`(.*)`$/, '$1')
-      .replace(/<br ?\/?>|\\n/gi, '\n'),
-  );
+const linesOf = (shape: Shape | string): string[] =>
+  typeof shape === 'string' ? [shape] : shape.children.flatMap(linesOf);
 
-/** Reads the part of Mermaid's flowcharts that maps use: nodes, labelled edges and subgraphs. Never throws. */
-export function parseFlowchart(source: string): Flowchart | undefined {
-  const lines = source
-    .replace(/^\s*---\n[\s\S]*?\n---\n/, '')
-    .split('\n')
-    .map((line) => line.trim())
-    .filter((line) => line && !IGNORED.test(line));
-  const header = HEADER.exec(lines[0] ?? '');
-  if (!header) return undefined;
-  lines[0] = lines[0]?.slice(header[0].length) ?? '';
-  const direction = (['BT', 'LR', 'RL'] as const).find((name) => name === header[1]) ?? 'TB';
-  const chart: Flowchart = { direction, nodes: new Map(), edges: [], groups: new Map(), skipped: 0 };
-  const open: string[] = [];
-  for (const line of lines) {
-    if (line.length > MAX_STATEMENT) chart.skipped++;
-    else if (/^end;?$/.test(line)) open.pop();
-    else if (/^subgraph\s/.test(line)) {
-      const title = line.slice('subgraph'.length).trim();
-      const [, id = title, label = title] = /^([^\s["]+) ?\[(.*)\]$/.exec(title) ?? [];
-      if (!chart.groups.has(id)) chart.groups.set(id, { label: labelOf(label), group: open.at(-1) });
-      open.push(id);
-    } else if (!readStatements(line, chart, open.at(-1))) chart.skipped++;
-  }
-  return chart;
+function shapesOf(part: XmlNode, nodes: Drawing['nodes']): (Shape | string)[] {
+  if (part instanceof XmlText) return [plain(part.text)];
+  if (!(part instanceof XmlElement)) return [];
+  const inner = (): (Shape | string)[] => part.children.flatMap((child) => shapesOf(child, nodes));
+  if (part.name === 'a') return inner();
+  if (!TAGS.has(part.name)) return [];
+  const attributes = Object.fromEntries(Object.entries(part.attributes).filter(([name]) => ATTRIBUTES.has(name)));
+  const kind = part.attributes.class?.split(' ').find((name) => CLASSES.has(name));
+  const shape: Shape = { tag: part.name, attributes: { ...attributes, class: kind }, children: inner() };
+  if (kind === 'node') shape.node = nodes.push({ id: part.attributes['data-id'] ?? '', lines: linesOf(shape) }) - 1;
+  return [shape];
 }
 
-function readStatements(line: string, chart: Flowchart, group?: string): boolean {
-  let at = 0;
-  const take = (pattern: RegExp): RegExpExecArray | null => {
-    pattern.lastIndex = at;
-    const match = pattern.exec(line);
-    if (match) at = pattern.lastIndex;
-    return match;
-  };
-  const nodes = (): string[] => {
-    const ids: string[] = [];
-    do {
-      const id = take(ID)?.[1];
-      if (!id) return [];
-      const [, opening, quoted, bare] = take(SHAPE) ?? [];
-      take(CLASS);
-      const known = chart.nodes.get(id) ?? { label: id, shape: 'box' };
-      const shape = opening?.startsWith('{') ? 'choice' : opening?.includes('(') ? 'round' : 'box';
-      const described = opening ? ({ label: labelOf(quoted ?? bare ?? ''), shape } as const) : {};
-      chart.nodes.set(id, { ...known, ...described, group: chart.nodes.get(id)?.group ?? group });
-      ids.push(id);
-    } while (take(AND));
-    return ids;
-  };
-  for (take(/[\s;]*/y); at < line.length && !line.startsWith('%%', at); take(/[\s;]*/y)) {
-    let sources = nodes();
-    for (;;) {
-      if (sources.length === 0) return false;
-      const split = take(SPLIT_LINK);
-      const joined = split ? undefined : take(LINK);
-      const stroke = split?.[2] ?? joined?.[1];
-      if (!stroke) break;
-      const label = labelOf(split?.[1] ?? joined?.[2] ?? joined?.[3] ?? '') || undefined;
-      const targets = nodes();
-      const style = { label, dashed: stroke.includes('.'), arrow: stroke.endsWith('>') };
-      for (const from of sources) for (const to of targets) chart.edges.push({ from, to, ...style });
-      sources = targets;
-    }
-    if (!/^\s*(?:;|%%|$)/.test(line.slice(at))) return false;
+function render(source: string): Drawing | undefined {
+  const { svg, width, height } = mermaid.renderSync(source, { config: CONFIG });
+  const nodes: Drawing['nodes'] = [];
+  const root = parseXml(svg).root;
+  const shapes = root?.children.flatMap((part) => shapesOf(part, nodes)) ?? [];
+  return nodes.length ? { width, height, viewBox: root?.attributes.viewBox, nodes, shapes } : undefined;
+}
+
+/** Leaves out the lines that Mermaid cannot read, so that one slip does not cost the whole picture. */
+function renderReadable(source: string, notices: string[]): Drawing | undefined {
+  try {
+    return render(source);
+  } catch (error) {
+    if (!(error instanceof MermaidError) || error.code !== 'SYNTAX') throw error;
+    const faults = error.diagnostics.filter(({ severity }) => severity === 'error');
+    const unread = new Set(faults.map(({ range }) => source.slice(0, range.start).split('\n').length - 1));
+    const readable = source.split('\n').filter((_, index) => !unread.has(index));
+    const drawing = render(readable.join('\n'));
+    notices.push(`${count(unread.size, 'line')} of the flowchart could not be read.`);
+    return drawing;
   }
-  return true;
+}
+
+/** Undefined for another kind of diagram, and where it cannot be drawn. What goes wrong is added to `notices`. */
+export function drawFlowchart(given: string, notices: string[]): Drawing | undefined {
+  const source = given.replace(FRONT_MATTER, '').replace(STYLING, '').replace(TRAILING_COMMENT, '').trim();
+  if (!/^(?:flowchart|graph)\b/.test(source)) return undefined;
+  try {
+    return renderReadable(source, notices);
+  } catch (error) {
+    notices.push(
+      error instanceof MermaidError && error.code === 'LIMIT'
+        ? `The flowchart is too large to draw: the limit is ${LIMITS.maxNodes} nodes and ${LIMITS.maxEdges} edges.`
+        : 'The flowchart could not be laid out, so its source is shown.',
+    );
+    return undefined;
+  }
 }

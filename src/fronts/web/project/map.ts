@@ -1,13 +1,18 @@
 import { Lexer, type MarkedToken, type Token } from 'marked';
-import { count } from '../../../base/text/plain.ts';
+import { plain } from '../../../base/text/plain.ts';
 import type { AlgorithmMap, Drawing, Prose, ProseTag } from '../model.ts';
 import { safeText } from '../sessions/safe.ts';
-import { parseFlowchart, withoutEntities } from './flowchart.ts';
-import { layOut } from './layout.ts';
+import { drawFlowchart } from './flowchart.ts';
 
-/** Past these, laying out takes seconds and the picture tells nothing. */
-const MAX_DRAWN = { nodes: 150, edges: 300 };
 const MAX_DEPTH = 24;
+const ENTITIES: Record<string, string> = { quot: '"', amp: '&', lt: '<', gt: '>', nbsp: ' ' };
+
+/** Marked leaves entities for a browser to read, but the page is given text. */
+const withoutEntities = (text: string): string =>
+  text.replace(/&#?(\w{1,5});/g, (all, name: string) => {
+    if (/^\d+$/.test(name)) return plain(String.fromCodePoint(Number(name)));
+    return (Object.hasOwn(ENTITIES, name) && ENTITIES[name]) || all;
+  });
 
 const element = (tag: ProseTag, children: Prose[] = []): Prose => ({ tag, children });
 
@@ -67,25 +72,6 @@ function proseOf(tokens: Token[], depth = 0): Prose[] {
 
 const simplified = (text: string): string => text.toLowerCase().replace(/^[\d\s.]+(?=\D)|[^\p{L}\p{N}]/gu, '');
 
-function draw(source: string, notices: string[]): Drawing | undefined {
-  const chart = parseFlowchart(source);
-  if (!chart?.nodes.size) return undefined;
-  if (chart.nodes.size + chart.groups.size > MAX_DRAWN.nodes || chart.edges.length > MAX_DRAWN.edges) {
-    notices.push(
-      `The flowchart is too large to draw: ${count(chart.nodes.size, 'node')}, ${count(chart.edges.length, 'edge')}.`,
-    );
-    return undefined;
-  }
-  if (chart.skipped) notices.push(`${count(chart.skipped, 'line')} of the flowchart could not be read.`);
-  try {
-    const drawing = layOut(chart);
-    return drawing.nodes.length ? drawing : undefined;
-  } catch {
-    notices.push('The flowchart could not be laid out, so its source is shown.');
-    return undefined;
-  }
-}
-
 /** A map's Markdown as a drawing and a section for each heading. What goes wrong is added to `notices`. */
 export function readMap(markdown: string, notices: string[]): AlgorithmMap {
   const text = safeText(markdown.replaceAll('\r\n', '\n')).replace(/^---\n[\s\S]*?\n---\n/, '');
@@ -96,7 +82,7 @@ export function readMap(markdown: string, notices: string[]): AlgorithmMap {
       sections.push({ title: textOf(proseOf(token.tokens)), prose: [] });
       continue;
     }
-    const drawn = !drawing && token.type === 'code' && token.lang === 'mermaid' && draw(token.text, notices);
+    const drawn = !drawing && token.type === 'code' && token.lang === 'mermaid' && drawFlowchart(token.text, notices);
     if (drawn) drawing = drawn;
     else sections.at(-1)?.prose.push(...proseOf([token]));
   }
