@@ -24,10 +24,19 @@ test.each([
   ['a byte order mark and CRLF', '\uFEFF{\r\n"mode": "observe"\r\n}\r\n'],
   ['UTF-16', Buffer.from('\uFEFF{"mode":"observe"}', 'utf16le')],
   ['UTF-16, big end first', Buffer.from('\uFEFF{"mode":"observe"}', 'utf16le').swap16()],
+  ['Latin-1 in a comment', Buffer.from('{"mode":"observe"} // café', 'latin1')],
 ])('a file with %s reads like a clean one', async (_, content) => {
   expect(await load(sandbox({ '.stopdigging.json': content }))).toMatchObject({
     settings: { mode: 'observe' },
     problems: [],
+  });
+});
+
+test('a value in Latin-1 is named, and the other settings hold', async () => {
+  const content = Buffer.from('{"mode":"observe","guard":{"protect":["café/**"]}}', 'latin1');
+  expect(await load(sandbox({ '.stopdigging.json': content }))).toMatchObject({
+    settings: { mode: 'observe' },
+    problems: [expect.stringContaining('"guard" holds text that is not UTF-8')],
   });
 });
 

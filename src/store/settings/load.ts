@@ -53,6 +53,10 @@ async function readLayer(path: string, problems: string[]): Promise<PartialSetti
     ]);
     const input = parseJsonFile(bytes) ?? {};
     if (!isObject(input)) throw new Error('it should hold one JSON object');
+    // Otherwise a protected path saved as Latin-1 would match nothing, and nobody would know.
+    for (const [key, value] of Object.entries(input))
+      if (JSON.stringify([key, value]).includes('\ufffd'))
+        problems.push(`${path}: "${key}" holds text that is not UTF-8. Save the file as UTF-8`);
     const checked = checkSettings(input);
     problems.push(...checked.problems.map((problem) => `${path}: ${problem}`));
     return checked.settings;
