@@ -1,8 +1,7 @@
 import { expect, test } from 'vitest';
 import type { Quantity } from '../../src/base/text/quantities.ts';
 import { effectBeside, type LedgerEntry } from '../../src/remedies/prune/ledger.ts';
-import { ReadAgain, Scale } from '../../src/remedies/prune/scale.ts';
-import { lastQuantity } from '../../src/remedies/prune/score.ts';
+import { lastQuantity, ReadAgain, Scale } from '../../src/remedies/prune/scale.ts';
 import { sandbox } from '../support/sandbox.ts';
 
 function read(outputs: string[], scale = new Scale('metric')): { values: number[]; doubts: boolean[] } {

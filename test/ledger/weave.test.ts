@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { lastQuantity } from '../../src/remedies/prune/score.ts';
+import { lastQuantity } from '../../src/remedies/prune/scale.ts';
 import { Weave } from '../../src/remedies/prune/weave.ts';
 
 const lastNumber = (output: string) => lastQuantity(output)?.value;

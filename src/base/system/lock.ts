@@ -1,4 +1,5 @@
-// A lock is a file that holds its owner's pid, so a killed hook frees it at once. proper-lockfile goes by age alone.
+// A lock is a file that holds its owner's pid, so a killed hook frees it at once. proper-lockfile goes by age alone, and
+// refreshes its lock from a timer, which cannot fire during synchronous work.
 import { readFileSync, statSync, unlinkSync, writeFileSync } from 'node:fs';
 import { codeOf } from './errors.ts';
 

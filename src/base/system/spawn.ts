@@ -14,7 +14,7 @@ type Binding = { spawn(options: object): { error?: number; status: number | null
 
 const MAX_OUTPUT_BYTES = 1 << 30;
 const NOTHING = Buffer.alloc(0);
-/** The tests run on this release and on the oldest. A later one takes the public way until it has been tried. */
+/** The newest Node on which the private binding below is tested. Later ones use `child_process`. */
 const NEWEST_TRIED_NODE = 26;
 
 /** What `spawnSync` calls underneath. Loading `child_process` for it costs a hook as much as one run of git. */

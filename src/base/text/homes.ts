@@ -25,7 +25,7 @@ function decoded(name: string): string {
   }
 }
 
-/** An agent may put a dash for every other character. */
+/** Agents name a project's folder after its path, with dashes for punctuation. */
 const spellings = (name: string): string[] => [name, encodeURIComponent(name), name.replace(/[^A-Za-z\d]/g, '-')];
 
 /**
@@ -42,7 +42,7 @@ export function homeRemover(home: string, texts: string[]): (text: string) => st
   const own = parts.map((part) => `(?:${spellings(part).map(escaped).join('|')})`).join(`(?:${SLASH}|-)`);
   const anyName = `(?:${names.join('|') || '(?!)'})`;
   const inOrder = [
-    // Wherever it stands. The longest name goes first, so that `ann` leaves nothing of `ann-lee`.
+    // A known name is replaced anywhere. The longest goes first, so that `ann` leaves nothing of `ann-lee`.
     new RegExp(`${ABOVE}(?:${SLASH}|(?:\\b[A-Z]-)?-)(?:home|users)(?:${SLASH}|-)${anyName}(?![\\p{L}\\d_])`, 'giu'),
     new RegExp(`(?<![\\w/])~${anyName}(?=/)`, 'gu'),
     HOME,

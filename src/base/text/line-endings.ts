@@ -2,7 +2,7 @@ import { diffArrays } from 'diff';
 
 const ENDING = /\r\n?|\n/g;
 
-/** `edited` has plain line feeds. Lines that `original` has too get their endings back, and new ones its usual one. */
+/** `edited` has plain line feeds. Lines that `original` has too get their endings back, and new lines get its commonest ending. */
 export function withEndingsOf(original: string, edited: string): string {
   const endings: string[] = original.match(ENDING) ?? [];
   const share = (ending: string): number => endings.filter((other) => other === ending).length;

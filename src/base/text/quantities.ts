@@ -10,15 +10,15 @@ export type Quantity = {
   value: number;
   /** Its value where the decimal mark is a comma, for such as 1,234 and 1.234. */
   withComma?: number;
-  /** The decimal mark that it shows to be in use. */
+  /** The decimal mark, where this number shows which one the program uses. */
   mark?: '.' | ',';
   /** Empty where there is none. A compound duration is in `s`. */
   unit: string;
   /** Where it may be two numbers, as "3 100" may: the text of the first, and the value of the second. */
   parts?: { joint: Joint; head: string; tail: number };
-  /** What parts it from a number just before it. */
+  /** The separator between it and a number just before it. */
   after?: Joint;
-  /** Why it is no score, as the end of a sentence. */
+  /** Why it cannot be used as a score, as the end of a sentence. */
   flaw?: string;
 };
 
@@ -83,7 +83,7 @@ function numeralOf(sign: string, digits: string, power: string, isInList: boolea
   if (point === undefined || comma === undefined) numeral.mark = point === undefined ? ',' : '.';
   else if (point !== comma && digits.replace(compiled().grouping, '') === digits)
     numeral.withComma = Number(sign + comma + power);
-  // Thousands that are set off in another way leave the comma or the point for the decimals.
+  // Where another character separates the thousands, a comma or a point is the decimal mark.
   else if (point !== comma && digits.includes(',')) numeral.value = Number(sign + comma + power);
   // A second number would not start with a zero, as the end of 1 050 does.
   if (cut >= 0 && !/^0\d/.test(digits.slice(cut + 1))) numeral.parts = { joint, head: digits.slice(0, cut), tail };

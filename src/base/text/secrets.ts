@@ -18,7 +18,7 @@ const STAMP = /[ \n]?#~[a-z\d]{5}\b/g;
 export const secretsIn = (text: string): Span[] =>
   text.length < 8 ? [] : [...tokensIn(text), ...namedIn(text), ...argumentsIn(text), ...excerptsIn(text)];
 
-/** For text that is stored and compared. It keeps the stamps. */
+/** For text that is stored and compared. It keeps the stamps that `stamped` adds. */
 export function mask(text: string): string {
   // A colour code in the middle of a key would hide its shape.
   const bare = stripEscapes(text);

@@ -15,7 +15,7 @@ const SECONDS: [RegExp, number][] = [
 const POWERS: Record<string, number> = { n: -3, u: -2, µ: -2, μ: -2, m: -1, k: 1, K: 1, M: 2, G: 3, T: 4, P: 5 };
 const MULTIPLES = ['thousand', 'million', 'billion', 'trillion'];
 const BYTES = /^(?:([kmgtp])(i?)|(k)ilo|(m)ega|(g)iga|(t)era)?b(?:ytes?)?$/i;
-/** A word on the result, where a unit would be. */
+/** A word that comments on a number, as in "12 ok", and is not its unit. */
 const REMARK = /^(?:ok|pass|fail|good|bad|better|worse|best|new|fast(?:er)?|slow(?:er)?|improved|regressed)$/i;
 
 /** A word that multiplies the unit after it, as in "1.2k ops/s". */

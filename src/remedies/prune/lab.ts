@@ -10,7 +10,7 @@ import type { Check } from './candidates.ts';
 import type { RunLog } from './run-log.ts';
 import type { Failure, Metric, Removal } from './sampler.ts';
 import type { Scale } from './scale.ts';
-import { lastQuantity } from './score.ts';
+import { lastQuantity } from './scale.ts';
 import type { Pinning, Variants } from './variants.ts';
 
 /** A probe counts as noticed where it moves the metric this many times as far as a few plain runs do. */

@@ -1,6 +1,6 @@
 import { UserError } from '../../base/system/errors.ts';
-import { oneLine } from '../../base/text/plain.ts';
-import type { Quantity } from '../../base/text/quantities.ts';
+import { oneLine, stripEscapes } from '../../base/text/plain.ts';
+import { type Quantity, quantitiesIn } from '../../base/text/quantities.ts';
 import { conversion } from '../../base/text/units.ts';
 import type { MinEffect } from './sampler.ts';
 import { isClose } from './statistics.ts';
@@ -157,4 +157,12 @@ export class Scale {
     if (!pair) return undefined;
     return { text: `${pair}. The comma was taken for part of one number, but may stand between two`, isGrave: true };
   }
+}
+
+const MAX_CHARACTERS = 64_000;
+
+/** The last number in the text. Its value is NaN where that is "nan" or "inf", so that no earlier one is taken for it. */
+export function lastQuantity(output: string): Quantity | undefined {
+  const last = quantitiesIn(stripEscapes(output.slice(-MAX_CHARACTERS))).at(-1)?.quantity;
+  return last && !Number.isFinite(last.value) ? { ...last, value: Number.NaN } : last;
 }

@@ -19,7 +19,7 @@ export type MapReport = {
   findings: Finding[];
   /** Each as `path#symbol`. */
   unreached: string[];
-  /** Those of `unreached` that may run all the same. */
+  /** Those of `unreached` that might still run. */
   uncertain: { symbol: string; reason: string }[];
 };
 
@@ -39,7 +39,7 @@ export async function deadReferences(graph: CodeGraph, references: readonly Refe
   return references.filter((_, index) => !alive[index]);
 }
 
-/** One for each symbol: overloads share theirs. */
+/** The reached functions that the map does not explain. Overloads count once. */
 export function unexplained(map: MapDocument, { routines }: Survey): Definition[] {
   const explain = explainer(map);
   const symbols = groupBy(
@@ -55,7 +55,7 @@ function wayTo(definition: Definition, { reached }: Survey): string {
   return from ? `Reached from ${symbolOf(from)}` : 'It is an entry point';
 }
 
-/** Names in the prose that look like code, and stand nowhere in it. */
+/** Names in the prose that look like code, but appear nowhere in the code. */
 function staleTerms({ terms }: MapDocument, { sources }: CodeGraph): Finding[] {
   const code = sources.paths.filter(isCode);
   const names = terms.filter(({ text }) => /^[a-z]\w*(?:_[a-z]|[a-z][A-Z])\w*$/.test(text));
@@ -118,7 +118,7 @@ export async function driftIn(map: MapDocument & { header: Header }, code: Surve
   return [...findings, ...staleTerms(map, code.graph)];
 }
 
-/** Where the map and the code have parted. */
+/** Findings for each place where the map no longer matches the code. */
 export async function checkMap(host: Host, root: string): Promise<MapReport> {
   const map = readMap(root);
   const code = await survey(projectGraph(root, host.env), map.header.entries);

@@ -40,7 +40,7 @@ export async function exists(graph: CodeGraph, reference: Reference): Promise<bo
   return declares(file, name);
 }
 
-/** Also what has no definition of its own: an inner function, a field, a method of an object or an interface. */
+/** Finds names with no definition of their own too: inner functions, fields, methods of objects and interfaces. */
 export function declares({ definitions, renamed, text, hasError }: Outline, name: string): boolean {
   if (renamed.has(name) || definitions.some((found) => [nameOf(found), found.name, found.owner].includes(name)))
     return true;

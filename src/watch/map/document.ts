@@ -9,7 +9,7 @@ export const DEFAULT_MAX_WORDS = 2000;
 export const GAP = '_TODO:';
 
 const HEADER = /<!-- stopdigging map\b([\s\S]*?)-->/;
-/** `Covers` alone may name whole files and folders. */
+/** A stage's list of code. Only `Covers` may name whole files and folders. */
 export const LIST_LINE = /^ {0,3}[-*+] +(?:\*\*)?(Code|Helpers|Covers)(?::\*\*|\*\*:|:)/i;
 const SPAN_OR_SYMBOL = /`([^`]{1,400})`|(?<![\w./:#@([-])([\w@][\w@./-]{0,300}#[\w$]+(?:\.[\w$]+)?)/g;
 
@@ -32,7 +32,7 @@ export type MapDocument = {
   terms: { text: string; line: number }[];
   /** The lines that are still to be written. */
   gaps: number[];
-  /** Without the diagram and comments. */
+  /** How many words it has, without the diagram and comments. */
   words: number;
 };
 

@@ -21,14 +21,14 @@ const MAY_NAME_CODE = /(?:\.(?:html|vue|svelte|astro|toml|cfg|ya?ml|sh)|package\
 const MANIFEST = /\/(?:package\.json|pyproject\.toml|setup\.py|go\.mod|Cargo\.toml|pom\.xml)$/;
 const CODE_FILE = /(?<![\w.-])[\w.-]{1,80}\.(?:[cm]?[jt]sx?|py)\b/g;
 
-/** Why a function might run all the same, if it might. */
+/** Says how a function that nothing calls by name might still run. Undefined if it cannot. */
 type Doubt = (definition: Definition) => string | undefined;
 /** `running` are the files that the entry points load. */
 type Scene = Survey & { files: Map<string, Outline>; running: Map<string, Outline> };
 
 export const familyOf = (path: string): string | undefined => languageOf(path)?.title;
 
-/** Where reached code matches, by file. Go's `f[T](x)` is no dynamic call. */
+/** For each file, the first place where reached code matches the pattern. Go's `f[T](x)` is not a dynamic call. */
 function sitesOf(pattern: RegExp, { reached }: Survey): Map<string, string> {
   const sites = new Map<string, string>();
   for (const { path, code, line } of reached.keys()) {
@@ -79,7 +79,7 @@ function asWholeModule({ graph, running }: Scene): Doubt {
     !owner && takers.has(path) ? `${takers.get(path)} uses its module as a whole` : undefined;
 }
 
-/** An alias of the bundler, say, or a path added at run time. */
+/** Imports that could not be resolved, such as through a bundler's alias or a path added at run time. */
 function byUnresolvedImport({ graph, running }: Scene): Doubt {
   const importers = new Map<string, string>();
   for (const { path, imports } of running.values()) {

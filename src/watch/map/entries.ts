@@ -9,7 +9,7 @@ import { isAside } from './sources.ts';
 
 const { basename, dirname, join } = posix;
 const TOOLING = /(?:^|\/)(?:scripts?|tools?|hack|xtask|interop|ci|build)\//;
-/** Java programs that reach less of their project's files than this are extras of a library, or run by a framework. */
+/** If Java's mains reach less than this share of the files, the project is a library or is run by a framework. */
 const PROGRAM_SHARE = 0.5;
 export const hasMain = (path: string, text: string): boolean => languageOf(path)?.main?.test(text) ?? false;
 
@@ -53,7 +53,7 @@ function pythonPackages({ sources, resolve }: CodeGraph): string[] {
   ];
 }
 
-/** The code files that no other imports: the last resort, for loose scripts and for libraries with no front door. */
+/** The code files that no other imports: the last resort, for loose scripts and for libraries with no index file. */
 async function unimported(graph: CodeGraph, code: string[]): Promise<string[]> {
   const imported = new Set<string>();
   for (const path of code) {
@@ -85,7 +85,7 @@ async function javaEntries(graph: CodeGraph, code: string[], mains: string[]): P
   return touched.size >= PROGRAM_SHARE * files.length ? mains : roots;
 }
 
-/** Where the project most likely starts, the main door first. Go and Java libraries are given as folders. */
+/** Where the project most likely starts, the likeliest first. Go and Java libraries are given as folders. */
 export async function likelyEntries(graph: CodeGraph): Promise<string[]> {
   const { paths, read } = graph.sources;
   const own = paths.filter((path) => !isAside(path));
@@ -109,7 +109,7 @@ export async function likelyEntries(graph: CodeGraph): Promise<string[]> {
   return [...new Set(found)];
 }
 
-/** The files that an entry stands for: itself, or the code directly in a folder. Java's counts at any depth. */
+/** The files that an entry stands for: itself, or the code directly in a folder. For Java, subfolders count too. */
 export function filesOfEntry({ sources }: CodeGraph, entry: string): string[] {
   if (!entry.endsWith('/')) return isCode(entry) && sources.paths.includes(entry) ? [entry] : [];
   const prefix = entry === './' ? '' : entry;

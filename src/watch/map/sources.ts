@@ -1,5 +1,6 @@
 import { existsSync, lstatSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { distPath } from '../../base/system/assets.ts';
 import { UserError } from '../../base/system/errors.ts';
 import { entriesOf, git } from '../../base/system/git.ts';
 import type { Env } from '../../base/system/host.ts';
@@ -9,7 +10,6 @@ import type { Sources } from '../../evidence/code/resolve.ts';
 import { isCode } from '../../evidence/languages/names.ts';
 import { MAX_SOURCE_CHARACTERS } from '../../evidence/syntax/parse.ts';
 import { isTestSide } from '../../evidence/tests/paths.ts';
-import { expectManyFiles } from './bulk.ts';
 
 const MAX_FILES_WITHOUT_GIT = 100_000;
 const NOT_OURS =
@@ -17,13 +17,13 @@ const NOT_OURS =
 const ASIDE =
   /(?:^|\/)(?:(?:[\w-]+[-_])?_?(?:examples?|samples?|demos?|docs?|tests)|userguide|bench(?:es|marks?)?|fuzz(?:ing)?|mocks?|integrationtests|\.[^/]+)\/|(?<!la|con)test\/[^/]+\.go$|(?:^|\/)(?:setup\.py|noxfile\.py|build\.rs|[^/]*\.(?:config|stories)\.\w+|\.[^/]+)$/;
 
-/** A package named `example` or a class named `TTest` says nothing about Java's production code. */
+/** Java under `src/main` is never a test, even in a package named `example` or a class named `TTest`. */
 const isTest = (path: string): boolean => isTestSide(path) && !/(?:^|\/)src\/main\/java\//.test(path);
 
 /** Tests, examples, benchmarks and settings: mapped where an entry point leads there, and otherwise passed over. */
 export const isAside = (path: string): boolean => isTest(path) || ASIDE.test(path.replace(/\/java\/.*\//, '/'));
 
-/** These would be visible without an import. Other files that look like tests count once something imports them. */
+/** Tests to leave out of the graph, where they would be in scope with no import. Other tests stay out unless imported. */
 const isHiddenTest = (path: string): boolean =>
   /(?:_test\.go|(?:^|\/)(?:conftest\.py|tests\/.*\.rs))$/.test(path) || (path.endsWith('.java') && isTest(path));
 
@@ -73,4 +73,15 @@ export function projectSources(root: string, env: Env, timeoutMs?: number): Sour
 export function projectGraph(root: string, env: Env): CodeGraph {
   expectManyFiles();
   return codeGraph(projectSources(root, env));
+}
+
+/** Held so that the compiled code is not collected. */
+const compiled: WebAssembly.Module[] = [];
+
+/**
+ * Makes parsing a whole project faster. Loading the parser switches V8's optimiser off, which suits a short hook.
+ * Compiling its wasm first keeps it optimised, because V8 reuses the code of a module with the same bytes.
+ */
+function expectManyFiles(): void {
+  if (!compiled.length) compiled.push(new WebAssembly.Module(readFileSync(distPath('grammars', 'runtime.wasm'))));
 }

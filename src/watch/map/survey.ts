@@ -10,11 +10,11 @@ import { type Header, type MapDocument, parseMap } from './document.ts';
 import { filesOfEntry } from './entries.ts';
 import { MAP_PATH } from './path.ts';
 
-/** The code as the entry points see it. */
+/** The code that the entry points reach. */
 export type Survey = Program & {
   graph: CodeGraph;
   starts: Definition[];
-  /** The starts of the first entry point. */
+  /** Those of `starts` that belong to the first entry point. */
   front: Set<Definition>;
   /** The functions that a map has to explain, nearest first. */
   routines: Definition[];

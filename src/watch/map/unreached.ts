@@ -7,10 +7,10 @@ import type { Survey } from './survey.ts';
 
 const CHORES = /^(?:scripts|build|hack|xtask)\/|(?:^|\/)migrations\//;
 
-/** `doubt` says how it might run all the same. */
+/** `doubt` says how it might still run. */
 export type Unreached = { definition: Definition; doubt?: string };
 
-/** The functions that no entry point leads to, in the languages that the entry points use. Once for each survey. */
+/** The functions that no entry point leads to, in the languages that the entry points use. */
 export async function unreachedCode(survey: Survey): Promise<Unreached[]> {
   const { graph, reached, starts, beyond } = survey;
   const families = new Set(starts.map(({ path }) => familyOf(path)));
@@ -32,7 +32,7 @@ export async function unreachedCode(survey: Survey): Promise<Unreached[]> {
     const doubt = doubtOf(definition);
     if (doubt) doubts.set(definition, doubt);
   }
-  // Whatever code in doubt uses is in doubt as well.
+  // If a function might run, so might everything that it uses.
   for (const [root, doubt] of [...doubts])
     for (const used of await beyond(root)) if (!doubts.has(used)) doubts.set(used, doubt);
   return twins.flatMap((same) =>

@@ -7,7 +7,7 @@ import { needsPerson } from './stops.ts';
 export const notifyAfterHook: AfterHook = ({ host, project, settings: { notify }, call, journal, response }) => {
   if (!notify || !(notify.desktop || wantsWebhook(notify))) return;
   if (response && needsPerson(response)) {
-    // A stop that began before this hook did is not news.
+    // Only stops that began during this hook are announced.
     const hookStarted = Math.floor(Date.now() - process.uptime() * 1000);
     startInBackground(host, 'notify', project.root, journal, String(hookStarted));
   } else if (wantsWebhook(notify) && (call.signal || call.opening.point === 'turn-end') && unsentPaths(project).length)

@@ -34,6 +34,6 @@ export function noticeOf(response: ResponseEvent, { header, advice }: Pick<Recor
   };
 }
 
-/** Slack and notification daemons both read these three as markup, and both take the entities. */
+/** Slack and notification daemons both read `&`, `<` and `>` as markup, and both understand HTML entities. */
 export const escapeMarkup = (text: string): string =>
   text.replaceAll('&', '&amp;').replaceAll('<', '&lt;').replaceAll('>', '&gt;');

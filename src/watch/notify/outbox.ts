@@ -32,7 +32,7 @@ export const unsentPaths = (project: Project): string[] =>
     .filter((name) => name.endsWith('.unsent'))
     .map((name) => join(sessionsDir(project), name));
 
-/** What the webhook has yet to take, oldest first. A file that is damaged, or a later release's, is left alone. */
+/** The notices not yet delivered to the webhook, oldest first. A damaged file, or one from a later release, is skipped. */
 export function readUnsent(project: Project): { path: string; notice: Notice }[] {
   return unsentPaths(project)
     .flatMap((path) => {

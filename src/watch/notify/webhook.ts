@@ -41,13 +41,13 @@ export function slackMessage({ at, title, lines }: Notice, now = Date.now()): ob
 
 export type Refusal = {
   problem: string;
-  /** The service is up, and would not take this one message. */
+  /** The service is up, but rejected this message. */
   ofMessage?: boolean;
 };
 
 /** Posts one notice, trying again after a fault that may pass. Returns why it did not arrive, without the URL's path. */
 export async function post(url: URL, notice: Notice, patience = PATIENCE): Promise<Refusal | undefined> {
-  // The session may have shown the URL, and the channel's readers should not learn it.
+  // The notice may quote the webhook's own URL, which is a secret.
   const lines = notice.lines.map((line) => line.replaceAll(url.href, '[redacted]'));
   const body = JSON.stringify(slackMessage({ ...notice, lines }));
   for (let attempt = 0; ; attempt++) {
@@ -75,7 +75,7 @@ async function request(
       method: 'POST',
       headers: { 'content-type': 'application/json', ...(login && { authorization: `Basic ${login}` }) },
       body,
-      // The message goes to the host that the user named, and to no other.
+      // No redirects: the message must go only to the host that the user named.
       redirect: 'manual',
       signal: AbortSignal.timeout(timeoutMs),
     });

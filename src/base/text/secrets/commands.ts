@@ -10,7 +10,7 @@ export type Exposure = {
   spans: Span[];
 };
 
-/** They name a file and show nothing of it. */
+/** Commands that take a file's name but never print its content. */
 const BLIND =
   /^(?:ls|test|\[\[?|stat|file|rm|mv|cp|ln|touch|chmod|chown|mkdir|wc|du|find|echo|printf|cd|scp|rsync|tar|zip|ssh-add|gh|git (?:add|rm|mv|status|commit|check-ignore|ls-files|checkout|restore|reset|clean|update-index))$/;
 const FILTER = /^(?:head|tail|sort|e?grep|uniq|true)$/;

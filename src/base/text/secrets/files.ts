@@ -39,7 +39,7 @@ export function isKeyText(text: string): boolean {
 
 /** In code these are members, and not files. */
 const MEMBER = /^(?:process|import\.meta|os|deno|bun|this|self|rails|c|ctx|context)\.env\b/i;
-/** What a pattern such as `.e*` is tried on. */
+/** Typical names of secret files, to test a wildcard such as `.e*` against. */
 const EXAMPLES = ['.env.local', '.npmrc', '.netrc', 'id_rsa'];
 
 /** For a word of a command or a tool's input, which may be a pattern. */

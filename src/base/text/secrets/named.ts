@@ -3,13 +3,13 @@ import { bareAt, hint, MARK, quotedAt, type Span, standsIn } from './spans.ts';
 const PASSWORD = /(?:passw(?:or)?d|passphrase|secret|_(?:pass|pwd?))$/;
 const TOKEN =
   /(?:token|credentials?|(?:api|access|private|secret|signing|account|encryption|master|license|auth|subscription)_?key|client_key|(?:^|_)auth)$/;
-/** They say which one it is, where a word such as `file` or `length` would make it something else. */
+/** Endings that leave a name a secret's: `token_prod` is one, unlike `token_file` or `token_length`. */
 const QUALIFIER = /(?:_(?:base|value|data|b64|base64|hex|prod|production|live|staging|dev|test|old|new|v?\d+))+$|\d+$/;
-/** In capitals, any other `_KEY` is taken for a service's. */
+/** Keys that are not secrets. Any other `_KEY` in capitals is taken for a service's API key. */
 const ORDINARY_KEY =
   /(?:storage|cache|sort|primary|foreign|partition|query|public|index|state|meta|context|config|settings?|theme|row|hash|id|cookie|header)_key$/;
 
-/** `password`: any word may be one. `token`: code uses the name for other things too. */
+/** After a `password` name any value is secret. A `token` name is less sure, as code uses it for other things too. */
 export function kindOfName(name: string): 'password' | 'token' | undefined {
   const words = name
     .replace(/([a-z\d])([A-Z])/g, '$1_$2')

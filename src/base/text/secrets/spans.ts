@@ -23,7 +23,7 @@ export function hint(spaced: string): (text: string) => boolean {
   };
 }
 
-/** The matches of a global pattern, less its first group, which says what the rest is. */
+/** The matches of a global pattern, without the first group, which is the label in front of the secret. */
 export function spansOf(text: string, pattern: RegExp): Span[] {
   return Array.from(
     text.matchAll(pattern),
