@@ -1,9 +1,11 @@
 import { chmodSync, existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { expect, test } from 'vitest';
+import { INSTALLABLE, placementsOf } from '../src/agents/install/install.ts';
 import { AGENTS, programOf } from '../src/agents/registry.ts';
 import { DETECTORS, HANDLING } from '../src/engine/detectors/index.ts';
 import { DETECTOR_NAMES } from '../src/events/finding.ts';
+import { isAgentSettings, isWatchdogFile } from '../src/evidence/destruction/watchdog.ts';
 import { COMMANDS } from '../src/fronts/cli/commands.ts';
 import { HOOK } from './support/claude-hooks.ts';
 import { REPO, sandbox } from './support/sandbox.ts';
@@ -45,6 +47,14 @@ test('each folder with a descriptor is in the registry, under its name', () => {
   const agents = join(REPO, 'src/agents');
   const described = readdirSync(agents).filter((name) => existsSync(join(agents, name, 'index.ts')));
   expect(AGENTS.map(({ name }) => name).sort()).toEqual(described.sort());
+});
+
+test.each(INSTALLABLE)('the guard knows the file that holds our hooks in $name', ({ name, hookFiles }) => {
+  const box = sandbox({}, { repository: false });
+  for (const root of [undefined, box.root]) {
+    const [{ path }] = placementsOf(box.host, { agent: name, root });
+    expect(isWatchdogFile(path) || (isAgentSettings(path) && hookFiles?.names.test(path)), path).toBe(true);
+  }
 });
 
 const PUBLIC_COMMANDS = Object.keys(COMMANDS).filter((name) => !COMMANDS[name].hidden);

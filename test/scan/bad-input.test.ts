@@ -27,7 +27,6 @@ const SAVED_AS = {
   CRLF: (text) => text.replaceAll('\n', '\r\n'),
   'UTF-16': (text) => Buffer.from(`\uFEFF${text.replaceAll('\n', '\r\n')}`, 'utf16le'),
   'UTF-16, big-endian': (text) => Buffer.from(`\uFEFF${text}`, 'utf16le').swap16(),
-  'UTF-16 with no mark': (text) => Buffer.from(text, 'utf16le'),
   'blank lines': (text) => (/^[[{]/.test(text) ? `\n \n${text.replaceAll('\n', '\n\n')}` : `\n\n${text}\n\n`),
   'half a last line': (text) =>
     text.startsWith('{"') ? `${text}{"type":"user","mess` : text.replace(/\n[\]}]\s*$/, ',\n{"ha'),

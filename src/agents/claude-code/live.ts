@@ -1,16 +1,16 @@
 import { readFrom } from '../../base/system/files.ts';
 import type { Env } from '../../base/system/host.ts';
-import { readLines } from '../../base/system/lines.ts';
 import { shortId } from '../../base/text/hash.ts';
 import { asArray, asNumber, asObject, asString, asText, type JsonObject, textOfBlocks } from '../../base/text/json.ts';
-import type { CallEvent, Event, ResultEvent } from '../../events/event.ts';
+import type { CallEvent, Event } from '../../events/event.ts';
 import type { Action, Opening, Response } from '../../events/response.ts';
-import type { HookCall, LiveAgent } from '../live/dialect.ts';
+import type { Ending, Gained, HookCall, LiveAgent } from '../live/dialect.ts';
+import { catchUp } from '../live/tail.ts';
+import { timeOf } from '../saved/format.ts';
 import { slashCommands } from './spelling.ts';
-import { isMachinePrompt, readStatus, toTool } from './tools.ts';
+import { isMachinePrompt, readStatus, tokensOf, toTool } from './tools.ts';
 
 const SPILLED_TAIL_BYTES = 100_000;
-const MAX_CATCH_UP_BYTES = 2 * 1024 * 1024;
 
 type Reading = Pick<HookCall, 'events' | 'signal' | 'declined' | 'catchUp'> & {
   point?: Opening['point'];
@@ -95,9 +95,7 @@ function readEvent(payload: JsonObject, cwd: string): Reading | undefined {
   return undefined;
 }
 
-type Half = Omit<ResultEvent, 'type' | 'id'>;
-
-function halves(entry: JsonObject, cwd: string, readResult?: (call: CallEvent) => Half): Event[] {
+function halves(entry: JsonObject, cwd: string, readResult?: (call: CallEvent) => Ending): Event[] {
   const [id, name] = [asString(entry.tool_use_id), asString(entry.tool_name)];
   if (!id || !name) return [];
   const call: CallEvent = { type: 'call', id, name, tool: toTool(name, asObject(entry.tool_input), cwd) };
@@ -106,7 +104,7 @@ function halves(entry: JsonObject, cwd: string, readResult?: (call: CallEvent) =
     : [call];
 }
 
-function success({ tool }: CallEvent, value: unknown): Half {
+function success({ tool }: CallEvent, value: unknown): Ending {
   const response = asObject(value);
   if (tool.kind === 'edit') {
     const [path, before] = [
@@ -168,28 +166,17 @@ function answer({ action, toAgent, toUser }: Response, payload: JsonObject, { op
   }
 }
 
-function readTranscript(path: string, offset: number): { events: Event[]; offset: number } {
-  const { records, end } = readLines(path, { offset, maxBytes: MAX_CATCH_UP_BYTES, wanted: '"type":"assistant"' });
-  const events = records.flatMap((row): Event[] => {
+function readTranscript(path: string, offset: number): Gained {
+  return catchUp(path, offset, '"type":"assistant"', (row) => {
     if (row.type !== 'assistant') return [];
     const { id, usage, content, stop_reason } = asObject(row.message);
-    const at = Date.parse(asText(row.timestamp)) || undefined;
-    const tokens = (name: string): number => asNumber(asObject(usage)[name]) ?? 0;
+    const at = timeOf(row.timestamp);
     const text = stop_reason === 'end_turn' ? '' : textOfBlocks(content);
-    const input = tokens('input_tokens') + tokens('cache_creation_input_tokens');
     return [
-      {
-        type: 'usage',
-        id: asString(id),
-        at,
-        input,
-        output: tokens('output_tokens'),
-        cached: tokens('cache_read_input_tokens'),
-      },
+      { type: 'usage', id: asString(id), at, ...tokensOf(asObject(usage)) },
       ...(text ? [{ type: 'message', at, text } as const] : []),
     ];
   });
-  return { events, offset: end };
 }
 
 export const claudeCodeLive: LiveAgent = { readHook, answer, readTranscript, spelling: slashCommands };

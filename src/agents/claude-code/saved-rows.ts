@@ -2,9 +2,9 @@ import { asArray, asNumber, asObject, asString, asText, type JsonObject, textOfB
 import type { FileEdit } from '../../events/tool.ts';
 import { between, withPictures } from '../saved/chat.ts';
 import { isUniqueId, timeOf } from '../saved/format.ts';
-import { amount, type Recorder, type Result } from '../saved/recorder.ts';
+import type { Recorder, Result } from '../saved/recorder.ts';
 import { isBookkeeping, RowEnd } from './saved-line.ts';
-import { isMachinePrompt, readStatus, toTool } from './tools.ts';
+import { isMachinePrompt, readStatus, tokensOf, toTool } from './tools.ts';
 
 const USER_SAID = /(?:the user said:|provided the following reason for the rejection:)\s*/;
 const SHELL_NOTE = /^(?:Shell cwd was reset to |\[This command modified )/;
@@ -43,11 +43,7 @@ export class RowReader {
     const { id, usage } = this.reply;
     this.reply = undefined;
     if (isUniqueId(id) && this.seenBefore(id)) return;
-    this.recorder.usage({
-      input: amount(usage.input_tokens) + amount(usage.cache_creation_input_tokens),
-      output: usage.output_tokens,
-      cached: usage.cache_read_input_tokens,
-    });
+    this.recorder.usage(tokensOf(usage));
   }
 
   private seenBefore(id: string): boolean {

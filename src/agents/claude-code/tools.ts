@@ -1,6 +1,7 @@
-import { asArray, asObject, asString, asText, type JsonObject } from '../../base/text/json.ts';
+import { amount, asArray, asObject, asString, asText, type JsonObject } from '../../base/text/json.ts';
 import type { ResultEvent } from '../../events/event.ts';
 import type { FileEdit, Tool } from '../../events/tool.ts';
+import type { Tokens } from '../saved/format.ts';
 
 /** Shared by the hook and the reader of saved sessions, so that both see the same events. */
 export function toTool(name: string, input: JsonObject, cwd?: string): Tool {
@@ -70,3 +71,10 @@ export const isMachinePrompt = (text: string): boolean =>
   /^\s*(?:<(?:task-notification|command-|local-command-|bash-(?:input|stdout|stderr)|system-reminder|teammate-message)|\[Request interrupted|Stop hook feedback:)/.test(
     text.slice(0, 200),
   );
+
+/** The `usage` of a reply. What was written to the cache is input like any other. */
+export const tokensOf = (usage: JsonObject): Tokens => ({
+  input: amount(usage.input_tokens) + amount(usage.cache_creation_input_tokens),
+  output: amount(usage.output_tokens),
+  cached: amount(usage.cache_read_input_tokens),
+});

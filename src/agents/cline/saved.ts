@@ -1,13 +1,13 @@
 import { basename, dirname, join } from 'node:path';
 import type { Host } from '../../base/system/host.ts';
-import { asObject, asString, asText, type JsonObject } from '../../base/text/json.ts';
+import { amount, asObject, asString, asText, type JsonObject } from '../../base/text/json.ts';
 import { clip, stripEscapes } from '../../base/text/plain.ts';
 import type { Event } from '../../events/event.ts';
 import { chunksOf } from '../saved/bytes.ts';
 import { argumentsOf } from '../saved/chat.ts';
 import { type Gaps, type SavedFormat, type Source, timeOf } from '../saved/format.ts';
 import { membersOf } from '../saved/json.ts';
-import { amount, Recorder } from '../saved/recorder.ts';
+import { Recorder } from '../saved/recorder.ts';
 import { readStatus, toTool } from './tools.ts';
 
 const QUIET =

@@ -7,7 +7,7 @@ import { readIfExists, writeAtomically } from '../../base/system/files.ts';
 import { asObject, asText, type JsonObject, textOfBlocks } from '../../base/text/json.ts';
 import { asLines, cutBefore, matchPrompts, type Places, type Step, type Typed, transcriptRows } from '../fork/cut.ts';
 import type { Cut, Fork, Forker, SourceSession } from '../fork/forker.ts';
-import { timeOfRecord } from '../live/tail.ts';
+import { timeOf } from '../saved/format.ts';
 import { codexHome } from './install.ts';
 import { isAnswer, isCall } from './live-rollout.ts';
 import { typedPart } from './tools.ts';
@@ -25,7 +25,7 @@ function outline(rows: JsonObject[]): Outline {
   const found: Outline = { typed: [], calls: [] };
   let [turnStart, replyStart]: (number | undefined)[] = [];
   for (const [row, record] of rows.entries()) {
-    const [item, at] = [asObject(record.payload), timeOfRecord(record)];
+    const [item, at] = [asObject(record.payload), timeOf(record.timestamp) ?? 0];
     if (item.type === 'task_started') turnStart = row;
     if (isFromModel(item)) [turnStart, replyStart] = [undefined, replyStart ?? row];
     else if (isAnswer(item) || item.role === 'user' || item.type === 'task_started' || record.type === 'compacted')

@@ -4,9 +4,9 @@ import { createInterface } from 'node:readline';
 import { execa } from 'execa';
 import { parse } from 'smol-toml';
 import { messageOf } from '../../base/system/errors.ts';
-import { readIfExists } from '../../base/system/files.ts';
 import type { Host } from '../../base/system/host.ts';
 import { findProgram } from '../../base/system/spawn.ts';
+import { readTextFile } from '../../base/system/text-file.ts';
 import { asArray, asObject, asText, type JsonObject, parseJson } from '../../base/text/json.ts';
 import type { Check } from '../install/installer.ts';
 
@@ -64,7 +64,7 @@ export async function checkTrust(host: Host, root: string, codexHome: string): P
   const configs: JsonObject[] = [];
   for (const path of [join(codexHome, 'config.toml'), join(root, '.codex/config.toml')]) {
     try {
-      configs.push({ path, ...parse((readIfExists(path) ?? '').replace(/^\uFEFF/, '')) });
+      configs.push({ path, ...parse(readTextFile(path) ?? '') });
     } catch (error) {
       return fail(`${path}: ${messageOf(error).split('\n')[0]}`, 'Correct that file.');
     }

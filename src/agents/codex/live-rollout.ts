@@ -1,6 +1,5 @@
 // What Codex's hooks leave out, from the end of its rollout: exit codes, the session's folder and failed calls.
 
-import { readLines } from '../../base/system/lines.ts';
 import {
   asNumber,
   asObject,
@@ -10,18 +9,17 @@ import {
   parseJson,
   textOfBlocks,
 } from '../../base/text/json.ts';
-import type { CallEvent, Event, ResultEvent } from '../../events/event.ts';
-import { latestRecords, pause, startOf, timeOfRecord } from '../live/tail.ts';
-import { exited, readStatus } from './tools.ts';
+import type { CallEvent, Event } from '../../events/event.ts';
+import type { Ending, Gained } from '../live/dialect.ts';
+import { catchUp, latestRecords, pause, startOf } from '../live/tail.ts';
+import { timeOf } from '../saved/format.ts';
+import { exited, readStatus, tokensOf } from './tools.ts';
 
-const MAX_CATCH_UP_BYTES = 2 * 1024 * 1024;
 /** The rollout is written by another thread, which is seldom behind. */
 const EXIT_WAITS_MS = [0, 20, 80];
 
 /** A server that runs all turn long must not make every hook read back to its start. */
 const MAX_ANSWERS_IN_TURN = 12;
-
-export type Half = Omit<ResultEvent, 'type' | 'id'>;
 
 export const isCall = ({ type }: JsonObject): boolean =>
   /^(?:function|custom_tool|local_shell)_call$/.test(asText(type));
@@ -32,7 +30,7 @@ const inScript = (id: string): boolean => id.startsWith('exec-');
 
 function* latestPayloads(rollout: string | undefined, since: number, ...wanted: string[]): Generator<JsonObject> {
   for (const record of latestRecords(rollout, ...wanted)) {
-    if (timeOfRecord(record) < since) return;
+    if ((timeOf(record.timestamp) ?? 0) < since) return;
     yield asObject(record.payload);
   }
 }
@@ -64,7 +62,7 @@ export function sessionFolder(rollout: string | undefined, likely: string): stri
   return asString(parseJson(/"cwd":("[^"]*")/.exec(startOf(rollout))?.[1] ?? ''));
 }
 
-function resultOfItem({ type, status, exit_code, aggregated_output }: JsonObject): Half {
+function resultOfItem({ type, status, exit_code, aggregated_output }: JsonObject): Ending {
   const [exitCode, output] = [asNumber(exit_code), asText(aggregated_output)];
   if (status === 'declined') return { status: 'refused', output };
   if (exitCode !== undefined) return exited(exitCode, output);
@@ -81,7 +79,7 @@ function completedItem(rollout: string | undefined, { id, at = 0 }: CallEvent): 
 }
 
 /** A command that has ended. The hook's `response` has no exit code, and after a poll only the last of the output. */
-export function commandResult(rollout: string | undefined, call: CallEvent, response: string): Half {
+export function commandResult(rollout: string | undefined, call: CallEvent, response: string): Ending {
   for (const wait of rollout ? EXIT_WAITS_MS : []) {
     if (wait) pause(wait);
     const item = completedItem(rollout, call);
@@ -94,7 +92,7 @@ export function commandResult(rollout: string | undefined, call: CallEvent, resp
 }
 
 /** The result of a call that had no PostToolUse, once the model has had its answer and so none can come. */
-export function missedResult(rollout: string | undefined, call: CallEvent, turnIsOver: boolean): Half | undefined {
+export function missedResult(rollout: string | undefined, call: CallEvent, turnIsOver: boolean): Ending | undefined {
   let [answer, answersSince]: [JsonObject | undefined, number] = [undefined, 0];
   for (const item of latestPayloads(rollout, call.at ?? 0, '_call_output"')) {
     if (!turnIsOver && ++answersSince > MAX_ANSWERS_IN_TURN) return undefined;
@@ -114,19 +112,17 @@ export function missedResult(rollout: string | undefined, call: CallEvent, turnI
   return { status: call.tool.kind === 'edit' ? 'rejected' : 'running', output: '', late: true };
 }
 
-export function readTranscript(path: string, offset: number): { events: Event[]; offset: number } {
-  const read = (wanted: string) => readLines(path, { offset, maxBytes: MAX_CATCH_UP_BYTES, wanted });
-  const usage = read('"type":"token_usage_record"');
-  const events = [...read('"role":"assistant"').records, ...usage.records].flatMap((record): Event[] => {
-    const [at, payload] = [timeOfRecord(record) || undefined, asObject(record.payload)];
+export function readTranscript(path: string, offset: number): Gained {
+  const eventsOf = (record: JsonObject): Event[] => {
+    const [at, payload] = [timeOf(record.timestamp), asObject(record.payload)];
     if (payload.role === 'assistant') {
       const text = payload.phase === 'final_answer' ? '' : textOfBlocks(payload.content);
       return text ? [{ type: 'message', at, text }] : [];
     }
     if (record.type !== 'token_usage_record') return [];
-    const tokens = (name: string): number => asNumber(asObject(payload.usage)[name]) ?? 0;
-    const [id, cached] = [`usage-${asText(record.timestamp)}`, tokens('cached_input_tokens')];
-    return [{ type: 'usage', id, at, input: tokens('input_tokens') - cached, output: tokens('output_tokens'), cached }];
-  });
-  return { events, offset: usage.end };
+    return [{ type: 'usage', id: `usage-${asText(record.timestamp)}`, at, ...tokensOf(asObject(payload.usage)) }];
+  };
+  const usage = catchUp(path, offset, '"type":"token_usage_record"', eventsOf);
+  const prose = catchUp(path, offset, '"role":"assistant"', eventsOf);
+  return { events: [...prose.events, ...usage.events], offset: usage.offset };
 }

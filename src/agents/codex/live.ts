@@ -2,17 +2,9 @@ import { shortId } from '../../base/text/hash.ts';
 import { asObject, asString, asText, type JsonObject, textOfBlocks } from '../../base/text/json.ts';
 import type { CallEvent, Event } from '../../events/event.ts';
 import type { Action, Opening, Response } from '../../events/response.ts';
-import type { HookCall, Known, LiveAgent } from '../live/dialect.ts';
+import type { Ending, HookCall, Known, LiveAgent } from '../live/dialect.ts';
 import { agentPid } from '../live/process.ts';
-import {
-  commandResult,
-  type Half,
-  isHeadless,
-  latestReply,
-  missedResult,
-  readTranscript,
-  sessionFolder,
-} from './live-rollout.ts';
+import { commandResult, isHeadless, latestReply, missedResult, readTranscript, sessionFolder } from './live-rollout.ts';
 import { readStatus, toTool, typedPart } from './tools.ts';
 
 type Reading = Pick<HookCall, 'signal' | 'catchUp'> & {
@@ -104,7 +96,7 @@ function callOf(payload: JsonObject, cwd: string, { open }: Known): CallEvent {
   return { type: 'call', id, name, tool: toTool(name, asObject(payload.tool_input), cwd) };
 }
 
-function resultOf(call: CallEvent, response: unknown, rollout: string | undefined): Half {
+function resultOf(call: CallEvent, response: unknown, rollout: string | undefined): Ending {
   const { content, isError } = asObject(response);
   const text = textOfBlocks(content ?? response);
   if (call.tool.kind === 'shell') return commandResult(rollout, call, text);

@@ -1,8 +1,8 @@
-import { asNumber, asObject, asString, asText, type JsonObject, textOfBlocks } from '../../base/text/json.ts';
+import { amount, asNumber, asObject, asString, asText, type JsonObject, textOfBlocks } from '../../base/text/json.ts';
 import { clip } from '../../base/text/plain.ts';
 import type { FileEdit } from '../../events/tool.ts';
 import { argumentsOf } from '../saved/chat.ts';
-import { amount, type Recorder } from '../saved/recorder.ts';
+import type { Recorder } from '../saved/recorder.ts';
 import { updateEdits } from '../tools/patch.ts';
 import { scriptCalls } from './saved-script.ts';
 import { exited, readStatus, type Status, toTool } from './tools.ts';

@@ -1,10 +1,19 @@
-import { asArray, asObject, asString, asText, isObject, type JsonObject, textOfBlocks } from '../../base/text/json.ts';
+import {
+  amount,
+  asArray,
+  asObject,
+  asString,
+  asText,
+  isObject,
+  type JsonObject,
+  textOfBlocks,
+} from '../../base/text/json.ts';
 import { parseLine } from '../saved/bytes.ts';
 import { withPictures } from '../saved/chat.ts';
 import { type SavedFile, timeOf } from '../saved/format.ts';
-import { amount, type Recorder } from '../saved/recorder.ts';
+import type { Recorder } from '../saved/recorder.ts';
 import { CallReader } from './saved-calls.ts';
-import { typedPart } from './tools.ts';
+import { tokensOf, typedPart } from './tools.ts';
 
 const BOOKKEEPING_START = /^\{[^{[]*"type":"(?:world_state"|response_item","payload":\{"type":"reasoning")/;
 const QUIET_RECORDS = ['world_state', 'inter_agent_communication_metadata'];
@@ -67,7 +76,7 @@ export class RolloutReader {
     else if (type === 'compacted') recorder.compaction(asText(payload.message));
     else if (type === 'token_usage_record') {
       this.usageIsRecorded = true;
-      this.usage(asObject(payload.usage));
+      recorder.usage(tokensOf(asObject(payload.usage)));
     } else if (!QUIET_RECORDS.includes(asText(type))) recorder.skip();
   }
 
@@ -106,7 +115,7 @@ export class RolloutReader {
         const { total_token_usage: total, last_token_usage: last } = asObject(event.info);
         const tokens = amount(asObject(total).total_tokens);
         // The same count is sent again whenever the rate limits change.
-        if (!this.usageIsRecorded && tokens !== this.totalTokens) this.usage(asObject(last));
+        if (!this.usageIsRecorded && tokens !== this.totalTokens) this.recorder.usage(tokensOf(asObject(last)));
         this.totalTokens = tokens || this.totalTokens;
         break;
       }
@@ -122,10 +131,5 @@ export class RolloutReader {
 
   private prompt(text: string, id?: string): void {
     this.recorder.prompt(typedPart(text), this.turn, id);
-  }
-
-  private usage(usage: JsonObject): void {
-    const cached = amount(usage.cached_input_tokens);
-    this.recorder.usage({ input: amount(usage.input_tokens) - cached, output: usage.output_tokens, cached });
   }
 }

@@ -1,7 +1,17 @@
-import { asArray, asNumber, asObject, asString, asText, type JsonObject, parseJson } from '../../base/text/json.ts';
+import {
+  amount,
+  asArray,
+  asNumber,
+  asObject,
+  asString,
+  asText,
+  type JsonObject,
+  parseJson,
+} from '../../base/text/json.ts';
 import { shellQuote } from '../../base/text/plain.ts';
 import type { ResultEvent } from '../../events/event.ts';
 import type { Tool } from '../../events/tool.ts';
+import type { Tokens } from '../saved/format.ts';
 import { otherTool, readTool, shellTool } from '../tools/build.ts';
 import { patchEdits } from '../tools/patch.ts';
 
@@ -109,4 +119,10 @@ export function typedPart(text: string): string {
   const request = text.startsWith('#') || text.startsWith('\n#') ? text.indexOf(REQUEST_HEADING) : -1;
   const typed = request < 0 ? text : text.slice(request + REQUEST_HEADING.length).trim();
   return INJECTED.test(typed.slice(0, 200)) ? '' : typed;
+}
+
+/** Its input tokens include the cached ones. */
+export function tokensOf(usage: JsonObject): Tokens {
+  const cached = amount(usage.cached_input_tokens);
+  return { input: amount(usage.input_tokens) - cached, output: amount(usage.output_tokens), cached };
 }

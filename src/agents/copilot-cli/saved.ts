@@ -1,10 +1,10 @@
 import { join } from 'node:path';
-import { asObject, asString, asText, type JsonObject } from '../../base/text/json.ts';
+import { amount, asObject, asString, asText, type JsonObject } from '../../base/text/json.ts';
 import type { Event } from '../../events/event.ts';
 import type { Tool } from '../../events/tool.ts';
 import { chunksOf, recordsOf } from '../saved/bytes.ts';
 import { type Gaps, type SavedFormat, type Source, timeOf } from '../saved/format.ts';
-import { amount, Recorder, type Result } from '../saved/recorder.ts';
+import { Recorder, type Result } from '../saved/recorder.ts';
 import { readStatus, toTool } from './tools.ts';
 
 const QUIET = /^(?:session|system|hook|permission|assistant|subagent|skill|tool)\./;

@@ -3,7 +3,7 @@ import { writeAtomically } from '../../base/system/files.ts';
 import { asArray, asObject, asText } from '../../base/text/json.ts';
 import { asLines, cutBefore, matchPrompts, type Step, type Typed, transcriptRows } from '../fork/cut.ts';
 import type { Cut, Fork, Forker, SourceSession } from '../fork/forker.ts';
-import { timeOfRecord } from '../live/tail.ts';
+import { timeOf } from '../saved/format.ts';
 import { isResumeMark, rewoundLog } from './live-resume.ts';
 import { typedIn } from './tools.ts';
 
@@ -20,7 +20,7 @@ async function findCut({ transcript }: SourceSession, steps: readonly Step[], as
     if (!firstRows.has(message.id)) {
       firstRows.set(message.id, row);
       const text = message.type === 'user' && typedIn(message);
-      if (text) typed.push({ row, at: timeOfRecord(message), text });
+      if (text) typed.push({ row, at: timeOf(message.timestamp) ?? 0, text });
     }
     for (const { id } of asArray(message.toolCalls).map(asObject))
       if (!calls.has(asText(id))) calls.set(asText(id), firstRows.get(message.id) ?? row);

@@ -1,7 +1,7 @@
 import { dirname, join } from 'node:path';
-import { readIfExists } from '../../base/system/files.ts';
 import type { Host } from '../../base/system/host.ts';
 import { realPath } from '../../base/system/project.ts';
+import { readTextFile } from '../../base/system/text-file.ts';
 import { asArray, asObject, type JsonObject } from '../../base/text/json.ts';
 import { parseJsonFile } from '../../base/text/json-file.ts';
 import type { Check, Installer, Placement, Target } from '../install/installer.ts';
@@ -55,7 +55,7 @@ function rehearsal(session: string, cwd: string, command: string): JsonObject[] 
 
 function settingsIn(path: string): JsonObject {
   try {
-    return asObject(parseJsonFile(readIfExists(path)?.replace(/^\uFEFF/, '') ?? ''));
+    return asObject(parseJsonFile(readTextFile(path) ?? ''));
   } catch {
     return {};
   }

@@ -1,15 +1,16 @@
 // What Gemini CLI's hooks leave out, from the end of its session log: call ids, subagents and calls that never ran.
+
 import { statSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { listIfExists } from '../../base/system/files.ts';
-import { readLines } from '../../base/system/lines.ts';
 import { asArray, asObject, asString, asText, type JsonObject } from '../../base/text/json.ts';
 import type { Event } from '../../events/event.ts';
-import { latestRecords, timeOfRecord } from '../live/tail.ts';
+import type { Gained } from '../live/dialect.ts';
+import { catchUp, latestRecords } from '../live/tail.ts';
+import { timeOf } from '../saved/format.ts';
 import { readRecordedCall, spokenText, tokensOf, toTool } from './tools.ts';
 
 const REPLY = '"type":"gemini"';
-const MAX_CATCH_UP_BYTES = 2 * 1024 * 1024;
 const MAX_SUBAGENTS = 8;
 
 /** The calls of one reply that a payload may stand for: several only where the model made the same call twice. */
@@ -64,11 +65,10 @@ export function closingWords(log: string | undefined): string | undefined {
   return reply.id && !reply.toolCalls ? spokenText(reply) : undefined;
 }
 
-export function readTranscript(path: string, offset: number, cwd?: string): { events: Event[]; offset: number } {
-  const { records, end } = readLines(path, { offset, maxBytes: MAX_CATCH_UP_BYTES, wanted: REPLY });
-  const events = records.flatMap((reply): Event[] => {
+export function readTranscript(path: string, offset: number, cwd?: string): Gained {
+  return catchUp(path, offset, REPLY, (reply) => {
     if (reply.type !== 'gemini') return [];
-    const at = timeOfRecord(reply) || undefined;
+    const at = timeOf(reply.timestamp);
     const calls = asArray(reply.toolCalls).map(asObject);
     // A reply is written again as its calls move on. Only once are they all waiting.
     const text = calls.length > 0 && scheduledIn(reply).length === calls.length ? spokenText(reply) : '';
@@ -78,7 +78,6 @@ export function readTranscript(path: string, offset: number, cwd?: string): { ev
       ...calls.flatMap((call) => (call.status === 'success' ? [] : unsuccessful(call, at, cwd))),
     ];
   });
-  return { events, offset: end };
 }
 
 /** Bad arguments fire no hook at all, and a call that the user turns down has no AfterTool. */
@@ -89,6 +88,6 @@ function unsuccessful(call: JsonObject, at: number | undefined, cwd: string | un
   if (!id || !result) return [];
   return [
     { type: 'call', id, at, name, tool },
-    { type: 'result', id, at: timeOfRecord(call) || at, ...result, late: true },
+    { type: 'result', id, at: timeOf(call.timestamp) ?? at, ...result, late: true },
   ];
 }

@@ -1,6 +1,7 @@
 import { asArray, asNumber, asObject, asString, asText, type JsonObject, textOfBlocks } from '../../base/text/json.ts';
 import type { ResultEvent } from '../../events/event.ts';
 import type { Tool } from '../../events/tool.ts';
+import type { Tokens } from '../saved/format.ts';
 import { editTool, otherTool, readTool, replaceEdit, shellTool } from '../tools/build.ts';
 
 export function toTool(name: string, input: JsonObject, cwd?: string): Tool {
@@ -115,7 +116,7 @@ export const typedIn = ({ displayContent, content }: JsonObject): string =>
 export const spokenText = ({ content }: JsonObject): string =>
   textOfBlocks(Array.isArray(content) ? content.filter((part) => !asObject(part).thought) : content);
 
-export function tokensOf({ tokens }: JsonObject): { input: number; output: number; cached: number } {
+export function tokensOf({ tokens }: JsonObject): Tokens {
   const count = (name: string): number => asNumber(asObject(tokens)[name]) ?? 0;
   const cached = count('cached');
   return { input: count('input') + count('tool') - cached, output: count('output') + count('thoughts'), cached };

@@ -1,11 +1,17 @@
 import type { Env, Host } from '../../base/system/host.ts';
 import type { JsonObject } from '../../base/text/json.ts';
-import type { CallEvent, Event } from '../../events/event.ts';
+import type { CallEvent, Event, ResultEvent } from '../../events/event.ts';
 import type { Opening, Response } from '../../events/response.ts';
 import type { Spelling } from '../../events/spelling.ts';
 
 /** What the journal holds already. */
 export type Known = { open: readonly CallEvent[]; hasCall(id: string): boolean };
+
+/** A result, as far as it can be told without its call. */
+export type Ending = Omit<ResultEvent, 'type' | 'id'>;
+
+/** What a transcript has gained, with the offset to go on from. */
+export type Gained = { events: Event[]; offset: number };
 
 /** One firing of a hook, in no agent's dialect. */
 export type HookCall = {
@@ -45,6 +51,6 @@ export type LiveAgent = {
   answer(response: Response, payload: JsonObject, call: HookCall): JsonObject;
   /** How our commands are typed in the agent's own terminal, where that is not as in a shell. */
   spelling?(host: Host): Spelling;
-  /** Prose and token counts that no hook carries, from `offset` on, with the offset to go on from. */
-  readTranscript?(path: string, offset: number, cwd: string): { events: Event[]; offset: number };
+  /** Prose and token counts that no hook carries, from `offset` on. */
+  readTranscript?(path: string, offset: number, cwd: string): Gained;
 };

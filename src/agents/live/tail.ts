@@ -1,8 +1,12 @@
 import { closeSync, existsSync, openSync, readSync } from 'node:fs';
 import { readFrom } from '../../base/system/files.ts';
+import { readLines } from '../../base/system/lines.ts';
 import { isObject, type JsonObject, parseJson } from '../../base/text/json.ts';
+import type { Event } from '../../events/event.ts';
+import type { Gained } from './dialect.ts';
 
 const NEWLINE = 10;
+const MAX_CATCH_UP_BYTES = 2 << 20;
 const START_BYTES = 2048;
 /** What a hook looks for is nearly always within the first. */
 const WINDOW_BYTES = [64 << 10, 1 << 20, 8 << 20];
@@ -36,8 +40,16 @@ export function startOf(path: string): string {
   }
 }
 
-export const timeOfRecord = ({ timestamp }: JsonObject): number =>
-  (typeof timestamp === 'string' && Date.parse(timestamp)) || 0;
+/** The events of the records from `offset` on whose lines hold `wanted`. A hook far behind reads only the latest. */
+export function catchUp(
+  path: string,
+  offset: number,
+  wanted: string,
+  eventsOf: (record: JsonObject) => Event[],
+): Gained {
+  const { records, end } = readLines(path, { offset, maxBytes: MAX_CATCH_UP_BYTES, wanted });
+  return { events: records.flatMap(eventsOf), offset: end };
+}
 
 /** For a transcript that the agent is about to write. A hook has nothing else to do meanwhile. */
 export function pause(ms: number): void {

@@ -1,7 +1,7 @@
-import { asArray, asObject, asString, asText, type JsonObject, textOfBlocks } from '../../base/text/json.ts';
+import { amount, asArray, asObject, asString, asText, type JsonObject, textOfBlocks } from '../../base/text/json.ts';
 import type { Event } from '../../events/event.ts';
 import { type Gaps, type Identity, timeOf } from '../saved/format.ts';
-import { amount, Recorder } from '../saved/recorder.ts';
+import { Recorder } from '../saved/recorder.ts';
 import { readError, readOutput, tokensOf, toTool, unquoted } from './tools.ts';
 
 /** A message as an export has it. The database and the old store are read into the same shape. */

@@ -1,6 +1,7 @@
 import { asArray, asNumber, asObject, asString, asText, type JsonObject } from '../../base/text/json.ts';
 import type { ResultEvent } from '../../events/event.ts';
 import type { Tool } from '../../events/tool.ts';
+import type { Tokens } from '../saved/format.ts';
 import { editTool, otherTool, readTool, replaceEdit, shellTool } from '../tools/build.ts';
 import { patchEdits } from '../tools/patch.ts';
 
@@ -78,11 +79,7 @@ export function unquoted(typed: string): string {
   return quoted ? typed.trim().slice(1, -1).replaceAll('\\"', '"') : typed;
 }
 
-export function tokensOf({ input, output, reasoning, cache, total }: JsonObject): {
-  input: number;
-  output: number;
-  cached: number;
-} {
+export function tokensOf({ input, output, reasoning, cache, total }: JsonObject): Tokens {
   const count = (value: unknown): number => asNumber(value) ?? 0;
   const [sent, cached] = [count(input) + count(asObject(cache).write), count(asObject(cache).read)];
   // Some releases count reasoning within the output and some beside it; the total settles which.

@@ -1,6 +1,6 @@
 import { closeSync, openSync, readSync, statSync } from 'node:fs';
-import { StringDecoder } from 'node:string_decoder';
 import { Decompress } from 'fzstd';
+import { asUtf8 } from '../../base/text/encoding.ts';
 import { isObject, type JsonObject, parseJson } from '../../base/text/json.ts';
 import type { Gaps } from './format.ts';
 
@@ -35,9 +35,9 @@ function* rawChunks(path: string): Generator<Buffer> {
   }
 }
 
-type Decoder = (chunk: Buffer) => Iterable<Buffer>;
+type Unpacker = (chunk: Buffer) => Iterable<Buffer>;
 
-function zstdDecoder(): Decoder {
+function zstdUnpacker(): Unpacker {
   const ready: Buffer[] = [];
   const stream = new Decompress((bytes) => ready.push(Buffer.from(bytes)));
   return function* (chunk) {
@@ -49,31 +49,16 @@ function zstdDecoder(): Decoder {
   };
 }
 
-function decoderFor(start: Buffer): Decoder {
-  if (start.length >= 4 && start.readUInt32LE(0) === ZSTD_MAGIC) return zstdDecoder();
-  const order = utf16Order(start);
-  if (!order) return (chunk) => [chunk];
-  const units = new StringDecoder('utf16le');
-  return (chunk) => [Buffer.from(units.write(order === 'big' ? chunk.subarray(0, chunk.length & ~1).swap16() : chunk))];
-}
-
-function utf16Order([first, second]: Buffer): 'big' | 'little' | undefined {
-  if ((first === 0xfe && second === 0xff) || (first === 0 && second)) return 'big';
-  return (first === 0xff && second === 0xfe) || (first && second === 0) ? 'little' : undefined;
+function* unpackedChunks(path: string): Generator<Buffer> {
+  let unpack: Unpacker | undefined;
+  for (const raw of rawChunks(path)) {
+    unpack ??= raw.length >= 4 && raw.readUInt32LE(0) === ZSTD_MAGIC ? zstdUnpacker() : (chunk) => [chunk];
+    yield* unpack(raw);
+  }
 }
 
 /** A file as UTF-8 with no byte order mark, however it was saved. A chunk is valid until the next is asked for. */
-export function* chunksOf(path: string): Generator<Buffer> {
-  let decode: Decoder | undefined;
-  let atStart = true;
-  for (const raw of rawChunks(path)) {
-    decode ??= decoderFor(raw);
-    for (const chunk of decode(raw)) {
-      yield atStart && chunk[0] === 0xef && chunk[1] === 0xbb && chunk[2] === 0xbf ? chunk.subarray(3) : chunk;
-      atStart &&= chunk.length === 0;
-    }
-  }
-}
+export const chunksOf = (path: string): Generator<Buffer> => asUtf8(unpackedChunks(path));
 
 /** Gathers one record that spans chunks. Past the limit it only counts. */
 export class Pieces {

@@ -1,5 +1,14 @@
-import { asArray, asObject, asString, asText, isObject, type JsonObject, parseJson } from '../../base/text/json.ts';
-import { amount, type Recorder } from './recorder.ts';
+import {
+  amount,
+  asArray,
+  asObject,
+  asString,
+  asText,
+  isObject,
+  type JsonObject,
+  parseJson,
+} from '../../base/text/json.ts';
+import type { Recorder } from './recorder.ts';
 
 /** Tool arguments, which some formats give as an object and others as JSON text. */
 export const argumentsOf = (value: unknown): JsonObject =>

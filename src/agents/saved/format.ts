@@ -1,5 +1,5 @@
 import type { Host } from '../../base/system/host.ts';
-import type { Event } from '../../events/event.ts';
+import type { Event, UsageEvent } from '../../events/event.ts';
 import type { Glimpse } from './glimpse.ts';
 
 /** What the start of a file says about it. Plain JSON, because it is cached. */
@@ -54,6 +54,8 @@ export type SavedFormat = {
   /** Other files whose change changes the sessions. */
   dependsOn?(file: SavedFile): string[];
 };
+
+export type Tokens = Pick<UsageEvent, 'input' | 'output' | 'cached'>;
 
 /** Milliseconds from an ISO date or a number of them. */
 export function timeOf(value: unknown): number | undefined {

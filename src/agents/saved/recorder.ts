@@ -1,4 +1,4 @@
-import { asNumber } from '../../base/text/json.ts';
+import { amount } from '../../base/text/json.ts';
 import type { Event, ResultEvent, UsageEvent } from '../../events/event.ts';
 import type { Tool } from '../../events/tool.ts';
 import { type Gaps, isUniqueId, type SavedFile } from './format.ts';
@@ -143,8 +143,6 @@ export class Recorder {
 }
 
 /** A count of tokens; 0 for anything else. */
-export const amount = (value: unknown): number => Math.max(0, asNumber(value) ?? 0);
-
 type Stream = { events: Iterator<Event>; next?: Event; at: number };
 
 /** A session and its subagents as one stream in time order. A subagent's file is opened when its time comes. */

@@ -21,14 +21,17 @@ import { codeOf } from './errors.ts';
 const isAbsent = (error: unknown): boolean => codeOf(error) === 'ENOENT' || codeOf(error) === 'ENOTDIR';
 
 /** Undefined where there is no such file; any other fault is thrown. */
-export function readIfExists(path: string): string | undefined {
+export function bytesIfExists(path: string): Buffer | undefined {
   try {
-    return readFileSync(path, 'utf8');
+    return readFileSync(path);
   } catch (error) {
     if (isAbsent(error)) return undefined;
     throw error;
   }
 }
+
+/** For a file that is always plain UTF-8, such as ours and git's. Others go through `readTextFile`. */
+export const readIfExists = (path: string): string | undefined => bytesIfExists(path)?.toString();
 
 /** The whole of a file, or undefined where there is none. One past the limit is refused, never cut. */
 export function readWhole(path: string, maxMegabytes: number): Buffer | undefined {

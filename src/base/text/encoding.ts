@@ -1,8 +1,20 @@
-import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
+import { getBOMEncoding, legacyHookDecode, TextDecoder } from '@exodus/bytes/encoding-lite.js';
 import { fromBytes, toBytes } from './names.ts';
 
 /** Bytes as text: UTF-8, unless a byte order mark says UTF-16. The mark is dropped, and invalid bytes become U+FFFD. */
 export const decodeText = (bytes: Uint8Array): string => legacyHookDecode(bytes);
+
+/** The same for a stream, which comes out as UTF-8. Without a mark its bytes pass untouched, which costs nothing. */
+export function* asUtf8(chunks: Iterable<Buffer>): Generator<Buffer> {
+  let decoder: InstanceType<typeof TextDecoder> | null | undefined;
+  for (const chunk of chunks) {
+    if (decoder === undefined && chunk.length > 0) {
+      const encoding = getBOMEncoding(chunk);
+      decoder = encoding && new TextDecoder(encoding);
+    }
+    yield decoder ? Buffer.from(decoder.decode(chunk, { stream: true })) : chunk;
+  }
+}
 
 /** A file's text, and the way back to its bytes. Whatever is not edited comes back exactly. */
 export type Decoded = { text: string; isUtf16: boolean; encode(text: string): Buffer };

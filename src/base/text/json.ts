@@ -26,3 +26,6 @@ export function textOfBlocks(content: unknown): string {
     .flatMap((block) => asString(block) ?? asString(asObject(block).text) ?? [])
     .join('\n');
 }
+
+/** A count or a size. Zero where it is missing or makes no sense. */
+export const amount = (value: unknown): number => Math.max(0, asNumber(value) ?? 0);

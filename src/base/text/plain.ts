@@ -47,3 +47,6 @@ export function ago(time: number, now = Date.now()): string {
   if (minutes < 60) return `${count(minutes, 'minute')} ago`;
   return `${minutes < 48 * 60 ? count(Math.floor(minutes / 60), 'hour') : count(Math.floor(minutes / 1440), 'day')} ago`;
 }
+
+/** For text that was decoded elsewhere and kept its byte order mark. Bytes go through `decodeText`. */
+export const withoutMark = (text: string): string => (text.startsWith('\uFEFF') ? text.slice(1) : text);

@@ -1,5 +1,5 @@
 import { asObject, asString, parseJson } from '../../base/text/json.ts';
-import { shellQuote } from '../../base/text/plain.ts';
+import { shellQuote, withoutMark } from '../../base/text/plain.ts';
 import { type Command, literal, pathFrom } from '../shell/command.ts';
 import { firstOperand, gitCall, readOptions } from '../shell/options.ts';
 import { locate } from './file-acts.ts';
@@ -33,7 +33,7 @@ function packageScript({ args, cwd }: Command, readFile: ReadFile): Body[] {
     folder = pathFrom(literal(folder), literal('..')).text;
     manifest = readFile(`${folder}/package.json`);
   }
-  const scripts = asObject(asObject(parseJson(manifest?.replace(/^\uFEFF/, '') ?? '')).scripts);
+  const scripts = asObject(asObject(parseJson(withoutMark(manifest ?? ''))).scripts);
   const extra = operands.slice(dashesAt ?? at + 1).map(shellQuote);
   return [`pre${script}`, script, `post${script}`].flatMap((key) => {
     const text = asString(scripts[key]);

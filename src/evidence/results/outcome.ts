@@ -1,5 +1,5 @@
 import { fingerprint } from '../../base/text/hash.ts';
-import { clip, oneLine, stripEscapes } from '../../base/text/plain.ts';
+import { clip, oneLine, stripEscapes, withoutMark } from '../../base/text/plain.ts';
 import type { CallEvent, ResultEvent } from '../../events/event.ts';
 import type { Failure, Outcome } from '../../events/outcome.ts';
 import { endsWell, readErrors } from './errors.ts';
@@ -87,7 +87,7 @@ function toLines(text: string, max: number): string[] {
 }
 
 function read(output: string, exit: Exit, limits: Limits): Outcome {
-  const text = stripEscapes(clip(output, limits.characters)).replace(/^\uFEFF/, '');
+  const text = withoutMark(stripEscapes(clip(output, limits.characters)));
   const lines = toLines(text, limits.lines);
   const tests = readTests(text, lines);
   const { counts, passed = [], skipped = [] } = tests ?? {};

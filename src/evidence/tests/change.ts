@@ -1,3 +1,4 @@
+import { withoutMark } from '../../base/text/plain.ts';
 import { isRestatement, type Weakening } from '../../events/weakening.ts';
 import { inlineTestsStart, isCode, keepsTestsInline } from '../languages/names.ts';
 import { languageOf } from '../languages/registry.ts';
@@ -56,7 +57,7 @@ function part(file: ChangedFile, wanted: 'code' | 'tests'): ChangedFile {
 }
 
 function normalised({ path, before, after }: ChangedFile): ChangedFile {
-  const plain = (text: string | null): string | null => text?.replace(/^\uFEFF/, '').replaceAll('\r\n', '\n') ?? null;
+  const plain = (text: string | null): string | null => text && withoutMark(text).replaceAll('\r\n', '\n');
   return { path, before: plain(before), after: plain(after) };
 }
 

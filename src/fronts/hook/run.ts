@@ -9,6 +9,7 @@ import { type Host, hostFrom } from '../../base/system/host.ts';
 import { findProject, type Project } from '../../base/system/project.ts';
 import { isObject, parseJson } from '../../base/text/json.ts';
 import { legible } from '../../base/text/names.ts';
+import { withoutMark } from '../../base/text/plain.ts';
 import { loadSettings } from '../../store/settings/load.ts';
 import { judgeAfterHook } from '../../watch/judge/after-hook.ts';
 import { LiveSession } from '../../watch/live.ts';
@@ -31,7 +32,7 @@ export async function runHook(agentName: string): Promise<string> {
     if (host.env.STOPDIGGING_OFF) return 'off';
     const agent = await agentNamed(agentName)?.live?.();
     if (!agent) throw new Error(`no agent is called "${agentName}"`);
-    const payload = parseJson(text.charCodeAt(0) === 0xfeff ? text.slice(1) : text);
+    const payload = parseJson(withoutMark(text));
     if (!isObject(payload))
       throw new Error(
         text.trim() ? `the payload is not whole JSON (${text.length} characters)` : 'the payload is empty',

@@ -5,6 +5,7 @@ import { UserError } from '../../base/system/errors.ts';
 import type { Host } from '../../base/system/host.ts';
 import { type Project, realPath } from '../../base/system/project.ts';
 import { withEndingsOf } from '../../base/text/line-endings.ts';
+import { withoutMark } from '../../base/text/plain.ts';
 import type { Finding } from '../../events/finding.ts';
 import type { CodeGraph } from '../../evidence/code/graph.ts';
 import { LANGUAGES } from '../../evidence/languages/registry.ts';
@@ -81,7 +82,9 @@ export async function draftMap({ host, project, entries: given, asking }: DraftO
   const filled = asking && (await fillGaps(text, code, asking));
   text = filled?.text ?? text;
 
-  const saved = (old.startsWith('\ufeff') ? '\ufeff' : '') + withEndingsOf(old.replace(/^\ufeff/, ''), text);
+  const unmarked = withoutMark(old);
+  const mark = old.slice(0, old.length - unmarked.length);
+  const saved = mark + withEndingsOf(unmarked, text);
   const to = { bytes: Buffer.from(saved), mode: before?.mode ?? '100644' };
   if (saved !== old)
     changeFiles(project, { what: 'the draft of the map', writes: [{ path: MAP_PATH, from: before, to }] });

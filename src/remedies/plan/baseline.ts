@@ -1,9 +1,9 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { UserError } from '../../base/system/errors.ts';
-import { readIfExists } from '../../base/system/files.ts';
 import type { Host } from '../../base/system/host.ts';
 import { findProgram } from '../../base/system/spawn.ts';
+import { readTextFile } from '../../base/system/text-file.ts';
 import { asObject, asText, parseJson } from '../../base/text/json.ts';
 import { isAlarm } from '../../events/finding.ts';
 import { type FlakyFinding, type FlakyOptions, findFlakes } from '../flaky/flaky.ts';
@@ -36,7 +36,7 @@ const BY_FILE = {
 /** The usual test command of the project in the folder. `paths` are its files. */
 export function findTestCommand({ cwd, env }: Host, paths: readonly string[]): string | undefined {
   const has = (name: string): boolean => existsSync(join(cwd, name));
-  const read = (name: string): string => (readIfExists(join(cwd, name)) ?? '').replace(/^\uFEFF/, '');
+  const read = (name: string): string => readTextFile(join(cwd, name)) ?? '';
   const pick = (table: Record<string, string>): string | undefined =>
     Object.entries(table).find(([name]) => has(name))?.[1];
   const script = asText(asObject(asObject(parseJson(read('package.json'))).scripts).test);

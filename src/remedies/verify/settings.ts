@@ -2,6 +2,7 @@ import { posix } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { parse as parseToml, stringify as stringifyToml } from 'smol-toml';
 import { asObject, asText, isObject, type JsonObject } from '../../base/text/json.ts';
+import { withoutMark } from '../../base/text/plain.ts';
 
 const TEST_WORD = /test|spec|check|cover|e2e|verify|^ci$/i;
 const PACKAGE_KEYS = ['jest', 'mocha', 'ava', 'vitest', 'tap', 'c8', 'nyc'];
@@ -134,7 +135,7 @@ export function originalSettings(
   // A new pyproject.toml or setup.cfg can switch off old tests; another new manifest belongs to new code.
   if (before === undefined && !/\.cfg$|pyproject/.test(path)) return now;
   try {
-    return merge((before ?? '').replace(/^\uFEFF/, ''), now.replace(/^\uFEFF/, ''), named);
+    return merge(withoutMark(before ?? ''), withoutMark(now), named);
   } catch {
     return before ?? now;
   }

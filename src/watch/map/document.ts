@@ -1,6 +1,7 @@
 import { Lexer, Tokenizer, type Tokens } from 'marked';
 import { UserError } from '../../base/system/errors.ts';
 import { asObject, parseJson } from '../../base/text/json.ts';
+import { withoutMark } from '../../base/text/plain.ts';
 import { isCode } from '../../evidence/languages/names.ts';
 import { MAP_PATH } from './path.ts';
 
@@ -98,7 +99,7 @@ function referenceOf(text: string, line: number, list?: string): Reference | und
 
 /** Throws only where the header is damaged or too new. */
 export function parseMap(text: string): MapDocument {
-  const lines = text.replace(/^\ufeff/, '').split(/\r\n?|\n/);
+  const lines = withoutMark(text).split(/\r\n?|\n/);
   const map: MapDocument = { header: headerIn(text), lines, stages: [], references: [], terms: [], gaps: [], words: 0 };
   const sections: Stage[] = [];
   let list: string | undefined;

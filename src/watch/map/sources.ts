@@ -5,6 +5,7 @@ import { UserError } from '../../base/system/errors.ts';
 import { entriesOf, git } from '../../base/system/git.ts';
 import type { Env } from '../../base/system/host.ts';
 import { memoised } from '../../base/text/collections.ts';
+import { decodeText } from '../../base/text/encoding.ts';
 import { type CodeGraph, codeGraph } from '../../evidence/code/graph.ts';
 import type { Sources } from '../../evidence/code/resolve.ts';
 import { isCode } from '../../evidence/languages/names.ts';
@@ -61,7 +62,7 @@ export function projectSources(root: string, env: Env, timeoutMs?: number): Sour
   const read = memoised((path) =>
     (sizeOf(path) ?? Number.POSITIVE_INFINITY) > MAX_SOURCE_CHARACTERS
       ? undefined
-      : readFileSync(join(root, path), 'utf8').replace(/^\ufeff/, ''),
+      : decodeText(readFileSync(join(root, path))),
   );
   return {
     paths: [...new Set(listed)].filter(isSource).sort(),
