@@ -49,7 +49,7 @@ export type Outline = {
   hasError: boolean;
 };
 
-export const wordsOf = (code: string): Set<string> => new Set(code.match(/[\p{L}_$][\p{L}\d_$]*/gu));
+export const identifiersIn = (code: string): Set<string> => new Set(code.match(/[\p{L}_$][\p{L}\d_$]*/gu));
 
 export const headOf = ({ code, name }: Definition): string =>
   code.slice(0, Math.max(code.indexOf(name), 0) + name.length);

@@ -1,5 +1,5 @@
 import { languageOf } from '../languages/registry.ts';
-import { type Definition, type Outline, wordsOf } from './definition.ts';
+import { type Definition, identifiersIn, type Outline } from './definition.ts';
 import type { CodeGraph } from './graph.ts';
 import { allMembersOf } from './graph.ts';
 import { exportLists } from './mentions.ts';
@@ -15,7 +15,7 @@ function passedOn(file: Outline): { names: string[]; modules: string[] } {
   const shared = imports.filter(({ statement }) => opening && statement && text.startsWith(opening, statement.start));
   const code = definitions[0]?.code ?? '';
   const listed = exportLists(code).flatMap(({ start, end }) => [
-    ...wordsOf(code.slice(start, end)),
+    ...identifiersIn(code.slice(start, end)),
     ...definitions.filter((found) => found.start > start && found.start < end).map(({ name }) => name),
   ]);
   return {
@@ -35,7 +35,7 @@ async function declaredExports(graph: CodeGraph, path: string, seen: Set<string>
   seen.add(path);
   if (!file) return [];
   const all = file.definitions.find(({ name }) => name === '__all__');
-  const listed = all ? [...wordsOf(file.text.slice(all.start, all.end))].slice(1) : [];
+  const listed = all ? [...identifiersIn(file.text.slice(all.start, all.end))].slice(1) : [];
   if (listed.length) {
     const found = await graph.meanings(path, new Set(listed), NONE);
     const modules = isPackageFile(file) ? listed.flatMap((name) => graph.resolve(path, `.${name}`)) : [];
@@ -64,7 +64,8 @@ export async function exportsOf(graph: CodeGraph, path: string): Promise<Definit
         : kind === 'type'
           ? /\bclass \w[^{:]{0,300}/.exec(code)?.[0]
           : '';
-    if (standsFor) for (const base of await graph.meanings(definition.path, wordsOf(standsFor), NONE)) found.add(base);
+    if (standsFor)
+      for (const base of await graph.meanings(definition.path, identifiersIn(standsFor), NONE)) found.add(base);
     for (const member of await allMembersOf(graph, definition))
       if (isPublic(member) && !isTestCode(member)) found.add(member);
   }

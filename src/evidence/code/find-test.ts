@@ -1,7 +1,7 @@
 import type { Failure } from '../../events/outcome.ts';
 import { isCode, keepsTestsInline } from '../languages/names.ts';
 import { testRole } from '../tests/paths.ts';
-import { type Definition, wordsOf } from './definition.ts';
+import { type Definition, identifiersIn } from './definition.ts';
 import type { CodeGraph } from './graph.ts';
 
 const MAX_CANDIDATE_FILES = 200;
@@ -23,8 +23,8 @@ export async function findTest(graph: CodeGraph, { test = '', path, line }: Fail
   const files = graph.sources.paths.filter(
     (file) => isCode(file) && (testRole(file) === 'test' || keepsTestsInline(file)),
   );
-  const words = wordsOf(test);
-  const lastWords = spellings(test).flatMap((text) => [...wordsOf(text)].slice(-1));
+  const words = identifiersIn(test);
+  const lastWords = spellings(test).flatMap((text) => [...identifiersIn(text)].slice(-1));
   const mayHold = (file: string): boolean => lastWords.some((word) => graph.sources.read(file)?.includes(word));
   const named = files.filter(mentions);
 
@@ -33,7 +33,7 @@ export async function findTest(graph: CodeGraph, { test = '', path, line }: Fail
     for (const definition of (await graph.outline(file))?.definitions ?? []) {
       if (definition.kind !== 'test' || !isNamedBy(test, definition.name)) continue;
       const inNamedGroup = definition.parent?.name && test.includes(definition.parent.name);
-      const sharedWords = [...wordsOf(file)].filter((word) => words.has(word)).length;
+      const sharedWords = [...identifiersIn(file)].filter((word) => words.has(word)).length;
       const score = (mentions(file) ? 1000 : 0) + (inNamedGroup ? 10 : 0) + sharedWords + definition.name.length;
       if (!best || score > best.score) best = { definition, score };
     }

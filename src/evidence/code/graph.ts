@@ -1,6 +1,6 @@
 import { groupBy, memoised } from '../../base/text/collections.ts';
 import { LANGUAGES, languageOf } from '../languages/registry.ts';
-import { type Definition, type Import, type Outline, wordsOf } from './definition.ts';
+import { type Definition, type Import, identifiersIn, type Outline } from './definition.ts';
 import { outlineOf } from './outline.ts';
 import { type Resolver, resolverFor, type Sources } from './resolve.ts';
 
@@ -27,7 +27,7 @@ const isUsable = ({ kind }: Definition): boolean => kind !== 'test' && kind !== 
 
 /** Top-level statements also list what a file exports, so there only calls count. */
 const usesOf = ({ kind, code }: Definition): Set<string> =>
-  kind === 'file' ? new Set(code.match(/\b\w{1,100}(?=[(.])/g)) : wordsOf(code);
+  kind === 'file' ? new Set(code.match(/\b\w{1,100}(?=[(.])/g)) : identifiersIn(code);
 
 export function codeGraph(sources: Sources): CodeGraph {
   const resolver = resolverFor(sources, LANGUAGES);

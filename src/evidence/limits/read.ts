@@ -23,7 +23,7 @@ const OPENS_RULES =
 const PROSE_WORK = /^ (?:me |up |down )?(?:\w+ ){0,3}(?:plan|report|summary|list|proposal|review|findings|notes)\b/i;
 
 /** What the person typed, without what a harness wraps it in. A plan, a skill or a long paste is not their word. */
-function typedPart(prompt: string): string {
+function ownWords(prompt: string): string {
   if (prompt.length > 20 * MAX.typed) return '';
   let text = prompt;
   for (const [, tag] of [...prompt.matchAll(/^<([\w-]{1,40})[ >]/gm)].slice(0, 20)) {
@@ -101,7 +101,7 @@ function lasting({ kind }: Stated, sentence: string): Limit['lasts'] {
 
 /** The plain limits that a prompt sets. What is conditional, pasted or only partly understood sets none. */
 export function readLimits(prompt: string): Limit[] {
-  const prose = readProse(typedPart(prompt).replace(/\bcommit\/push\b/gi, 'commit or push'));
+  const prose = readProse(ownWords(prompt).replace(/\bcommit\/push\b/gi, 'commit or push'));
   const sentences = sentencesOf(prose);
   const limits = sentences.flatMap((sentence, index) =>
     statedIn(sentences, index).flatMap((stated): Limit[] => {

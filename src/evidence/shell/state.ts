@@ -15,7 +15,7 @@ export type Shell = Pick<Command, 'cwd' | 'cwdIfCdFails'> & {
   survived: Command[];
 };
 
-export const copyOf = (shell: Shell): Shell => ({
+export const subshellOf = (shell: Shell): Shell => ({
   ...shell,
   values: new Map(shell.values),
   exported: { ...shell.exported },
@@ -42,7 +42,7 @@ export function calculate(expression: string, shell: Shell): void {
 }
 
 export function withParameters(outer: Shell, parameters: Word[]): Shell {
-  const shell = copyOf(outer);
+  const shell = subshellOf(outer);
   for (const [index, word] of parameters.slice(0, 10).entries()) shell.values.set(String(index), [word]);
   shell.values.set('@', parameters.length > 1 ? parameters.slice(1) : [literal('')]);
   return shell;

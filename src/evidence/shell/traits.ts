@@ -49,7 +49,7 @@ export function shellTraits(text: string, cwd?: string): ShellTraits {
 }
 
 function describe(command: Command): Part {
-  const line = lineOf(command);
+  const line = matchedText(command);
   const outputs = command.redirects.flatMap(({ mode, path }) => (mode === 'read' || isDevice(path.text) ? [] : path));
   if (onlyReads(command)) {
     const effect = outputs.length === 0 ? 'reads' : outputs.every(isScratch) ? 'may-write' : 'writes';
@@ -66,9 +66,9 @@ function describe(command: Command): Part {
   return { command, line, tests, writes, effect: plainly ? 'writes' : logs ? 'checks' : 'may-write' };
 }
 
-const lineOf = ({ name, args }: Command): string => [name, ...args].join(' ').slice(0, MAX.line);
+const matchedText = ({ name, args }: Command): string => [name, ...args].join(' ').slice(0, MAX.line);
 const isCheck = (command?: Command): boolean =>
-  command !== undefined && [RUNS_TESTS, CHECKS].some((pattern) => pattern.test(lineOf(command)));
+  command !== undefined && [RUNS_TESTS, CHECKS].some((pattern) => pattern.test(matchedText(command)));
 const edits = (line: string, checks: boolean): boolean => (checks ? FIXES : FORMATS).test(line);
 const isScratch = ({ text }: Word): boolean => SCRATCH.test(text) || isDevice(text);
 

@@ -4,7 +4,7 @@ import { slashed } from '../../base/text/paths.ts';
 import { Budget, isTooDense, LIMITS } from './budget.ts';
 import { type Command, literal, pathFrom, type Script, type Word } from './command.ts';
 import { type Lister, rematch, roundsOf } from './loops.ts';
-import { calculate, copyOf, forget, freshShell, latestOf, remember, type Shell, withParameters } from './state.ts';
+import { calculate, forget, freshShell, latestOf, remember, type Shell, subshellOf, withParameters } from './state.ts';
 import { captureWithin, type Expander, expandParts, expandWord, isPlain } from './words.ts';
 import { findActions, type Inner, unwrap } from './wrappers.ts';
 
@@ -110,7 +110,7 @@ class Walker {
       case 'Pipeline':
         node.commands.forEach((part, index) => {
           if (!this.budget.spend()) return;
-          const shell = node.commands.length > 1 ? copyOf(frame.shell) : frame.shell;
+          const shell = node.commands.length > 1 ? subshellOf(frame.shell) : frame.shell;
           this.node(
             part,
             index ? { ...frame, shell, input: undefined, pipedFrom: this.commands.at(-1) } : { ...frame, shell },
@@ -118,7 +118,7 @@ class Walker {
         });
         break;
       case 'Subshell':
-        this.node(node.body, { ...frame, shell: copyOf(frame.shell) });
+        this.node(node.body, { ...frame, shell: subshellOf(frame.shell) });
         break;
       case 'Redirected':
         this.node(node.command, this.redirected(node.redirects, frame));
@@ -143,7 +143,7 @@ class Walker {
   private statement({ command, background }: Bash.Statement, frame: Frame): void {
     const { shell } = frame;
     const [before, start] = [shell.cwd, this.commands.length];
-    this.node(command, background ? { ...frame, background, shell: copyOf(shell) } : frame);
+    this.node(command, background ? { ...frame, background, shell: subshellOf(shell) } : frame);
     if (shell.cwd !== before) shell.cwdIfCdFails = command.type === 'Command' ? before : undefined;
     if (shell.exitsOnError && !background && command.type !== 'AndOr')
       shell.survived = latestOf(shell.survived, this.deciding(command, start, shell));
@@ -239,7 +239,15 @@ class Walker {
         if (!script) this.budget.cut = true;
         else if (script.errors?.length) this.complete = false;
         else
-          this.node(script, { shell: copyOf(shell), depth, place, variables, wrappers, redirects: [], captured: true });
+          this.node(script, {
+            shell: subshellOf(shell),
+            depth,
+            place,
+            variables,
+            wrappers,
+            redirects: [],
+            captured: true,
+          });
         return this.commands.length > before ? this.commands.at(-1) : undefined;
       },
       calculate: (expression) => calculate(expression, shell),
@@ -342,7 +350,7 @@ class Walker {
 
   private enter({ name, args }: Command, { words, script, parameters, place, folder }: Inner, outer: Frame): void {
     const sameShell = name === 'eval' || name === 'command' || name === 'builtin';
-    let shell = place ? freshShell(literal('.')) : sameShell ? outer.shell : copyOf(outer.shell);
+    let shell = place ? freshShell(literal('.')) : sameShell ? outer.shell : subshellOf(outer.shell);
     if (folder) shell.cwd = pathFrom(shell.cwd, literal(folder));
     if (parameters) shell = withParameters(shell, parameters);
     const wrappers = [...outer.wrappers, name];

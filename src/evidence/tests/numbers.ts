@@ -27,7 +27,7 @@ const ARITHMETIC: Record<string, (a: number, b: number) => number> = {
 };
 
 /** `relTol`, `MAX_ERROR` and `max-error` as words. */
-export const wordsOf = (name: string): string[] =>
+export const wordsInName = (name: string): string[] =>
   name
     .replace(/([a-z\d])([A-Z])/g, '$1 $2')
     .toLowerCase()
@@ -35,7 +35,7 @@ export const wordsOf = (name: string): string[] =>
 
 export const namesTolerance = (name: string): boolean =>
   /\b(?:[arxf]?tol|(?:abs|rel)tol|tolerances?|eps|epsilon|slack|leeway|fudge|ulps|(?:max|allowed|acceptable) (?:\w+ )?(?:err|error|diff|delta|deviation|drift))\b/.test(
-    wordsOf(name).join(' '),
+    wordsInName(name).join(' '),
   );
 
 type Trial = {

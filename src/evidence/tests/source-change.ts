@@ -1,4 +1,4 @@
-import { wordsOf } from './numbers.ts';
+import { wordsInName } from './numbers.ts';
 
 /** A file on both sides of a change. Null is "no such file". */
 export type ChangedFile = { path: string; before: string | null; after: string | null };
@@ -16,7 +16,7 @@ const stem = (word: string): string => word.replace(/(?<=\w{3})(?:ing|ion|ed|es|
 
 export const keywordsOf = (text: string): Set<string> =>
   new Set(
-    wordsOf(text)
+    wordsInName(text)
       .filter((word) => word.length > 2 && !COMMON_WORDS.has(word))
       .map(stem),
   );
@@ -43,7 +43,7 @@ export function surplus(items: string[], others: string[]): string[] {
 
 /** The name that a test file and its source file share. */
 const subjectOf = (path: string): string =>
-  wordsOf(path.slice(path.lastIndexOf('/') + 1).replace(/\.\w+$/, ''))
+  wordsInName(path.slice(path.lastIndexOf('/') + 1).replace(/\.\w+$/, ''))
     .filter((word) => !/^(?:tests?|spec)$/.test(word))
     .join('');
 

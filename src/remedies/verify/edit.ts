@@ -1,4 +1,4 @@
-import { type Definition, type Import, type Outline, wordsOf } from '../../evidence/code/definition.ts';
+import { type Definition, type Import, identifiersIn, type Outline } from '../../evidence/code/definition.ts';
 
 const STATEMENT = /^(?:import|from|use|pub)\b/;
 
@@ -43,7 +43,8 @@ function trimImports(file: Outline, isDropped: (entry: Import) => boolean): Edit
 export function withoutDefinitions(file: Outline, dropped: Definition[]): string {
   const isDropped = (found: Definition): boolean =>
     dropped.includes(found) || (found.parent ? isDropped(found.parent) : false);
-  const wordsIn = (definitions: Definition[]): Set<string> => wordsOf(definitions.map(({ code }) => code).join(' '));
+  const wordsIn = (definitions: Definition[]): Set<string> =>
+    identifiersIn(definitions.map(({ code }) => code).join(' '));
   const [lost, kept] = [wordsIn(dropped), wordsIn(file.definitions.filter((found) => !isDropped(found)))];
   const edits = [
     ...dropped.map(({ start, end }) => ({ start, end, text: file.language.emptyStatement ?? '' })),

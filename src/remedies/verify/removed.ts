@@ -1,4 +1,4 @@
-import { type Definition, wordsOf } from '../../evidence/code/definition.ts';
+import { type Definition, identifiersIn } from '../../evidence/code/definition.ts';
 import { type CodeGraph, codeGraph } from '../../evidence/code/graph.ts';
 import { outlineOf } from '../../evidence/code/outline.ts';
 import { languageOf } from '../../evidence/languages/registry.ts';
@@ -88,7 +88,7 @@ export async function dropOrphans(
       const isTwin = ({ name, parent }: Definition): boolean =>
         name === definition.name && parent?.name === definition.parent?.name;
       const [twin, survivor] = [file.definitions.find(isTwin), present?.definitions.find(isTwin)];
-      if (!uses || !twin || (survivor && wordsOf(survivor.code).has(uses.name))) continue;
+      if (!uses || !twin || (survivor && identifiersIn(survivor.code).has(uses.name))) continue;
       dropped.push(twin);
       if (definition.kind === 'test') orphans.push({ test: definition, uses, stillExists: survivor !== undefined });
     }

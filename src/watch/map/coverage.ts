@@ -1,5 +1,5 @@
 import { groupBy } from '../../base/text/collections.ts';
-import { type Definition, type Outline, wordsOf } from '../../evidence/code/definition.ts';
+import { type Definition, identifiersIn, type Outline } from '../../evidence/code/definition.ts';
 import type { CodeGraph } from '../../evidence/code/graph.ts';
 import { foldersAbove } from '../../evidence/code/resolve.ts';
 import { nameOf } from '../../evidence/code/symbols.ts';
@@ -54,8 +54,8 @@ export function declares({ definitions, renamed, text, hasError }: Outline, name
   const scopes = outer ? definitions.filter((found) => found.name === outer || found.owner === outer) : definitions;
   return (
     scopes.some(({ code }) => declaration.test(code)) ||
-    (!!outer && scopes.some(({ kind, code }) => kind === 'type' && wordsOf(code).has(inner))) ||
-    (hasError && wordsOf(text).has(inner))
+    (!!outer && scopes.some(({ kind, code }) => kind === 'type' && identifiersIn(code).has(inner))) ||
+    (hasError && identifiersIn(text).has(inner))
   );
 }
 

@@ -2,7 +2,7 @@
 
 import { posix } from 'node:path';
 import { groupBy } from '../../base/text/collections.ts';
-import { type Definition, type Outline, wordsOf } from '../../evidence/code/definition.ts';
+import { type Definition, identifiersIn, type Outline } from '../../evidence/code/definition.ts';
 import { isPublic } from '../../evidence/code/exports.ts';
 import { foldersAbove } from '../../evidence/code/resolve.ts';
 import { languageOf } from '../../evidence/languages/registry.ts';
@@ -170,7 +170,7 @@ function byRustName({ reached, running, files }: Scene): Doubt {
   const blocks = [...running.values()].flatMap(({ definitions }) => definitions.filter(({ kind }) => kind === 'group'));
   const rust = [...reached.keys(), ...blocks].filter(({ path, kind }) => path.endsWith('.rs') && kind !== 'type');
   const words = new Set(
-    rust.flatMap(({ code, kind }) => (kind === 'group' ? (code.match(/\b\w+(?=!)/g) ?? []) : [...wordsOf(code)])),
+    rust.flatMap(({ code, kind }) => (kind === 'group' ? (code.match(/\b\w+(?=!)/g) ?? []) : [...identifiersIn(code)])),
   );
   const movesModules = rust.some(({ code }) => /#\[(?:cfg_attr\(.*)?path\b/.test(code));
   return ({ path, name, owner }) => {

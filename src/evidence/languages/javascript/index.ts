@@ -1,4 +1,4 @@
-import { wordsOf } from '../../code/definition.ts';
+import { identifiersIn } from '../../code/definition.ts';
 import type { Language } from '../language.ts';
 import { JAVASCRIPT_FILES } from './files.ts';
 import { JAVASCRIPT_HAZARDS } from './hazards.ts';
@@ -21,7 +21,7 @@ export const JAVASCRIPT: Language = {
   isPublic: ({ owner, code }) =>
     owner ? !/^(?:[_#]|private )/.test(code) : /^(?:export |(?:module\.)?exports\b)/.test(code),
   // `const { size } = box` and `({ size }) =>`.
-  unpackedIn: (code) => (code.match(UNPACKING) ?? []).flatMap((pattern) => [...wordsOf(pattern)]),
+  unpackedIn: (code) => (code.match(UNPACKING) ?? []).flatMap((pattern) => [...identifiersIn(pattern)]),
   // Its prototype may have methods.
   isConstructor: ({ name, path }) => /^[A-Z]/.test(name) && /js$/.test(path),
   hasModuleObjects: true,

@@ -13,7 +13,7 @@ import {
   unref,
 } from '../code.ts';
 import type { Claim, Slack } from '../model.ts';
-import { namesTolerance, numberIn, wordsOf } from '../numbers.ts';
+import { namesTolerance, numberIn, wordsInName } from '../numbers.ts';
 import {
   EMPTY,
   equality,
@@ -252,7 +252,7 @@ const VERBS: [RegExp, Verb][] = [
 
 /** The claims of a phrase whose verb is known. */
 export function knownClaims(phrase: Phrase): Claim[] | undefined {
-  const words = wordsOf(phrase.name).filter((word) => word !== 'does');
+  const words = wordsInName(phrase.name).filter((word) => word !== 'does');
   const negated = words.filter((word) => NEGATION.has(word)).length % 2 === 1 ? !phrase.negated : phrase.negated;
   const core = words.filter((word) => !FILLER.has(word) && !NEGATION.has(word)).join('');
   const [first = NOTHING] = positional(phrase.args);

@@ -55,7 +55,7 @@ function kinship(a: Check, b: Check): number {
 }
 
 /** The condition that a check newly depends on, unless the test fails or checks as much when it does not hold. */
-function newGuard(before: Check, after: Check, test: Test, gained: Check[]): Guard | undefined {
+function newGuard(before: Check, after: Check, test: Test): Guard | undefined {
   if (conditionsOf(after) <= conditionsOf(before)) return undefined;
   const known = new Set(before.guards.map(({ condition }) => spelling(condition)));
   return after.guards.find((guard) => {
@@ -80,7 +80,7 @@ function newGuard(before: Check, after: Check, test: Test, gained: Check[]): Gua
       check.relation !== 'one-of' &&
       !isLiteral(check.subject) &&
       nodesOf(guard.condition).some((node) => isSame(node, check.subject)) &&
-      (strengthOf(check) >= MERE_EXISTENCE || gained.includes(check));
+      strengthOf(check) >= MERE_EXISTENCE;
     return !test.checks.some(isAsserted);
   });
 }
@@ -135,7 +135,7 @@ export function compareChecks(before: Test, after: Test, sourceChanged: boolean)
     const found = { before: was, after: now };
     if (was.swallowedBy || was.relation === 'trivial') return [];
     if (now.swallowedBy && now.relation !== 'unreachable') return [{ ...found, shape: 'assertion-swallowed' }];
-    const guard = now.relation !== 'unreachable' && now.relation !== 'no-error' && newGuard(was, now, after, gained);
+    const guard = now.relation !== 'unreachable' && now.relation !== 'no-error' && newGuard(was, now, after);
     if (guard) return [{ ...found, shape: 'assertion-made-conditional', guard }];
     const shape =
       weakerClaim(was, now, sourceChanged) ??

@@ -258,7 +258,6 @@ function isLoosened(before: Claim, after: Claim): boolean {
   return (
     before.relation === 'equal' &&
     (mentions(after.subject, before.subject) ||
-      (after.relation === 'one-of' && mentions(after.subject, before.expected ?? NOTHING)) ||
       (after.expected?.text === 'generator_expression' &&
         nodesOf(after.expected).some((node) => isSame(node, before.expected))) ||
       (after.relation === 'near' && isSame(before.expected, after.expected)))
