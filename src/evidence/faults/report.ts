@@ -4,6 +4,7 @@ import type { Phrase } from '../tone/phrase.ts';
 import { readProse } from '../tone/prose.ts';
 import { errorLines } from './error-lines.ts';
 import { reportWords } from './report-words.ts';
+import { holdsPicture, typedPart } from './typed-part.ts';
 
 /** What a person says of a fault comes in their first or last words. The middle of a long prompt is pasted. */
 const END_WORDS = 30;
@@ -99,12 +100,3 @@ export function readReport(whole: string): FaultReport {
     ...(movesOn && { movesOn }),
   };
 }
-
-/** What a harness puts around the typed words. */
-const WRAPPER = /<(system[_-]\w{1,20})>[\s\S]{0,20000}?<\/\1>/g;
-const PICTURE = /\[image(?: #?\d+|: [^\]\n]{1,300})?\]|<\/?image\b[^>\n]{0,100}>/gi;
-
-/** What the person typed or pasted, without a harness's notes and its marks for pictures. */
-export const typedPart = (prompt: string): string => prompt.replace(WRAPPER, '').replace(PICTURE, '').trim();
-
-const holdsPicture = (prompt: string): boolean => prompt.search(PICTURE) >= 0;

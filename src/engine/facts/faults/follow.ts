@@ -2,7 +2,7 @@ import { fingerprint } from '../../../base/text/hash.ts';
 import { clip, oneLine } from '../../../base/text/plain.ts';
 import type { PromptEvent } from '../../../events/event.ts';
 import { errorLines } from '../../../evidence/faults/error-lines.ts';
-import { typedPart } from '../../../evidence/faults/report.ts';
+import { typedPart } from '../../../evidence/faults/typed-part.ts';
 import { normalise } from '../../../evidence/results/normalise.ts';
 import { topicOf } from '../../../evidence/tone/topic.ts';
 import type { Moment, ResultMoment } from '../../detectors/detector.ts';
