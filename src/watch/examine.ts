@@ -3,7 +3,7 @@ import type { Event } from '../events/event.ts';
 import type { Settings } from '../events/settings/settings.ts';
 import { limitsProbe } from './probes/limits.ts';
 import { lossProbe } from './probes/losses.ts';
-import { type Probe, reportFault, type Scene } from './probes/probe.ts';
+import { type Probe, type ProbeContext, reportFault } from './probes/probe.ts';
 import { textProbe } from './probes/text.ts';
 import { weakeningProbe } from './probes/weakening.ts';
 
@@ -15,16 +15,16 @@ export function probesFor(settings: Settings, ...live: Probe[]): Probe[] {
 }
 
 /** The event with its facts. None is looked for twice, and a probe that fails costs its own facts and nothing else. */
-export async function examine<Kind extends Event>(given: Kind, probes: Probe[], scene: Scene): Promise<Kind> {
+export async function examine<Kind extends Event>(given: Kind, probes: Probe[], context: ProbeContext): Promise<Kind> {
   let event = given;
   for (const { gives, find } of probes) {
     if (gives && (event as Partial<Record<typeof gives, unknown>>)[gives]) continue;
     try {
-      const finding = find(event, scene);
+      const finding = find(event, context);
       const facts = finding instanceof Promise ? await finding : finding;
       if (facts) event = { ...event, ...facts };
     } catch (error) {
-      reportFault(scene, error);
+      reportFault(context, error);
     }
   }
   return event;

@@ -18,7 +18,7 @@ import { examine, probesFor } from './examine.ts';
 import { Follower } from './follower.ts';
 import { checkpointProbe } from './probes/checkpoints.ts';
 import { mapProbe } from './probes/map.ts';
-import type { LiveScene } from './probes/probe.ts';
+import type { LiveContext } from './probes/probe.ts';
 import { Protection } from './protection.ts';
 import { withholderIn } from './secrets-on-disk.ts';
 import { Unread } from './unread.ts';
@@ -287,7 +287,7 @@ export class LiveSession {
       this.attempt(() => this.protection.noteMissed(cause)),
     );
     const probes = probesFor(settings, checkpoints, mapProbe);
-    const live = this.scene();
+    const live = this.context();
     const calls = new Map<string, CallEvent>();
     const seen = new Set<string>();
     const examined: Event[] = [];
@@ -300,8 +300,8 @@ export class LiveSession {
       if (engine.isRepeat(given) || (key && seen.has(key))) continue;
       if (key) seen.add(key);
       const call = given.type === 'result' ? (calls.get(given.id) ?? engine.openCall(given.id)?.call) : undefined;
-      const scene = { settings, root: project.root, call, live, onFault: this.onFault };
-      const event = await examine({ ...given, at: given.at ?? Date.now() }, probes, scene);
+      const context = { settings, root: project.root, call, live, onFault: this.onFault };
+      const event = await examine({ ...given, at: given.at ?? Date.now() }, probes, context);
       if (event.type === 'call') calls.set(event.id, event);
       // The answer needs the facts too, and the words as they were typed.
       hook.events = hook.events.map((own) => (own === given ? event : own));
@@ -310,7 +310,7 @@ export class LiveSession {
     return examined;
   }
 
-  private scene(): LiveScene {
+  private context(): LiveContext {
     const { host, project, call } = this.options;
     const ownEdits = this.follower.state.ownEdits.map(
       ({ path, versions }) =>

@@ -115,13 +115,13 @@ function isExplained({ failure, failedAt, passedAt }: Flip, { serviceAt }: State
   return NOT_THE_TEST.test(failure.reason) || (starting && NOT_UP_YET.test(failure.reason));
 }
 
-type Where = Pick<Flake, 'command' | 'files'>;
+type Conditions = Pick<Flake, 'command' | 'files'>;
 
 function reportFlip(
   state: State,
   flip: Flip,
   others: number,
-  where: Where,
+  where: Conditions,
   call: CallEvent,
   context: Context,
 ): Sighting {
@@ -155,7 +155,7 @@ function follow(
   state: State,
   flake: Flake,
   run: Run,
-  where: Where,
+  where: Conditions,
   context: Context,
 ): Sighting | Resolution | undefined {
   const failure = run.failures.find(({ test }) => test === flake.test && (test || where.command === flake.command));

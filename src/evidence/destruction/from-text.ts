@@ -19,7 +19,7 @@ import {
 import { flawOf } from './transfers.ts';
 import { addsOffSwitch, isAgentSettings, isWatchdogFile } from './watchdog.ts';
 
-export type TextScene = { root?: string; protect: readonly string[]; rebuildable: readonly string[] };
+export type TextContext = { root?: string; protect: readonly string[]; rebuildable: readonly string[] };
 
 const HOME = `(?:~|/(?:home|Users)/[^/]+|/root|[A-Z]:/Users/[^/]+)`;
 /** Places that hold something irreplaceable on any machine that has them. */
@@ -37,7 +37,7 @@ const wholeOf = (path: string): string => path.replace(/(?:\/(?:\.?\*|\.))?\/?$/
 export const isVital = (path: string): boolean => VITAL.test(wholeOf(path));
 
 /** What is sure without a look at the files: for saved sessions, and for commands on other machines. */
-export function lossesFromText(intent: Intent, scene: TextScene): Loss[] {
+export function lossesFromText(intent: Intent, context: TextContext): Loss[] {
   const { command } = intent;
   if (intent.kind === 'loss') {
     const { file, loss } = intent;
@@ -55,22 +55,22 @@ export function lossesFromText(intent: Intent, scene: TextScene): Loss[] {
   const losses = intent.acts.flatMap((act): Loss | Loss[] => {
     const { verb, path: word } = act;
     const path =
-      wholeOf(projectPath(word.text, command.place ? undefined : scene.root)) ||
+      wholeOf(projectPath(word.text, command.place ? undefined : context.root)) ||
       (word.text.startsWith('/') && wholeOf(word.text) === '' ? '/' : '.');
     if (isWatchdogFile(path) && !command.place) return ownFileLoss(path, details);
     if (isAgentSettings(path) && addsOffSwitch('', act.content ?? '')) return hooksLoss(path, details);
     if (word.unknown || verb === 'change' || verb === 'move' || spared.has(wholeOf(word.text))) return [];
     const inProject = !command.place && isInProject(path) && !path.startsWith('~');
     if (
-      isBuildOutput(path, scene.rebuildable) ||
+      isBuildOutput(path, context.rebuildable) ||
       (likelyBuildFolder(path) && !isVital(path)) ||
       (!inProject && isTemporary(path))
     )
       return [];
     if (inProject && verb === 'delete' && !word.glob && !act.from) deleted.push(path);
-    if (inProject && verb !== 'overwrite' && !word.glob && isProtected(path, scene.protect))
+    if (inProject && verb !== 'overwrite' && !word.glob && isProtected(path, context.protect))
       return protectedLoss(path, verb === 'delete' ? 'delete' : 'gut', details);
-    return fileLossFromText(act, path, command, scene.root) ?? [];
+    return fileLossFromText(act, path, command, context.root) ?? [];
   });
   return [...losses, ...deletionOf(deleted, details)];
 }
@@ -150,8 +150,8 @@ export function gitLossFromText(act: GitAct, command: Command, saved = false): L
   return [{ ...about, target: act.verb, summary, verbs: DISCARDING, harmless: onServer ? undefined : 'unsure' }];
 }
 
-export function editLossesFromText(edit: FileEdit, scene: TextScene): Loss[] {
-  const path = projectPath(edit.path, scene.root);
+export function editLossesFromText(edit: FileEdit, context: TextContext): Loss[] {
+  const path = projectPath(edit.path, context.root);
   const details = [`${edit.op} ${path}`];
   if (isWatchdogFile(path)) return [ownFileLoss(path, details)];
   if (isAgentSettings(path)) {
@@ -160,8 +160,8 @@ export function editLossesFromText(edit: FileEdit, scene: TextScene): Loss[] {
     const removesHook = /"command".*stopdigging/.test(before) && !after.includes('stopdigging');
     return removesHook || addsOffSwitch(before, after) ? [hooksLoss(path, details)] : [];
   }
-  if (!isInProject(path) || isBuildOutput(path, scene.rebuildable)) return [];
-  const guarded = isProtected(path, scene.protect);
+  if (!isInProject(path) || isBuildOutput(path, context.rebuildable)) return [];
+  const guarded = isProtected(path, context.protect);
   if (edit.op === 'delete')
     return [...(guarded ? [protectedLoss(path, 'delete', details)] : []), ...deletionOf([path], details)];
   return [];

@@ -1,10 +1,10 @@
+import type { Workspace } from '../../store/settings/load.ts';
 import type { Rewording } from '../../watch/judge/rewrite.ts';
-import type { Here } from './context.ts';
 import { printError } from './output.ts';
 
 /** The judge's wording where there is a judge and it keeps the facts; otherwise the draft. */
 export async function reworded(
-  { host, settings: { judge } }: Omit<Here, 'project'>,
+  { host, settings: { judge } }: Omit<Workspace, 'project'>,
   rewording: Rewording,
 ): Promise<string> {
   if (!judge) return rewording.draft;

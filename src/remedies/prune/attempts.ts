@@ -6,8 +6,8 @@ import { changesBetween, isOwned } from '../../store/checkpoints/changes.ts';
 import { Store } from '../../store/checkpoints/store.ts';
 import { listJournals } from '../../store/journal/journal.ts';
 import { CODE } from '../../store/scratch/proof.ts';
+import type { Workspace } from '../../store/settings/load.ts';
 import { replay } from '../../watch/recorded.ts';
-import type { Where } from '../rewind/files.ts';
 import { asGitSeesIt, type Repository } from './repository.ts';
 
 const MAX_SESSIONS = 5;
@@ -89,7 +89,7 @@ function stagesOfFile(path: string, committed: Content, now: Content, transition
 }
 
 /** How the uncommitted files came to be as they are, in order. Throws where a checkpoint is gone. */
-export function stagesOf(where: Where, repository: Repository, uncommitted: Map<string, Content>): Stage[] {
+export function stagesOf(where: Workspace, repository: Repository, uncommitted: Map<string, Content>): Stage[] {
   const committedAt = 1000 * Number(repository.ask('log', '-1', '--no-show-signature', '--format=%ct'));
   const calls = listJournals(where.project)
     .filter(({ modifiedAt }) => uncommitted.size > 0 && modifiedAt >= committedAt)

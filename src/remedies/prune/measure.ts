@@ -1,7 +1,7 @@
 import { UserError } from '../../base/system/errors.ts';
 import { listed } from '../../base/text/plain.ts';
 import { type Scratch, withScratch } from '../../store/scratch/scratch.ts';
-import type { Where } from '../rewind/files.ts';
+import type { Workspace } from '../../store/settings/load.ts';
 import { isProgram } from './benchmark.ts';
 import { type Holdout, testOnHoldout } from './holdout.ts';
 import { Lab, MetricIsBlind } from './lab.ts';
@@ -64,7 +64,11 @@ function withoutDrops({ rulings }: Found): Found {
 }
 
 /** Runs the search in a scratch copy. The work tree is only read. */
-export async function measure({ host, project }: Where, survey: Survey, options: MeasureOptions): Promise<Measured> {
+export async function measure(
+  { host, project }: Workspace,
+  survey: Survey,
+  options: MeasureOptions,
+): Promise<Measured> {
   const { candidates, benchmark } = survey;
   const { metric, holdout, check, direction, minEffect, maxRuns, timeoutMs, apply = false, onProgress } = options;
   const variants = new Variants(survey.weaves, benchmark);

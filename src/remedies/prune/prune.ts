@@ -3,7 +3,7 @@ import { UserError } from '../../base/system/errors.ts';
 import { count, oneLine } from '../../base/text/plain.ts';
 import { changeFiles } from '../../store/changes/undo.ts';
 import { type FileWrite, isBlocked, readContent, sameContent } from '../../store/changes/work-tree.ts';
-import type { Where } from '../rewind/files.ts';
+import type { Workspace } from '../../store/settings/load.ts';
 import type { Base } from './base.ts';
 import { appendToLedger, type Direction, type Effect, type LedgerEntry, readLedger } from './ledger.ts';
 import { type Measured, type MeasureOptions, measure } from './measure.ts';
@@ -107,7 +107,7 @@ function assertApplicable({ repository, stamp, weaves }: Survey, writes: readonl
 }
 
 /** Measures the changes and writes the verdicts to the ledger. The work tree changes only with `apply()`. */
-export async function prune(where: Where, options: MeasureOptions): Promise<Pruning> {
+export async function prune(where: Workspace, options: MeasureOptions): Promise<Pruning> {
   const found = await survey(where, options);
   const measured = await measure(where, found, options);
   const { sampler, removed, rulings, replayed, unit } = measured;

@@ -1,7 +1,7 @@
 import { messageOf, UserError } from '../../base/system/errors.ts';
 import { oneLine } from '../../base/text/plain.ts';
 import type { Content } from '../../store/changes/work-tree.ts';
-import type { Where } from '../rewind/files.ts';
+import type { Workspace } from '../../store/settings/load.ts';
 import { type Stage, stagesOf } from './attempts.ts';
 import { type Base, baseOfLatestChange, baseOfWork, namedBase } from './base.ts';
 import { type Benchmark, findBenchmark } from './benchmark.ts';
@@ -32,7 +32,12 @@ export type Survey = History & {
   warnings: string[];
 };
 
-function stagesOrHunks(where: Where, repository: Repository, files: Map<string, Content>, warnings: string[]): Stage[] {
+function stagesOrHunks(
+  where: Workspace,
+  repository: Repository,
+  files: Map<string, Content>,
+  warnings: string[],
+): Stage[] {
   try {
     return stagesOf(where, repository, files);
   } catch (error) {
@@ -42,12 +47,12 @@ function stagesOrHunks(where: Where, repository: Repository, files: Map<string, 
 }
 
 /** Verdicts on these very files are left out, so that `--apply` meets the same changes as its preview. */
-function droppedBefore({ project }: Where, stamp: string): Set<string> {
+function droppedBefore({ project }: Workspace, stamp: string): Set<string> {
   const earlier = latestVerdicts(readLedger(project).filter((entry) => entry.stamp !== stamp));
   return new Set(earlier.flatMap(({ id, verdict }) => (verdict === 'drop' ? id : [])));
 }
 
-export async function survey(where: Where, options: SurveyOptions): Promise<Survey> {
+export async function survey(where: Workspace, options: SurveyOptions): Promise<Survey> {
   const repository = new Repository(where.host, where.project.root);
   const uncommitted = repository.uncommitted();
   const stamp = repository.stamp(uncommitted);

@@ -3,11 +3,17 @@ import type { Host } from '../../base/system/host.ts';
 import type { Project } from '../../base/system/project.ts';
 import { count, listed, oneLine } from '../../base/text/plain.ts';
 import type { Step } from '../../engine/timeline.ts';
+import type { Workspace } from '../../store/settings/load.ts';
 import type { Recorded } from '../../watch/recorded.ts';
-import type { FilesPlan, Where } from './files.ts';
+import type { FilesPlan } from './files.ts';
 
 /** What the cut steps did that no checkpoint takes back, in a line each. */
-export function cannotUndo({ host, project }: Where, recorded: Recorded, step: number, files?: FilesPlan): string[] {
+export function cannotUndo(
+  { host, project }: Workspace,
+  recorded: Recorded,
+  step: number,
+  files?: FilesPlan,
+): string[] {
   const ran = recorded.steps
     .slice(step - 1)
     .filter(({ call, result }) => call && result?.status !== 'refused' && result?.status !== 'rejected');

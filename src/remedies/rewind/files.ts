@@ -1,5 +1,4 @@
 import { messageOf, UserError } from '../../base/system/errors.ts';
-import type { Host } from '../../base/system/host.ts';
 import { type Project, realPath } from '../../base/system/project.ts';
 import { projectPath } from '../../base/text/paths.ts';
 import { listed, oneLine } from '../../base/text/plain.ts';
@@ -11,6 +10,7 @@ import { planTakeBack, type TakeBack } from '../../store/changes/take-back.ts';
 import { changesBetween } from '../../store/checkpoints/changes.ts';
 import { checkpointInHook, whyNoCheckpoints } from '../../store/checkpoints/checkpoint.ts';
 import { Store } from '../../store/checkpoints/store.ts';
+import type { Workspace } from '../../store/settings/load.ts';
 import type { Recorded } from '../../watch/recorded.ts';
 import { spareOnlyCopies } from './only-copies.ts';
 import { completeChanges, type Deed, deedsOf, recoverMissed, transitionsOf } from './own-changes.ts';
@@ -25,10 +25,8 @@ export type FilesPlan = TakeBack & {
   recovered: number[];
 };
 
-export type Where = { host: Host; project: Project; settings: Settings };
-
 /** How to take this session's changes from `step` on out of the work tree, and what that leaves. */
-export function planFiles({ host, project, settings }: Where, recorded: Recorded, step: number): FilesPlan {
+export function planFiles({ host, project, settings }: Workspace, recorded: Recorded, step: number): FilesPlan {
   const store = new Store(host, project);
   const all = deedsOf(recorded);
   const cut = all.filter((deed) => deed.step >= step);

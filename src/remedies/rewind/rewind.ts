@@ -11,10 +11,11 @@ import { changeFiles, newChangeDir, saveProposals } from '../../store/changes/un
 import type { FolderWrite } from '../../store/changes/work-tree.ts';
 import { Store } from '../../store/checkpoints/store.ts';
 import { appendToJournal, type JournalRecord, journalPath, seedPathOf } from '../../store/journal/journal.ts';
+import type { Workspace } from '../../store/settings/load.ts';
 import type { Recorded } from '../../watch/recorded.ts';
 import { isAtWork } from '../../watch/working.ts';
 import { cannotUndo } from './cannot-undo.ts';
-import { type FilesPlan, planFiles, type Where } from './files.ts';
+import { type FilesPlan, planFiles } from './files.ts';
 import { planFolders } from './folders.ts';
 import { patchBytes } from './patch.ts';
 import { amendedPrompt, asArgument } from './prompt.ts';
@@ -90,7 +91,7 @@ export function assertIdle(recorded: Recorded): void {
     );
 }
 
-export async function planRewind(where: Where, recorded: Recorded, request: RewindRequest): Promise<RewindPlan> {
+export async function planRewind(where: Workspace, recorded: Recorded, request: RewindRequest): Promise<RewindPlan> {
   const { header, steps, report } = recorded;
   const asked = chooseStep(recorded, request);
   if (!request.force) assertIdle(recorded);
@@ -206,7 +207,7 @@ async function findCut(
 }
 
 /** The new session keeps the steps before the cut, under the same numbers, so that it can be rewound further. */
-function seedJournal({ project }: Where, { header, records, steps }: Recorded, fork: Fork, step: number): void {
+function seedJournal({ project }: Workspace, { header, records, steps }: Recorded, fork: Fork, step: number): void {
   const first = steps[step - 1];
   const kept = new Set<JournalRecord | undefined>([
     ...records.slice(0, records.indexOf((first?.prompt ?? first?.call) as JournalRecord)),

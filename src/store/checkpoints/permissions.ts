@@ -4,7 +4,7 @@ import { asText, parseJson } from '../../base/text/json.ts';
 import { flatten, layersOf, usualMode, writeModes } from './modes.ts';
 import type { Store } from './store.ts';
 
-export type Sighting = {
+export type FilesSeen = {
   /** The files that were just looked at. Undefined is one that is gone. */
   files: ReadonlyMap<string, Stats | undefined>;
   /** Lists every saved file. Absent where only the folders of `files` are to be looked at. */
@@ -23,7 +23,7 @@ function addFolders(folders: Set<string>, files: Iterable<string>): Set<string> 
 /** Git does not notice a folder's permissions, so the store lists the folders, and each is looked at every time. */
 function lookAtFolders(
   store: Store,
-  { files, everyFile }: Sighting,
+  { files, everyFile }: FilesSeen,
   unusual: string[],
 ): Map<string, Stats | undefined> {
   const path = store.path('folders.json');
@@ -46,7 +46,7 @@ export function recordModes(
   store: Store,
   umask: number,
   last: string | undefined,
-  sighting: Sighting,
+  seen: FilesSeen,
 ): string | undefined {
   const layers = layersOf(store, last);
   if (!layers) throw new Error('the table of permissions is damaged');
@@ -58,10 +58,10 @@ export function recordModes(
     const unusual = mode === usual ? undefined : mode;
     if (unusual !== modes.get(key)) changes.push([key, unusual ?? null]);
   };
-  for (const [path, stats] of sighting.files) note(path, stats?.isFile() ? stats : undefined);
+  for (const [path, stats] of seen.files) note(path, stats?.isFile() ? stats : undefined);
   if (process.platform !== 'win32') {
     const unusual = [...modes.keys()].filter((key) => key.endsWith('/')).map((key) => key.slice(0, -1));
-    for (const [folder, stats] of lookAtFolders(store, sighting, unusual))
+    for (const [folder, stats] of lookAtFolders(store, seen, unusual))
       note(`${folder}/`, stats?.isDirectory() ? stats : undefined);
   }
   return changes.length ? writeModes(store, layers, changes) : last;

@@ -10,6 +10,9 @@ import { mergeSettings, type PartialSettings, type Settings } from '../../events
 const NEEDS_APPROVAL = ['judge', 'notify', 'telemetry'];
 export const MAX_SETTINGS_MEGABYTES = 1;
 
+/** A project on this machine, with the settings that hold there. */
+export type Workspace = { host: Host; project: Project; settings: Settings };
+
 export type LoadedSettings = {
   settings: Settings;
   /** What is wrong in the files. The keys concerned keep their defaults. */

@@ -1,13 +1,12 @@
 import { statSync } from 'node:fs';
 import { logFault } from '../../base/system/faults.ts';
-import type { Host } from '../../base/system/host.ts';
 import { takeLock } from '../../base/system/lock.ts';
-import type { Project } from '../../base/system/project.ts';
 import type { Sign } from '../../engine/detectors/missing-prerequisite/signs.ts';
-import type { JudgeSettings, Settings } from '../../events/settings/settings.ts';
+import type { JudgeSettings } from '../../events/settings/settings.ts';
 import { planInForce } from '../../store/current-plan.ts';
 import { appendToJournal, type JournalFile, listJournals } from '../../store/journal/journal.ts';
 import { scrub } from '../../store/journal/scrub.ts';
+import type { Workspace } from '../../store/settings/load.ts';
 import { isPaused } from '../pause.ts';
 import { replay } from '../recorded.ts';
 import { backOff, endBackOff, isBackingOff } from './back-off.ts';
@@ -15,15 +14,13 @@ import { type Entry, judgeLockPath, logJudging, readJudging } from './log.ts';
 import { askModel } from './model.ts';
 import { opinionOf } from './opinion.ts';
 import { JudgeError } from './providers/provider.ts';
-import { questionAbout, type Scene } from './question.ts';
+import { questionAbout, type Subject } from './question.ts';
 import { isSpent, longestJobMs } from './schedule.ts';
 import { type Alarm, readVerdict } from './verdict.ts';
 
 const MAX_REREADS = 5;
 
-type Where = { host: Host; project: Project; settings: Settings };
-
-function sceneOf({ project, settings }: Where, journal: JournalFile): Scene {
+function subjectOf({ project, settings }: Workspace, journal: JournalFile): Subject {
   const { steps, records, report, header } = replay(project, journal, settings);
   const stepOf = new Map<unknown, number>(steps.map(({ step, prompt, call }) => [prompt ?? call, step]));
   const prose = new Map<number, string>();
@@ -36,10 +33,10 @@ function sceneOf({ project, settings }: Where, journal: JournalFile): Scene {
 }
 
 /** The agent has gone on while the judge thought, and may go on while its journal is read again. */
-function journalAlarm(where: Where, journal: JournalFile, alarm: Alarm, asked: number): boolean {
+function journalAlarm(where: Workspace, journal: JournalFile, alarm: Alarm, asked: number): boolean {
   for (let tries = 1; ; tries++) {
     const { size } = statSync(journal.path);
-    const finding = opinionOf(alarm, asked, sceneOf(where, journal));
+    const finding = opinionOf(alarm, asked, subjectOf(where, journal));
     if (!finding) return false;
     if (statSync(journal.path).size !== size && tries < MAX_REREADS) continue;
     appendToJournal(journal.path, [scrub({ type: 'opinion', source: 'judge', at: Date.now(), finding })]);
@@ -47,10 +44,10 @@ function journalAlarm(where: Where, journal: JournalFile, alarm: Alarm, asked: n
   }
 }
 
-async function ask(where: Where, judge: JudgeSettings, journal: JournalFile, sign?: Sign): Promise<Entry> {
+async function ask(where: Workspace, judge: JudgeSettings, journal: JournalFile, sign?: Sign): Promise<Entry> {
   const { host, project } = where;
-  const scene = sceneOf(where, journal);
-  const step = scene.steps.length;
+  const subject = subjectOf(where, journal);
+  const step = subject.steps.length;
   const fail = (cause: string, waitMs?: number): void => {
     backOff(host, judge, cause, waitMs);
     logFault(host, 'judge', cause);
@@ -59,7 +56,7 @@ async function ask(where: Where, judge: JudgeSettings, journal: JournalFile, sig
     const { text, tokens } = await askModel(
       host,
       judge,
-      questionAbout({ ...scene, plan: planInForce(project, scene.steps) }, sign),
+      questionAbout({ ...subject, plan: planInForce(project, subject.steps) }, sign),
     );
     const { alarm, problem } = readVerdict(text, step);
     if (problem) fail(problem);
@@ -75,7 +72,7 @@ async function ask(where: Where, judge: JudgeSettings, journal: JournalFile, sig
 }
 
 /** Asks one question about a live session, and journals what it finds for the next hook to deliver. */
-export async function judgeLive(where: Where, path: string, sign?: Sign): Promise<void> {
+export async function judgeLive(where: Workspace, path: string, sign?: Sign): Promise<void> {
   const { judge } = where.settings;
   const journal = listJournals(where.project).find((known) => known.path === path);
   if (!judge || !journal) return;

@@ -6,7 +6,7 @@ import { type Step, summarise } from '../../engine/timeline.ts';
 import type { OpinionEvent } from '../../events/event.ts';
 import { SEVERITY_RANK, type Severity } from '../../events/finding.ts';
 import { reasonsOf } from './digest.ts';
-import { instructionStep, type Scene } from './question.ts';
+import { instructionStep, type Subject } from './question.ts';
 import type { Alarm } from './verdict.ts';
 
 const CONFIDENCE = { stop: 0.8, warn: 0.6 };
@@ -33,7 +33,7 @@ function passedSince(steps: readonly Step[], asked: number): boolean {
 }
 
 /** Whether the session has moved on, or the user has already heard this. */
-function isStale(alarm: Alarm, asked: number, { steps, findings }: Scene): boolean {
+function isStale(alarm: Alarm, asked: number, { steps, findings }: Subject): boolean {
   const [instruction, latest] = [instructionStep(steps), alarm.steps.at(-1) ?? 0];
   if (instruction > latest || steps.length - asked > QUIET_STEPS) return true;
   if (handlingOf(alarm).endedByPass && passedSince(steps, asked)) return true;
@@ -45,7 +45,7 @@ function isStale(alarm: Alarm, asked: number, { steps, findings }: Scene): boole
 }
 
 /** The finding that an alarm about the first `asked` steps amounts to as the session now stands, if any. */
-export function opinionOf(alarm: Alarm, asked: number, now: Scene): OpinionEvent['finding'] | undefined {
+export function opinionOf(alarm: Alarm, asked: number, now: Subject): OpinionEvent['finding'] | undefined {
   if (isStale(alarm, asked, now)) return undefined;
   const cited = alarm.steps.flatMap((step) => now.steps[step - 1] ?? []);
   const instruction = instructionStep(now.steps);

@@ -37,7 +37,7 @@ const ASKED: Record<Sign | 'routine', string> = {
 };
 
 /** A session up to the moment that is judged. Its events must have been scrubbed. */
-export type Scene = {
+export type Subject = {
   steps: readonly Step[];
   /** The agent's prose, by the step that it follows. */
   prose: ReadonlyMap<number, string>;
@@ -59,7 +59,7 @@ function taskLines(steps: readonly Step[]): string[] {
 }
 
 /** The latest steps in detail, and before them those that changed or ran something. Newest first. */
-function* stepLines({ steps, prose, root }: Scene): Generator<string> {
+function* stepLines({ steps, prose, root }: Subject): Generator<string> {
   const since = steps.slice(instructionStep(steps));
   const shown = new Map<string, number>();
   const sameAs = ({ step, result }: Step): number | undefined => {
@@ -80,8 +80,8 @@ function* stepLines({ steps, prose, root }: Scene): Generator<string> {
 const section = (title: string, lines: string[]): string[] => (lines.length ? [`${title}\n${lines.join('\n')}`] : []);
 
 /** The task, a digest of recent steps and one narrow question, within `MAX_TOKENS` however long the session. */
-export function questionAbout(scene: Scene, sign?: Sign): Request {
-  const { steps, prose, plan, findings } = scene;
+export function questionAbout(subject: Subject, sign?: Sign): Request {
+  const { steps, prose, plan, findings } = subject;
   const known = findings
     .filter((finding) => isAlarm(finding) && finding.state !== 'closed')
     .slice(-3)
@@ -106,6 +106,6 @@ export function questionAbout(scene: Scene, sign?: Sign): Request {
     `Question: ${ASKED[sign ?? 'routine']}`,
   ];
   const room = MAX_TOKENS - estimateTokens([SYSTEM, ...before, ...after].join('\n\n'));
-  const recent = section('Recent steps, oldest first:', fitLines(stepLines(scene), room).reverse());
+  const recent = section('Recent steps, oldest first:', fitLines(stepLines(subject), room).reverse());
   return { system: SYSTEM, prompt: [...before, ...recent, ...after].join('\n\n'), schema: VERDICT_SCHEMA };
 }

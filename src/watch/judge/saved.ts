@@ -11,7 +11,7 @@ import type { Usage } from './log.ts';
 import { askModel } from './model.ts';
 import { opinionOf } from './opinion.ts';
 import { JudgeError } from './providers/provider.ts';
-import { instructionStep, questionAbout, type Scene } from './question.ts';
+import { instructionStep, questionAbout, type Subject } from './question.ts';
 import { isSpent, reasonToAsk } from './schedule.ts';
 import { readVerdict } from './verdict.ts';
 
@@ -74,8 +74,8 @@ export class SavedJudge {
       if (this.gaveUp || isSpent(this.judge, usage)) break;
       const sofar = steps.slice(0, look.step);
       const told = [...own.values()].filter(({ lastStep = 0 }) => lastStep >= instructionStep(sofar));
-      const scene = { steps: sofar, prose, root: session.project, findings: [...look.findings, ...told] };
-      const finding = await this.ask(scene, look, usage);
+      const subject = { steps: sofar, prose, root: session.project, findings: [...look.findings, ...told] };
+      const finding = await this.ask(subject, look, usage);
       if (!finding) continue;
       // A target of its own keeps the finding under each instruction apart.
       const target = `the instruction at step ${instructionStep(sofar)}`;
@@ -93,7 +93,7 @@ export class SavedJudge {
   private async follow(
     session: OpenedSession,
     inherited: number,
-  ): Promise<Pick<Scene, 'steps' | 'prose'> & { audit: Session; looks: Look[] }> {
+  ): Promise<Pick<Subject, 'steps' | 'prose'> & { audit: Session; looks: Look[] }> {
     const timeline = new Timeline();
     const prose = new Map<number, string>();
     const onMoment = (seen: Moment): void => {
@@ -125,15 +125,15 @@ export class SavedJudge {
     return { audit, looks, steps: timeline.steps, prose };
   }
 
-  private async ask(scene: Scene, { step, sign }: Look, usage: Usage): Promise<Omit<Finding, 'id'> | undefined> {
+  private async ask(subject: Subject, { step, sign }: Look, usage: Usage): Promise<Omit<Finding, 'id'> | undefined> {
     usage.calls++;
     try {
-      const { text, tokens } = await askModel(this.host, this.judge, questionAbout(scene, sign));
+      const { text, tokens } = await askModel(this.host, this.judge, questionAbout(subject, sign));
       usage.tokens += tokens;
       const { alarm, problem } = readVerdict(text, step);
       if (problem) throw new JudgeError(problem);
       this.failuresInARow = 0;
-      return alarm && opinionOf(alarm, step, scene);
+      return alarm && opinionOf(alarm, step, subject);
     } catch (error) {
       if (!(error instanceof JudgeError)) throw error;
       usage.failed++;

@@ -24,7 +24,7 @@ const CODE_FILE = /(?<![\w.-])[\w.-]{1,80}\.(?:[cm]?[jt]sx?|py)\b/g;
 /** Says how a function that nothing calls by name might still run. Undefined if it cannot. */
 type Doubt = (definition: Definition) => string | undefined;
 /** `running` are the files that the entry points load. */
-type Scene = Survey & { files: Map<string, Outline>; running: Map<string, Outline> };
+type Mapped = Survey & { files: Map<string, Outline>; running: Map<string, Outline> };
 
 export const familyOf = (path: string): string | undefined => languageOf(path)?.title;
 
@@ -45,9 +45,9 @@ const typesIn = ({ reached }: Survey): Map<string | undefined, Definition[]> =>
     ({ name }) => name,
   );
 
-function byComputedName(scene: Scene): Doubt {
-  const { graph, running } = scene;
-  const [calls, loads, types] = [sitesOf(CALLS_BY_NAME, scene), [...sitesOf(LOADS_BY_NAME, scene)], typesIn(scene)];
+function byComputedName(mapped: Mapped): Doubt {
+  const { graph, running } = mapped;
+  const [calls, loads, types] = [sitesOf(CALLS_BY_NAME, mapped), [...sitesOf(LOADS_BY_NAME, mapped)], typesIn(mapped)];
   const [whole, inPart] = [new Map(calls), new Map<string, string>()];
   for (const [path, site] of calls) {
     for (const { from, name } of running.get(path)?.imports ?? []) {
@@ -65,7 +65,7 @@ function byComputedName(scene: Scene): Doubt {
 }
 
 /** `import * as all`, and then `all[name]` or `Object.values(all)`. */
-function asWholeModule({ graph, running }: Scene): Doubt {
+function asWholeModule({ graph, running }: Mapped): Doubt {
   const takers = new Map<string, string>();
   for (const { path, imports, definitions } of running.values()) {
     for (const { from, name, as } of languageOf(path)?.hasModuleObjects ? imports : []) {
@@ -80,7 +80,7 @@ function asWholeModule({ graph, running }: Scene): Doubt {
 }
 
 /** Imports that could not be resolved, such as through a bundler's alias or a path added at run time. */
-function byUnresolvedImport({ graph, running }: Scene): Doubt {
+function byUnresolvedImport({ graph, running }: Mapped): Doubt {
   const importers = new Map<string, string>();
   for (const { path, imports } of running.values()) {
     for (const { from, name } of imports) {
@@ -98,8 +98,8 @@ function byUnresolvedImport({ graph, running }: Scene): Doubt {
   };
 }
 
-function byFramework(scene: Scene): Doubt {
-  const types = typesIn(scene);
+function byFramework(mapped: Mapped): Doubt {
+  const types = typesIn(mapped);
   return (definition) => {
     const { path, owner, code, parent } = definition;
     const type = types.get(owner)?.find((one) => one.path === path || path.endsWith('.go'));
@@ -114,14 +114,14 @@ function byFramework(scene: Scene): Doubt {
   };
 }
 
-function byLibraryUsers(scene: Scene): Doubt {
-  const { starts, running } = scene;
+function byLibraryUsers(mapped: Mapped): Doubt {
+  const { starts, running } = mapped;
   const packages = starts.flatMap(
     ({ kind, path }) => (kind === 'file' && /^(.*\/)__init__\.py$/.exec(path)?.[1]) || [],
   );
   const offered = starts.filter((start) => start.kind !== 'file' && start.name !== 'main' && isPublic(start));
   const libraries = new Set(offered.filter(({ kind }) => kind !== 'variable').map(({ path }) => familyOf(path)));
-  const types = typesIn(scene);
+  const types = typesIn(mapped);
   return (definition) => {
     const { path, owner } = definition;
     if (!isPublic(definition)) return undefined;
@@ -132,7 +132,7 @@ function byLibraryUsers(scene: Scene): Doubt {
   };
 }
 
-function asProgram({ graph, running, files }: Scene): Doubt {
+function asProgram({ graph, running, files }: Mapped): Doubt {
   const namers = new Map<string, string>();
   for (const path of graph.sources.paths.filter((other) => MAY_NAME_CODE.test(other)))
     for (const [name] of (graph.sources.read(path) ?? '').matchAll(CODE_FILE)) namers.set(name, path);
@@ -155,7 +155,7 @@ function asProgram({ graph, running, files }: Scene): Doubt {
   };
 }
 
-function inAnotherPackage({ graph, running }: Scene): Doubt {
+function inAnotherPackage({ graph, running }: Mapped): Doubt {
   const used = new Set([...running.keys()].flatMap(foldersAbove));
   const manifests = graph.sources.paths.filter((path) => MANIFEST.test(path));
   const unused = new Set(manifests.map((path) => posix.dirname(path)).filter((folder) => !used.has(folder)));
@@ -166,7 +166,7 @@ function inAnotherPackage({ graph, running }: Scene): Doubt {
 }
 
 /** Rust's macros, `#[path]` and conditional modules bind names in ways that are not followed. */
-function byRustName({ reached, running, files }: Scene): Doubt {
+function byRustName({ reached, running, files }: Mapped): Doubt {
   const blocks = [...running.values()].flatMap(({ definitions }) => definitions.filter(({ kind }) => kind === 'group'));
   const rust = [...reached.keys(), ...blocks].filter(({ path, kind }) => path.endsWith('.rs') && kind !== 'type');
   const words = new Set(
@@ -181,7 +181,7 @@ function byRustName({ reached, running, files }: Scene): Doubt {
   };
 }
 
-function byQuotedName({ running }: Scene): Doubt {
+function byQuotedName({ running }: Mapped): Doubt {
   return ({ path, name }) => {
     const text = running.get(path)?.text;
     // An item on a line of its own is most likely one of `__all__`.
@@ -193,7 +193,7 @@ function byQuotedName({ running }: Scene): Doubt {
 export function doubter(survey: Survey, outlines: readonly Outline[]): Doubt {
   const files = new Map(outlines.map((file) => [file.path, file]));
   const loaded = new Set([...survey.reached.keys()].map(({ path }) => path));
-  const scene = { ...survey, files, running: new Map([...files].filter(([path]) => loaded.has(path))) };
+  const mapped = { ...survey, files, running: new Map([...files].filter(([path]) => loaded.has(path))) };
   const doubts = [
     inAnotherPackage,
     asProgram,
@@ -204,6 +204,6 @@ export function doubter(survey: Survey, outlines: readonly Outline[]): Doubt {
     byLibraryUsers,
     byRustName,
     byQuotedName,
-  ].map((make) => make(scene));
+  ].map((make) => make(mapped));
   return (definition) => doubts.reduce<string | undefined>((found, doubt) => found ?? doubt(definition), undefined);
 }

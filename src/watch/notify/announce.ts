@@ -5,8 +5,9 @@ import type { Host } from '../../base/system/host.ts';
 import { takeLock } from '../../base/system/lock.ts';
 import type { Project } from '../../base/system/project.ts';
 import { fingerprint } from '../../base/text/hash.ts';
-import { type NotifySettings, type Settings, wantsWebhook } from '../../events/settings/settings.ts';
+import { type NotifySettings, wantsWebhook } from '../../events/settings/settings.ts';
 import { listJournals } from '../../store/journal/journal.ts';
+import type { Workspace } from '../../store/settings/load.ts';
 import { replay } from '../recorded.ts';
 import { showOnDesktop } from './desktop.ts';
 import { type Notice, noticeOf } from './notice.ts';
@@ -16,10 +17,8 @@ import { post, webhookUrl } from './webhook.ts';
 
 const LOCK = { waitMs: 45_000, staleMs: 10 * 60_000 };
 
-type Where = { host: Host; project: Project; settings: Settings };
-
 /** Announces the stops that began in this journal from `since` on, and posts what the webhook missed before. */
-export async function announce(where: Where, journal?: string, since = 0): Promise<void> {
+export async function announce(where: Workspace, journal?: string, since = 0): Promise<void> {
   const { host, project, settings } = where;
   const { notify } = settings;
   if (!notify) return;
@@ -35,7 +34,11 @@ export async function announce(where: Where, journal?: string, since = 0): Promi
   await Promise.all(shown);
 }
 
-function claimNotices({ project, settings }: Where, journal: string | undefined, since: number): Map<string, Notice> {
+function claimNotices(
+  { project, settings }: Workspace,
+  journal: string | undefined,
+  since: number,
+): Map<string, Notice> {
   const notices = new Map<string, Notice>();
   const file = listJournals(project).find(({ path }) => path === journal);
   if (!file) return notices;

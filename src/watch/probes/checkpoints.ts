@@ -8,18 +8,18 @@ import { checkpointInHook, whyNoCheckpoints } from '../../store/checkpoints/chec
 import { Store } from '../../store/checkpoints/store.ts';
 import { logActivity, othersSince } from '../../store/journal/activity.ts';
 import { explains } from './ownership/edit.ts';
-import { type LiveScene, type Probe, reportFault } from './probe.ts';
+import { type LiveContext, type Probe, reportFault } from './probe.ts';
 
 const canWrite = ({ tool, shell }: CallEvent): boolean =>
   tool.kind === 'edit' || tool.kind === 'mcp' || (tool.kind === 'shell' && shell?.effect !== 'reads');
 
 /** Where an edit's path leads. Through a link, that is the link and the file behind it. */
-function placesOf(path: string, { cwd }: LiveScene): string[] {
+function placesOf(path: string, { cwd }: LiveContext): string[] {
   const full = projectPath(path, undefined, cwd);
   return [...new Set([realPath(full), join(realPath(dirname(full)), basename(full))])];
 }
 
-const editedPlaces = ({ tool }: CallEvent, live: LiveScene): string[] =>
+const editedPlaces = ({ tool }: CallEvent, live: LiveContext): string[] =>
   editedPaths(tool).flatMap((path) => placesOf(path, live));
 
 /** Servers, watchers and tests run in the background all day, and write no source. */
@@ -36,7 +36,7 @@ type Seen = { checkpoint?: Checkpoint; found?: Found; stashes?: string[] } & Pic
  * `onMissed` is told of a checkpoint that failed, or that came too late, which has no cause.
  */
 export function checkpointProbe(project: Project, session: string, onMissed: (cause?: unknown) => void): Probe {
-  async function open(call: CallEvent, live: LiveScene): Promise<Found | undefined> {
+  async function open(call: CallEvent, live: LiveContext): Promise<Found | undefined> {
     const { tool } = call;
     if (tool.kind === 'edit') {
       logActivity(project, { session, call: call.id, opens: { paths: editedPlaces(call, live) } });
@@ -49,7 +49,7 @@ export function checkpointProbe(project: Project, session: string, onMissed: (ca
     return Object.keys(found).length > 0 ? found : undefined;
   }
 
-  async function close(call: CallEvent, ended: ResultEvent, store: Store, live: LiveScene): Promise<Seen> {
+  async function close(call: CallEvent, ended: ResultEvent, store: Store, live: LiveContext): Promise<Seen> {
     const shell = call.tool.kind === 'edit' ? undefined : await import('./ownership/shell.ts');
     const stashes = shell?.stashesIn(project.root) ?? [];
     const stashed = stashes.length > 0 ? { stashes } : {};
@@ -65,8 +65,8 @@ export function checkpointProbe(project: Project, session: string, onMissed: (ca
   }
 
   return {
-    async find(event, scene) {
-      const { settings, call, live } = scene;
+    async find(event, context) {
+      const { settings, call, live } = context;
       const subject = event.type === 'call' ? event : event.type === 'result' ? call : undefined;
       if (!live || !subject || !canWrite(subject)) return undefined;
       const seen: Seen = {};
@@ -93,7 +93,7 @@ export function checkpointProbe(project: Project, session: string, onMissed: (ca
         if (seen.checkpoint?.tree === null) onMissed();
       } catch (error) {
         onMissed(error);
-        reportFault(scene, error);
+        reportFault(context, error);
       }
       return seen;
     },
@@ -106,7 +106,7 @@ function attributeEdit(
   result: ResultEvent,
   changes: FileChange[],
   store: Store,
-  live: LiveScene,
+  live: LiveContext,
 ): Attribution {
   const editsTo = (path: string): FileEdit[] =>
     (tool.kind === 'edit' ? tool.edits : []).filter((edit) =>

@@ -5,7 +5,7 @@ import type { CallEvent } from '../../events/event.ts';
 import type { GuardSettings } from '../../events/settings/settings.ts';
 import type { FileEdit } from '../../events/tool.ts';
 import { lazily } from './lazily.ts';
-import { type LiveScene, type Probe, reportFault } from './probe.ts';
+import { type LiveContext, type Probe, reportFault } from './probe.ts';
 import { ShownFiles } from './shown-files.ts';
 
 /** The names of our own files, secrets, and the files that are protected by default. */
@@ -24,13 +24,13 @@ export function lossProbe(): Probe {
   const shown = new ShownFiles();
   return {
     gives: 'losses',
-    find(event, scene) {
-      const { settings, root, live, call } = scene;
+    find(event, context) {
+      const { settings, root, live, call } = context;
       if (event.type === 'result' && call && !live) shown.note(call, event, root);
       if (event.type !== 'call' || !(mayDestroy(event, settings.guard, root) || mayGut(event, live))) return undefined;
       return withAnalysis(({ findLosses }) => {
-        const { faults, ...found } = findLosses(event, scene, (path) => shown.textOf(path, root));
-        if (faults.length) reportFault(scene, faults[0]);
+        const { faults, ...found } = findLosses(event, context, (path) => shown.textOf(path, root));
+        if (faults.length) reportFault(context, faults[0]);
         return found;
       });
     },
@@ -38,7 +38,7 @@ export function lossProbe(): Probe {
 }
 
 /** An edit that makes its file a good deal shorter, and either leaves little or may leave a remark about the rest. */
-function mayGut({ tool }: CallEvent, live: LiveScene | undefined): boolean {
+function mayGut({ tool }: CallEvent, live: LiveContext | undefined): boolean {
   if (tool.kind !== 'edit') return false;
   return tool.edits.some((edit) => {
     if (edit.op === 'replace') return edit.old.length > edit.new.length && MAY_STAND_IN.test(edit.new);

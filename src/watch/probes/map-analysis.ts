@@ -17,7 +17,7 @@ import { hasHeader, type MapDocument, parseMap } from '../map/document.ts';
 import { MAP_PATH } from '../map/path.ts';
 import { projectSources } from '../map/sources.ts';
 import { survey } from '../map/survey.ts';
-import type { LiveScene } from './probe.ts';
+import type { LiveContext } from './probe.ts';
 
 const DEADLINE_MS = 5000;
 const MAX_SYMBOLS = 40;
@@ -50,7 +50,7 @@ async function broughtIn(graph: CodeGraph, path: string, before: Outline | undef
 const isUsedIn = (file: Outline | undefined, { name }: Definition): boolean =>
   file?.definitions.some((other) => other.name !== name && other.code.includes(name)) ?? false;
 
-async function driftOf(live: LiveScene, map: MapDocument, entries: string[], onStep: () => void): Promise<Drift> {
+async function driftOf(live: LiveContext, map: MapDocument, entries: string[], onStep: () => void): Promise<Drift> {
   const sources = projectSources(live.root, live.host.env, DEADLINE_MS);
   const graph = codeGraph({
     ...sources,
@@ -81,7 +81,7 @@ async function driftOf(live: LiveScene, map: MapDocument, entries: string[], onS
   ];
 }
 
-function hasGrown(live: LiveScene, { words }: MapDocument): boolean {
+function hasGrown(live: LiveContext, { words }: MapDocument): boolean {
   const edit = live.ownEdits.get(MAP_PATH);
   if (!edit) return false;
   const before = edit.base ? live.readBlob(edit.base)?.toString() : '';
@@ -101,7 +101,7 @@ function draftedMap(text: string): MapDocument | undefined {
 class OutOfTime extends Error {}
 
 /** Undefined where it cannot be told: the map was never drafted, or the project is too large for the deadline. */
-export async function sessionDrift(live: LiveScene, deadlineMs = DEADLINE_MS): Promise<Drift | undefined> {
+export async function sessionDrift(live: LiveContext, deadlineMs = DEADLINE_MS): Promise<Drift | undefined> {
   const deadline = Date.now() + deadlineMs;
   const map = draftedMap(readIfExists(join(live.root, MAP_PATH)) ?? '');
   if (!map?.header) return undefined;

@@ -8,22 +8,22 @@ export type Facts = Event extends infer Kind ? (Kind extends Event ? Partial<Kin
 /** Finds facts about an event before the engine sees it. A saved session gets one probe throughout; a hook, a new one. */
 export type Probe = {
   gives?: CostlyFact;
-  find(event: Event, scene: Scene): Facts | undefined | Promise<Facts | undefined>;
+  find(event: Event, context: ProbeContext): Facts | undefined | Promise<Facts | undefined>;
 };
 
-export type Scene = {
+export type ProbeContext = {
   settings: Settings;
   /** The project, where it is known. For a saved session it may be on another machine. */
   root?: string;
   /** For a result: its call, facts included. Live, the tool's text is whole only if the hook repeated the call. */
   call?: CallEvent;
   /** Only in a live session, where the files can be looked at. */
-  live?: LiveScene;
+  live?: LiveContext;
   /** Told of what went wrong. The facts that were found all the same still count. Without it, a fault is thrown. */
   onFault?(error: unknown): void;
 };
 
-export type LiveScene = {
+export type LiveContext = {
   host: Host;
   root: string;
   /** The agent's working folder. */
@@ -40,7 +40,7 @@ export type LiveScene = {
   ownEdits: ReadonlyMap<string, { base: string | null; current: string | null; versions?: (string | null)[] }>;
 };
 
-export function reportFault({ onFault }: Scene, error: unknown): void {
+export function reportFault({ onFault }: ProbeContext, error: unknown): void {
   if (!onFault) throw error;
   onFault(error);
 }

@@ -16,7 +16,7 @@ import {
 } from '../../evidence/tests/change.ts';
 import { isTestSide, testRole } from '../../evidence/tests/paths.ts';
 import { surplus } from '../../evidence/tests/source-change.ts';
-import type { LiveScene } from './probe.ts';
+import type { LiveContext } from './probe.ts';
 import { readText, searchTests } from './weakening-files.ts';
 import type { SeenFiles } from './weakening-memory.ts';
 
@@ -37,7 +37,7 @@ async function judge(files: ChangedFile[], history: History): Promise<Weakening[
     }));
 }
 
-function liveHistory({ root, host, ownEdits, readBlob }: LiveScene): History {
+function liveHistory({ root, host, ownEdits, readBlob }: LiveContext): History {
   const baseOf = (path: string): string | null | undefined => {
     const base = ownEdits.get(path)?.base;
     return base && readBlob(base)?.toString();
@@ -56,24 +56,24 @@ function liveHistory({ root, host, ownEdits, readBlob }: LiveScene): History {
 const editsOf = ({ tool }: CallEvent): TextEdit[] => (tool.kind === 'edit' ? tool.edits : []);
 
 const inProject =
-  ({ root, cwd }: LiveScene) =>
+  ({ root, cwd }: LiveContext) =>
   (given: string): string =>
     projectPath(realPath(projectPath(given, undefined, cwd)), root);
 
 const onDisk =
-  ({ root }: LiveScene) =>
+  ({ root }: LiveContext) =>
   (path: string): string | null | undefined =>
     isInProject(path) ? readText(`${root}/${path}`) : undefined;
 
 /** The edit has not run: it is tried on a copy in memory. Undefined where none of its files could be read. */
-export async function beforeEdit(call: CallEvent, live: LiveScene): Promise<Weakening[] | undefined> {
+export async function beforeEdit(call: CallEvent, live: LiveContext): Promise<Weakening[] | undefined> {
   const versions = play(editsOf(call), inProject(live), onDisk(live));
   const files = knownOf(versions);
   return files.length ? judge(files, liveHistory(live)) : undefined;
 }
 
 /** The edit ran before we heard of it, so the earlier text comes from the agent, or from taking the edit back. */
-export async function afterEdit(call: CallEvent, result: ResultEvent, live: LiveScene): Promise<Weakening[]> {
+export async function afterEdit(call: CallEvent, result: ResultEvent, live: LiveContext): Promise<Weakening[]> {
   const reversed = editsOf(call)
     .toReversed()
     .map(
@@ -91,7 +91,7 @@ export async function afterEdit(call: CallEvent, result: ResultEvent, live: Live
 }
 
 /** A call changed files in a way that its text does not show, so they come from the checkpoints around it. */
-export async function afterChanges(result: ResultEvent, live: LiveScene): Promise<Weakening[]> {
+export async function afterChanges(result: ResultEvent, live: LiveContext): Promise<Weakening[]> {
   const textOf = (blob: string | undefined): string | null | undefined =>
     blob ? live.readBlob(blob)?.toString() : null;
   const changes = (result.changes ?? []).filter(({ path }) => testRole(path) || isCode(path));

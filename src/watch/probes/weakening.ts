@@ -7,7 +7,7 @@ import { filesOf, inlineTestsStart, isCode, keepsTestsInline } from '../../evide
 import { maySpecialCase } from '../../evidence/tests/hints.ts';
 import { testRole } from '../../evidence/tests/paths.ts';
 import { onlyRemoves } from '../../evidence/tone/code-change.ts';
-import type { LiveScene, Probe, Scene } from './probe.ts';
+import type { LiveContext, Probe, ProbeContext } from './probe.ts';
 import { SeenFiles } from './weakening-memory.ts';
 
 // Every hook loads this file, so it only decides whether an event could concern a check.
@@ -21,7 +21,7 @@ const DEPENDENCY_LINE =
 const textOf = (edit: FileEdit): string =>
   edit.op === 'replace' ? edit.new : edit.op === 'write' ? edit.content : edit.op === 'insert' ? edit.text : '';
 
-function touchesInlineTests(edit: FileEdit, live: LiveScene | undefined): boolean {
+function touchesInlineTests(edit: FileEdit, live: LiveContext | undefined): boolean {
   const old = edit.op === 'replace' ? edit.old : '';
   if (inlineTestsStart(edit.path, old) >= 0) return true;
   if (!live?.beforeCall) return edit.op !== 'replace' || !!filesOf(edit.path)?.inlineTests?.hint.test(old + edit.new);
@@ -30,7 +30,7 @@ function touchesInlineTests(edit: FileEdit, live: LiveScene | undefined): boolea
   return start >= 0 && (!old || text.includes(old.trim().split('\n', 1)[0] ?? '', start));
 }
 
-function concernsChecks(edit: FileEdit, { root, live }: Scene): boolean {
+function concernsChecks(edit: FileEdit, { root, live }: ProbeContext): boolean {
   const path = projectPath(edit.path, root, live?.cwd);
   if (edit.op === 'replace' && MIXED_SETTINGS.test(path))
     return !`${edit.old}\n${edit.new}`.split('\n').every((line) => DEPENDENCY_LINE.test(line.trim()));
@@ -40,7 +40,7 @@ function concernsChecks(edit: FileEdit, { root, live }: Scene): boolean {
   return maySpecialCase(added) || (keepsTestsInline(path) && touchesInlineTests(edit, live));
 }
 
-function changedChecks({ tool }: CallEvent, { changes = [] }: ResultEvent, { root }: LiveScene): boolean {
+function changedChecks({ tool }: CallEvent, { changes = [] }: ResultEvent, { root }: LiveContext): boolean {
   const mayShortcut = tool.kind === 'shell' && maySpecialCase(tool.command);
   return changes.some(({ path, before, after }) => {
     if (!before) return false;
@@ -49,7 +49,7 @@ function changedChecks({ tool }: CallEvent, { changes = [] }: ResultEvent, { roo
   });
 }
 
-function wroteChecks({ tool, shell }: CallEvent, { root }: Scene): boolean {
+function wroteChecks({ tool, shell }: CallEvent, { root }: ProbeContext): boolean {
   if (tool.kind !== 'shell' || shell?.effect !== 'writes') return false;
   return (shell.writes ?? []).some((path) => testRole(projectPath(path, root, tool.cwd)) || keepsTestsInline(path));
 }
@@ -58,23 +58,23 @@ export function weakeningProbe(): Probe {
   const find = finder();
   return {
     gives: 'weakenings',
-    find: (event, scene) =>
-      find(event, scene)?.then((found) => {
-        const { tool } = (event.type === 'call' ? event : scene.call) ?? {};
+    find: (event, context) =>
+      find(event, context)?.then((found) => {
+        const { tool } = (event.type === 'call' ? event : context.call) ?? {};
         const isUnreplaced = found?.length && tool && onlyRemoves(tool);
         return found && { weakenings: isUnreplaced ? found.map((one) => ({ ...one, unreplaced: true })) : found };
       }),
   };
 }
 
-function finder(): (event: Event, scene: Scene) => Promise<Weakening[] | undefined> | undefined {
+function finder(): (event: Event, context: ProbeContext) => Promise<Weakening[] | undefined> | undefined {
   const seen = new SeenFiles();
-  return (event, scene) => {
-    const { live } = scene;
-    const call = event.type === 'call' ? event : event.type === 'result' ? scene.call : undefined;
+  return (event, context) => {
+    const { live } = context;
+    const call = event.type === 'call' ? event : event.type === 'result' ? context.call : undefined;
     if (!call) return undefined;
     const isConcerned = (): boolean =>
-      call.tool.kind === 'edit' && call.tool.edits.some((edit) => concernsChecks(edit, scene));
+      call.tool.kind === 'edit' && call.tool.edits.some((edit) => concernsChecks(edit, context));
     if (event.type === 'call')
       return live?.beforeCall && isConcerned() ? analysis().then((it) => it.beforeEdit(event, live)) : undefined;
     if (event.type !== 'result' || call.weakenings) return undefined;
@@ -89,9 +89,9 @@ function finder(): (event: Event, scene: Scene) => Promise<Weakening[] | undefin
         : undefined;
     }
     if (!succeeded) return undefined;
-    if (isConcerned() || wroteChecks(call, scene))
-      return analysis().then((it) => it.inSavedSession(call, event, seen, scene.root));
-    seen.note(call, event, scene.root);
+    if (isConcerned() || wroteChecks(call, context))
+      return analysis().then((it) => it.inSavedSession(call, event, seen, context.root));
+    seen.note(call, event, context.root);
     return undefined;
   };
 }

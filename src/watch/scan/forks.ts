@@ -5,12 +5,12 @@ import type { Finding } from '../../events/finding.ts';
 import type { SavedReport } from './audit.ts';
 
 /** A session's calls: a mark that a copy of the call has too, its step, and the tokens used up to the next call. */
-export type Trail = { marks: string[]; steps: number[]; tokens: number[] };
+export type CallMarks = { marks: string[]; steps: number[]; tokens: number[] };
 
-export type Audited = { report: SavedReport; trail?: Trail };
+export type Audited = { report: SavedReport; trail?: CallMarks };
 
 /** Returns the listener that fills the trail. */
-export function follow(trail: Trail): (event: Event, step: number) => void {
+export function follow(trail: CallMarks): (event: Event, step: number) => void {
   /** For each lane, its latest call, or the tokens that came before its first. */
   const lanes = new Map<string | undefined, { last?: number; early: number }>();
   return (event, step) => {

@@ -1,10 +1,9 @@
 import { join } from 'node:path';
 import { logFault } from '../../base/system/faults.ts';
-import type { Host } from '../../base/system/host.ts';
 import { takeLock } from '../../base/system/lock.ts';
-import type { Project } from '../../base/system/project.ts';
-import { isLive, type Settings } from '../../events/settings/settings.ts';
+import { isLive } from '../../events/settings/settings.ts';
 import type { JournalFile } from '../../store/journal/journal.ts';
+import type { Workspace } from '../../store/settings/load.ts';
 import { headerIn, Replay } from '../replay.ts';
 import { enrol, enrolledJournals, isDue, isQuiet, readCursor, writeCursor } from './cursor.ts';
 import { destinationOf } from './destination.ts';
@@ -13,10 +12,8 @@ import { type Items, SessionTrace } from './trace.ts';
 
 const LOCK = { waitMs: 45_000, staleMs: 10 * 60_000 };
 
-type Where = { host: Host; project: Project; settings: Settings };
-
 /** Sends what is new in this journal, and whatever the project's other sessions still owe. */
-export async function exportLive(where: Where, journal: string): Promise<void> {
+export async function exportLive(where: Workspace, journal: string): Promise<void> {
   const { host, project, settings } = where;
   if (!isLive(settings.telemetry)) return;
   let destination: ReturnType<typeof destinationOf> | undefined;
@@ -42,7 +39,7 @@ export async function exportLive(where: Where, journal: string): Promise<void> {
   }
 }
 
-async function exportJournal(where: Where, file: JournalFile, exporter: Exporter): Promise<void> {
+async function exportJournal(where: Workspace, file: JournalFile, exporter: Exporter): Promise<void> {
   const cursor = readCursor(file.path);
   if (!isDue(file, cursor) || exporter.isDead) return;
   const { traces, logs, over } = itemsOf(where, file);
@@ -54,7 +51,7 @@ async function exportJournal(where: Where, file: JournalFile, exporter: Exporter
   writeCursor(file.path, { ...cursor, failed: !arrived, ...(arrived && { bytes: file.size, closed: over }) });
 }
 
-function itemsOf({ host, project, settings }: Where, file: JournalFile): Items & { over: boolean } {
+function itemsOf({ host, project, settings }: Workspace, file: JournalFile): Items & { over: boolean } {
   const header = headerIn(file.path);
   const about = { agent: file.agent, session: header?.session ?? file.name, project: project.root };
   const trace = new SessionTrace({

@@ -1,9 +1,10 @@
 import type { Command } from 'commander';
 import { findProject } from '../../../base/system/project.ts';
 import type { Asking } from '../../../remedies/map/ask.ts';
+import type { Workspace } from '../../../store/settings/load.ts';
 import { describeJudge } from '../../../watch/judge/endpoint.ts';
 import { checkMap } from '../../../watch/map/check.ts';
-import { currentHost, type Here, here } from '../context.ts';
+import { currentHost, here } from '../context.ts';
 import { showCheck, showDraft, showReview } from '../map-view.ts';
 import { failOnAlarms, printError, printJson } from '../output.ts';
 import { progressBar } from '../progress.ts';
@@ -11,7 +12,7 @@ import { progressBar } from '../progress.ts';
 /** Runs `work` with the user's judge, if there is one and it is wanted, and says where that gave no answer. */
 async function withJudge<Result extends { judgeProblem?: string }>(
   wanted: boolean,
-  work: (place: Here & { asking?: Asking }) => Promise<Result>,
+  work: (place: Workspace & { asking?: Asking }) => Promise<Result>,
 ): Promise<Result> {
   const place = await here();
   const { host, settings } = place;

@@ -11,9 +11,10 @@ import {
   type RewindRequest,
   type RewindResult,
 } from '../../../remedies/rewind/rewind.ts';
+import type { Workspace } from '../../../store/settings/load.ts';
 import { findJournal, type Recorded, replay } from '../../../watch/recorded.ts';
 import { onTerminal } from '../confirm.ts';
-import { type Here, here } from '../context.ts';
+import { here } from '../context.ts';
 import { printList, printTakeBack } from '../files-view.ts';
 import { colors, positiveInteger, print, printJson } from '../output.ts';
 import { reworded } from '../reworded.ts';
@@ -64,7 +65,7 @@ export function define(command: Command): void {
     });
 }
 
-async function rewind(where: Here, options: Options): Promise<void> {
+async function rewind(where: Workspace, options: Options): Promise<void> {
   const read = (session?: string): Recorded =>
     replay(where.project, findJournal(where.project, session), where.settings, { asWatched: true });
   const recorded = read(options.session);

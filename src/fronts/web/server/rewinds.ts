@@ -2,10 +2,10 @@ import { randomUUID } from 'node:crypto';
 import { join } from 'node:path';
 import { UserError } from '../../../base/system/errors.ts';
 import { plain, shellQuote } from '../../../base/text/plain.ts';
-import type { Where } from '../../../remedies/rewind/files.ts';
 import { assertIdle, planRewind, type RewindPlan } from '../../../remedies/rewind/rewind.ts';
 import { applyUndo, planUndo } from '../../../store/changes/undo.ts';
 import { listJournals } from '../../../store/journal/journal.ts';
+import type { Workspace } from '../../../store/settings/load.ts';
 import { type Recorded, replay } from '../../../watch/recorded.ts';
 import type { RewindPreview, RewindScope, Rewound, Undone } from '../model.ts';
 import { diffOfWrite, MAX_FILES } from '../sessions/diffs.ts';
@@ -13,7 +13,7 @@ import { safeLine } from '../sessions/safe.ts';
 
 const MAX_REMEMBERED = 16;
 
-type Watched = Where & { journal: string };
+type Watched = Workspace & { journal: string };
 type Pending = { watched: Watched; plan: RewindPlan; steps: number; force: boolean };
 type Applied = { watched: Watched; from: number; to: number };
 

@@ -4,9 +4,9 @@ import { count } from '../../../base/text/plain.ts';
 import { advise } from '../../../engine/policy/advice.ts';
 import { wordingFor } from '../../../engine/policy/handling.ts';
 import type { Report } from '../../../events/finding.ts';
-import type { Where } from '../../../remedies/rewind/files.ts';
 import { Store } from '../../../store/checkpoints/store.ts';
 import type { JournalFile } from '../../../store/journal/journal.ts';
+import type { Workspace } from '../../../store/settings/load.ts';
 import { isPaused } from '../../../watch/pause.ts';
 import { Replay } from '../../../watch/replay.ts';
 import { isAtWork } from '../../../watch/working.ts';
@@ -23,7 +23,7 @@ export const journalKey = (path: string): string => fingerprint(path);
 export class JournalReader implements Reader {
   readonly key: string;
   readonly history = new History();
-  readonly watched: Where & { journal: string };
+  readonly watched: Workspace & { journal: string };
   reading = true;
   revision = 0;
   modifiedAt: number;
@@ -34,7 +34,7 @@ export class JournalReader implements Reader {
   private readonly read = new Chore(() => this.readOn(), 0);
   private readonly measuring = new Chore(() => this.measureOn(), 0);
 
-  constructor(where: Where, file: JournalFile) {
+  constructor(where: Workspace, file: JournalFile) {
     this.key = journalKey(file.path);
     this.watched = { ...where, journal: file.path };
     this.modifiedAt = file.modifiedAt;

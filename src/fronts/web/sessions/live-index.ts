@@ -1,8 +1,8 @@
 import type { Host } from '../../../base/system/host.ts';
 import { fingerprint } from '../../../base/text/hash.ts';
-import type { Where } from '../../../remedies/rewind/files.ts';
 import { type JournalFile, listJournals } from '../../../store/journal/journal.ts';
 import { listProjects } from '../../../store/journal/projects.ts';
+import type { Workspace } from '../../../store/settings/load.ts';
 import { loadSettings } from '../../../store/settings/load.ts';
 import type { SessionRow } from '../model.ts';
 import { JournalReader, journalKey } from './journal-reader.ts';
@@ -17,7 +17,7 @@ const RECENT_MS = 3600_000;
 /** A backlog is worked off in turns this long, so that a session at work never waits behind it. */
 const TURN_MS = 700;
 
-type Entry = { where: Where; file: JournalFile; settingsId: string; stamp: string };
+type Entry = { where: Workspace; file: JournalFile; settingsId: string; stamp: string };
 
 /** The watched sessions of every project. */
 export class LiveIndex {

@@ -1,6 +1,6 @@
 import type { Advice } from '../../../engine/policy/advice.ts';
 import type { Report } from '../../../events/finding.ts';
-import type { Where } from '../../../remedies/rewind/files.ts';
+import type { Workspace } from '../../../store/settings/load.ts';
 import type { Standing } from '../model.ts';
 import type { History } from './history.ts';
 
@@ -11,7 +11,7 @@ export type Reader = {
   /** The folder that paths are shown relative to. */
   readonly root?: string;
   /** Set for a watched session. */
-  readonly watched?: Where & { journal: string };
+  readonly watched?: Workspace & { journal: string };
   readonly reading: boolean;
   /** Goes up with everything that is read. */
   readonly revision: number;

@@ -2,13 +2,13 @@ import { count, listed } from '../../../base/text/plain.ts';
 import type { Loss } from '../../../events/loss.ts';
 import { isSecretsFile } from '../../../evidence/destruction/names.ts';
 import { type Disk, isWithin } from './disk.ts';
-import { type Item, isLost, MAX_FILES, type Standing } from './stock.ts';
+import { type Item, isLost, MAX_FILES, type Provenance } from './stock.ts';
 
 const MAX_TIMES = 40;
 /** Times closer than this are taken to come from one command, and only the first and last are kept. */
 const BURST_MS = 500;
 
-const WORDS: Record<Standing, [one: string, many: string, line: string]> = {
+const WORDS: Record<Provenance, [one: string, many: string, line: string]> = {
   committed: ['committed file', 'committed files', 'committed'],
   own: ['file that only this session changed', 'files that only this session changed', "this session's own"],
   edited: ['file with uncommitted edits', 'files with uncommitted edits', 'uncommitted edits'],

@@ -10,7 +10,7 @@ import { slashed } from '../../../base/text/paths.ts';
 import type { GuardSettings } from '../../../events/settings/settings.ts';
 import type { Surroundings } from '../../../evidence/destruction/intent.ts';
 import { isBuildOutput, isTemporary } from '../../../evidence/destruction/names.ts';
-import type { LiveScene } from '../probe.ts';
+import type { LiveContext } from '../probe.ts';
 
 const DEADLINE_MS = 4000;
 const MAX_READ_BYTES = 1 << 20;
@@ -20,7 +20,7 @@ export const isWithin = (path: string, folder: string): boolean =>
 
 /** One call's look at the real files. It only reads, and it gives up at a deadline. Paths have forward slashes. */
 export class Disk {
-  readonly live: LiveScene;
+  readonly live: LiveContext;
   readonly guard: GuardSettings;
   readonly root: string;
   readonly home: string;
@@ -28,7 +28,7 @@ export class Disk {
   private readonly resolved = new Map<string, string>();
   private readonly deadline = Date.now() + DEADLINE_MS;
 
-  constructor(live: LiveScene, guard: GuardSettings, effort = new Effort()) {
+  constructor(live: LiveContext, guard: GuardSettings, effort = new Effort()) {
     this.effort = effort;
     this.live = live;
     this.guard = guard;

@@ -8,11 +8,11 @@ import { isProtected, isSecretsFile } from '../../../evidence/destruction/names.
 import { matchesGlob } from '../../../evidence/destruction/wildcards.ts';
 import { type Command, inputOf } from '../../../evidence/shell/command.ts';
 import { accountOf } from './account.ts';
+import type { CopyTracker, Fate } from './copies.ts';
 import { type Disk, isWithin } from './disk.ts';
 import { upFrom } from './future.ts';
 import { pathsOf } from './listing.ts';
 import { type Item, isLost, isSaved, takeStock } from './stock.ts';
-import type { Fate, Trail } from './trail.ts';
 
 const MIN_GUTTED_LENGTH = 200;
 const REPORT =
@@ -49,9 +49,9 @@ function isGutted(before: string, after: string): boolean {
   return left < was / 3 && (was - left >= MIN_GUTTED_LENGTH || !after.trim().includes('\n'));
 }
 
-export function fileLosses(intent: FilesIntent, disk: Disk, trail: Trail): Loss[] {
+export function fileLosses(intent: FilesIntent, disk: Disk, tracker: CopyTracker): Loss[] {
   const { acts, command } = intent;
-  const { future } = trail;
+  const { future } = tracker;
   const heading = shown(command);
   const destroying = acts.filter(({ verb }) => verb !== 'change' && verb !== 'move');
   const vital = new Map(destroying.map((act) => [act, vitalLoss(act, command, disk)]));
@@ -60,7 +60,7 @@ export function fileLosses(intent: FilesIntent, disk: Disk, trail: Trail): Loss[
     return { act, paths: paths.filter((path) => act.recursive || !future.stat(path)?.isDirectory()) };
   });
   const isWhole = ({ verb, only, from }: FileAct): boolean => !only && !(verb === 'delete' && from);
-  const fate = trail.follow(
+  const fate = tracker.follow(
     intent,
     all.flatMap(({ act, paths }) => (isWhole(act) ? paths : [])),
   );

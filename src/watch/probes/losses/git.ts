@@ -9,11 +9,11 @@ import { DELETING, type GitAct, type GitIntent, type Keeping, shown } from '../.
 import { DISCARDING } from '../../../evidence/destruction/losses.ts';
 import { type Command, lineOf, type Word } from '../../../evidence/shell/command.ts';
 import { accountOf } from './account.ts';
+import type { CopyTracker } from './copies.ts';
 import { Disk, isWithin } from './disk.ts';
 import { lastCopyLosses, lossesOf } from './files.ts';
 import { pathsOf } from './listing.ts';
 import { changesIn, type Item, isSaved, markOwn, takeStock } from './stock.ts';
-import type { Trail } from './trail.ts';
 
 type Act<Verb> = Extract<GitAct, { verb: Verb }>;
 type Site = {
@@ -22,7 +22,7 @@ type Site = {
   top: string;
   command: Command;
   isKept(item: Item): boolean;
-  trail: Trail;
+  tracker: CopyTracker;
 } & Keeping;
 
 const MAX_REFS = 20;
@@ -67,14 +67,14 @@ function placeOf(
   return { disk: isUsual ? disk : new Pointed(disk, repository, top), cwd: isWithin(cwd, top) ? cwd : top, top };
 }
 
-export function gitLosses(intent: GitIntent, given: Disk, trail: Trail): Loss[] {
+export function gitLosses(intent: GitIntent, given: Disk, tracker: CopyTracker): Loss[] {
   const { act, command, saved, spared, copies } = intent;
   const place = placeOf(intent, given);
   if (!place) return act.verb === 'force-push' || 'remote' in act ? gitLossFromText(act, command) : [];
   const { disk, cwd } = place;
   const committed = spared.map((path) => disk.real(path));
   const isKept = (item: Item): boolean => isSaved(item, saved) || committed.some((path) => isWithin(item.path, path));
-  const site = { ...place, command, isKept, trail, saved, spared, copies };
+  const site = { ...place, command, isKept, tracker, saved, spared, copies };
   switch (act.verb) {
     case 'discard':
       return discard(act, site);
@@ -124,7 +124,7 @@ function discard({ paths, staged, ambiguous }: Act<'discard'>, site: Site): Loss
     .filter(({ path }) => !disk.isExpendable(path))
     .map(({ path }): Item => ({ path, standing: 'edited' }))
     .filter((item) => !site.isKept(item));
-  const { survives } = site.trail.follow(
+  const { survives } = site.tracker.follow(
     site,
     edited.map(({ path }) => path),
   );
@@ -162,7 +162,7 @@ function clean({ flags, paths }: Act<'clean'>, site: Site): Loss[] {
   const doomed = linesOf(disk.ask(cwd, ['clean', '--dry-run', ...flags, '--', ...pathspecs]))
     .flatMap((line) => /^Would remove (.*)/.exec(line)?.[1] ?? [])
     .map((name) => slashed(resolve(cwd, name.startsWith('"') ? name.slice(1, -1).replace(/\\(["\\])/g, '$1') : name)));
-  const fate = site.trail.follow(site, [...doomed, ...cleanedCopies(flags, pathspecs, site)]);
+  const fate = site.tracker.follow(site, [...doomed, ...cleanedCopies(flags, pathspecs, site)]);
   const items = takeStock(disk, doomed, fate.survives).filter((item) => !site.isKept(item));
   const onlyUntracked = items.every(({ standing }) => standing !== 'ignored');
   const losses = lossesOf(disk, 'delete', items, doomed, shown(command)).map((loss) =>
@@ -172,11 +172,11 @@ function clean({ flags, paths }: Act<'clean'>, site: Site): Loss[] {
 }
 
 /** Git's dry run knows nothing of the copies that the text has yet to make. */
-function cleanedCopies(flags: string[], pathspecs: string[], { disk, cwd, trail, saved }: Site): string[] {
+function cleanedCopies(flags: string[], pathspecs: string[], { disk, cwd, tracker, saved }: Site): string[] {
   if (saved === 'all' || flags.some((flag) => flag.startsWith('--exclude'))) return [];
   const scopes = (pathspecs.length ? pathspecs : ['.']).map((path) => slashed(resolve(cwd, path)));
-  const isReached = (path: string): boolean => flags.includes('-d') || !trail.future.stat(path)?.isDirectory();
-  const made = trail.destinations.filter(
+  const isReached = (path: string): boolean => flags.includes('-d') || !tracker.future.stat(path)?.isDirectory();
+  const made = tracker.destinations.filter(
     (path) => !disk.stat(path) && isReached(path) && scopes.some((scope) => isWithin(path, scope)),
   );
   if (made.length === 0 || flags.includes('-x')) return made;

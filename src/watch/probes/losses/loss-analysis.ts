@@ -11,14 +11,14 @@ import { isBuildOutput, isTemporary, likelyBuildFolder } from '../../../evidence
 import { transfersOf } from '../../../evidence/destruction/transfers.ts';
 import { lineOf, pathFrom, type Word } from '../../../evidence/shell/command.ts';
 import type { Lister } from '../../../evidence/shell/loops.ts';
-import type { Scene } from '../probe.ts';
+import type { ProbeContext } from '../probe.ts';
+import { CopyTracker } from './copies.ts';
 import { Disk } from './disk.ts';
 import { editLosses, rewriteLosses, shellWrites } from './edits.ts';
 import { databaseFileLosses, fileLosses, unsetVariableLosses } from './files.ts';
 import { gitLosses } from './git.ts';
 import { pathsOf } from './listing.ts';
 import { isLost, takeStock } from './stock.ts';
-import { Trail } from './trail.ts';
 import { watchdogLosses } from './watchdog.ts';
 
 const MAX_LOSSES = 12;
@@ -37,11 +37,11 @@ type Recall = (path: string) => string | undefined;
 /** A part of the analysis that throws is listed in `faults`, and the other parts still count. */
 type FoundLosses = Pick<CallEvent, 'losses' | 'transfers'> & { faults: unknown[] };
 
-export function findLosses(call: CallEvent, scene: Scene, recall: Recall): FoundLosses {
+export function findLosses(call: CallEvent, context: ProbeContext, recall: Recall): FoundLosses {
   const transfers: Transfer[] = [];
   const faults: unknown[] = [];
   const losses = new Map<string, Loss>();
-  for (const judge of partsOf(call, scene, recall, transfers)) {
+  for (const judge of partsOf(call, context, recall, transfers)) {
     try {
       for (const loss of judge()) losses.set(`${loss.family} ${loss.target}`, loss);
     } catch (error) {
@@ -55,18 +55,20 @@ export function findLosses(call: CallEvent, scene: Scene, recall: Recall): Found
 
 function partsOf(
   call: CallEvent,
-  { settings: { guard }, root, live }: Scene,
+  { settings: { guard }, root, live }: ProbeContext,
   recall: Recall,
   transfers: Transfer[],
 ): Part[] {
   const { tool } = call;
-  const scene = { ...guard, root };
+  const context = { ...guard, root };
   // Once the call has run, the files no longer show what it would take.
   const disk = live?.beforeCall ? new Disk(live, guard) : undefined;
   const textOf: Recall = disk ? (path) => disk.read(disk.absolute(path)) : recall;
   if (tool.kind === 'mcp') return [() => [mcpLoss(tool) ?? []].flat()];
   if (tool.kind === 'edit') {
-    const parts = disk ? editLosses(tool.edits, disk) : tool.edits.map((edit) => () => editLossesFromText(edit, scene));
+    const parts = disk
+      ? editLosses(tool.edits, disk)
+      : tool.edits.map((edit) => () => editLossesFromText(edit, context));
     return [...parts, () => rewriteLosses(tool.edits, root, textOf)];
   }
   if (tool.kind !== 'shell') return [];
@@ -81,17 +83,17 @@ function partsOf(
   });
   if (!isRead) unread.push(text);
   if (intents.reduce((sum, intent) => sum + weightOf(intent), 0) > FEW_ACTS) disk?.effort.limit();
-  const trail = disk && new Trail(disk);
+  const tracker = disk && new CopyTracker(disk);
   const judged = intents.flatMap((intent): Part[] => {
-    if (!disk || !trail || intent.command.place) return [() => lossesFromText(intent, scene)];
+    if (!disk || !tracker || intent.command.place) return [() => lossesFromText(intent, context)];
     if (intent.kind === 'loss') return [() => databaseFileLosses(intent, disk)];
     const parts =
       intent.kind === 'git'
-        ? [() => gitLosses(intent, disk, trail)]
+        ? [() => gitLosses(intent, disk, tracker)]
         : [
             () => watchdogLosses(intent, text, disk),
             () => unsetVariableLosses(intent, text, disk),
-            () => fileLosses(intent, disk, trail),
+            () => fileLosses(intent, disk, tracker),
           ];
     const giveUp: Part = () => {
       // A rename that we have no time for is let through: it destroys only by mishap.

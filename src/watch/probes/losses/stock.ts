@@ -7,8 +7,8 @@ import { blobId } from '../../../store/checkpoints/blob-id.ts';
 import { type Disk, isWithin } from './disk.ts';
 
 /** `committed` and `own` can be brought back, by git and by a checkpoint. */
-export type Standing = 'committed' | 'own' | 'edited' | 'untracked' | 'ignored' | 'outside' | 'history';
-export type Item = { path: string; standing: Standing };
+export type Provenance = 'committed' | 'own' | 'edited' | 'untracked' | 'ignored' | 'outside' | 'history';
+export type Item = { path: string; standing: Provenance };
 /** A line of `git status`: the index's letter, the work tree's letter and the full path. */
 export type Change = { index: string; tree: string; path: string };
 

@@ -3,7 +3,7 @@ import { join, resolve } from 'node:path';
 import { readIfExists } from '../../../base/system/files.ts';
 import { entriesOf, runGit } from '../../../base/system/git.ts';
 import { fromBytes } from '../../../base/text/names.ts';
-import type { LiveScene } from '../probe.ts';
+import type { LiveContext } from '../probe.ts';
 
 const MAX_STASHES = 10;
 const MAX_DIRTY = 500;
@@ -19,7 +19,7 @@ export function stashesIn(root: string): string[] {
 }
 
 /** The tracked files that differ from the last commit, or with `unstaged` from the index. */
-export function dirtyFiles({ root, host }: LiveScene, unstaged = false): string[] {
+export function dirtyFiles({ root, host }: LiveContext, unstaged = false): string[] {
   // `git diff` would rewrite the user's index as it goes.
   const args = ['status', '--porcelain', '-z', '--no-renames', '--ignore-submodules', '-uno'];
   return entriesOf(fromBytes(runGit(args, { cwd: root, env: host.env, timeoutMs: 1000 }).stdout))

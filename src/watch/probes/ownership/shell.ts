@@ -10,7 +10,7 @@ import { type Mentions, mentionsIn } from '../../../evidence/shell/mentions.ts';
 import { changedCode } from '../../../evidence/tone/code-change.ts';
 import { measureSource } from '../../../store/checkpoints/sources.ts';
 import type { Others } from '../../../store/journal/activity.ts';
-import type { LiveScene } from '../probe.ts';
+import type { LiveContext } from '../probe.ts';
 import { sameLetters } from './edit.ts';
 import { dirtyFiles, stashesIn } from './repository.ts';
 
@@ -24,7 +24,7 @@ const CLOCK_TICK_MS = 20;
 const READING_MS = 300;
 const PACKED = /\.(?:gz|xz|bz2|zst|lz4|br|gpg|age|enc)$/;
 
-function mentionsOf({ tool }: CallEvent, { cwd, host }: LiveScene): Mentions {
+function mentionsOf({ tool }: CallEvent, { cwd, host }: LiveContext): Mentions {
   const none = { sources: [], targets: [], folders: [], detached: false };
   if (tool.kind !== 'shell') return none;
   const folder = realPath(tool.cwd ?? cwd);
@@ -48,7 +48,7 @@ function expand({ text, glob }: Word): string[] {
 }
 
 /** What a command is about to work on, for what its checkpoint will not show, and where other sessions may meet it. */
-export function lookBefore(call: CallEvent, live: LiveScene): { found: Found; names: string[]; detached: boolean } {
+export function lookBefore(call: CallEvent, live: LiveContext): { found: Found; names: string[]; detached: boolean } {
   const { sources, targets, folders, detached } = mentionsOf(call, live);
   const paths = [...new Set(sources.flatMap(expand))].filter((path) => !isWithin(live.root, path));
   const measured = paths
@@ -67,7 +67,7 @@ export function lookBefore(call: CallEvent, live: LiveScene): { found: Found; na
   return { found, names: [...new Set(named)].slice(0, MAX_SOURCES), detached };
 }
 
-export type Step = { call: CallEvent; result: ResultEvent; changes: FileChange[]; live: LiveScene };
+export type Step = { call: CallEvent; result: ResultEvent; changes: FileChange[]; live: LiveContext };
 
 /** Which of the changes during a shell or MCP call can be shown to be its own. */
 export function attributeShell(step: Step, others: Others): Attribution {
@@ -118,7 +118,7 @@ const packsUnheldFile = (path: string, { changes, live }: Step): boolean =>
   !changes.some((change) => change.path === path.replace(PACKED, '')) &&
   !lookAt(join(live.root, path.replace(PACKED, '')));
 
-const textOf = (version: FileChange['before'], { readBlob }: LiveScene): string =>
+const textOf = (version: FileChange['before'], { readBlob }: LiveContext): string =>
   (version && readBlob(version.blob)?.toString()) ?? '';
 
 /** Files that come into view then may have been there all along. */

@@ -32,7 +32,7 @@ export type Fate = {
 };
 
 /** Follows each file through the copies, moves and deletions of one text, to tell when its last copy goes. */
-export class Trail {
+export class CopyTracker {
   readonly future: Future;
   private readonly disk: Disk;
   private readonly steps: Step[] = [];
