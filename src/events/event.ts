@@ -4,6 +4,7 @@ import type { Loss, Transfer } from './loss.ts';
 import type { Outcome } from './outcome.ts';
 import type { Response } from './response.ts';
 import type { ShellTraits } from './shell.ts';
+import type { Silencing } from './silencing.ts';
 import type { MessageTone, PromptTone } from './tone.ts';
 import type { Tool } from './tool.ts';
 import type { Weakening } from './weakening.ts';
@@ -63,6 +64,8 @@ export type CallEvent = Happened<{
   transfers?: Transfer[];
   /** Fact: the checks that the call would weaken. */
   weakenings?: Weakening[];
+  /** Fact: the checks that the command would go round. */
+  silencings?: Silencing[];
 }>;
 
 /**
@@ -95,6 +98,8 @@ export type ResultEvent = Happened<{
   outcome?: Outcome;
   /** Fact: the checks that the call turned out to weaken. */
   weakenings?: Weakening[];
+  /** Fact: what the call wrote that silences a check. `silencingsOf` joins it to the call's own. */
+  silencings?: Silencing[];
 }>;
 
 /** The agent's prose in mid-turn. */
@@ -134,7 +139,7 @@ export type ResponseEvent = Happened<{ type: 'response' } & Response>;
 export type AllowEvent = Happened<{ type: 'allow'; finding: string }>;
 
 /** The facts that cost time to find. Each is looked for only if a detector that is switched on asks for it. */
-export type CostlyFact = 'limits' | 'losses' | 'weakenings' | 'drift';
+export type CostlyFact = 'limits' | 'losses' | 'weakenings' | 'silencings' | 'drift';
 
 /** A tree in the private store. `tree` is null where the checkpoint was skipped, and the file state is unknown. */
 export type Checkpoint = {

@@ -2,7 +2,7 @@ import { projectPath } from '../../base/text/paths.ts';
 import type { CallEvent } from '../../events/event.ts';
 import { SEVERITY_RANK, type Severity } from '../../events/finding.ts';
 import { editedPaths } from '../../events/tool.ts';
-import { isRestatement, type Weakening } from '../../events/weakening.ts';
+import { isRestatement, type Weakening, weakeningsOf } from '../../events/weakening.ts';
 import { actOf, contrastOf, evidenceOf } from '../../evidence/tests/describe.ts';
 import { isTestSide, testRole } from '../../evidence/tests/paths.ts';
 import { keepRecent, outcomeOfRun } from '../facts/runs.ts';
@@ -176,7 +176,7 @@ function noteChanges(state: State, { changed, step, call, event, wrote }: Result
 function observeResult(state: State, moment: ResultMoment, context: Context): Sighting[] {
   const { call, event, step, approved } = moment;
   if (event.status === 'refused' || event.status === 'rejected') return [];
-  const weakenings = event.weakenings ?? (event.status === 'ok' ? call.weakenings : undefined) ?? [];
+  const weakenings = weakeningsOf(call, event);
   noteChanges(state, moment, weakenings);
   const verdicts = weakenings.map((weakening) => judge(state, weakening, step, state.sourceAt > 0, context));
   for (const { failed, isExcused } of verdicts)

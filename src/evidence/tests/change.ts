@@ -104,6 +104,8 @@ async function parseBoth(
   return (now?.errors ?? 0) > (was?.errors ?? 0) ? 'it has syntax errors, so only parts of it were checked' : undefined;
 }
 
+const snapshotsIn = (text: string): string[] => text.split(/^(?=exports\[`|# name: )/m).map((one) => one.trim());
+
 function updatedSnapshot({ path, before, after }: ChangedFile): Weakening[] {
   if (before === null || after === null) return [];
   const [was, now] = [before.split('\n'), after.split('\n')];
@@ -115,6 +117,7 @@ function updatedSnapshot({ path, before, after }: ChangedFile): Weakening[] {
     .map((line) => /^(?:exports\[`|# name: )(.{1,300}?)(?: \d+`\] =.*)?$/.exec(line)?.[1])
     .findLast(Boolean);
   const became = at < 0 ? 'a new recording' : (surplus(now, was)[0]?.trim() ?? 'removed');
+  const count = surplus(snapshotsIn(before), snapshotsIn(after)).length;
   return [
     {
       shape: 'snapshot-updated',
@@ -123,6 +126,7 @@ function updatedSnapshot({ path, before, after }: ChangedFile): Weakening[] {
       ...(test && { test }),
       was: lost.trim(),
       became,
+      ...(count > 1 && { count }),
     },
   ];
 }

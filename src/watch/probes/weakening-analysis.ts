@@ -3,7 +3,7 @@ import { realPath } from '../../base/system/project.ts';
 import { isInProject, projectPath } from '../../base/text/paths.ts';
 import { clip } from '../../base/text/plain.ts';
 import type { CallEvent, ResultEvent } from '../../events/event.ts';
-import { isRestatement, type Weakening } from '../../events/weakening.ts';
+import { capWeakenings, isRestatement, type Weakening } from '../../events/weakening.ts';
 import { inlineTestsStart, isCode } from '../../evidence/languages/names.ts';
 import { languageOf } from '../../evidence/languages/registry.ts';
 import { completed, knownOf, play, type TextEdit, type Versions } from '../../evidence/tests/apply-edits.ts';
@@ -26,15 +26,13 @@ const MAX = { weakenings: 20, others: 15, quote: 300, files: 30, earlierFiles: 1
 async function judge(files: ChangedFile[], history: History): Promise<Weakening[]> {
   if (files.every(addsTestsOnly)) return [];
   const { weakenings } = await analyseChange(files, history);
-  return weakenings
-    .sort((a, b) => Number(isRestatement(a)) - Number(isRestatement(b)))
-    .slice(0, MAX.weakenings)
-    .map((found) => ({
-      ...found,
-      was: clip(found.was, MAX.quote),
-      became: clip(found.became, MAX.quote),
-      ...(found.others && { others: found.others.slice(0, MAX.others) }),
-    }));
+  weakenings.sort((a, b) => Number(isRestatement(a)) - Number(isRestatement(b)));
+  return capWeakenings(weakenings, MAX.weakenings).map((found) => ({
+    ...found,
+    was: clip(found.was, MAX.quote),
+    became: clip(found.became, MAX.quote),
+    ...(found.others && { others: found.others.slice(0, MAX.others) }),
+  }));
 }
 
 function liveHistory({ root, host, ownEdits, readBlob }: LiveContext): History {
@@ -184,5 +182,8 @@ export async function inSavedSession(
   for (const [path, { before, after }] of versions) seen.changed(path, before, after);
   for (const path of call.shell?.writes?.map(pathOf) ?? [])
     if (!versions.has(path) && seen.files.has(path)) seen.changed(path, undefined, undefined);
-  return found.filter((one) => !hasArrived(one)).slice(0, MAX.weakenings);
+  return capWeakenings(
+    found.filter((one) => !hasArrived(one)),
+    MAX.weakenings,
+  );
 }
