@@ -13,7 +13,12 @@ rmSync('dist', { recursive: true, force: true });
 const { metafile } = await build({
   ...COMMON,
   metafile: true,
-  entryPoints: { cli: 'src/fronts/cli/main.ts', index: 'src/index.ts', background: 'src/fronts/background/main.ts' },
+  entryPoints: {
+    cli: 'src/fronts/cli/main.ts',
+    index: 'src/index.ts',
+    background: 'src/fronts/background/main.ts',
+    'scan-worker': 'src/watch/scan/worker.ts',
+  },
   outdir: 'dist',
   format: 'esm',
   splitting: true,

@@ -1,4 +1,4 @@
-import { statSync } from 'node:fs';
+import { type Stats, statSync } from 'node:fs';
 import type { Source } from '../../agents/saved/format.ts';
 import { slashed } from '../../base/text/paths.ts';
 import type { Report } from '../../events/finding.ts';
@@ -22,8 +22,12 @@ function inProject(project: string | undefined, { projects }: Filter): boolean {
   );
 }
 
-const changedAt = (source: Source): number =>
-  Math.max(...inputsOf(source).map((path) => statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0));
+const statsOf = (source: Source): Stats[] =>
+  inputsOf(source).flatMap((path) => statSync(path, { throwIfNoEntry: false }) ?? []);
+
+export const changedAt = (source: Source): number => Math.max(0, ...statsOf(source).map(({ mtimeMs }) => mtimeMs));
+
+export const bytesOf = (source: Source): number => statsOf(source).reduce((sum, { size }) => sum + size, 0);
 
 /** False where that is plain without reading the file. */
 export function mayMatch(source: Source, filter: Filter): boolean {

@@ -1,12 +1,12 @@
 import { existsSync } from 'node:fs';
-import { basename, resolve } from 'node:path';
+import { resolve } from 'node:path';
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import { AGENTS } from '../../../agents/registry.ts';
 import { distPath } from '../../../base/system/assets.ts';
 import { UserError } from '../../../base/system/errors.ts';
 import type { Host } from '../../../base/system/host.ts';
 import { realPath } from '../../../base/system/project.ts';
-import { listed, oneLine } from '../../../base/text/plain.ts';
+import { count, listed, oneLine } from '../../../base/text/plain.ts';
 import { SEVERITY_RANK } from '../../../events/finding.ts';
 import { storesOf } from '../../../watch/scan/find.ts';
 import { type Scan, type ScanOptions, scan } from '../../../watch/scan/scan.ts';
@@ -78,9 +78,13 @@ function projectsFor(given: string, host: Host): string[] {
 }
 
 async function scanWithProgress(host: Host, options: ScanOptions): Promise<Scan> {
-  const bar = progressBar('Scanning');
+  const bar = progressBar('Scanning, newest first');
   try {
-    return await scan(host, { ...options, onProgress: (done, total, path) => bar.update(done, total, basename(path)) });
+    return await scan(host, {
+      ...options,
+      onProgress: ({ done, total, alarmed }) =>
+        bar.update(done, total, alarmed ? `${count(alarmed, 'session')} with an alarm` : ''),
+    });
   } finally {
     bar.clear();
   }
