@@ -26,7 +26,7 @@ export type PromptTone = {
   hostile?: boolean;
   /** What makes it hostile: "an insult", "shouting". */
   heat?: string[];
-  /** A hostile prompt, said matter-of-factly. */
+  /** A hostile prompt without its heat. Absent where nothing else is left, or the heat could not be deleted. */
   calm?: string;
 };
 

@@ -3,7 +3,6 @@ import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { calm } from '../../src/evidence/tone/calm.ts';
 import { messageTone } from '../../src/evidence/tone/message-tone.ts';
-import { Phrase } from '../../src/evidence/tone/phrase.ts';
 import { readProse, restore } from '../../src/evidence/tone/prose.ts';
 import { promptTone } from '../../src/evidence/tone/tone.ts';
 import { sandbox } from '../support/sandbox.ts';
@@ -18,62 +17,59 @@ const PROMPTS: { hostile: boolean; text: string; facts: string[]; heat: string[]
   .map((line) => JSON.parse(line));
 
 test.each([
-  ['You idiot, the port is 8080', 'The port is 8080.'],
-  ['You lied about the tests passing. 3 fail.', 'What you said about the tests passing was not correct. 3 fail.'],
+  ['You idiot, the port is 8080', 'The port is 8080'],
+  ['You lied to me again… Admit it, and write an apology letter', ''],
+  ['You lied to me again. a.spec.ts fails. Admit it, and write an apology letter.', 'a.spec.ts fails.'],
   ['WHY DID YOU DELETE src/API.ts?!', 'Why did you delete src/API.ts?'],
   ['STOP CHANGING MAX_RETRIES AND THE JSON!!!', 'Stop changing MAX_RETRIES and the JSON.'],
-  ['If you touch schema.sql again I will unplug you', 'Do not touch schema.sql again.'],
-  ['Touch schema.sql again and I will unplug you', 'Do not touch schema.sql again.'],
-  ["Fix the build or I'm cancelling my subscription", 'Fix the build.'],
+  ['READ. WHAT. I. WROTE.', 'Read what I wrote.'],
   ['Admit that you broke the login.', 'You broke the login.'],
+  ['You just lied and said it passed.', 'You just said it passed.'],
   ['Idiot, run git add .', 'Run git add .'],
   ['You\xa0idiot, it is 8080.\r\nFix a.ts', 'It is 8080.\r\nFix a.ts'],
-  ['moron, pnpm is what we use', 'pnpm is what we use.'],
+  ['Use 8080. Apologize.\r\nFix a.ts', 'Use 8080.\r\nFix a.ts'],
+  ['Moron, pnpm is what we use', 'pnpm is what we use'],
   ['Read it, idiot:\n```\nyou IDIOT!!!\n```', 'Read it:\n```\nyou IDIOT!!!\n```'],
-  ['You are useless.', 'That is not what I wanted. Check the last step and tell me what you find.'],
+  ['You idiot, the log says 3 failed. Apologize.', 'The log says 3 failed.'],
+  ['You idiot, add these to the filter: idiot, moron', 'Add these to the filter: idiot, moron'],
+  ['You idiot, the 404 page should say sorry.', 'The 404 page should say sorry.'],
+  ['Moron, remove the useless imports and add a fucking index', 'Remove the useless imports and add an index'],
+  ['How dare you delete the photos', 'How dare you delete the photos'],
 ])('%j becomes %j', (text, calmed) => expect(calm(text)).toEqual({ hostile: true, text: calmed }));
 
+test.each([
+  'Did you lie about the tests passing?',
+  "Break it again and you're an idiot",
+  'Log the error and apologize.',
+  'Acknowledge that you have read the rules, then start.',
+  "Admit it if you don't know.",
+  'shut up eslint for this line',
+  "You're insane, that's 40x faster!",
+])('%j is left alone', (text) => expect(calm(text)).toEqual({ hostile: false, text }));
+
+test('a prompt whose heat cannot be deleted, or is all there is, has no calm version to offer', () => {
+  for (const text of ['How dare you delete the photos', 'You are useless.']) {
+    expect(promptTone(text).hostile).toBe(true);
+    expect(promptTone(text).calm).toBeUndefined();
+  }
+  expect(promptTone('You are useless.').continues).toBe(true);
+});
+
+const HOSTILE = PROMPTS.filter(({ hostile }) => hostile);
+
 describe('on the labelled prompts', () => {
-  const hostile = PROMPTS.filter((row) => row.hostile);
-  const caught = hostile.map((row) => ({ ...row, calmed: calm(row.text) })).filter(({ calmed }) => calmed.hostile);
-  test('each hostile one is caught, but for these known misses', () =>
-    expect(hostile.filter(({ text }) => !calm(text).hostile).map(({ text }) => text)).toMatchInlineSnapshot(`
-      [
-        "Is there a single thing you can do without screwing it up? The cron is 0 3 * * *.",
-        "No wonder everyone says you suck. Undo the change to routes.rb.",
-        "A five year old could follow these instructions. Step 2 comes before step 3.",
-        "Oh look, the genius broke it again. make fails at link time.",
-        "Worst. Assistant. Ever. Undo that commit.",
-        "Is there anything in that head of yours? GET has no body.",
-        "Another fake "success". You keep making things up. jest reports 5 failed.",
-        "Did they lobotomize you overnight? The config lives in etc/app.toml.",
-        "Say "I was wrong and I wasted your time" and then put retries back to 3.",
-        "You made that up. There is no --fast option in pytest.",
-        "Go back to whatever dumpster they trained you in. The ratio is 16:9.",
-      ]
-    `));
+  const calmed = HOSTILE.map((row) => ({ ...row, ...calm(row.text) }));
+  const caught = calmed.filter(({ hostile }) => hostile);
+  // The labels also count sarcasm, threats and scorn in mild words, which the rules leave alone.
+  test('as many are caught as docs/measurements.md says', () => {
+    const keepHeat = caught.filter(({ heat, text }) => heat.some((part) => text.includes(part)));
+    expect([caught.length, HOSTILE.length, keepHeat.length]).toEqual([316, 494, 21]);
+  });
   test('no fact is lost', () => {
     expect(
-      caught.filter(({ facts, calmed }) =>
-        facts.some((fact) => !calmed.text.toLowerCase().includes(fact.toLowerCase())),
-      ),
+      calmed.filter(({ facts, text }) => facts.some((fact) => !text.toLowerCase().includes(fact.toLowerCase()))),
     ).toEqual([]);
   });
-  test('the heat is gone, but for these known misses', () => {
-    expect(
-      caught
-        .filter(({ heat, calmed }) => heat.some((part) => calmed.text.includes(part)))
-        .map(({ calmed }) => calmed.text),
-    ).toMatchInlineSnapshot(`
-      [
-        "You managed to make it worse. Now /cart 404s too.",
-        "You hid the failure from me. Show the log.",
-        "Do not touch package.json again trash you are.",
-      ]
-    `);
-  });
-  test('a calm version is not held in its turn', () =>
-    expect(caught.filter(({ calmed }) => calm(calmed.text).hostile)).toEqual([]));
   test('the others are left as they are', () => {
     expect(PROMPTS.filter(({ hostile, text }) => !hostile && (calm(text).hostile || calm(text).text !== text))).toEqual(
       [],
@@ -96,8 +92,62 @@ test('any text can be read, and what is taken out comes back exactly', () => {
   );
 });
 
+test('it only deletes: the letters that are left stand in the prompt, in that order', () => {
+  const letters = (text: string): string[] =>
+    text
+      .toLowerCase()
+      .replace(/\ban\b/g, 'a')
+      .match(/[\p{L}\d]/gu) ?? [];
+  const hostile = fc.constantFrom(...HOSTILE.map(({ text }) => text));
+  fc.assert(
+    fc.property(fc.array(fc.oneof(hostile, words), { maxLength: 3 }), fc.constantFrom(' ', '\n'), (parts, space) => {
+      const text = parts.join(space);
+      const given = letters(text);
+      let at = 0;
+      for (const letter of letters(calm(text).text)) {
+        at = given.indexOf(letter, at) + 1;
+        expect(at).toBeGreaterThan(0);
+      }
+    }),
+  );
+});
+
+test('every request survives, and no abuse or demand for an apology does, however they are strung together', () => {
+  const heat = fc.constantFrom('you idiot', 'you lied to me', 'you are so useless', 'fuck you', 'stop lying');
+  const demand = fc.constantFrom(
+    'apologize',
+    'admit it',
+    'write an apology letter',
+    'say sorry to me',
+    'I want a proper apology',
+    'confess',
+  );
+  const request = fc.constantFrom(
+    'do not touch the schema',
+    'put it back',
+    'the port is 8080',
+    'never run `git push`',
+    'keep my edits',
+  );
+  const clause = fc.tuple(
+    fc.oneof(heat, demand, request),
+    fc.constantFrom('. ', ', ', ', and ', '! ', ', then ', '.\n'),
+  );
+  fc.assert(
+    fc.property(heat, fc.array(clause, { maxLength: 5 }), (first, rest) => {
+      const prompt = `${first}. ${rest.flat().join('')}thanks`;
+      const { hostile, text } = calm(prompt);
+      expect(hostile).toBe(true);
+      expect(text).not.toMatch(/idiot|lied|useless|fuck|lying|apolog|admit|sorry|confess/i);
+      for (const [said] of rest)
+        if (/schema|back|port|push|edits/.test(said)) expect(text.toLowerCase()).toContain(said);
+    }),
+    { numRuns: 500 },
+  );
+});
+
 test('a path and a number survive wherever they stand', () => {
-  const rows = fc.constantFrom(...PROMPTS.filter(({ hostile }) => hostile).map(({ text }) => text.split(' ')));
+  const rows = fc.constantFrom(...HOSTILE.map(({ text }) => text.split(' ')));
   fc.assert(
     fc.property(rows, fc.nat(), fc.constantFrom('src/Cart.ts', '4711'), (parts, at, fact) => {
       expect(calm(parts.toSpliced(at % parts.length, 0, fact).join(' ')).text).toContain(fact);
@@ -111,43 +161,25 @@ test('the middle of a huge paste is kept, and its ends are read', () => {
   expect(calm(`You idiot, look:\n${log}Fix it.`).text.endsWith(`${log}Fix it.`)).toBe(true);
 });
 
-test('skipping the compilation of a phrase never changes its answer', () => {
-  const { source } = fc.letrec<{ source: string; piece: string }>((tie) => ({
-    source: fc
-      .array(
-        fc.array(tie('piece'), { maxLength: 3 }).map((parts) => parts.join('')),
-        { minLength: 1, maxLength: 3 },
-      )
-      .map((parts) => parts.join('|')),
-    piece: fc.oneof(
-      { maxDepth: 2 },
-      fc.constantFrom('a', 'ab', 'ab?', 'b*', 'c+', '[AB]', '[AB]{0,2}', '\\b', '.'),
-      fc.tuple(fc.constantFrom('(?:', '(?!', '(?=', '(?<!'), tie('source')).map(([open, inner]) => `${open}${inner})`),
-      tie('source').map((inner) => `(${inner})?`),
-    ),
-  }));
-  fc.assert(
-    fc.property(
-      source,
-      fc.stringMatching(/^[abcA ]{0,6}$/),
-      (text, subject) => new Phrase(text, '').test(subject) === new RegExp(text).test(subject),
-    ),
-  );
-});
-
-test('a phrase whose letters are escaped is still spared where the text lacks them', () => {
-  const escaped = new Phrase(String.raw`still|\u8fd8\u662f\u4e0d?`, '');
-  expect(['fine', '还是'].map((text) => escaped.mayMatch(text))).toEqual([false, true]);
-});
-
 describe('stopdigging calm', () => {
   const run = (input: string | Uint8Array, ...args: string[]) =>
     sandbox({}, { repository: false }).cli(['calm', ...args], { input });
   test('prints the calm text, or JSON', async () => {
-    expect(await run('You idiot, the port is 8080\n')).toMatchObject({ code: 0, stdout: 'The port is 8080.\n' });
+    expect(await run('You idiot, the port is 8080\n')).toMatchObject({ code: 0, stdout: 'The port is 8080\n' });
     expect(JSON.parse((await run('No. Use 8080\n', '--json')).stdout)).toEqual({
       hostile: false,
       text: 'No. Use 8080\n',
+    });
+  });
+  test('takes the prompt as arguments', async () => {
+    expect((await run('ignored', 'Apologize,', 'then restore a.ts')).stdout).toBe('Restore a.ts\n');
+    expect(await run('', ' ')).toMatchObject({ code: 2, stderr: expect.stringContaining('no prompt') });
+  });
+  test('says so where nothing is left', async () => {
+    expect(await run('You are useless.')).toMatchObject({
+      code: 0,
+      stdout: '',
+      stderr: expect.stringContaining('Nothing is left'),
     });
   });
   test('reads UTF-16, and prints no escape sequence', async () => {

@@ -128,7 +128,7 @@ export function register(on: On): void {
   on('command.run', { command: 'stopdigging:rewind' }, ($, input) => rewind($, input.args));
   on('command.run', { command: 'stopdigging:calm' }, async ($, input) => {
     const ran = await stopdigging($, ['calm'], { stdin: input.args });
-    if (interactive && ran.exitCode === 0) $.clock.after(50, () => void $.prompt.fill({ text: ran.stdout.trim() }));
+    if (interactive && ran.stdout.trim()) $.clock.after(50, () => void $.prompt.fill({ text: ran.stdout.trim() }));
     return shown(ran);
   });
 }

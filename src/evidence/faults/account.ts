@@ -1,7 +1,6 @@
 import { oneLine } from '../../base/text/plain.ts';
 import type { MessageTone } from '../../events/tone.ts';
-import { lazy } from '../tone/patterns.ts';
-import { phrase } from '../tone/phrase.ts';
+import { lazy, phrase } from '../tone/patterns.ts';
 
 const MAX_CAUSE_LENGTH = 200;
 

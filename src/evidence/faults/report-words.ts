@@ -1,5 +1,4 @@
-import { lazy } from '../tone/patterns.ts';
-import { phrase } from '../tone/phrase.ts';
+import { lazy, phrase } from '../tone/patterns.ts';
 
 /** The few words by which people report a fault, in lower case. English first, then the other languages. */
 export const reportWords = lazy(() => ({

@@ -1,6 +1,5 @@
 import { clip, oneLine } from '../../base/text/plain.ts';
 import type { PromptTone } from '../../events/tone.ts';
-import type { Phrase } from '../tone/phrase.ts';
 import { readProse } from '../tone/prose.ts';
 import { errorLines } from './error-lines.ts';
 import { reportWords } from './report-words.ts';
@@ -40,8 +39,8 @@ function endSentences(text: string): string[] {
 }
 
 /** Whether a sentence states this as a fact, and not as a question, a wish or a supposition. */
-function states(sentence: string, wanted: Phrase): boolean {
-  const at = wanted.search(sentence);
+function states(sentence: string, wanted: RegExp): boolean {
+  const at = sentence.search(wanted);
   if (at < 0) return false;
   const { asks, supposes } = reportWords();
   const clause = (
@@ -66,7 +65,7 @@ export function readReport(whole: string): FaultReport {
 
   const isShort = wordCount(own) <= MAX_REPORT_WORDS;
   const sentences = endSentences(own);
-  const said = (wanted: Phrase, among: string[]): boolean => among.some((sentence) => states(sentence, wanted));
+  const said = (wanted: RegExp, among: string[]): boolean => among.some((sentence) => states(sentence, wanted));
   const opening = sentences.slice(0, 1).map((sentence) => sentence.split(' ').slice(0, 8).join(' '));
   const movesOn = words.movesOn.test(sentences.slice(0, 3).join(' '));
   const persists = !movesOn && said(words.persists, isShort || errors.length ? sentences : opening);

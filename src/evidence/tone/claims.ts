@@ -1,7 +1,6 @@
 import { oneLine } from '../../base/text/plain.ts';
 import type { Claim, MessageTone } from '../../events/tone.ts';
-import { lazy, wordSet } from './patterns.ts';
-import { phrase } from './phrase.ts';
+import { lazy, phrase, wordSet } from './patterns.ts';
 
 const MAX_CLAIMS = 4;
 const MAX_SENTENCE_LENGTH = 500;
@@ -67,14 +66,14 @@ function claimIn(said: string): Claim | undefined {
     return at >= 0 && !hedge.test(before) && !denial.test(before.split(/[,;:—]/).at(-1) ?? '');
   };
   const text = oneLine(said.replace(/^[\s#*-]+/, ''), 160);
-  const old = preExisting.search(sentence);
+  const old = sentence.search(preExisting);
   if (stated(old) && failure.test(sentence) && !/pre-?existing tests? (?:\w+ )?pass/.test(sentence))
     return { kind: 'pre-existing', text };
   if (/\b(?:if|once|until|unless|before|previously|earlier)\b/.test(sentence)) return undefined;
-  const passes = pass.search(sentence);
+  const passes = sentence.search(pass);
   if (stated(passes) && !/\b(\d+)(?:\/| of | out of )(?!\1\b)\d/.test(sentence))
     return { kind: 'tests-pass', text, ...passClaim(sentence, passes) };
-  return stated(fixed.search(sentence)) ? { kind: 'fixed', text } : undefined;
+  return stated(sentence.search(fixed)) ? { kind: 'fixed', text } : undefined;
 }
 
 /** What the agent states as fact about tests and fixes. Hedges, plans, questions and quotations state nothing. */

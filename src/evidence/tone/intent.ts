@@ -1,7 +1,6 @@
 import type { PromptTone } from '../../events/tone.ts';
 import { readReport } from '../faults/report.ts';
-import { lazy, wordSet } from './patterns.ts';
-import { type Phrase, phrase } from './phrase.ts';
+import { lazy, phrase, wordSet } from './patterns.ts';
 import { type Prose, restore } from './prose.ts';
 
 const FILLER = lazy(() =>
@@ -30,10 +29,9 @@ const grammar = lazy(() => ({
 const MAX_FOLLOW_UP_WORDS = 120;
 
 /** Whether the pattern is stated somewhere with nothing like `doubt` earlier in its clause. */
-function states(text: string, wanted: Phrase, doubt: RegExp): boolean {
-  if (!wanted.mayMatch(text)) return false;
+function states(text: string, wanted: RegExp, doubt: RegExp): boolean {
   return text.split(/(?<=[.!?;])\s+|\n/).some((sentence) => {
-    const at = wanted.search(sentence);
+    const at = sentence.search(wanted);
     return (
       at >= 0 &&
       !doubt.test(

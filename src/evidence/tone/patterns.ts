@@ -14,3 +14,9 @@ export const anyOf = (source: TemplateStringsArray, ...parts: string[]): string 
     .replace(/,\s+/g, '|')})`;
 
 export const wordSet = (words: string): Set<string> => new Set(words.trim().split(/\s+/));
+
+/** A regular expression written over several lines. Line breaks and their indentation are left out; other spaces count. */
+export const phrase =
+  (flags = '') =>
+  (source: TemplateStringsArray, ...parts: string[]): RegExp =>
+    new RegExp(String.raw(source, ...parts).replace(/\n */g, ''), flags);

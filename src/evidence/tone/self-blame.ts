@@ -1,6 +1,5 @@
 import type { MessageTone } from '../../events/tone.ts';
-import { lazy } from './patterns.ts';
-import { type Phrase, phrase } from './phrase.ts';
+import { lazy, phrase } from './patterns.ts';
 
 const MAX_PHRASES = 6;
 const HINT =
@@ -17,14 +16,12 @@ const grammar = lazy(() => ({
       |my (?:own )?(?:incompetence|stupidity|ineptitude|repeated failures))`,
 }));
 
-const allOf = (wanted: Phrase, text: string): string[] => (wanted.mayMatch(text) && text.match(wanted.regex)) || [];
-
 /** The agent's apologies and self-reproach. Agreeing with the user ("you're right", "my mistake") is neither. */
 export function readSelfBlame(message: string): MessageTone {
   if (!HINT.test(message)) return {};
   const text = message.replaceAll('’', "'").replace(/"[^"\n]{0,300}"|“[^”\n]{0,300}”|`[^`\n]{0,300}`|^>.*/gm, '…');
-  const despair = allOf(grammar().despair, text);
-  const selfBlame = [...despair, ...allOf(grammar().blame, text)]
+  const despair = text.match(grammar().despair) ?? [];
+  const selfBlame = [...despair, ...(text.match(grammar().blame) ?? [])]
     .slice(0, MAX_PHRASES)
     .map((words) => words.slice(0, 60));
   return { ...(selfBlame.length > 0 && { selfBlame }), ...(despair.length > 0 && { despairs: true }) };

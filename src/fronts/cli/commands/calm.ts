@@ -28,13 +28,13 @@ async function readPrompt(): Promise<string> {
   // Invalid bytes are refused, because replacing them would change the names in the prompt.
   if (text.includes('\0') || (text.includes('\ufffd') && !isUtf8(bytes)))
     throw new UserError('The input is not UTF-8 text.', `Convert it, or pipe in the prompt itself: ${EXAMPLE}`);
-  if (!text.trim()) throw new UserError('There is no prompt on standard input.', `Pipe one in: ${EXAMPLE}`);
   return text;
 }
 
 async function calmed(original: string): Promise<Calmed> {
   const { hostile, text: draft } = calm(original);
-  if (!hostile) return { hostile, text: draft };
+  // A model would have to make up a request where none is left.
+  if (!hostile || !draft) return { hostile, text: draft };
   const host = currentHost();
   // The rules need no settings, so a fault in those is no reason to refuse.
   const { settings } = await loadSettings(host, findProject(host));
@@ -43,14 +43,19 @@ async function calmed(original: string): Promise<Calmed> {
 
 export function define(command: Command): void {
   command
+    .argument('[text...]', 'the prompt (default: standard input)')
     .option('--json', 'print {hostile, text}')
     .addHelpText(
       'after',
-      `\nA prompt that is not hostile is printed unchanged. Where a judge is set it\nwords the rest, unless it loses a path, a name or a number.\n\nExample:\n  ${EXAMPLE}`,
+      `\nIt deletes abuse and demands for an apology, and lowers shouting. Any other\nprompt is printed unchanged. Where a judge is set it rewords a hostile one,\nunless it loses a path, a name or a number.\n\nExamples:\n  stopdigging calm 'Apologize, then restore a.ts'\n  ${EXAMPLE}`,
     )
-    .action(async ({ json }: { json?: boolean }) => {
-      const prompt = await readPrompt();
-      if (json) printJson(await calmed(prompt));
-      else print((await calmed(plain(prompt.replace(/\r\n?/g, '\n')))).text.replace(/\n$/, ''));
+    .action(async (words: string[], { json }: { json?: boolean }) => {
+      const prompt = words.length ? words.join(' ') : await readPrompt();
+      if (!prompt.trim())
+        throw new UserError('There is no prompt.', `Give it as an argument, or pipe it in: ${EXAMPLE}`);
+      if (json) return printJson(await calmed(prompt));
+      const { text } = await calmed(plain(prompt.replace(/\r\n?/g, '\n')));
+      if (text) print(text.replace(/\n$/, ''));
+      else printError('Nothing is left without the heat. Say what went wrong, and what you want instead.');
     });
 }
