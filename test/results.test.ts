@@ -79,6 +79,13 @@ test.each([
   ['unittest', 'unittest-verbose'],
   ['go', 'go-verbose'],
   ['cargo', 'cargo-quiet'],
+  ['cargo', 'nextest'],
+  ['nextest', 'nextest-quiet'],
+  ['rspec', 'rspec-documentation'],
+  ['dotnet', 'dotnet-normal'],
+  ['dotnet', 'dotnet-terminal'],
+  ['vitest', 'vitest-turbo'],
+  ['vitest', 'vitest-pnpm'],
   ['gradle', 'gradle-verbose'],
 ])('%s and %s agree on names', (one, other) =>
   expect(names(recorded(`${one}.fail`))).toEqual(names(recorded(`${other}.fail`))),
@@ -93,6 +100,11 @@ test.each([
   ['unittest', /FAIL|ERROR/],
   ['maven', /ERROR/],
   ['gradle', /FAILED/],
+  ['nextest', /FAIL \[/],
+  ['rspec', /^rspec/],
+  ['phpunit', /::/],
+  ['dotnet', /Failed/],
+  ['vitest-turbo', /FAIL/],
 ])('%s keeps its names through grep', (suite, pattern) => {
   const whole = recorded(`${suite}.fail`);
   expect(
@@ -128,6 +140,9 @@ test.each([
   ['python a.py', 'something odd', 3, 'fail'],
   ['npm run build', 'retrying after error: busy', 0, 'pass'],
   ['rspec', 'RuntimeError: logged\n3 examples, 0 failures', 0, 'pass'],
+  ['rspec', 'No examples found.\n0 examples, 0 failures', 0, 'unclear'],
+  ['phpunit', 'OK (3 tests, 5 assertions)', 0, 'pass'],
+  ['phpunit', 'There was 1 risky test:\n\n1) A::testB\nNo assertions\n\nTests: 1, Assertions: 0, Risky: 1.', 0, 'pass'],
   ['pytest', 'no tests ran in 0.01s', 0, 'unclear'],
   ['pytest', '4 passed in 0.1s\nFAIL Required test coverage of 90% not reached', 1, 'fail'],
   ['pytest | grep FAILED', '', 1, 'unclear'],
@@ -136,6 +151,52 @@ test.each([
 ])('%s printing %j with exit code %i: %s', (command, output, exitCode, verdict) => {
   expect(outcomeOf(command, output, { exitCode, status: exitCode ? 'failed' : 'ok' })?.verdict).toBe(verdict);
 });
+
+describe.each(['@shop/$:test', 'packages/$ test'])('under the prefix %s', (prefix) => {
+  const under = (name: string, output: string) =>
+    output.split('\n').map((line) => `${prefix.replace('$', name)}: ${line}`);
+
+  test('two runners that print by turns are read as if apart', () => {
+    fc.assert(
+      fc.property(
+        fc.constantFrom('jest', 'vitest', 'mocha', 'node-spec'),
+        fc.infiniteStream(fc.boolean()),
+        (suite, turns) => {
+          const outputs = [recorded(`${suite}.fail`), recorded('pytest.fail')];
+          const [cart, tax] = [under('cart', outputs[0]), under('tax', outputs[1])];
+          const mixed = [cart.shift()];
+          while (cart.length && tax.length) mixed.push((turns.next().value ? cart : tax).shift());
+          const { failures, counts } = readOutput([...mixed, ...cart, ...tax].join('\n'));
+          expect(readOutput(outputs.join('\n'))).toMatchObject({ failures, counts });
+        },
+      ),
+    );
+  });
+
+  test('a task that failed to compile is not hidden by the passing tests of another', () => {
+    const ending = prefix.includes(':')
+      ? ' ERROR  run failed: command  exited (1)'
+      : 'ERR_PNPM_RECURSIVE_RUN_FIRST_FAIL';
+    const lines = [...under('cart', recorded('vitest.pass')), ...under('tax', recorded('tsc.error')), ending];
+    expect(outcomeOf('pnpm test | tail -40', lines.join('\n'))).toMatchObject({
+      verdict: 'fail',
+      failures: readOutput(recorded('tsc.error')).failures,
+    });
+  });
+});
+
+test('a label that only looks like a prefix stays', () => {
+  expect(readOutput('Failed test: adds\nFailed test: ships').failures[0].reason).toBe('Failed test: adds');
+});
+
+test.each(['nextest', 'rspec', 'phpunit', 'dotnet', 'vitest-turbo', 'vitest-pnpm'])(
+  'under %s, a value that comes closer is another failure',
+  (suite) => {
+    const red = recorded(`${suite}.fail`);
+    const closer = red.replace(/(left:|got:|that|Actual: +|expected) 4/, '$1 3.5');
+    expect(readOutput(closer).signature).not.toBe(readOutput(red).signature);
+  },
+);
 
 test('a number that changes is a different failure', () => {
   expect(readOutput('Error: 3 files left', 1).signature).not.toBe(readOutput('Error: 2 files left', 1).signature);

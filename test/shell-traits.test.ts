@@ -17,6 +17,8 @@ const EFFECTS = {
   checks: `npm test
     node x.test.js
     make test
+    pnpm turbo run test
+    php -d memory_limit=1G vendor/bin/phpunit
     python -m pytest -q 2>&1 | tail -20
     pytest | tee /tmp/run.log
     npx tsc --noEmit

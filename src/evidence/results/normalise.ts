@@ -39,11 +39,12 @@ const SIGN_OFF = new RegExp(
   [
     String.raw`^(?:\[[^\]]{1,60}\] )?(?:\w+ )?ERROR:? +(?:task|run|command) failed`,
     String.raw`^\S*make(?:\[\d+\])?: \*\*\* .{0,200}Error \d+|^ninja: build stopped|ELIFECYCLE`,
+    String.raw`ERR_PNPM_RECURSIVE_|^× "pnpm recursive|^Failed: +\S+#\S|^\S+#\S+ +ERROR +command `,
     String.raw`^npm (?:error|ERR!)(?:$| (?:code \d|errno \d|path |command |workspace |location |Lifecycle script|Test failed|A complete log))`,
     String.raw`^(?:[\w-]{1,12}:? )?(?:script "[^"]*"|recipe \S+|Failed to run task \S+|command|process)(?: \w+){0,5} (?:exit )?(?:code|status):? \d+\.?$`,
     String.raw`^(?:error: )?exit(?:ed with)? (?:code|status):? \d+\.?$`,
     String.raw`^\W{0,4}(?:(?:build|tests?) )?fail(?:ed|ure)?(?: in [\dms ]+)?\W{0,3}$|^FAILURE: Build failed with an exception`,
-    '^error: (?:could not compile|aborting due to|test failed, to rerun)|^info Visit https://yarnpkg',
+    '^error: (?:could not compile|aborting due to|test failed, to rerun|test run failed)|^info Visit https://yarnpkg',
   ].join('|'),
   'i',
 );

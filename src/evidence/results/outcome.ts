@@ -4,6 +4,7 @@ import type { CallEvent, ResultEvent } from '../../events/event.ts';
 import type { Failure, Outcome } from '../../events/outcome.ts';
 import { endsWell, readErrors } from './errors.ts';
 import { hashOutput, hasWords, isNoise, isSignOff, normalise } from './normalise.ts';
+import { hasFailedTask, withoutPrefixes } from './prefixes.ts';
 import { readTests } from './tests.ts';
 
 type Limits = { characters: number; lines: number; failures: number; names: number };
@@ -23,7 +24,7 @@ const CUTS_THE_END = /\| *(?:head|e?grep|rg|sed|awk)\b/;
 const SUCCESS =
   /[✓✔✅]|\b(?:succe(?:ss|eded)|pass(?:ed|es|ing)?\b|ok\b|done\b|built\b|compiled|finished|complete|no (?:errors|issues)|0 (?:fail|error))/i;
 const NOTHING_RAN =
-  /no tests? (?:ran|found|to run|files found)|^Ran 0 tests|had no matches|did not match any test|^npm (?:error|ERR!) /im;
+  /no tests? (?:ran|found|to run|files found)|^Ran 0 tests|^0 examples,|No tests executed|No test (?:matches|is available)|had no matches|did not match any test|^npm (?:error|ERR!) /im;
 
 /** `passed`: the exit code says so, and can be believed. `quiet`: it was 0, which for a script proves little. */
 type Exit = 'passed' | 'quiet' | 'failed' | 'unknown';
@@ -86,9 +87,10 @@ function toLines(text: string, max: number): string[] {
   });
 }
 
-function read(output: string, exit: Exit, limits: Limits): Outcome {
+function read(output: string, reported: Exit, limits: Limits): Outcome {
   const text = withoutMark(stripEscapes(clip(output, limits.characters)));
-  const lines = toLines(text, limits.lines);
+  const lines = withoutPrefixes(toLines(text, limits.lines));
+  const exit = hasFailedTask(lines) ? 'failed' : reported;
   const tests = readTests(text, lines);
   const { counts, passed = [], skipped = [] } = tests ?? {};
   let failures = tests?.failures ?? [];
@@ -103,7 +105,11 @@ function read(output: string, exit: Exit, limits: Limits): Outcome {
     const failed = exit === 'failed' || tests?.verdict === 'fail' || (believed && errors.failures.length > 0);
     unexplained = errors.failures.every(({ reason }) => isSignOff(reason));
     if (failed) failures = unexplained ? lastWords(lines) : errors.failures;
-    verdict = failed ? 'fail' : succeeded(exit, text) || (!tests && endsWell(lines)) ? 'pass' : 'unclear';
+    verdict = failed
+      ? 'fail'
+      : succeeded(exit, text) || (!tests && endsWell(lines) && !ranNothing(text))
+        ? 'pass'
+        : 'unclear';
   }
   const outputHash = hashOutput(lines);
   const partial =
@@ -128,8 +134,10 @@ function read(output: string, exit: Exit, limits: Limits): Outcome {
   };
 }
 
+const ranNothing = (text: string): boolean => NOTHING_RAN.test(text.slice(-1000));
+
 function succeeded(exit: Exit, text: string): boolean {
-  if (NOTHING_RAN.test(text.slice(-1000))) return false;
+  if (ranNothing(text)) return false;
   return exit === 'passed' || (exit === 'quiet' && saysSuccess(text));
 }
 

@@ -1,14 +1,21 @@
 import type { Failure } from '../../events/outcome.ts';
 import { bun } from './runners/bun.ts';
+import { dotnet } from './runners/dotnet.ts';
 import { jest, mocha, vitest } from './runners/javascript.ts';
 import { gradle, maven } from './runners/jvm.ts';
 import { cargoTest, goTest } from './runners/native.ts';
+import { nextest } from './runners/nextest.ts';
 import { spec, tap } from './runners/node-test.ts';
+import { phpunit } from './runners/phpunit.ts';
 import { playwright } from './runners/playwright.ts';
 import { pytest, unittest } from './runners/python.ts';
+import { rspec } from './runners/rspec.ts';
 import { addCounts, emptyReading, type Reading } from './runners/runner.ts';
 
-const RUNNERS = [tap, spec, vitest, jest, mocha, bun, playwright, pytest, unittest, goTest, cargoTest, maven, gradle];
+const RUNNERS = [
+  ...[tap, spec, vitest, jest, mocha, bun, playwright],
+  ...[pytest, unittest, goTest, nextest, cargoTest, maven, gradle, rspec, phpunit, dotnet],
+];
 
 const sawTests = ({ counts, failures, passed, skipped }: Reading): boolean =>
   Boolean(counts) || failures.length + passed.length + skipped.length > 0;
@@ -20,6 +27,8 @@ export function readTests(text: string, lines: string[]): (Reading & { runner: s
   let summarised = false;
   for (const candidate of RUNNERS) {
     if (!candidate.hints.some((hint) => text.includes(hint))) continue;
+    // For each failure, nextest quotes a report of cargo's. Doc tests, which it cannot run, do count.
+    if (candidate === cargoTest && runner === nextest.name && !text.includes('Doc-tests ')) continue;
     const reading = candidate.read(lines);
     if (!sawTests(reading) && !reading.verdict) continue;
     // Both of node:test's reporters read the same summary.

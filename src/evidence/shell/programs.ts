@@ -19,6 +19,8 @@ export const RUNS_TESTS = anyOf(
   String.raw`(?:${INTERPRETER} )?(?:\S*/)?(?:manage\.py|setup\.py|artisan) test`,
   String.raw`${SCRIPT} (?:t|(?:[\w-]+:)?(?:tests?|e2e|spec|jest|vitest|mocha|coverage)(?:[:_-]\S+)?)`,
   String.raw`${TASK} (?:(?:\w+[-_:])?(?:tests?|spec)(?:[-_:]\S+)?|unittests?)`,
+  String.raw`(?:pnpm|yarn|bun) (?:turbo|nx)(?: \S+){0,4}? test(?::\S+)?`,
+  String.raw`php(?: -\S+(?: \S+=\S+)?){0,4} (?:\S*/)?(?:phpunit(?:\.phar)?|pest|paratest)`,
   `g?make${OPTIONS} check`,
   String.raw`${JVM} (?:\S*:)?(?:test\w*|\w+Test|verify|check)`,
   `(?:${INTERPRETER} )?${TEST_FILE}`,
