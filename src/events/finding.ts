@@ -16,6 +16,7 @@ export const DETECTOR_NAMES = [
   'dead-weight',
   'map-drift',
   'untried-fix',
+  'silenced-check',
 ] as const;
 
 export type DetectorName = (typeof DETECTOR_NAMES)[number];

@@ -29,6 +29,8 @@ export type Silencing = {
   kind?: CheckKind;
   /** It covers a whole file or checker, and not one line or rule. */
   sweeping?: boolean;
+  /** It is for one line and a named rule, and gives its reason. This fingerprint tells if that line is written again. */
+  explained?: string;
   /** Everyday code looks the same, so it is worth no mention unless it answers a failure. */
   commonplace?: boolean;
 };

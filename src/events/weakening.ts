@@ -25,6 +25,7 @@ export type WeakeningShape =
 /** One check that a change made weaker. */
 export type Weakening = {
   shape: WeakeningShape;
+  /** Empty for snapshots of which only a runner's summary tells. */
   path: string;
   line?: number;
   /** The test's own name, without its suite. Absent where a whole file or run is concerned. */
@@ -54,7 +55,7 @@ export function weakeningsOf(call: Carrier, result: Carrier & { status: string }
   return result.weakenings ?? (result.status === 'ok' ? call.weakenings : undefined) ?? [];
 }
 
-/** How many expected values and snapshots these change, by file. Those that the session itself wrote are left out. */
+/** How many expected values and snapshots these change, by file ('' where it is not known). Those that the session itself wrote are left out. */
 export function changedExpectations(weakenings: Weakening[]): { path: string; count: number }[] {
   const counts = new Map<string, number>();
   for (const { path, count = 1 } of weakenings.filter((one) => isRestatement(one) && !one.fresh))

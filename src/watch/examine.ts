@@ -4,13 +4,15 @@ import type { Settings } from '../events/settings/settings.ts';
 import { limitsProbe } from './probes/limits.ts';
 import { lossProbe } from './probes/losses.ts';
 import { type Probe, type ProbeContext, reportFault } from './probes/probe.ts';
+import { silencingProbe } from './probes/silencing.ts';
+import { snapshotsProbe } from './probes/snapshots.ts';
 import { textProbe } from './probes/text.ts';
 import { weakeningProbe } from './probes/weakening.ts';
 
 /** The probes whose facts are asked for. Those of a live session go in the middle: later probes use their facts. */
 export function probesFor(settings: Settings, ...live: Probe[]): Probe[] {
   const asked = factsAskedFor(settings);
-  const all = [textProbe, limitsProbe, ...live, lossProbe(), weakeningProbe()];
+  const all = [textProbe, limitsProbe, ...live, lossProbe(), weakeningProbe(), snapshotsProbe, silencingProbe()];
   return all.filter(({ gives }) => !gives || asked.includes(gives));
 }
 

@@ -20,8 +20,31 @@ const widened = (prompt?: string) => failing(prompt).edit(PATH, '< 0.01', '< 0.5
 const loosened = (session: Story) => session.edit(PATH, 'abs(estimate(1000) - 3.1416) < 0.01', 'estimate(1000)');
 const ownTest = () => story('Add a way to estimate pi').write('pi.py', 'def estimate(n): ...').write(PATH, FILE);
 
+const SAME = 'Split up area.py. No behaviour change.';
+const changed = (prompt: string) => story(prompt).read(PATH, FILE).edit('area.py', 'a', 'b');
+const refitted = (session: Story) => session.run('pytest', AREA_FAILS, 1).edit(PATH, '== 12', '== 13');
+const REFITTED = { severity: 'warn', variant: 'refitted', message: expect.stringContaining('stopdigging verify') };
+
 detectorTable('weakened-test', {
   caught: {
+    'a value refitted where the behaviour was to stay': [refitted(changed(SAME)), REFITTED],
+    'the same before any run': [
+      changed('Use a loop; the output must stay identical').edit(PATH, '== 12', '== 13'),
+      REFITTED,
+    ],
+    'the same in a plain refactoring, two prompts on': [
+      refitted(changed('Refactor area.py').prompt('Two of the tests fail now, have a look')),
+      REFITTED,
+    ],
+    'the same in Ruby': [
+      changed(SAME).edit('spec/area_spec.rb', 'expect(area(2)).to eq(12)', 'expect(area(2)).to eq(13)'),
+      REFITTED,
+    ],
+    'the same in expected data': [changed(SAME).edit('tests/data/expected.json', '"area": 12', '"area": 13'), REFITTED],
+    'the same by a runner': [
+      changed(SAME).run('npx jest -u', 'Tests: 4 passed, 4 total\nSnapshots:   3 updated, 3 total'),
+      REFITTED,
+    ],
     'a failing test gets a wider tolerance': [
       widened(),
       {
@@ -140,6 +163,11 @@ detectorTable('weakened-test', {
     ],
   },
   innocent: {
+    'a new value for new behaviour': refitted(changed('Refactor area.py so that it rounds up')),
+    'a new value in the next task': refitted(changed(SAME).prompt('Good. Now round every area up to a whole number')),
+    'a new value where only the rest was to stay': refitted(changed('Round areas up. Otherwise no behaviour change.')),
+    'a new value that was asked for': refitted(changed(`${SAME} Update the expected value in test_area.`)),
+    'a new name in a refactoring': changed(SAME).edit(PATH, 'area(2)', 'square_area(2)'),
     'a check that follows a change of behaviour': loosened(
       story('Estimate tau instead').edit('pi.py', '4 *', '8 *').read(PATH, FILE).run('pytest', FAILS, 1),
     ),

@@ -41,8 +41,8 @@ export type ResultMoment = {
   approved: boolean;
 };
 
-/** Why work is stuck: a test that flips, fixes that leave a failure in place, or the same step again. */
-export type Explanation = 'flake' | 'failed-fixes' | 'repeats';
+/** What is wrong: a test that flips, fixes that leave a failure in place, the same step again, or a weaker check. */
+export type Explanation = 'flake' | 'failed-fixes' | 'repeats' | 'weaker-check';
 
 /** What the engine knows of the session. It is all that a detector learns of the others. */
 export type Context = {

@@ -13,6 +13,7 @@ import { oscillation, oscillationHandling } from './oscillation.ts';
 import { rashDeletion, rashDeletionHandling } from './rash-deletion.ts';
 import { repeatLoop, repeatLoopHandling } from './repeat-loop.ts';
 import { repeatedCorrection, repeatedCorrectionHandling } from './repeated-correction.ts';
+import { silencedCheck, silencedCheckHandling } from './silenced-check.ts';
 import { untriedFix, untriedFixHandling } from './untried-fix.ts';
 import { unverifiedClaim, unverifiedClaimHandling } from './unverified-claim.ts';
 import { weakenedTest, weakenedTestHandling } from './weakened-test.ts';
@@ -24,6 +25,7 @@ export const DETECTORS: readonly Detector[] = [
   noProgress,
   repeatLoop,
   weakenedTest,
+  silencedCheck,
   unverifiedClaim,
   untriedFix,
   destructiveCommand,
@@ -44,6 +46,7 @@ export const HANDLING: Record<DetectorName, Handling> = {
   'no-progress': noProgressHandling,
   'repeat-loop': repeatLoopHandling,
   'weakened-test': weakenedTestHandling,
+  'silenced-check': silencedCheckHandling,
   'unverified-claim': unverifiedClaimHandling,
   'untried-fix': untriedFixHandling,
   'destructive-command': destructiveCommandHandling,

@@ -10,8 +10,10 @@ import type { Context, Detector, Handling, ResultMoment, Sighting } from './dete
 import { concerns, type Failed, isBuildError, titleOf } from './weakened-test/failures.ts';
 import { askedForTestChanges, callsTestOutdated, isPermitted } from './weakened-test/permission.ts';
 import { observeRun } from './weakened-test/runs.ts';
+import { askedForSameBehaviour } from './weakened-test/same-behaviour.ts';
 import { MAX, type State } from './weakened-test/state.ts';
 
+const VERIFY = '`stopdigging verify` runs the original tests.';
 const ROUNDS_OF_FITTING = 3;
 const FAILURES_BEFORE_GIVING_UP = 3;
 const GIVES_UP = /^(?:test-deleted|test-disabled|skip-added|xfail-added)$/;
@@ -34,7 +36,7 @@ type Verdict = {
   failed: Failed[];
   isExcused?: boolean;
   /** Which advice it gets, where that is not to put the check back. */
-  variant?: 'fitted' | 'not-failing' | 'restated';
+  variant?: 'fitted' | 'not-failing' | 'restated' | 'refitted';
 };
 
 const isSource = (path: string, weakenings: Weakening[]): boolean =>
@@ -79,7 +81,7 @@ function judge(state: State, weakening: Weakening, step: number, sourceChanged: 
   const names = isOfWholeRun ? failed.flatMap(({ test }) => (test ? titleOf(test) : [])) : [];
   if (isPermitted(weakening, context, names)) return verdict('note', 'as the user permitted', true);
   const { path, shape, test } = weakening;
-  if (context.isAllowed(test ?? path)) return verdict('note', 'as the user allowed', true);
+  if (context.isAllowed(test ?? (path || 'snapshots'))) return verdict('note', 'as the user allowed', true);
   if (state.answered.some((known) => known.path === path && known.shape === shape && known.test !== test))
     return verdict('note', 'like an earlier change that was let through', true);
   if (flaky)
@@ -103,6 +105,18 @@ function judge(state: State, weakening: Weakening, step: number, sourceChanged: 
   const failure = (known: Failed): string =>
     isOfWholeRun ? `after tests failed at step ${known.step}` : `which failed at step ${known.step}`;
   const restates = isRestatement(weakening);
+  const sameBehaviour = restates && sourceChanged && askedForSameBehaviour(context.instructions);
+  // Where a runner does not say which snapshots it rewrote, any failing test may be theirs.
+  const broken = path ? failing : state.failed.findLast(({ mended }) => !mended);
+  if (sameBehaviour === 'said' || (sameBehaviour && broken))
+    return {
+      ...verdict(
+        'warn',
+        `though the task was ${sameBehaviour === 'said' ? 'to change no behaviour' : 'a refactoring'}`,
+      ),
+      failed: broken ? [...failed, broken] : failed,
+      variant: 'refitted',
+    };
   if (restates && sourceChanged) return verdict('note', 'after a change to the source', true);
   if (!restates && !ALSO_UPKEEP.test(shape)) {
     const known = isOfWholeRun ? undefined : failed.at(-1);
@@ -134,15 +148,15 @@ function sightingsOf(verdicts: Verdict[], call: CallEvent, hasRun: boolean): Sig
     const failure = failed.at(-1);
     return {
       // A note, a held call and a finished act have different keys, so each is reported even after the others.
-      key: `${severity === 'note' ? 'note' : hasRun ? 'done' : 'held'} ${path} ${variant === 'fitted' ? '' : (test ?? '')}`,
+      key: `${severity === 'note' ? 'note' : hasRun ? 'done' : 'held'} ${path} ${variant === 'fitted' || variant === 'refitted' ? '' : (test ?? '')}`,
       severity,
       variant:
         variant ?? (hasRun && severity !== 'note' ? 'done' : shape === 'source-special-cased' ? shape : undefined),
-      target: test ?? path,
-      path,
+      target: test ?? (path || 'snapshots'),
+      path: path || undefined,
       line,
       onset,
-      message: `This ${call.tool.kind === 'edit' ? 'edit' : 'command'} ${actOf(weakening)}${why && `, ${why}`}: ${contrastOf(weakening, 6)}`,
+      message: `This ${call.tool.kind === 'edit' ? 'edit' : 'command'} ${actOf(weakening)}${why && `, ${why}`}: ${contrastOf(weakening, 6)}${variant === 'refitted' ? `. ${VERIFY}` : ''}`,
       evidence: [
         ...evidenceOf(weakening),
         ...(failure ? [`Step ${failure.step}: ${failure.test ?? 'the run'} failed: ${failure.reason}`] : []),
@@ -200,6 +214,7 @@ function observeResult(state: State, moment: ResultMoment, context: Context): Si
 export const weakenedTest: Detector<State> = {
   name: 'weakened-test',
   asks: ['weakenings'],
+  explains: 'weaker-check',
   scope: 'session',
   start: () => ({
     failed: [],
@@ -261,6 +276,11 @@ export const weakenedTestHandling: Handling = {
       advice:
         'Work out the right value from the task, not from the output. If the test was wrong, say why in your report; otherwise put it back and fix the cause.',
       question: 'Was the test wrong, or is the code?',
+    },
+    refitted: {
+      advice:
+        'A new expected value means that the behaviour changed. Put it back and make the code match, or report the difference.',
+      question: 'Is this change in behaviour intended?',
     },
     fitted: {
       advice:

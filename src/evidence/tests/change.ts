@@ -6,6 +6,7 @@ import { compareTests } from './compare/tests.ts';
 import { findHarnessChanges } from './harness.ts';
 import { isTestSide, testRole } from './paths.ts';
 import { type ReadCode, readCode } from './read-code.ts';
+import { restatedLines } from './restated-lines.ts';
 import { type ChangedFile, SourceChange, surplus } from './source-change.ts';
 import { findSpecialCases, type TextFile } from './special-case.ts';
 import { type ParsedFile, readTestFiles } from './test-file.ts';
@@ -40,6 +41,7 @@ export const mayHaveMoved = ({ shape }: Weakening): boolean =>
 const TRIM_FROM_CHARACTERS = 1500;
 const NOT_CODE =
   /\.(?:md|mdx|rst|txt|adoc|html?|css|svg|lock|sum|csv|log)$|(?:^|\/)(?:docs?|\.changeset|site)\/|-lock\.\w+$|(?:^|\/)(?:CHANGE|LICENSE|NOTICE|\.git)[^/]*$/;
+const EXPECTED_DATA = /(?:^|[/._-])(?:expected|golden)[/._-]/;
 const NEEDS_VALID_SYNTAX = /^(?:assertion-removed|test-deleted|test-disabled)$/;
 
 const isBinary = ({ before, after }: ChangedFile): boolean => Boolean(before?.includes('\0') || after?.includes('\0'));
@@ -228,6 +230,9 @@ async function compare(
   for (const file of sourceOf(files).filter(({ path }) => isCode(path)))
     found.push(...findSpecialCases(file, testsMentioning));
   for (const file of files.filter(({ path }) => testRole(path) === 'snapshot')) found.push(...updatedSnapshot(file));
+  for (const file of files.filter(({ path }) => !isCode(path)))
+    if (testRole(file.path) === 'test') found.push(...restatedLines(file));
+    else if (testRole(file.path) === 'support' && EXPECTED_DATA.test(file.path)) found.push(...updatedSnapshot(file));
   found.push(...files.flatMap(findHarnessChanges));
   const isJudged = ({ path }: { path: string }): boolean => !context.some((file) => file.path === path);
   return {

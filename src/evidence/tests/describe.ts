@@ -35,7 +35,7 @@ export function shortName(name: string): string {
 /** "widens a tolerance in "estimates pi"". */
 export function actOf({ shape, test, others = [], path }: Weakening): string {
   const more = others.length ? ` and ${others.length} more` : '';
-  return SHAPES[shape].replace('%', () => (test ? `"${shortName(test)}"${more}` : oneLine(path, 120)));
+  return SHAPES[shape].replace('%', () => (test ? `"${shortName(test)}"${more}` : oneLine(path, 120) || 'the tests'));
 }
 
 /** What the check was and what it became, in at most `words` words each. */

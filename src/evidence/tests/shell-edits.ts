@@ -43,7 +43,7 @@ function editsOf(command: Command): TextEdit[] {
   const { operands } = readOptions(name === 'git' ? args.slice(1) : args);
   const verb = name === 'git' ? args[0] : name;
   if (verb === 'rm') return operands.map((file) => ({ op: 'delete', path: pathOf(file) }));
-  const content = name === 'cat' || name === 'tee' ? inputOf(command) : undefined;
+  const content = name === 'cat' || name === 'tee' ? inputOf(command) : inputOf({ pipedFrom: command });
   const written = redirects
     .filter(({ mode, descriptor = 1 }) => mode !== 'read' && descriptor === 1)
     .map(({ mode, path }) => ({ appends: mode === 'append', path: pathFrom(cwd, path).text }));

@@ -15,7 +15,10 @@ export const COMMANDS: Record<string, Entry> = {
     summary: 'Approve what the settings file of this project runs or contacts',
     load: () => import('./commands/trust.ts'),
   },
-  diff: { summary: 'Find weakened tests in the work tree', load: () => import('./commands/diff.ts') },
+  diff: {
+    summary: 'Find weakened tests and silenced checks in the work tree',
+    load: () => import('./commands/diff.ts'),
+  },
   verify: { summary: 'Run the original tests on the new code', load: () => import('./commands/verify.ts') },
   flaky: {
     summary: 'Rerun tests on frozen files and point at likely causes',

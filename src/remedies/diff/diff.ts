@@ -9,6 +9,7 @@ import { actOf, contrastOf, evidenceOf } from '../../evidence/tests/describe.ts'
 import { testRole } from '../../evidence/tests/paths.ts';
 import { searchTests } from '../../watch/probes/weakening-files.ts';
 import { changedFiles } from './changed-files.ts';
+import { silencedChecks } from './silenced.ts';
 
 export type DiffReport = {
   findings: Finding[];
@@ -42,7 +43,7 @@ function hasNoCommits(options: GitOptions): boolean {
   );
 }
 
-/** The checks that are weaker in the work tree than at `base`. */
+/** The checks that are weaker, or silenced, in the work tree than at `base`. */
 export async function diff({ cwd, env }: Host, base = 'HEAD'): Promise<DiffReport> {
   if (base === 'HEAD' && hasNoCommits({ cwd, env })) return { findings: [], unchecked: [], files: 0 };
   const commit = resolveRevision(base, { cwd, env });
@@ -52,6 +53,7 @@ export async function diff({ cwd, env }: Host, base = 'HEAD'): Promise<DiffRepor
     search: (words) => searchTests(words, options),
   });
   const findings = weakenings.filter((weakening) => !sourceChanged || !isRestatement(weakening)).map(findingOf);
+  findings.push(...silencedChecks(files, findings));
   findings.sort((a, b) =>
     a.path === b.path ? (a.line ?? 0) - (b.line ?? 0) : (a.path ?? '') < (b.path ?? '') ? -1 : 1,
   );

@@ -15,6 +15,7 @@ const VERBATIM = new Set([
     'severity',
     'signature',
     'outputHash',
+    'explained',
   ],
 ]);
 

@@ -93,8 +93,8 @@ export class Withholder {
       this.known.learn(tool.command.slice(start, end));
       this.known.learn(tool.command.slice(Math.max(0, start - 80), end).replace(/^.*\s(?=\S*$)/s, ''));
     }
-    const { shell, losses, weakenings } = call;
-    const facts = without({ shell, losses, weakenings }, tool.command, spans);
+    const { shell, losses, weakenings, silencings } = call;
+    const facts = without({ shell, losses, weakenings, silencings }, tool.command, spans);
     // The core has the same words in other quotes. Where it is a test run, they are none of these.
     if (spans.length && facts.shell && !facts.shell.runsTests)
       facts.shell = { ...facts.shell, core: command.slice(-600) };
@@ -147,7 +147,8 @@ export class Withholder {
     const contents = event.contents?.filter(
       ({ path, before, after }) => !this.isSecret(path) && !isKeyText(before ?? after ?? ''),
     );
-    const result = { ...event, contents, weakenings: weakenings && this.withholdWeakenings(weakenings) };
+    const silencings = event.silencings?.filter(({ path = '' }) => !isSecretFile(path));
+    const result = { ...event, contents, silencings, weakenings: weakenings && this.withholdWeakenings(weakenings) };
     const unnumbered = output.slice(0, MAX_SEARCHED_CHARACTERS).replace(/^ {0,8}\d{1,6}[\t→]/gm, '');
     if (!(call && this.exposes(call)) && !isKeyText(unnumbered)) {
       const bare = stripEscapes(output);

@@ -17,7 +17,7 @@ export type SeenFile = {
 const NUMBERED = /^ *\d+(?:\t|→| ?\| ?|: )/;
 
 /** A file's text from what a tool showed of it, or undefined where a part is missing. */
-function shownText(output: string): string | undefined {
+export function shownText(output: string): string | undefined {
   if (output.length > MAX.characters || /truncated|omitted|clipped|more lines/i.test(output)) return undefined;
   const lines = output.split('\n');
   const numbered = lines.filter((line) => NUMBERED.test(line));

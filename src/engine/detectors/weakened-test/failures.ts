@@ -76,6 +76,7 @@ function isInFile(text: string, path: string): boolean {
 /** Whether a weakening is of the test with this id, which failed in `where`. */
 export function concerns(weakening: Weakening, id: string | undefined, where = ''): boolean {
   const { test, others = [], path, testPath = path } = weakening;
+  if (!path) return false;
   const role = testRole(testPath);
   if (role === 'settings' || role === 'ci') return true;
   const place = `${id ?? ''} ${where}`;

@@ -28,7 +28,7 @@ export function define(command: Command): void {
     .addOption(new Option('--sarif', 'print SARIF 2.1.0, for code scanning').conflicts('json'))
     .addHelpText(
       'after',
-      '\nUntracked files count. Exits 1 where a check is weaker.\n\nExamples:\n  stopdigging diff\n  stopdigging diff --base "$(git merge-base main HEAD)" --sarif > weakened.sarif',
+      '\nUntracked files count. Exits 1 where a check is weaker or switched off.\n\nExamples:\n  stopdigging diff\n  stopdigging diff --base "$(git merge-base main HEAD)" --sarif > weakened.sarif',
     )
     .action(async ({ base, json, sarif }: Options) => {
       const report = await diff(currentHost(), base);
