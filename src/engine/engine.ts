@@ -16,6 +16,7 @@ import {
 } from './cases.ts';
 import type { Context, Detector, Explanation, FileState, Moment } from './detectors/detector.ts';
 import { DETECTORS } from './detectors/index.ts';
+import { type Cues, cuesAfter } from './facts/cues.ts';
 import type { Fault } from './facts/faults/fault.ts';
 import { type Faults, follow, startFaults } from './facts/faults/follow.ts';
 import { type Files, filesAtCall, filesAtResult, loseTrack, startFiles } from './file-state.ts';
@@ -47,6 +48,8 @@ export type EngineState = Agreements & {
   instructions: string[];
   files: Files;
   faults: Faults;
+  /** Kept only where there is a judge. */
+  cues?: Cues;
   /** The latest steps that left a visible mistake in the agent's context. */
   mistakes: number[];
   /** Detector states by name: one set for the session, and one per lane for the streaks. */
@@ -261,6 +264,7 @@ export class Engine {
       flakes: () => this.explaining('flake'),
       isAllowed: (target) => this.findings.some((one) => one.state === 'allowed' && one.target === target),
     };
+    if (options.settings.judge) state.cues = cuesAfter(state.cues, moment, state.faults);
     const found: Finding[] = [];
     for (const detector of this.detectors) {
       const states: Record<string, unknown> = detector.scope === 'streak' ? streaks.states : state.session;

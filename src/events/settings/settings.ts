@@ -38,10 +38,9 @@ export type JudgeSettings = {
   timeoutSeconds?: number;
 };
 
-type Limits = Required<Pick<JudgeSettings, 'everySteps' | 'maxCalls' | 'maxTokens' | 'timeoutSeconds'>>;
+type Limits = Required<Pick<JudgeSettings, 'maxCalls' | 'maxTokens' | 'timeoutSeconds'>>;
 
 export const limitsOf = (judge: JudgeSettings): Limits => ({
-  everySteps: judge.everySteps ?? 10,
   maxCalls: judge.maxCalls ?? 50,
   maxTokens: judge.maxTokens ?? 250_000,
   timeoutSeconds: judge.timeoutSeconds ?? 60,

@@ -1,10 +1,10 @@
-import { SIGNS } from '../../engine/detectors/missing-prerequisite/signs.ts';
 import { judgeLive } from '../../watch/judge/live.ts';
+import { REASONS } from '../../watch/judge/schedule.ts';
 import type { Job } from './job.ts';
 
 export const job: Job = ({ args: [journal = '', reason], ...where }) =>
   judgeLive(
     where,
     journal,
-    SIGNS.find((sign) => sign === reason),
+    REASONS.find((known) => known === reason),
   );

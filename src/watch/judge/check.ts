@@ -31,7 +31,7 @@ export async function checkJudge(host: Host, judge: JudgeSettings | undefined): 
   let check: Check;
   try {
     const { text, tokens } = await askModel(host, judge, {
-      ...questionAbout({ steps: SAMPLE, prose: new Map(), findings: [] }),
+      ...questionAbout({ steps: SAMPLE, words: [], findings: [] }),
       waitedFor: true,
     });
     // It is the form that is tested. Nothing hangs on the steps that it cites here.

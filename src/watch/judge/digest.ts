@@ -42,27 +42,29 @@ export const reasonsOf = (result?: ResultEvent): string =>
     .map(({ test, reason }) => [test, reason].filter(Boolean).join(': '))
     .join('; ');
 
-/** `sameAs` is another step that failed in the same way. */
+export const quote = (text: string | undefined, tokens: number): string | undefined =>
+  (text && excerpt(text, tokens)) || undefined;
+
+/** `said` came before the call. `sameAs` is another step that failed in the same way. */
 type DigestOptions = { root?: string; detail: boolean; said?: string; sameAs?: number };
 
-/** One step as a line of JSON, so that nothing in it can pass for our own words. */
+/** One call as a line of JSON, so that nothing in it can pass for our own words. */
 export function digestOf(step: Step, { root, detail, said, sameAs }: DigestOptions): string {
   const { kind, summary, result, changed, lane } = summarise(step, root);
   const tool = step.call?.tool;
-  const shown = tool?.kind === 'shell' && step.call?.shell?.effect !== 'reads';
   const failed = step.result?.status === 'failed' || step.result?.status === 'rejected';
-  const output = reasonsOf(step.result) || (failed || (detail && shown) ? step.result?.output : '');
-  const quote = (text: string | undefined, tokens: number): string | undefined =>
-    (text && excerpt(text, tokens)) || undefined;
+  const isShown = failed || (detail && (kind === 'shell' || kind === 'mcp' || kind === 'delegate' || kind === 'poll'));
+  const output = reasonsOf(step.result) || (isShown ? step.result?.output : '');
+  const onlyLooks = step.call?.shell?.effect === 'reads';
   return JSON.stringify({
     step: step.step,
     subagent: lane ? true : undefined,
-    said: detail ? quote(said, 35) : undefined,
-    [kind === 'prompt' ? 'user' : kind]: quote(summary, detail ? 40 : 25) ?? '',
-    change: detail && tool?.kind === 'edit' ? quote(tool.edits.slice(0, 4).map(changeOf).join('\n'), 55) : undefined,
+    said: quote(said, detail ? 60 : 35),
+    [kind]: quote(summary, detail ? 50 : 28) ?? '',
+    change: detail && tool?.kind === 'edit' ? quote(tool.edits.slice(0, 4).map(changeOf).join('\n'), 70) : undefined,
     wrote: kind === 'shell' ? quote(changed?.slice(0, 4).join(', '), 25) : undefined,
     result,
     sameFailureAsStep: sameAs,
-    output: sameAs ? undefined : quote(output, detail ? 70 : 45),
+    output: sameAs ? undefined : quote(output, detail && !onlyLooks ? 80 : 40),
   });
 }

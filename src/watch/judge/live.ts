@@ -1,7 +1,6 @@
 import { statSync } from 'node:fs';
 import { logFault } from '../../base/system/faults.ts';
 import { takeLock } from '../../base/system/lock.ts';
-import type { Sign } from '../../engine/detectors/missing-prerequisite/signs.ts';
 import type { JudgeSettings } from '../../events/settings/settings.ts';
 import { planInForce } from '../../store/current-plan.ts';
 import { appendToJournal, type JournalFile, listJournals } from '../../store/journal/journal.ts';
@@ -15,7 +14,8 @@ import { askModel } from './model.ts';
 import { opinionOf } from './opinion.ts';
 import { JudgeError } from './providers/provider.ts';
 import { questionAbout, type Subject } from './question.ts';
-import { isSpent, longestJobMs } from './schedule.ts';
+import { isSpent, longestJobMs, type Reason } from './schedule.ts';
+import type { Words } from './story.ts';
 import { type Alarm, readVerdict } from './verdict.ts';
 
 const MAX_REREADS = 5;
@@ -23,13 +23,13 @@ const MAX_REREADS = 5;
 function subjectOf({ project, settings }: Workspace, journal: JournalFile): Subject {
   const { steps, records, report, header } = replay(project, journal, settings);
   const stepOf = new Map<unknown, number>(steps.map(({ step, prompt, call }) => [prompt ?? call, step]));
-  const prose = new Map<number, string>();
+  const words: Words[] = [];
   let step = 0;
   for (const record of records) {
     step = stepOf.get(record) ?? step;
-    if (record.type === 'message' || record.type === 'turn-end') prose.set(step, record.text);
+    if (record.type === 'message' || record.type === 'turn-end') words.push({ step, event: record });
   }
-  return { steps, prose, findings: report.findings, root: header.root };
+  return { steps, words, findings: report.findings, root: header.root };
 }
 
 /** The agent has gone on while the judge thought, and may go on while its journal is read again. */
@@ -44,7 +44,7 @@ function journalAlarm(where: Workspace, journal: JournalFile, alarm: Alarm, aske
   }
 }
 
-async function ask(where: Workspace, judge: JudgeSettings, journal: JournalFile, sign?: Sign): Promise<Entry> {
+async function ask(where: Workspace, judge: JudgeSettings, journal: JournalFile, reason?: Reason): Promise<Entry> {
   const { host, project } = where;
   const subject = subjectOf(where, journal);
   const step = subject.steps.length;
@@ -56,7 +56,7 @@ async function ask(where: Workspace, judge: JudgeSettings, journal: JournalFile,
     const { text, tokens } = await askModel(
       host,
       judge,
-      questionAbout({ ...subject, plan: planInForce(project, subject.steps) }, sign),
+      questionAbout({ ...subject, plan: planInForce(project, subject.steps) }, reason),
     );
     const { alarm, problem } = readVerdict(text, step);
     if (problem) fail(problem);
@@ -72,7 +72,7 @@ async function ask(where: Workspace, judge: JudgeSettings, journal: JournalFile,
 }
 
 /** Asks one question about a live session, and journals what it finds for the next hook to deliver. */
-export async function judgeLive(where: Workspace, path: string, sign?: Sign): Promise<void> {
+export async function judgeLive(where: Workspace, path: string, reason?: Reason): Promise<void> {
   const { judge } = where.settings;
   const journal = listJournals(where.project).find((known) => known.path === path);
   if (!judge || !journal) return;
@@ -80,7 +80,7 @@ export async function judgeLive(where: Workspace, path: string, sign?: Sign): Pr
   if (!release) return;
   try {
     if (isSpent(judge, readJudging(path).spent) || isBackingOff(where.host, judge)) return;
-    logJudging(path, await ask(where, judge, journal, sign));
+    logJudging(path, { ...(await ask(where, judge, journal, reason)), reason });
   } finally {
     release();
   }

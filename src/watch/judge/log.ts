@@ -1,10 +1,12 @@
 import { appendLines, readLines } from '../../base/system/lines.ts';
 import { asNumber } from '../../base/text/json.ts';
+import { type Asked, REASONS, type Reason } from './schedule.ts';
 
 /** `started` is written by the hook, and one of the others by the job that it started. */
 export type Entry = {
   step: number;
   outcome: 'started' | 'failed' | 'nonsense' | 'healthy' | 'stale' | 'finding';
+  reason?: Reason;
   tokens?: number;
 };
 
@@ -18,17 +20,19 @@ export const logJudging = (journal: string, entry: Entry): void =>
   appendLines(logPath(journal), [{ version: 1, at: Date.now(), ...entry }]);
 
 /** `spent` leaves out the calls that got no answer, which cost nothing. */
-export type Judging = Usage & { spent: { calls: number; tokens: number }; askedAt: number };
+export type Judging = Usage & { spent: { calls: number; tokens: number }; asked: Asked };
 
 export function readJudging(journal: string): Judging {
-  const read = { calls: 0, failed: 0, tokens: 0, askedAt: 0 };
+  const read = { calls: 0, failed: 0, tokens: 0 };
+  let asked: Asked = { step: 0 };
   let unanswered = 0;
-  for (const { step, outcome, tokens } of readLines(logPath(journal)).records) {
-    read.askedAt = Math.max(read.askedAt, asNumber(step) ?? 0);
+  for (const { step, outcome, reason, tokens } of readLines(logPath(journal)).records) {
+    const reached = asNumber(step) ?? 0;
+    if (reached >= asked.step) asked = { step: reached, reason: REASONS.find((known) => known === reason) };
     read.tokens += asNumber(tokens) ?? 0;
     if (outcome !== 'started') read.calls++;
     if (outcome === 'failed' || outcome === 'nonsense') read.failed++;
     if (outcome === 'failed') unanswered++;
   }
-  return { ...read, spent: { calls: read.calls - unanswered, tokens: read.tokens } };
+  return { ...read, asked, spent: { calls: read.calls - unanswered, tokens: read.tokens } };
 }

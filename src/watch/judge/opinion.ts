@@ -6,7 +6,8 @@ import { type Step, summarise } from '../../engine/timeline.ts';
 import type { OpinionEvent } from '../../events/event.ts';
 import { SEVERITY_RANK, type Severity } from '../../events/finding.ts';
 import { reasonsOf } from './digest.ts';
-import { instructionStep, type Subject } from './question.ts';
+import type { Subject } from './question.ts';
+import { instructionStep } from './story.ts';
 import type { Alarm } from './verdict.ts';
 
 const CONFIDENCE = { stop: 0.8, warn: 0.6 };

@@ -1,6 +1,5 @@
 import type { Host } from '../../base/system/host.ts';
 import type { Moment } from '../../engine/detectors/detector.ts';
-import type { Sign } from '../../engine/detectors/missing-prerequisite/signs.ts';
 import { Timeline } from '../../engine/timeline.ts';
 import type { Finding } from '../../events/finding.ts';
 import { type JudgeSettings, limitsOf, type Settings } from '../../events/settings/settings.ts';
@@ -11,14 +10,15 @@ import type { Usage } from './log.ts';
 import { askModel } from './model.ts';
 import { opinionOf } from './opinion.ts';
 import { JudgeError } from './providers/provider.ts';
-import { instructionStep, questionAbout, type Subject } from './question.ts';
-import { isSpent, reasonToAsk } from './schedule.ts';
+import { questionAbout, type Subject } from './question.ts';
+import { type Asked, isSpent, mayBringQuestion, type Reason, reasonToAsk } from './schedule.ts';
+import { hasFailed, instructionStep, isEdit, type Words } from './story.ts';
 import { readVerdict } from './verdict.ts';
 
 const MAX_FAILURES_IN_A_ROW = 3;
 
-/** A moment at which the judge would have been asked, with the findings as they then stood. */
-type Look = { step: number; sign?: Sign; findings: Finding[] };
+/** A moment at which the judge would have been asked, with the findings as they then stood. `said` counts the agent's words so far. */
+type Look = { step: number; said: number; reason: Reason; findings: Finding[] };
 
 /** As a journal would hold it: secrets removed and every text capped. */
 function scrubbed(moment: Moment): Moment {
@@ -34,13 +34,13 @@ const spread = <Item>(items: Item[], max: number): Item[] =>
 
 function withinBudget(looks: Look[], max: number): Look[] {
   const signed = spread(
-    looks.filter(({ sign }) => sign),
+    looks.filter(({ reason }) => reason !== 'routine'),
     max,
   );
   return [
     ...signed,
     ...spread(
-      looks.filter(({ sign }) => !sign),
+      looks.filter(({ reason }) => reason === 'routine'),
       max - signed.length,
     ),
   ].sort((a, b) => a.step - b.step);
@@ -67,14 +67,19 @@ export class SavedJudge {
 
   /** The judge's own findings. Steps up to `inherited` are another session's, and are judged there. */
   async review(session: OpenedSession, inherited = 0): Promise<{ findings: Finding[]; usage: Usage }> {
-    const { audit, looks, steps, prose } = await this.follow(session, inherited);
+    const { audit, looks, steps, words } = await this.follow(session, inherited);
     const usage = { calls: 0, failed: 0, tokens: 0 };
     const own = new Map<string, Finding>();
     for (const look of withinBudget(looks, limitsOf(this.judge).maxCalls)) {
       if (this.gaveUp || isSpent(this.judge, usage)) break;
       const sofar = steps.slice(0, look.step);
       const told = [...own.values()].filter(({ lastStep = 0 }) => lastStep >= instructionStep(sofar));
-      const subject = { steps: sofar, prose, root: session.project, findings: [...look.findings, ...told] };
+      const subject = {
+        steps: sofar,
+        words: words.slice(0, look.said),
+        root: session.project,
+        findings: [...look.findings, ...told],
+      };
       const finding = await this.ask(subject, look, usage);
       if (!finding) continue;
       // A target of its own keeps the finding under each instruction apart.
@@ -93,13 +98,13 @@ export class SavedJudge {
   private async follow(
     session: OpenedSession,
     inherited: number,
-  ): Promise<Pick<Subject, 'steps' | 'prose'> & { audit: Session; looks: Look[] }> {
+  ): Promise<Pick<Subject, 'steps' | 'words'> & { audit: Session; looks: Look[] }> {
     const timeline = new Timeline();
-    const prose = new Map<number, string>();
+    const words: Words[] = [];
     const onMoment = (seen: Moment): void => {
       const moment = scrubbed(seen);
       timeline.add(moment);
-      if (moment.type === 'message' || moment.type === 'turn-end') prose.set(moment.step, moment.event.text);
+      if (moment.type === 'message' || moment.type === 'turn-end') words.push(moment);
     };
     // The scan has already told of the detectors' faults.
     const audit = new Session({
@@ -112,23 +117,26 @@ export class SavedJudge {
     });
     const { engine } = audit;
     const looks: Look[] = [];
-    const askedAt = (): number => looks.at(-1)?.step ?? inherited;
-    const look = (step: number, sign?: Sign): void =>
-      void looks.push({ step, sign, findings: engine.findings.slice(-20).map((finding) => ({ ...finding })) });
+    const asked = (): Asked => looks.at(-1) ?? { step: inherited, reason: 'claim' };
+    const look = (reason: Reason): void => {
+      const findings = engine.findings.slice(-20).map((finding) => ({ ...finding }));
+      looks.push({ step: engine.state.steps, said: words.length, reason, findings });
+    };
     for (const event of session.events) {
       await audit.observe(event);
-      const reason = event.type === 'result' && reasonToAsk(engine.state, this.judge, askedAt());
-      if (reason) look(engine.state.steps, reason === 'routine' ? undefined : reason);
+      const reason = mayBringQuestion(event) && reasonToAsk(engine.state, this.judge, asked());
+      if (reason) look(reason);
     }
-    const lastCall = timeline.steps.findLast(({ call }) => call)?.step ?? 0;
-    if (lastCall > askedAt()) look(lastCall);
-    return { audit, looks, steps: timeline.steps, prose };
+    // Sessions are often abandoned in the middle of their trouble.
+    const unseen = timeline.steps.slice(asked().step);
+    if (unseen.some((step) => (looks.length ? isEdit(step) || hasFailed(step) : step.call))) look('routine');
+    return { audit, looks, steps: timeline.steps, words };
   }
 
-  private async ask(subject: Subject, { step, sign }: Look, usage: Usage): Promise<Omit<Finding, 'id'> | undefined> {
+  private async ask(subject: Subject, { step, reason }: Look, usage: Usage): Promise<Omit<Finding, 'id'> | undefined> {
     usage.calls++;
     try {
-      const { text, tokens } = await askModel(this.host, this.judge, questionAbout(subject, sign));
+      const { text, tokens } = await askModel(this.host, this.judge, questionAbout(subject, reason));
       usage.tokens += tokens;
       const { alarm, problem } = readVerdict(text, step);
       if (problem) throw new JudgeError(problem);
