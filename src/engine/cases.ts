@@ -4,6 +4,7 @@ import { redact } from '../base/text/secrets.ts';
 import type { ResponseEvent } from '../events/event.ts';
 import { type DetectorName, type Finding, SEVERITY_RANK, type Severity } from '../events/finding.ts';
 import type { Settings } from '../events/settings/settings.ts';
+import type { PromptTone } from '../events/tone.ts';
 import type { Resolution, Sighting } from './detectors/detector.ts';
 
 const SIGHTINGS_AFTER_NUDGE = 3;
@@ -22,6 +23,8 @@ export type Case = {
   held?: number;
   /** It has stopped the agent, and has not been seen since. */
   stopped?: boolean;
+  /** It came between two turns, so it outlives the next prompt, with which the agent is told. */
+  late?: boolean;
 };
 
 /** The state that the policy decides from. Folding the journal rebuilds it. */
@@ -127,6 +130,7 @@ export function noteResponse(cases: Cases, response: ResponseEvent): void {
       cases.list.push(known);
     }
     known.toldAt ??= known.sightings;
+    if (known.late) known.late = undefined;
     if (response.held) known.held = (known.held ?? 0) + 1;
     if (response.held || response.stop || response.action === 'inform' || response.action === 'send-back')
       known.stopped = true;
@@ -147,17 +151,28 @@ export function noteResponse(cases: Cases, response: ResponseEvent): void {
   }
 }
 
-export function noteCall({ stop }: Cases, lane = ''): void {
+export function noteLate({ list }: Cases, { id }: Finding): void {
+  const known = list.find(({ finding }) => finding.id === id);
+  if (known) Object.assign(known, { late: true, toldAt: undefined });
+}
+
+/** The alarm that came after the turn had ended, and that the agent has yet to hear. */
+export const lateAlarm = ({ list }: Cases): Finding | undefined =>
+  list.findLast(({ late, finding }) => late && finding.state === 'open' && finding.severity !== 'note')?.finding;
+
+export function noteCall({ stop, list }: Cases, lane = ''): void {
+  for (const known of list) if (known.late && !lane) known.late = undefined;
   if (stop && !stop.carriedOn.includes(lane)) stop.carriedOn.push(lane);
 }
 
 /** Any prompt lifts a stop. A new instruction also closes what was open. */
-export function noteUserSpoke(cases: Cases, newInstruction: boolean): void {
+export function noteUserSpoke(cases: Cases, { continues, movesOn }: PromptTone = {}): void {
   cases.stop = undefined;
   cases.sentBack = undefined;
   for (const known of cases.list) {
     if (known.finding.severity === 'stop') known.stopped = true;
-    if (newInstruction && known.finding.state === 'open') known.finding.state = 'closed';
+    const isOver = known.late ? movesOn : !continues;
+    if (isOver && known.finding.state === 'open') known.finding.state = 'closed';
   }
 }
 

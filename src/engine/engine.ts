@@ -8,6 +8,7 @@ import {
   noteAllowed,
   noteApproved,
   noteCall,
+  noteLate,
   noteResponse,
   noteUserSpoke,
   type Origin,
@@ -164,9 +165,8 @@ export class Engine {
 
   private foldPrompt(event: PromptEvent): Finding[] {
     const { state } = this;
-    const newInstruction = !event.tone?.continues;
-    noteUserSpoke(state.cases, newInstruction);
-    if (newInstruction) state.lanes = [];
+    noteUserSpoke(state.cases, event.tone);
+    if (!event.tone?.continues) state.lanes = [];
     // The user had the files to themselves.
     loseTrack(state.files);
     noteReply(state, event.text);
@@ -201,7 +201,7 @@ export class Engine {
     return this.show({ type: 'result', step, event, call, approved, ...effect });
   }
 
-  private foldOpinion({ finding: { detector, step, ...seen }, source }: OpinionEvent): Finding[] {
+  private foldOpinion({ finding: { detector, step, ...seen }, source, late }: OpinionEvent): Finding[] {
     if (this.options.settings.detectors[detector] === 'off') return [];
     const key = `${source}:${seen.target ?? ''}`;
     const found = record(
@@ -209,6 +209,7 @@ export class Engine {
       { ...seen, key },
       this.origin(detector, step ?? this.state.steps, seen.lane),
     );
+    if (found && late) noteLate(this.state.cases, found);
     return found ? [found] : [];
   }
 

@@ -130,6 +130,8 @@ export type OpinionEvent = Happened<{
   type: 'opinion';
   source: 'judge' | 'agent';
   finding: Omit<Finding, 'id'>;
+  /** It is about a turn that had ended when it came. */
+  late?: boolean;
 }>;
 
 /** What the watchdog answered, with the findings as they then stood. */

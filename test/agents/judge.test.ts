@@ -4,9 +4,10 @@ import { expect, test } from 'vitest';
 import { listProjects } from '../../src/store/journal/projects.ts';
 import { askModel } from '../../src/watch/judge/model.ts';
 import { readVerdict, VERDICT_SCHEMA } from '../../src/watch/judge/verdict.ts';
-import { DIGGING, scriptedJudge } from '../support/judge.ts';
+import { DIGGING, HEALTHY, scriptedJudge } from '../support/judge.ts';
 import { CLI, REPO, type Sandbox, sandbox } from '../support/sandbox.ts';
 import { claudeCode } from './rigs/claude-code.ts';
+import { read, watched } from './rigs/drivers.ts';
 import { type Json, serveJson, streamEvents } from './rigs/server.ts';
 import { terminal } from './rigs/terminal.ts';
 
@@ -36,7 +37,7 @@ test("a verdict stops Claude Code's turn with the question, and nothing else of 
 
   await claude.run('Add the column first.', [], { args: ['--resume', run.session] });
   expect(JSON.stringify(claude.model.requests)).not.toMatch(
-    /Private musings|You watch a coding agent|Recent steps|judge's confidence/,
+    /Private musings|You watch a coding agent|oldest first|judge's confidence/,
   );
 });
 
@@ -44,12 +45,12 @@ test('the claude CLI judges a live session, with no hooks, tools or saved sessio
   const box = sandbox(FILES);
   box.configure({ unattended: false, judge: { provider: 'claude-code', everySteps: 4 } });
   const claude = await claudeCode(box);
-  const lanes = [{ match: 'Recent steps', turns: [claude.call('StructuredOutput', DIGGING)] }];
+  const lanes = [{ match: 'oldest first', turns: [claude.call('StructuredOutput', DIGGING)] }];
   const run = await claude.run('Show prices in euros.', digs(claude, box), { lanes });
   expect(run.stdout).toContain(DIGGING.question);
   expect(await run.status()).toMatchObject({ stopped: true, judge: { calls: 1, failed: 0, tokens: 120 } });
 
-  const asked = claude.model.requests.find(({ lane }) => lane === 'Recent steps')?.body;
+  const asked = claude.model.requests.find(({ lane }) => lane === 'oldest first')?.body;
   expect(asked.model).toContain('haiku');
   expect(JSON.stringify(asked.tools)).not.toMatch(/"name":"(?:Bash|Read|Edit|Write|Agent|WebFetch)"/);
   expect(JSON.stringify(asked)).not.toContain('Project rule 77');
@@ -100,11 +101,50 @@ test('init asks on a terminal, and the judge is on only after a yes', async () =
   const screen = terminal(box, [process.execPath, CLI, 'init', '--agent', 'claude-code'], env);
   await screen.shows('Make these changes?');
   screen.press('Enter');
-  await screen.shows(/sent your.*Turn the judge on.*Not now/s);
+  await screen.shows(/sent your.*It costs.*Turn the judge on.*claude CLI.*recommended.*Not now/s);
   expect(box.exists(join(box.host.configDir, 'config.json'))).toBe(false);
-  screen.press('Down', 'Enter');
+  screen.press('Enter');
   await screen.shows('It is on, and asks your claude CLI');
 });
+
+test('with no judge set, plan offers the claude CLI this once', async () => {
+  const box = sandbox(FILES);
+  const { env, model } = await claudeCode(box, { init: false });
+  model.setScript({ lanes: [{ match: 'Add euros', turns: [{ text: '## Steps\n\n1. Add the column.' }] }] });
+  const screen = terminal(box, [process.execPath, CLI, 'plan', 'Add euros', '--check', 'true', '--runs', '1'], env);
+  await screen.shows(/would be sent.*Use your claude CLI this once/s);
+  expect(model.requests).toEqual([]);
+  screen.press('Enter');
+  await screen.shows('Written to');
+  expect(box.read('PLAN.md')).toContain('Add the column.');
+  expect(box.exists(join(box.host.configDir, 'config.json'))).toBe(false);
+});
+
+test('a model that the claude CLI cannot have is named', async () => {
+  const box = sandbox();
+  const { env, model } = await claudeCode(box, { init: false });
+  model.setScript({ lanes: [{ match: 'Is it digging', turns: Array(30).fill({ status: 404, text: 'model: gone' }) }] });
+  await expect(
+    askModel({ ...box.host, env: { ...box.env, ...env } }, { provider: 'claude-code', model: 'gone' }, REQUEST),
+  ).rejects.toThrow('the model "gone" was refused');
+});
+
+test.each(['Claude Code', 'OpenCode'] as const)(
+  '%s shows a verdict that comes after its turn has ended',
+  async (name) => {
+    const { box, model, open, onTerminal } = await watched(name, FILES);
+    const judge = await scriptedJudge({ ...DIGGING, steps: [1, 2], summary: 'Never tried.' }, HEALTHY);
+    box.configure({ judge: judge.settings });
+    model.play({ main: [read('a.js'), { text: 'The root cause is a stale rate.' }] });
+    const screen = onTerminal(open('The page crashes with an error.'));
+    await screen.shows('stopdigging on the last turn');
+    model.play({ main: [{ text: 'Looking again.' }] });
+    await screen.enter('Add a footer to every page.');
+    await screen.shows('Looking again.');
+    expect(model.lastSent()).toContain('Never tried.');
+    screen.close();
+  },
+);
 
 /** The real Codex CLI with our MCP server registered. Each request gets the next item, or fails once there are none. */
 async function codexAnswering(box: Sandbox, items: Json[]) {

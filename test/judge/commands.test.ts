@@ -16,9 +16,11 @@ describe('init', () => {
   const INIT = ['init', '--agent', 'claude-code', '--yes'];
   const config = (home: string) => join(home, '.config/stopdigging/config.json');
 
-  test('offers the judge and says what would be sent, and --yes leaves it off', async () => {
+  test('recommends the judge and says what is sent and what it costs, and --yes leaves it off', async () => {
     const box = sandbox();
-    expect((await box.cli(INIT)).stdout).toMatch(/it is sent your prompts.*It is off.*init --judge/s);
+    expect((await box.cli(INIT)).stdout).toMatch(
+      /recommend.*It is sent your prompts.*It costs.*It is off.*init --judge/s,
+    );
     expect(box.exists(config(box.home))).toBe(false);
   });
 
@@ -159,7 +161,7 @@ describe('scan --judge', () => {
   const SCAN = ['scan', 's.jsonl', '--json'];
 
   test('asks where it would have been asked live and at the end, and only with the flag', async () => {
-    const { box, judge } = await withJudge([HEALTHY, DIGGING]);
+    const { box, judge } = await withJudge([HEALTHY, DIGGING], { everySteps: 10 });
     box.write({ 's.jsonl': transcript(24) });
     const { code, stdout } = await box.cli([...SCAN, '--judge', '--fail-on', 'stop']);
     expect(code).toBe(1);
@@ -176,7 +178,7 @@ describe('scan --judge', () => {
   });
 
   test('keeps to the budget', async () => {
-    const { box, judge } = await withJudge([HEALTHY], { maxCalls: 2 });
+    const { box, judge } = await withJudge([HEALTHY], { maxCalls: 2, everySteps: 10 });
     box.write({ 's.jsonl': transcript(79) });
     await box.cli([...SCAN, '--judge']);
     expect(
@@ -190,11 +192,27 @@ describe('scan --judge', () => {
   });
 
   test('still reports when the judge fails, and gives up on it', async () => {
-    const { box, judge } = await withJudge(['?']);
+    const { box, judge } = await withJudge(['?'], { everySteps: 10 });
     box.write({ 's.jsonl': transcript(79) });
     const { code, stdout, stderr } = await box.cli([...SCAN, '--judge']);
     expect([code, JSON.parse(stdout).toolCalls, judge.requests.length]).toEqual([0, 79, 3]);
     expect(stderr).toContain('3 calls gave no verdict');
+  });
+
+  test.each([
+    [[...SCAN, '--judge'], 's.jsonl'],
+    [['plan', 'Add euros', '--check', 'true', '--runs', '1'], 'PLAN.md'],
+    [['map', 'draft', '--entry', 'a.py'], 'docs/algorithm-map.md'],
+  ])('a refused model is an error that names it: %j', async (args, output) => {
+    const { box, judge } = await withJudge([
+      (_, __, response) => response.writeHead(404).end('{"error":{"message":"No such model"}}'),
+    ]);
+    box.write({ 's.jsonl': transcript(3), 'a.py': 'def main():\n    return 1\n\nmain()\n' });
+    expect(await box.cli(args)).toMatchObject({
+      code: 2,
+      stderr: expect.stringContaining('the model "small" was refused'),
+    });
+    expect([judge.requests.length, box.exists(output)]).toEqual([1, output === 's.jsonl']);
   });
 
   test('says so where no judge is set', async () => {

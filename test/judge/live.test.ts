@@ -1,9 +1,13 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, test } from 'vitest';
+import { describe, expect, test } from 'vitest';
+import { findProject } from '../../src/base/system/project.ts';
+import { journalPath } from '../../src/store/journal/journal.ts';
 import { readBackOff } from '../../src/watch/judge/back-off.ts';
+import { readJudging } from '../../src/watch/judge/log.ts';
 import { claudeHooks } from '../support/claude-hooks.ts';
 import { DIGGING, eventually, HEALTHY, judged, scriptedJudge } from '../support/judge.ts';
+import { receiver } from '../support/receiver.ts';
 import { type Sandbox, sandbox } from '../support/sandbox.ts';
 
 const RED = () => ({ output: 'FAILED test_cart.py::test_total - assert 4 == 3\n=== 1 failed in 0.1s ===', code: 1 });
@@ -40,9 +44,9 @@ const everythingStored = ({ host }: Sandbox) =>
     .map((entry) => readFileSync(join(entry.parentPath, entry.name), 'latin1'))
     .join('\n');
 
-test('the judge is asked at the tenth step, and its verdict stops the turn at the next hook', async () => {
+test('the judge is asked after `everySteps`, and its verdict stops the turn at the next hook', async () => {
   const { box, judge, agent, read } = await watched([`\`\`\`json\n${JSON.stringify(DIGGING)}\n\`\`\``], {
-    everySteps: undefined,
+    everySteps: 10,
   });
   expect(await read(9)).toEqual([]);
   expect(await judged(box)).toEqual(['finding']);
@@ -117,8 +121,108 @@ test('a user who says to go on is not stopped again for the same thing', async (
   expect(await read(1)).toEqual([]);
 });
 
+describe('with no `everySteps`', () => {
+  const BY_DEFAULT = { everySteps: undefined };
+  const GUESSED = { ...DIGGING, detector: 'unverified-claim', summary: 'The cause was never tried.' };
+  const journalOf = (box: Sandbox) => journalPath(findProject(box.host), 'claude-code', 'session-1');
+
+  /** A fault report, an edit and a claim, with the verdict on them yet to come. */
+  async function claimed(settings: object = {}) {
+    const slow = held(GUESSED);
+    const session = await watched([slow.answer, HEALTHY], BY_DEFAULT, settings);
+    await session.agent.prompt('The page crashes with an error.');
+    await session.agent.edit('f0.py', '0', '3');
+    expect(await session.agent.stop('The root cause is a stale rate. I have changed it.')).toBeUndefined();
+    await eventually(() => expect(session.judge.requests).toHaveLength(1));
+    const arrive = () => {
+      slow.release();
+      return judged(session.box);
+    };
+    return { ...session, arrive };
+  }
+
+  test('ordinary work brings no question', async () => {
+    const { box, agent, read } = await watched([HEALTHY], BY_DEFAULT);
+    await read(11);
+    await agent.edit('f0.py', '0', '3');
+    await agent.bash('pytest', GREEN);
+    await agent.stop('Done, and the tests pass.');
+    await agent.prompt('ok, commit it');
+    expect(readJudging(journalOf(box)).asked.step).toBe(0);
+  });
+
+  test('a prompt that may be a report brings one, with the story so far', async () => {
+    const { box, judge, agent } = await watched([HEALTHY], BY_DEFAULT);
+    await agent.edit('f0.py', '0', '3');
+    await agent.stop('Prices are in euros now.');
+    await agent.prompt('da stehen Dollar');
+    await judged(box);
+    expect(judge.sent()).toMatch(
+      /Show prices in euros.*"edited":"f0.py","ranAfterLastEdit":"nothing","agent":"Prices are in euros now.".*da stehen Dollar.*Question: The latest prompt/s,
+    );
+  });
+
+  test('a verdict on a turn reaches the person at once, and the agent with the next prompt', async () => {
+    const webhook = await receiver();
+    const { box, judge, agent, read, arrive } = await claimed({ notify: { webhook: webhook.url } });
+    expect(judge.sent()).toMatch(/The page crashes.*a stale rate.*Question: The turn has ended/s);
+    const waiting = box.cli(['plugin', 'verdict', 'session-1']);
+    await arrive();
+    expect(JSON.parse((await waiting).stdout).toUser).toContain(`${GUESSED.summary} ${GUESSED.question}`);
+    await eventually(() => expect(webhook.taken()).toMatchObject([{ text: expect.stringContaining(GUESSED.summary) }]));
+
+    const answer = await agent.prompt('Now add a footer with the exchange rate to every page.');
+    expect(answer?.hookSpecificOutput.additionalContext).toContain(GUESSED.summary);
+    expect(answer?.systemMessage).toContain(GUESSED.summary);
+    expect(await read(1)).toEqual([]);
+    expect(JSON.parse((await box.cli(['plugin', 'verdict', 'session-1'])).stdout)).toEqual({});
+  });
+
+  test('a verdict that the next prompt overtakes is a nudge, and stops nothing', async () => {
+    const { agent, read, arrive } = await claimed();
+    await agent.prompt('Now add a footer with the exchange rate to every page.');
+    await arrive();
+    const [answer] = await read(1);
+    expect(answer?.continue).toBeUndefined();
+    expect(answer?.hookSpecificOutput.additionalContext).toContain(GUESSED.summary);
+  });
+
+  test('a verdict is dropped once the person says that it works', async () => {
+    const { agent, read, arrive } = await claimed();
+    await arrive();
+    expect(await agent.prompt('That works, thanks.')).toBeUndefined();
+    expect(await read(1)).toEqual([]);
+  });
+
+  test('a turn that ends while a question is out is asked about next', async () => {
+    const slow = held(HEALTHY);
+    const { box, judge, agent, read } = await watched([slow.answer, HEALTHY], BY_DEFAULT);
+    await agent.bash('pytest', RED);
+    await agent.edit('f0.py', '0', '0  # workaround');
+    await agent.edit('f1.py', '1', '1  # for now');
+    await eventually(() => expect(judge.requests).toHaveLength(1));
+    await read(1);
+    await agent.stop('The test still fails.');
+    slow.release();
+    expect(await judged(box, 2)).toEqual(['healthy', 'healthy']);
+    expect(judge.sent()).toContain('Question: The turn has ended');
+  });
+
+  test('what a detector has said in this turn is not said again', async () => {
+    const again = { ...DIGGING, detector: 'repeated-correction', steps: [3, 5] };
+    const { box, agent } = await watched([HEALTHY, again], BY_DEFAULT);
+    for (const [round, prompt] of ['The page crashes with an error.', 'It still crashes.'].entries()) {
+      await agent.prompt(prompt);
+      await agent.edit(`f${round}.py`, 'value', 'price');
+      await agent.stop('I have changed it, but have not been able to test it.');
+      await judged(box, round + 1);
+    }
+    expect(await judged(box, 2)).toEqual(['healthy', 'stale']);
+  });
+});
+
 test('workarounds bring the question forward, and narrow it', async () => {
-  const { box, judge, agent } = await watched([HEALTHY], { everySteps: 50 });
+  const { box, judge, agent } = await watched([HEALTHY], { everySteps: undefined });
   await agent.edit('f0.py', '0', '0  # workaround: no currency column');
   await agent.edit('f1.py', '1', '1  # hard-coded for now');
   await agent.read('f2.py');

@@ -6,6 +6,7 @@ import { endpointOf } from '../../src/watch/judge/endpoint.ts';
 import { askModel } from '../../src/watch/judge/model.ts';
 import { VERDICT_SCHEMA } from '../../src/watch/judge/verdict.ts';
 import { scriptedAnthropic } from '../agents/rigs/anthropic.ts';
+import { serveJson } from '../agents/rigs/server.ts';
 import { eventually, scriptedJudge } from '../support/judge.ts';
 import { sandbox } from '../support/sandbox.ts';
 
@@ -75,6 +76,26 @@ test('Anthropic gets a Messages request', async () => {
     max_tokens: 2000,
     system: [{ text: 'You judge.' }],
   });
+});
+
+test('a default Anthropic model that has retired gives way to the newest of its family; a named one does not', async () => {
+  const { url } = await serveJson((path, { model }, response) => {
+    if (path === '/v1/models')
+      return { data: ['claude-opus-9', 'claude-haiku-9', 'claude-haiku-8'].map((id) => ({ id })) };
+    if (model === 'claude-haiku-9')
+      return {
+        type: 'message',
+        content: [{ type: 'text', text: model }],
+        usage: { input_tokens: 1, output_tokens: 1 },
+      };
+    const error = { type: 'not_found_error', message: `model: ${model}` };
+    return void response.writeHead(404).end(JSON.stringify({ type: 'error', error }));
+  });
+  const env = { ANTHROPIC_API_KEY: 'dummy-key' };
+  expect((await ask({ provider: 'anthropic', url }, env)).text).toBe('claude-haiku-9');
+  await expect(ask({ provider: 'anthropic', url, model: 'claude-haiku-3' }, env)).rejects.toThrow(
+    'the model "claude-haiku-3" was refused',
+  );
 });
 
 describe('a command', () => {

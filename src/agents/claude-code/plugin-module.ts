@@ -28,9 +28,12 @@ type On = {
 };
 
 const REWIND_TIMEOUT_MS = 300_000;
+const VERDICT_TIMEOUT_MS = 300_000;
 
 let interactive = false;
 let rewritesPrompts = false;
+let hasJudge = false;
+let turns = 0;
 
 async function stopdigging($: Api, args: string[], init: Parameters<Api['process']['run']>[1] = {}): Promise<Ran> {
   const inside = interactive ? ['--inside=claude-code'] : [];
@@ -45,10 +48,23 @@ async function refresh($: Api): Promise<void> {
   try {
     const state = JSON.parse((await stopdigging($, ['plugin', 'state', await $.session.id()])).stdout);
     rewritesPrompts = state.rewritesPrompts;
+    hasJudge = state.hasJudge;
     $.ui.status(state.line);
   } catch {
     $.ui.status(undefined);
   }
+}
+
+/** The judge's verdict on a turn comes after its end, when no hook can speak. */
+async function afterTurn($: Api): Promise<void> {
+  const turn = ++turns;
+  await refresh($);
+  if (!hasJudge) return;
+  const args = ['plugin', 'verdict', await $.session.id()];
+  const { toUser } = JSON.parse((await stopdigging($, args, { timeoutMs: VERDICT_TIMEOUT_MS })).stdout);
+  if (!toUser || turn !== turns) return;
+  $.ui.log(toUser);
+  await refresh($);
 }
 
 const wordsOf = (typed: string): string[] => typed.split(/\s+/).filter(Boolean);
@@ -97,7 +113,7 @@ export function register(on: On): void {
     return next(input);
   });
   on('turn.complete', ($, input, next) => {
-    if (interactive) void refresh($);
+    if (interactive) afterTurn($).catch(() => {});
     return next(input);
   });
   on('prompt.submit', async ($, input, next) => {

@@ -10,6 +10,7 @@ import {
   type ToolCall,
 } from './plugin-api.ts';
 import type { Answer, Hook } from './plugin-hook.ts';
+import type { AwaitVerdict } from './plugin-verdict.ts';
 import { toTool } from './tools.ts';
 
 const TOAST_MS = 15_000;
@@ -61,6 +62,8 @@ const briefly = (work: Promise<unknown>): Promise<unknown> =>
 export class Watcher {
   private readonly client: Client;
   private readonly hook: Hook;
+  /** Set by whoever can start the command line. */
+  awaitVerdict?: AwaitVerdict;
   private readonly common: { cwd: string; pid: number; headless: boolean };
   private readonly sessions = new Map<string, Session>();
   private readonly unwatched = new Set<string>();
@@ -216,8 +219,15 @@ export class Watcher {
     const fields = { info: { id, tokens }, text: [...texts.values()].join('\n') };
     const { action, toAgent, toUser } = this.hook.askNow(this.payload(session, 'turn-end', fields));
     this.tellUser(toUser);
-    if (action !== 'send-back') return;
+    if (action !== 'send-back') return void this.showVerdict(session).catch(() => {});
     await this.client.session.promptAsync(messageAfter(session.prompt, session.id, { text: toAgent, synthetic: true }));
+  }
+
+  private async showVerdict(session: Session): Promise<void> {
+    if (this.common.headless || session.id !== session.root) return;
+    const { prompt } = session;
+    const toUser = await this.awaitVerdict?.(session.id);
+    if (session.prompt === prompt) this.tellUser(toUser);
   }
 
   private async warnUnwatched(id: string): Promise<void> {

@@ -4,6 +4,7 @@ import { type Env, hostFrom } from '../../base/system/host.ts';
 import type { BusEvent, Message, PluginInput, ToolCall } from './plugin-api.ts';
 import { Hook } from './plugin-hook.ts';
 import { sendAmendedPrompt } from './plugin-resume.ts';
+import { verdictsFrom } from './plugin-verdict.ts';
 import { Refusal, Watcher } from './plugin-watcher.ts';
 
 const DEADLINE_MS = 30_000;
@@ -41,6 +42,7 @@ export function createPlugin(input: PluginInput, options: PluginOptions): Record
   // Not awaited: OpenCode answers no request until its plugins have loaded.
   sendAmendedPrompt(input.client).catch(onFault);
   const watcher = new Watcher(input, new Hook(hookArgv, deadlineMs / 2, onFault));
+  watcher.awaitVerdict = verdictsFrom(hookArgv[0] ?? 'node', host);
   const handlers: Record<string, Handler> = {
     'chat.message': async (_, { message, parts }: { message: Message['info']; parts: Message['parts'] }) =>
       watcher.prompt({ info: message, parts }),

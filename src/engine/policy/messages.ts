@@ -36,6 +36,9 @@ const allowCommand = ({ id }: Finding): string => `stopdigging allow ${id}`;
 export const lineToUser = (finding: Finding, done: string, spell = inShell): string =>
   `stopdigging ${done} (${finding.detector}): ${finding.message} If this is intended: ${spell(allowCommand(finding))}`;
 
+export const lateVerdict = (finding: Finding, spell = inShell): string =>
+  `stopdigging on the last turn (${finding.detector}): ${finding.message} ${wordingFor(finding).question} The agent is told with your next prompt. If this is intended: ${spell(allowCommand(finding))}`;
+
 export function besideNudge(finding: Finding, { session, steps, spell = inShell }: SessionSummary): string | undefined {
   const shown = wordingFor(finding).besideNudge;
   if (shown !== 'rewind') return shown ? undefined : lineToUser(finding, 'nudged the agent', spell);

@@ -8,9 +8,13 @@ import type { SavedReport } from '../../watch/scan/audit.ts';
 import { findSessions } from '../../watch/scan/find.ts';
 import { type OpenedSession, readSessions } from '../../watch/scan/read.ts';
 import { worstFirst } from '../../watch/scan/totals.ts';
+import { judgeOrOffer } from './judge-once.ts';
 import { printError } from './output.ts';
 import { progressBar } from './progress.ts';
 import type { ScanExtra } from './scan-extra.ts';
+
+/** As in ordinary work. */
+const QUESTIONS_PER_CALL = 0.04;
 
 /** Each report with its session's events, read again: a scan keeps none of them. */
 async function* reread(host: Host, reports: SavedReport[]): AsyncGenerator<[SavedReport, OpenedSession]> {
@@ -29,8 +33,13 @@ export const scanJudge: ScanExtra<{ judge?: boolean }> = {
     command.option('--judge', 'also ask the judge model; sends it a digest of each session');
   },
 
-  async run(scan, flags, { host, settings }) {
+  async run(scan, flags, where) {
     if (!flags.judge) return;
+    const { host } = where;
+    const calls = scan.reports.reduce((sum, { toolCalls }) => sum + toolCalls, 0);
+    const questions = Math.max(scan.reports.length, Math.round(calls * QUESTIONS_PER_CALL));
+    const sent = `prompts and excerpts of ${count(scan.reports.length, 'session')}, in about ${count(questions, 'question')} of up to 6,000 tokens`;
+    const settings = { ...where.settings, judge: await judgeOrOffer(where, sent) };
     if (!settings.judge)
       throw new UserError(
         '--judge needs a judge, and none is set.',

@@ -10,6 +10,7 @@ import type { Definition } from '../../evidence/code/definition.ts';
 import { symbolOf } from '../../evidence/code/symbols.ts';
 import { askModel } from '../../watch/judge/model.ts';
 import { JudgeError, type Request } from '../../watch/judge/providers/provider.ts';
+import { failIfRefused } from '../../watch/judge/refusal.ts';
 import { type MapDocument, parseMap, type Stage } from '../../watch/map/document.ts';
 import type { Survey } from '../../watch/map/survey.ts';
 import { heaviest } from './calls.ts';
@@ -67,8 +68,9 @@ async function askEach(
       if (!accept(text))
         problem = text ? `its answer does not fit: "${oneLine(redact(text), 80)}"` : 'its answer is empty';
     } catch (error) {
-      if (error instanceof JudgeError) return error.message;
-      throw error;
+      if (!(error instanceof JudgeError)) throw error;
+      failIfRefused(error);
+      return error.message;
     }
   }
   return problem;

@@ -10,6 +10,7 @@ import { changeFiles } from '../../store/changes/undo.ts';
 import { isBlocked, readContent } from '../../store/changes/work-tree.ts';
 import { rememberPlan } from '../../store/current-plan.ts';
 import { JudgeError } from '../../watch/judge/providers/provider.ts';
+import { failIfRefused } from '../../watch/judge/refusal.ts';
 import { MAP_PATH } from '../../watch/map/path.ts';
 import { findTestCommand, takeBaseline } from './baseline.ts';
 import { type Facts, planText } from './document.ts';
@@ -76,6 +77,7 @@ async function modelsPart(
     return { written, missing: leftOut.length ? `The model left out ${listed(leftOut)}.` : undefined };
   } catch (error) {
     if (!(error instanceof JudgeError)) throw error;
+    failIfRefused(error);
     return { missing: `${NOT_WRITTEN}, because the model failed: ${error.message}. \`stopdigging doctor\` tests it.` };
   }
 }

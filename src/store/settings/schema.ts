@@ -39,7 +39,7 @@ const whole = v.pipe(v.number(), v.integer(), v.minValue(1));
 const common = {
   model: option(name, 'The model that judges.'),
   planModel: option(name, 'The reasoning model that `plan` asks.'),
-  everySteps: option(whole, 'Steps between routine questions. Default 10.'),
+  everySteps: option(whole, 'Also ask a routine question every so many steps. By default there is none.'),
   maxCalls: option(whole, 'Questions per session. Default 50.'),
   maxTokens: option(whole, 'Tokens per session, in and out. Default 250000.'),
   timeoutSeconds: option(positive, 'How long an answer may take. Default 60.'),

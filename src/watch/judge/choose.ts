@@ -14,10 +14,17 @@ import { MAX_SETTINGS_MEGABYTES, userSettingsPath } from '../../store/settings/l
 /** The providers that need no setting but their name. */
 export const READY_PROVIDERS: readonly string[] = [...JUDGING_AGENTS.map(({ name }) => name), 'anthropic'];
 
-export function availableProviders({ env }: Host): string[] {
-  const found = JUDGING_AGENTS.filter((agent) => findProgram(programOf(agent), env)).map(({ name }) => name);
-  return env.ANTHROPIC_API_KEY ? [...found, 'anthropic'] : found;
+/** The agents' own programs that are installed and can judge, the `preferred` first. They need no key. */
+export function availablePrograms({ env }: Host, preferred: readonly string[] = []): string[] {
+  return JUDGING_AGENTS.filter((agent) => findProgram(programOf(agent), env))
+    .map(({ name }) => name)
+    .sort((a, b) => Number(preferred.includes(b)) - Number(preferred.includes(a)));
 }
+
+export const availableProviders = (host: Host, preferred?: readonly string[]): string[] => [
+  ...availablePrograms(host, preferred),
+  ...(host.env.ANTHROPIC_API_KEY ? ['anthropic'] : []),
+];
 
 /** Sets the judge in the user's settings, and leaves the rest of the file, comments included, as it is. */
 export function chooseJudge(host: Host, provider: string): JudgeSettings {

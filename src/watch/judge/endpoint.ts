@@ -46,7 +46,7 @@ export function describeJudge(judge: JudgeSettings, env: Env, model = modelOf(ju
 }
 
 const defaultModels = (provider: string): [judging: string, reasoning: string] | undefined =>
-  provider === 'anthropic' ? ['claude-haiku-4-5', 'claude-sonnet-4-5'] : agentNamed(provider)?.judge?.models;
+  provider === 'anthropic' ? ['haiku', 'sonnet'] : agentNamed(provider)?.judge?.models;
 
 export const modelOf = ({ provider, model, planModel }: JudgeSettings, reasons = false): string | undefined =>
   (reasons ? planModel : undefined) ?? model ?? defaultModels(provider)?.[reasons ? 1 : 0];

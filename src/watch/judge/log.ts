@@ -19,20 +19,22 @@ export const judgeLockPath = (journal: string): string => journal.replace(/\.jso
 export const logJudging = (journal: string, entry: Entry): void =>
   appendLines(logPath(journal), [{ version: 1, at: Date.now(), ...entry }]);
 
-/** `spent` leaves out the calls that got no answer, which cost nothing. */
-export type Judging = Usage & { spent: { calls: number; tokens: number }; asked: Asked };
+/** `spent` leaves out the calls that got no answer, which cost nothing. `startedAt` is of a question with no outcome yet. */
+export type Judging = Usage & { spent: { calls: number; tokens: number }; asked: Asked; startedAt?: number };
 
 export function readJudging(journal: string): Judging {
   const read = { calls: 0, failed: 0, tokens: 0 };
   let asked: Asked = { step: 0 };
   let unanswered = 0;
-  for (const { step, outcome, reason, tokens } of readLines(logPath(journal)).records) {
+  let startedAt: number | undefined;
+  for (const { at, step, outcome, reason, tokens } of readLines(logPath(journal)).records) {
     const reached = asNumber(step) ?? 0;
     if (reached >= asked.step) asked = { step: reached, reason: REASONS.find((known) => known === reason) };
     read.tokens += asNumber(tokens) ?? 0;
+    startedAt = outcome === 'started' ? asNumber(at) : undefined;
     if (outcome !== 'started') read.calls++;
     if (outcome === 'failed' || outcome === 'nonsense') read.failed++;
     if (outcome === 'failed') unanswered++;
   }
-  return { ...read, asked, spent: { calls: read.calls - unanswered, tokens: read.tokens } };
+  return { ...read, asked, startedAt, spent: { calls: read.calls - unanswered, tokens: read.tokens } };
 }

@@ -5,6 +5,7 @@ import { redact } from '../../base/text/secrets.ts';
 import { type JudgeSettings, limitsOf } from '../../events/settings/settings.ts';
 import { modelOf } from './endpoint.ts';
 import { JudgeError, type Provider, type Reply, type Request } from './providers/provider.ts';
+import { refusalOf } from './refusal.ts';
 import { estimateTokens } from './tokens.ts';
 
 const SECONDS = { reasoning: 300, waitedFor: 25 };
@@ -37,13 +38,14 @@ export async function askModel(host: Host, judge: JudgeSettings, request: Reques
   const provider = await providerNamed(judge.provider);
   const signal = AbortSignal.timeout(Math.min(Math.ceil(seconds * 1000), MAX_TIMER_MS));
   const prompt = clean(request.prompt).replace(/\p{Surrogate}/gu, '\ufffd');
+  const model = modelOf(judge, request.reasons);
   try {
     const { text, tokens } = await provider({
       ...request,
       prompt,
       host,
       judge,
-      model: modelOf(judge, request.reasons),
+      model,
       signal,
     });
     // Some local models think aloud in the answer itself.
@@ -52,6 +54,8 @@ export async function askModel(host: Host, judge: JudgeSettings, request: Reques
   } catch (error) {
     if (signal.aborted) throw new JudgeError(`no answer came within ${seconds} s`);
     const cause = oneLine(clean(messageOf(error).slice(0, 4000)), 300).replace(/\.$/, '');
-    throw new JudgeError(cause, error instanceof JudgeError ? error.retryAfterMs : undefined);
+    throw (
+      refusalOf(cause, model) ?? new JudgeError(cause, error instanceof JudgeError ? error.retryAfterMs : undefined)
+    );
   }
 }

@@ -1,6 +1,6 @@
 import type { Host } from '../../base/system/host.ts';
 import type { Moment } from '../../engine/detectors/detector.ts';
-import { Timeline } from '../../engine/timeline.ts';
+import { type Step, Timeline } from '../../engine/timeline.ts';
 import type { Finding } from '../../events/finding.ts';
 import { type JudgeSettings, limitsOf, type Settings } from '../../events/settings/settings.ts';
 import { scrub } from '../../store/journal/scrub.ts';
@@ -11,6 +11,7 @@ import { askModel } from './model.ts';
 import { opinionOf } from './opinion.ts';
 import { JudgeError } from './providers/provider.ts';
 import { questionAbout, type Subject } from './question.ts';
+import { failIfRefused } from './refusal.ts';
 import { type Asked, isSpent, mayBringQuestion, type Reason, reasonToAsk } from './schedule.ts';
 import { hasFailed, instructionStep, isEdit, type Words } from './story.ts';
 import { readVerdict } from './verdict.ts';
@@ -46,6 +47,12 @@ function withinBudget(looks: Look[], max: number): Look[] {
   ].sort((a, b) => a.step - b.step);
 }
 
+/** A new instruction closes what was found before it. */
+function closeEarlier(findings: Finding[], steps: readonly Step[]): Finding[] {
+  const current = instructionStep(steps);
+  return findings.map((finding) => ((finding.lastStep ?? 0) < current ? { ...finding, state: 'closed' } : finding));
+}
+
 /** Applies the judge to saved sessions, one at a time, at the moments when it would have been asked live. */
 export class SavedJudge {
   /** Why the latest answer did not count. */
@@ -73,7 +80,7 @@ export class SavedJudge {
     for (const look of withinBudget(looks, limitsOf(this.judge).maxCalls)) {
       if (this.gaveUp || isSpent(this.judge, usage)) break;
       const sofar = steps.slice(0, look.step);
-      const told = [...own.values()].filter(({ lastStep = 0 }) => lastStep >= instructionStep(sofar));
+      const told = closeEarlier([...own.values()], sofar);
       const subject = {
         steps: sofar,
         words: words.slice(0, look.said),
@@ -87,12 +94,8 @@ export class SavedJudge {
       for (const found of await audit.observe({ type: 'opinion', source: 'judge', finding: { ...finding, target } }))
         own.set(found.id, found);
     }
-    const current = instructionStep(steps);
-    const findings = audit
-      .report({ agent: session.agent })
-      .findings.filter(({ id }) => own.has(id))
-      .map((finding): Finding => ((finding.lastStep ?? 0) < current ? { ...finding, state: 'closed' } : finding));
-    return { findings, usage };
+    const findings = audit.report({ agent: session.agent }).findings.filter(({ id }) => own.has(id));
+    return { findings: closeEarlier(findings, steps), usage };
   }
 
   private async follow(
@@ -141,9 +144,10 @@ export class SavedJudge {
       const { alarm, problem } = readVerdict(text, step);
       if (problem) throw new JudgeError(problem);
       this.failuresInARow = 0;
-      return alarm && opinionOf(alarm, step, subject);
+      return alarm && opinionOf(alarm, { step, reason }, subject);
     } catch (error) {
       if (!(error instanceof JudgeError)) throw error;
+      failIfRefused(error);
       usage.failed++;
       this.failuresInARow++;
       this.problem = error.message;

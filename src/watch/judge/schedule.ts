@@ -26,7 +26,7 @@ export function isSpent(judge: JudgeSettings, { calls, tokens }: Spent): boolean
 /** The last question: the step that it reached, and why it was asked. */
 export type Asked = { step: number; reason?: Reason };
 
-function cueSince({ cues, steps }: EngineState, asked: Asked): Cue | undefined {
+export function cueSince({ cues, steps }: EngineState, asked: Asked): Cue | undefined {
   const { cue, step = 0 } = cues?.latest ?? {};
   // Closing words have no step of their own, so they are news even where the last question reached their step.
   const isNew = step > asked.step || (step === asked.step && cue === 'claim' && asked.reason !== 'claim');

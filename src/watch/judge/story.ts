@@ -42,7 +42,8 @@ const isRun = (step: Step): boolean => {
     !isEdit(step) && (tool?.kind === 'mcp' || tool?.kind === 'delegate' || Boolean(shell && shell.effect !== 'reads'))
   );
 };
-export const hasFailed = ({ result }: Step): boolean => result?.outcome?.verdict === 'fail' || result?.status === 'failed';
+export const hasFailed = ({ result }: Step): boolean =>
+  result?.outcome?.verdict === 'fail' || result?.status === 'failed';
 
 /** What a turn changed, and what it ran to find out whether that worked. */
 function workOf(calls: Step[], root?: string): object {

@@ -5,6 +5,7 @@ import type { Host } from '../../base/system/host.ts';
 import { takeLock } from '../../base/system/lock.ts';
 import type { Project } from '../../base/system/project.ts';
 import { fingerprint } from '../../base/text/hash.ts';
+import { lateAlarm } from '../../engine/cases.ts';
 import { type NotifySettings, wantsWebhook } from '../../events/settings/settings.ts';
 import { listJournals } from '../../store/journal/journal.ts';
 import type { Workspace } from '../../store/settings/load.ts';
@@ -17,7 +18,7 @@ import { post, webhookUrl } from './webhook.ts';
 
 const LOCK = { waitMs: 45_000, staleMs: 10 * 60_000 };
 
-/** Announces the stops that began in this journal from `since` on, and posts what the webhook missed before. */
+/** Announces the stops that began in this journal from `since` on and any late verdict, and posts what the webhook missed before. */
 export async function announce(where: Workspace, journal?: string, since = 0): Promise<void> {
   const { host, project, settings } = where;
   const { notify } = settings;
@@ -47,6 +48,10 @@ function claimNotices(
     const key = fingerprint(`${stop.at} ${stop.findings[0]?.id} ${stop.held}`);
     if ((stop.at ?? 0) >= since && claim(file.path, key)) notices.set(key, noticeOf(stop, recorded));
   }
+  const late = settings.mode === 'observe' ? undefined : lateAlarm(recorded.state.cases);
+  const key = fingerprint(`late ${late?.id} ${late?.lastStep}`);
+  if (late && claim(file.path, key))
+    notices.set(key, noticeOf({ type: 'response', action: 'inform', findings: [late] }, recorded));
   return notices;
 }
 

@@ -68,12 +68,13 @@ async function init(options: Options): Promise<void> {
     9,
   );
 
+  const offer = { named: options.judge, mayAsk: !options.yes && onTerminal(), agents: chosen.map(({ name }) => name) };
   if (!printEdits(plan.edits, 'add')) {
     applyInstall(host, plan);
     print(
       `stopdigging already watches ${titles}${options.judge ? '' : '; nothing to change'}. To prove it, run: stopdigging doctor`,
     );
-    return offerJudge(host, { named: options.judge, mayAsk: false });
+    return offerJudge(host, offer);
   }
   for (const install of installs)
     print(colors.dim(`  hooks run: ${plain(targetOf(host, install).hookArgv.join(' '))}`));
@@ -98,5 +99,5 @@ async function init(options: Options): Promise<void> {
       ),
     );
   print('Work as usual. To prove that the hooks fire, run: stopdigging doctor');
-  await offerJudge(host, { named: options.judge, mayAsk: !options.yes && onTerminal() });
+  await offerJudge(host, offer);
 }

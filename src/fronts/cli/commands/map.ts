@@ -5,6 +5,7 @@ import type { Workspace } from '../../../store/settings/load.ts';
 import { describeJudge } from '../../../watch/judge/endpoint.ts';
 import { checkMap } from '../../../watch/map/check.ts';
 import { currentHost, here } from '../context.ts';
+import { judgeOrOffer } from '../judge-once.ts';
 import { showCheck, showDraft, showReview } from '../map-view.ts';
 import { failOnAlarms, printError, printJson } from '../output.ts';
 import { progressBar } from '../progress.ts';
@@ -13,10 +14,11 @@ import { progressBar } from '../progress.ts';
 async function withJudge<Result extends { judgeProblem?: string }>(
   wanted: boolean,
   work: (place: Workspace & { asking?: Asking }) => Promise<Result>,
+  offer?: string,
 ): Promise<Result> {
   const place = await here();
   const { host, settings } = place;
-  const judge = wanted ? settings.judge : undefined;
+  const judge = wanted ? await (offer ? judgeOrOffer(place, offer) : settings.judge) : undefined;
   const bar = progressBar('Asking the judge');
   const result = await work({ ...place, asking: judge && { host, judge, onProgress: bar.update } }).finally(bar.clear);
   if (judge && result.judgeProblem)
@@ -42,7 +44,13 @@ export function define(command: Command): void {
     .addHelpText('after', '\nExamples:\n  stopdigging map draft\n  stopdigging map draft --entry src/solve.py')
     .action(async ({ entry = [], judge }: { entry?: string[]; judge: boolean }) => {
       const { draftMap } = await import('../../../remedies/map/draft.ts');
-      showDraft(await withJudge(judge, (place) => draftMap({ ...place, entries: entry })));
+      showDraft(
+        await withJudge(
+          judge,
+          (place) => draftMap({ ...place, entries: entry }),
+          "excerpts of each stage's code, and the start of the README",
+        ),
+      );
     });
   command
     .command('check')

@@ -4,6 +4,7 @@ import { UserError } from '../../../base/system/errors.ts';
 import { plain } from '../../../base/text/plain.ts';
 import { makePlan, PLAN_FILE } from '../../../remedies/plan/plan.ts';
 import { here } from '../context.ts';
+import { judgeOrOffer } from '../judge-once.ts';
 import { colors, positiveInteger, print } from '../output.ts';
 import { progressBar } from '../progress.ts';
 
@@ -28,12 +29,14 @@ export function define(command: Command): void {
 async function plan(words: string[], { timeout, ...options }: Options): Promise<void> {
   const task = words.join(' ').trim();
   if (!task) throw new UserError('The task is empty.', `Say what the agent is to do: ${EXAMPLE}`);
-  const { host, project, settings } = await here();
+  const where = await here();
+  const { host, project } = where;
+  const judge = await judgeOrOffer(where, 'the task, the test results, excerpts of the code and the algorithm map');
   const bar = progressBar('Planning');
   const { path, text, replaced } = await makePlan(host, project, {
     ...options,
     task,
-    judge: settings.judge,
+    judge,
     timeoutMs: timeout * 1000,
     onProgress: (done, doing) => bar.update(done, options.runs, doing),
   }).finally(bar.clear);

@@ -2,6 +2,7 @@ import { createAnthropic } from '@ai-sdk/anthropic';
 import { createOpenAICompatible } from '@ai-sdk/openai-compatible';
 import { APICallError, defaultSettingsMiddleware, generateText, wrapLanguageModel } from 'ai';
 import { messageOf } from '../../../base/system/errors.ts';
+import { asArray, asObject, asText, parseJson } from '../../../base/text/json.ts';
 import type { JudgeSettings } from '../../../events/settings/settings.ts';
 import { endpointOf } from '../endpoint.ts';
 import { JudgeError, type Provider, type Reply } from './provider.ts';
@@ -46,10 +47,37 @@ function explain(error: unknown): never {
   throw new JudgeError(`the server answered ${error.statusCode}: ${error.message}`, retryAfterMs);
 }
 
+/** Every name that the Messages API takes retires in time. These stand for a family: first as known, then as listed. */
+const FAMILIES = new Map([
+  ['haiku', 'claude-haiku-4-5'],
+  ['sonnet', 'claude-sonnet-5-5'],
+]);
+
+async function newestOf(family: string, { judge, host, signal }: Parameters<Provider>[0]): Promise<string | undefined> {
+  const { url, key = '' } = endpointOf(judge, host.env);
+  const headers = { 'x-api-key': key, 'anthropic-version': '2023-06-01' };
+  const listing = await fetchFor(judge)(`${url}/models?limit=100`, { headers, signal });
+  // The list has the newest first.
+  return asArray(asObject(parseJson(await listing.text())).data)
+    .map((model) => asText(asObject(model).id))
+    .find((id) => id.includes(`-${family}-`));
+}
+
 export const askAnthropic: Provider = (call) => {
   const { url, key = '' } = endpointOf(call.judge, call.host.env);
-  const model = createAnthropic({ baseURL: url, apiKey: key, fetch: fetchFor(call.judge) })(call.model ?? '');
-  return generate(call, { model, maxOutputTokens: OUTPUT_TOKENS[call.reasons ? 'long' : 'short'] }).catch(explain);
+  const anthropic = createAnthropic({ baseURL: url, apiKey: key, fetch: fetchFor(call.judge) });
+  const ask = (model: string): Promise<Reply> =>
+    generate(call, { model: anthropic(model), maxOutputTokens: OUTPUT_TOKENS[call.reasons ? 'long' : 'short'] });
+  const { model = '' } = call;
+  const known = FAMILIES.get(model);
+  return ask(known ?? model)
+    .catch(async (error) => {
+      const isGone = known && APICallError.isInstance(error) && error.statusCode === 404;
+      const newest = isGone && (await newestOf(model, call).catch(() => undefined));
+      if (!newest || newest === known) throw error;
+      return ask(newest);
+    })
+    .catch(explain);
 };
 
 export const askOpenAi: Provider = (call) => {
