@@ -116,7 +116,7 @@ test('with no judge set, plan offers the claude CLI this once', async () => {
   expect(model.requests).toEqual([]);
   screen.press('Enter');
   await screen.shows('Written to');
-  expect(box.read('PLAN.md')).toContain('Add the column.');
+  expect(box.read('stopdigging-plan.md')).toContain('Add the column.');
   expect(box.exists(join(box.host.configDir, 'config.json'))).toBe(false);
 });
 

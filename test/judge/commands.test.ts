@@ -201,7 +201,7 @@ describe('scan --judge', () => {
 
   test.each([
     [[...SCAN, '--judge'], 's.jsonl'],
-    [['plan', 'Add euros', '--check', 'true', '--runs', '1'], 'PLAN.md'],
+    [['plan', 'Add euros', '--check', 'true', '--runs', '1'], 'stopdigging-plan.md'],
     [['map', 'draft', '--entry', 'a.py'], 'docs/algorithm-map.md'],
   ])('a refused model is an error that names it: %j', async (args, output) => {
     const { box, judge } = await withJudge([

@@ -30,7 +30,7 @@ async function* reread(host: Host, reports: SavedReport[]): AsyncGenerator<[Save
 
 export const scanJudge: ScanExtra<{ judge?: boolean }> = {
   define(command) {
-    command.option('--judge', 'also ask the judge model; sends it a digest of each session');
+    command.option('--judge', 'also ask the judge model; sends it excerpts of each session');
   },
 
   async run(scan, flags, where) {

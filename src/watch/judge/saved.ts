@@ -131,8 +131,9 @@ export class SavedJudge {
       if (reason) look(reason);
     }
     // Sessions are often abandoned in the middle of their trouble.
+    const isSparing = looks.length > 0 && !this.judge.everySteps;
     const unseen = timeline.steps.slice(asked().step);
-    if (unseen.some((step) => (looks.length ? isEdit(step) || hasFailed(step) : step.call))) look('routine');
+    if (unseen.some((step) => (isSparing ? isEdit(step) || hasFailed(step) : step.call))) look('routine');
     return { audit, looks, steps: timeline.steps, words };
   }
 
