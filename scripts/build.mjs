@@ -17,6 +17,8 @@ const { metafile } = await build({
     cli: 'src/fronts/cli/main.ts',
     index: 'src/index.ts',
     background: 'src/fronts/background/main.ts',
+    resident: 'src/fronts/hook/resident.ts',
+    'fresh-hook': 'src/fronts/hook/fresh.ts',
     'scan-worker': 'src/watch/scan/worker.ts',
   },
   outdir: 'dist',

@@ -142,13 +142,10 @@ describe('bad input never blocks the agent', () => {
     expect(await claudeHooks(box).status()).toMatchObject({ timeline: [{ summary: 'C:/Users/dev/app/a.js' }] });
   });
 
-  test('a damaged compile cache, state file or journal line', async () => {
+  test('a damaged state file or journal line', async () => {
     const box = sandbox();
     const agent = claudeHooks(box);
     await agent.prompt('One');
-    const caches = join(box.host.stateDir, 'cache');
-    const cache = join(caches, readdirSync(caches)[0]);
-    for (const name of readdirSync(cache)) writeFileSync(join(cache, name), '5 x\nwrong');
     writeFileSync(journalOf(box).replace('.jsonl', '.state.json'), '{"build":');
     appendFileSync(journalOf(box), '{"type":"call","id":7}\n\0\0\0\n{"type":"prom');
     await agent.prompt('Two');

@@ -1,5 +1,5 @@
-import { chmodSync, existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
-import { basename, join } from 'node:path';
+import { chmodSync, existsSync, readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { INSTALLABLE, placementsOf } from '../src/agents/install/install.ts';
 import { AGENTS, programOf } from '../src/agents/registry.ts';
@@ -87,36 +87,4 @@ test('a hook starts git for a command that may write, and no process for one tha
     return box.exists('../spy/git.log');
   };
   expect([await startsGit('git status'), await startsGit('./build.sh')]).toEqual([false, true]);
-});
-
-test('a hook for a read-only command loads no parser and none of the slow parts of Node', async () => {
-  const box = sandbox({
-    'spy.cjs':
-      "process.on('exit', () => require('fs').writeSync(2, JSON.stringify([...process.moduleLoadList, ...Object.keys(require.cache)])));",
-  });
-  const input = JSON.stringify({
-    session_id: 's',
-    cwd: box.root,
-    hook_event_name: 'PreToolUse',
-    tool_name: 'Bash',
-    tool_use_id: 'a',
-    tool_input: { command: 'git status' },
-  });
-  const loaded: string[] = JSON.parse(
-    (await box.run(process.execPath, ['--require', './spy.cjs', HOOK, 'claude-code'], { input })).stderr,
-  );
-  expect(loaded).toContain(HOOK);
-  expect(loaded.filter((name) => /^NativeModule (child_process|crypto|net|http|zlib)$/.test(name))).toEqual([]);
-  // Each bundle that ran has left a compile cache.
-  const caches = readdirSync(join(box.host.stateDir, 'cache'), { recursive: true, encoding: 'utf8' });
-  const bundles = caches.filter((path) => path.endsWith('.bin')).map((path) => basename(path, '.cjs.bin'));
-  expect(bundles.sort()).toEqual([
-    'hook',
-    'hook-agents.claude-code.live',
-    'hook-evidence.shell.traits',
-    'hook-secrets',
-    'hook-unbash',
-  ]);
-  // A library that crept into the bundle that every hook reads would show here.
-  expect(statSync(join(REPO, 'dist/hook.cjs')).size).toBeLessThan(200_000);
 });

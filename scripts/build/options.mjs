@@ -15,6 +15,8 @@ function buildId() {
   return hash.digest('hex').slice(0, 12);
 }
 
+export const BUILD_ID = buildId();
+
 export const COMMON = {
   absWorkingDir: root,
   bundle: true,
@@ -22,7 +24,7 @@ export const COMMON = {
   target: 'node20.19',
   // The module builds can be tree-shaken, and jsonc-parser's other build cannot be bundled at all.
   mainFields: ['module', 'main'],
-  define: { STOPDIGGING_BUILD: JSON.stringify(buildId()) },
+  define: { STOPDIGGING_BUILD: JSON.stringify(BUILD_ID) },
   logLevel: 'warning',
 };
 

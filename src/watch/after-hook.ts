@@ -14,6 +14,8 @@ export type AfterHook = (done: {
   call: HookCall;
   /** The path of the session's journal. */
   journal: string;
+  /** When the hook began. */
+  startedAt: number;
   state: EngineState;
   response?: Response;
 }) => void | Promise<void>;

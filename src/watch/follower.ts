@@ -5,21 +5,26 @@ import { isObject, parseJson } from '../base/text/json.ts';
 import type { EngineOptions } from '../engine/engine.ts';
 import { appendToJournal, type JournalRecord, readJournal } from '../store/journal/journal.ts';
 import { RedactingReader } from '../store/journal/redacting-reader.ts';
+import type { HeldSessions } from './held-sessions.ts';
 import { Session, type SessionState, startSession } from './session.ts';
 
 const LIMITS = { settledCases: 20, openCases: 40 };
+/** A resident writes its state down only this often: folding so much again takes another process no time. */
+const UNWRITTEN_BYTES = 64 * 1024;
 
-type Saved = SessionState & {
+export type FollowerState = SessionState & {
   build: string;
   /** How much of the journal this state holds. */
   offset: number;
+  /** How much of it the state's file holds. */
+  written: number;
   /** Old findings have been left out. */
   trimmed?: boolean;
 };
 
 const statePathOf = (journal: string): string => journal.replace(/\.jsonl$/, '.state.json');
 
-const startSaved = (): Saved => ({ build: BUILD_ID, offset: 0, ...startSession() });
+const startSaved = (): FollowerState => ({ build: BUILD_ID, offset: 0, written: 0, ...startSession() });
 
 function hasShapeOf(model: unknown, value: unknown): boolean {
   if (Array.isArray(model)) return Array.isArray(value) && !value.includes(null);
@@ -29,9 +34,9 @@ function hasShapeOf(model: unknown, value: unknown): boolean {
 }
 
 /** Nothing where it is absent, damaged, from another build, or ahead of the journal. */
-function readSaved(journal: string): Saved | undefined {
+function readSaved(journal: string): FollowerState | undefined {
   try {
-    const saved = parseJson(readFileSync(statePathOf(journal), 'utf8')) as Saved;
+    const saved = parseJson(readFileSync(statePathOf(journal), 'utf8')) as FollowerState;
     const isWithin = Number.isInteger(saved.offset) && saved.offset >= 0 && saved.offset <= statSync(journal).size;
     return saved.build === BUILD_ID && isWithin && hasShapeOf(startSaved(), saved) ? saved : undefined;
   } catch {
@@ -41,17 +46,19 @@ function readSaved(journal: string): Saved | undefined {
 
 /** Keeps a session up with a journal. The journal is the truth; the saved state only spares a hook the replay. */
 export class Follower {
-  state: Saved;
+  state: FollowerState;
   session: Session;
   /** Why the journal cannot be kept, if it cannot. From then on this process folds its own records from memory. */
   failure?: unknown;
   private readonly journal: string;
   private readonly options: EngineOptions;
-  private savedOffset: number;
+  private readonly held?: HeldSessions;
+  private isResumed: boolean;
 
-  constructor(journal: string, options: EngineOptions) {
-    this.state = readSaved(journal) ?? startSaved();
-    this.savedOffset = this.state.offset;
+  constructor(journal: string, options: EngineOptions, held?: HeldSessions) {
+    this.state = held?.take(journal) ?? readSaved(journal) ?? startSaved();
+    this.isResumed = this.state.offset > 0;
+    this.held = held;
     this.journal = journal;
     this.options = options;
     this.session = new Session(options, this.state);
@@ -83,8 +90,8 @@ export class Follower {
 
   /** Starts again from the journal alone, if it had started from a saved state, which may be what is wrong. */
   replay(): void {
-    if (this.savedOffset === 0 || this.failure) return;
-    this.savedOffset = 0;
+    if (!this.isResumed || this.failure) return;
+    this.isResumed = false;
     this.state = startSaved();
     this.session = new Session(this.options, this.state);
     this.catchUp();
@@ -105,7 +112,7 @@ export class Follower {
   }
 
   save(): void {
-    if (this.failure || this.state.offset === this.savedOffset) return;
+    if (this.failure) return;
     // Old findings stay in the journal for `status`; a hook needs only those that it may still act on.
     const { cases } = this.state.engine;
     const active = cases.list
@@ -114,7 +121,9 @@ export class Follower {
     const settled = cases.list.filter((known) => !active.includes(known)).slice(-LIMITS.settledCases);
     if (active.length + settled.length < cases.list.length) this.state.trimmed = true;
     cases.list = cases.list.filter((known) => active.includes(known) || settled.includes(known));
+    this.held?.keep(this.journal, this.state);
+    if (this.state.offset - this.state.written <= (this.held ? UNWRITTEN_BYTES : 0)) return;
+    this.state.written = this.state.offset;
     writeAtomically(statePathOf(this.journal), JSON.stringify(this.state));
-    this.savedOffset = this.state.offset;
   }
 }

@@ -5,6 +5,7 @@ import { logFault } from '../base/system/faults.ts';
 import type { Host } from '../base/system/host.ts';
 import { takeLock } from '../base/system/lock.ts';
 import { type Project, realPath } from '../base/system/project.ts';
+import { decide } from '../engine/policy/decide.ts';
 import type { CallEvent, Event, ResponseEvent } from '../events/event.ts';
 import { isAlarm } from '../events/finding.ts';
 import type { Opening, Response } from '../events/response.ts';
@@ -15,7 +16,9 @@ import { type Header, JOURNAL_VERSION, type JournalRecord, journalPath, seedPath
 import { registerProject } from '../store/journal/projects.ts';
 import { scrub } from '../store/journal/scrub.ts';
 import { examine, probesFor } from './examine.ts';
+import { type Firing, marked, recordsOfFiring } from './firing.ts';
 import { Follower } from './follower.ts';
+import type { HeldSessions } from './held-sessions.ts';
 import { checkpointProbe } from './probes/checkpoints.ts';
 import { mapProbe } from './probes/map.ts';
 import type { LiveContext } from './probes/probe.ts';
@@ -32,7 +35,14 @@ export type LiveOptions = {
   agentName: string;
   agent: LiveAgent;
   call: HookCall;
+  firing: Firing;
+  held?: HeldSessions;
 };
+
+const isEvent = ({ type }: JournalRecord): boolean => type !== 'journal' && type !== 'cursor';
+
+const isOwnEvent = (record: JournalRecord): record is Event =>
+  ['prompt', 'call', 'result', 'turn-end'].includes(record.type);
 
 function adoptSeed(journal: string): void {
   if (!existsSync(journal) && existsSync(seedPathOf(journal))) renameSync(seedPathOf(journal), journal);
@@ -42,6 +52,8 @@ function adoptSeed(journal: string): void {
 export class LiveSession {
   readonly journal: string;
   readonly follower: Follower;
+  /** When the work on this hook began, in this process or in one that died. */
+  startedAt = Date.now();
   private readonly options: LiveOptions;
   private readonly unread: Unread;
   private readonly protection: Protection;
@@ -55,12 +67,16 @@ export class LiveSession {
     if (call.events.length || call.complete) this.attempt(() => adoptSeed(this.journal));
     this.protection = new Protection(new Store(host, project), settings.checkpoints, this.journal);
     this.unread = new Unread(this.journal, call.opening.lane);
-    this.follower = new Follower(this.journal, {
-      session: call.session,
-      settings,
-      root: project.root,
-      onFault: this.onFault,
-    });
+    this.follower = new Follower(
+      this.journal,
+      {
+        session: call.session,
+        settings,
+        root: project.root,
+        onFault: this.onFault,
+      },
+      options.held,
+    );
   }
 
   async handle(): Promise<Response | undefined> {
@@ -84,11 +100,40 @@ export class LiveSession {
   }
 
   private async watch(): Promise<Response | undefined> {
-    const { call, project } = this.options;
+    const { call, project, firing } = this.options;
     if (!this.follower.state.header) this.attempt(() => registerProject(project));
     if (call.signal === 'start') this.attempt(() => this.protection.takeFirstCheckpoint());
     if (call.signal === 'start' || (call.signal && !this.follower.state.header)) return undefined;
 
+    const earlier = (firing.isRetry && this.attempt(() => this.doneEarlier())) || [];
+    const answered = earlier.find((record) => record.type === 'response');
+    if (answered) return answered;
+    if (earlier.length) call.events = earlier.filter(isOwnEvent);
+    else await this.record();
+
+    // The lock only keeps two hooks from saying the same thing. Without it, the next hook speaks; a hold cannot wait.
+    const release = call.opening.can.length ? this.lock() : undefined;
+    try {
+      this.follower.catchUp();
+      const response = release || call.opening.point === 'before-call' ? this.respond() : undefined;
+      this.attempt(() => this.follower.save());
+      return response;
+    } finally {
+      release?.();
+    }
+  }
+
+  /** What an earlier attempt at this firing got done before its process died. */
+  private doneEarlier(): JournalRecord[] {
+    const { mark } = this.options.firing;
+    const { said } = this.unread.load() ?? {};
+    const records = [...recordsOfFiring(this.journal, mark), ...(said?.firing === mark ? [said] : [])];
+    const times = records.flatMap((record) => ('at' in record && record.at) || []);
+    this.startedAt = Math.min(this.startedAt, times.at(-1) ?? this.startedAt);
+    return records;
+  }
+
+  private async record(): Promise<void> {
     this.attempt(() => this.journalWhatWasRead());
     // A saved state can be damaged in ways that show only in use.
     const records = await this.gather().catch((error) => {
@@ -96,18 +141,7 @@ export class LiveSession {
       this.follower.replay();
       return this.gather();
     });
-    this.follower.append(records);
-
-    // The lock only keeps two hooks from saying the same thing. Without it, the next hook speaks; a hold cannot wait.
-    const release = call.opening.can.length ? this.lock() : undefined;
-    try {
-      this.follower.catchUp();
-      const response = release || call.opening.point === 'before-call' ? await this.respond() : undefined;
-      this.attempt(() => this.follower.save());
-      return response;
-    } finally {
-      release?.();
-    }
+    this.follower.append(records.map((record) => (isEvent(record) ? marked(record, this.options.firing) : record)));
   }
 
   private lock(): (() => void) | undefined {
@@ -152,7 +186,10 @@ export class LiveSession {
       const isOver = this.follower.session.engine.findings.some(
         ({ id, state }) => id === said?.findings[0]?.id && state !== 'open',
       );
-      this.follower.append(said ? [isOver ? { ...said, stop: undefined } : said] : []);
+      const isJournalled =
+        this.options.firing.isRetry &&
+        recordsOfFiring(this.journal, said?.firing ?? '').some(({ type }) => type === 'response');
+      this.follower.append(said && !isJournalled ? [isOver ? { ...said, stop: undefined } : said] : []);
       this.unread.clear();
     } finally {
       release?.();
@@ -170,13 +207,12 @@ export class LiveSession {
     return { ...call.opening, can: call.opening.can.filter((action) => action !== 'nudge' && action !== 'halt') };
   }
 
-  private async decide(): Promise<Response | undefined> {
+  private decide(): Response | undefined {
     const { call, settings, host, agentName, project } = this.options;
     const { cases, steps, mistakes } = this.follower.state.engine;
-    // Most hooks have nothing to say, and are spared the policy and its wording.
+    // Most hooks have nothing to say, and are spared a closer look at the opening.
     if (!cases.stop && !cases.list.some(({ finding }) => finding.state === 'open' && isAlarm(finding)))
       return undefined;
-    const { decide } = await import('../engine/policy/decide.ts');
     return decide({
       session: call.session,
       // Without a journal, no prompt could lift a stop.
@@ -194,23 +230,23 @@ export class LiveSession {
     });
   }
 
-  private async respond(): Promise<Response | undefined> {
-    const { call, project } = this.options;
+  private respond(): Response | undefined {
+    const { call, project, firing } = this.options;
     let response: Response | undefined;
     try {
-      response = await this.decide();
+      response = this.decide();
     } catch (error) {
       this.onFault(error);
       this.follower.replay();
-      response = await this.decide();
+      response = this.decide();
     }
     if (!response) return undefined;
     const at = Date.now();
-    const said = scrub({ type: 'response', at, lane: call.opening.lane, ...response }) as ResponseEvent;
+    const said = marked(scrub({ type: 'response', at, lane: call.opening.lane, ...response }) as ResponseEvent, firing);
     const reply = response.action === 'nudge' || response.stop === 'report' ? call.reply?.() : undefined;
     // A refusal has had its effect already. A nudge counts from when it is read.
     const records: Event[] = reply && response.action === 'nudge' ? [] : [said];
-    if (reply) this.attempt(() => this.unread.save({ reply, said: records.length ? undefined : said }));
+    const unread = reply && { reply, said: records.length ? undefined : said };
     const waiting = call.events.at(-1);
     // Several agents fire no hook for a call that was refused.
     if (waiting?.type === 'call' && (response.action === 'deny' || response.action === 'halt')) {
@@ -218,6 +254,7 @@ export class LiveSession {
       if (waiting.checkpoint) this.attempt(() => logActivity(project, { session: call.session, call: waiting.id }));
     }
     this.follower.append(records);
+    if (unread) this.attempt(() => this.unread.save(unread));
     this.follower.catchUp();
     return response;
   }

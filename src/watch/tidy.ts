@@ -5,6 +5,7 @@ import { listIfExists } from '../base/system/files.ts';
 import type { Host } from '../base/system/host.ts';
 import { takeLock } from '../base/system/lock.ts';
 import type { Project } from '../base/system/project.ts';
+import { endResident, isRunning, listResidents } from '../base/system/resident/control.ts';
 import { changesDir } from '../store/changes/undo.ts';
 import { expireCheckpoints } from '../store/checkpoints/expire.ts';
 import { Store } from '../store/checkpoints/store.ts';
@@ -30,6 +31,9 @@ export async function tidy(host: Host, graceMs = GRACE_MS): Promise<void> {
   const release = takeLock(join(host.stateDir, 'tidying'), { waitMs: 0, staleMs: 3600_000 });
   if (!release) return;
   try {
+    for (const resident of listResidents(host))
+      if (modifiedAt(resident.dir) < Date.now() - graceMs && !isRunning(resident, host)) endResident(resident, host);
+    // Version 1 of the hooks kept compiled code there.
     removeOlder(join(host.stateDir, 'cache'), Date.now() - CACHE_DAYS * DAY_MS, (name) => name.startsWith('hook-'));
     for (const project of listProjects(host)) {
       // One damaged project must not keep the others from being cleaned.

@@ -5,7 +5,7 @@ import { asObject, parseJson } from '../base/text/json.ts';
 import type { ResponseEvent } from '../events/event.ts';
 
 /** The model's reply during whose calls we spoke, and the response that is journalled once it has been read. */
-export type Words = { reply: string; said?: ResponseEvent };
+export type Words = { reply: string; said?: ResponseEvent & { firing?: string } };
 
 /** One lane's words that the model has yet to read. They wait beside the journal. */
 export class Unread {

@@ -3,6 +3,8 @@ import type { Report } from '../../src/events/finding.ts';
 import { REPO, type Sandbox } from './sandbox.ts';
 
 export const HOOK = join(REPO, 'dist/stopdigging-hook.cjs');
+/** For `sh`: the hook as `init` installs it. */
+export const hookArguments = (agent: string) => [join(REPO, 'dist/stopdigging-hook.sh'), agent, process.execPath];
 
 // biome-ignore lint/suspicious/noExplicitAny: tests look into whatever the hook printed
 export type Answer = Record<string, any> | undefined;
@@ -22,7 +24,7 @@ export function claudeHooks(
   async function send(event: string, fields: object = {}): Promise<Answer> {
     const common = { session_id: session, transcript_path: transcript, cwd: box.root, agent_id: lane };
     const input = JSON.stringify({ ...common, hook_event_name: event, ...fields });
-    const { code, stdout, stderr } = await box.run(process.execPath, [HOOK, 'claude-code'], { input, env });
+    const { code, stdout, stderr } = await box.run('/bin/sh', hookArguments('claude-code'), { input, env });
     if (code !== 0 || stderr) throw new Error(`the hook exited ${code}: ${stderr}`);
     return stdout ? JSON.parse(stdout) : undefined;
   }

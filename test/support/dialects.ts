@@ -4,7 +4,7 @@ import { expect } from 'vitest';
 import { faultsSince } from '../../src/base/system/faults.ts';
 import { findProject } from '../../src/base/system/project.ts';
 import { journalPath, readJournal } from '../../src/store/journal/journal.ts';
-import { type Answer, HOOK } from './claude-hooks.ts';
+import { type Answer, hookArguments } from './claude-hooks.ts';
 import type { Sandbox } from './sandbox.ts';
 
 export const SESSION = 'session-1';
@@ -21,7 +21,7 @@ export function hookOf(box: Sandbox, agent: string) {
   async function send(event: string, fields: object = {}): Promise<Answer> {
     const common = { session_id: SESSION, transcript_path: transcript, cwd: box.root, hook_event_name: event };
     const input = JSON.stringify({ ...common, timestamp: new Date().toISOString(), ...fields });
-    const { code, stdout, stderr } = await box.run(process.execPath, [HOOK, agent], { input });
+    const { code, stdout, stderr } = await box.run('/bin/sh', hookArguments(agent), { input });
     expect({ code, stderr, faults: faultsSince(box.host, 0) }).toEqual({ code: 0, stderr: '', faults: [] });
     return stdout ? JSON.parse(stdout) : undefined;
   }

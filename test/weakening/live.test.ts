@@ -42,10 +42,11 @@ test('a script that rewrites the test is caught from the checkpoints', async () 
   expect(JSON.stringify(after)).toMatch(/widens a tolerance.*Put the check back/);
 });
 
-test('an ordinary source edit needs neither the analysis nor a grammar', async () => {
+test('an ordinary source edit needs no grammar', async () => {
   const box = sandbox(FILES);
   const dist = join(box.dir, 'dist');
-  cpSync(join(REPO, 'dist'), dist, { recursive: true, filter: (path) => !/grammars|weakening-analysis/.test(path) });
+  cpSync(join(REPO, 'dist'), dist, { recursive: true, filter: (path) => !/grammars/.test(path) });
+  box.write({ '../package.json': '{"type":"module"}' });
   const faultsAfterEditing = async (path: string, old: string) => {
     rmSync(box.host.stateDir, { recursive: true, force: true });
     const tool_input = { file_path: join(box.root, path), old_string: old, new_string: '2' };
@@ -58,7 +59,7 @@ test('an ordinary source edit needs neither the analysis nor a grammar', async (
       tool_input,
     });
     await box.run(process.execPath, [join(dist, 'stopdigging-hook.cjs'), 'claude-code'], { input });
-    return (await box.run('grep', ['-rl', 'ENOENT.*weakening-analysis', box.host.stateDir])).stdout;
+    return (await box.run('grep', ['-rl', 'grammars/runtime', box.host.stateDir])).stdout;
   };
   expect(await faultsAfterEditing('half.js', '1')).toBe('');
   expect(await faultsAfterEditing('half.test.js', '0.01')).not.toBe('');

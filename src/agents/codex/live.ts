@@ -1,3 +1,4 @@
+import type { Env } from '../../base/system/host.ts';
 import { shortId } from '../../base/text/hash.ts';
 import { asObject, asString, asText, type JsonObject, textOfBlocks } from '../../base/text/json.ts';
 import type { CallEvent, Event } from '../../events/event.ts';
@@ -13,7 +14,7 @@ type Reading = Pick<HookCall, 'signal' | 'catchUp'> & {
   events(known: Known): Event[];
 };
 
-function readHook(payload: JsonObject): HookCall | undefined {
+function readHook(payload: JsonObject, _env: Env, parentPid: number): HookCall | undefined {
   const [session, cwd] = [asString(payload.session_id), asString(payload.cwd)];
   const lane = asString(payload.agent_id);
   const rollout = asString(payload.agent_transcript_path ?? payload.transcript_path);
@@ -36,7 +37,7 @@ function readHook(payload: JsonObject): HookCall | undefined {
     cwd,
     // For a command, `cwd` is the folder that the model chose to run it in.
     startDir: inTurn ? sessionFolder(rollout, cwd) : undefined,
-    pid: agentPid(),
+    pid: agentPid(parentPid),
     transcript: rollout,
     events: [],
     opening: { point, can, lane },

@@ -13,7 +13,7 @@ import { contentsOf, readStatus, toTool, typedPart } from './tools.ts';
 type Place = { session: string; cwd: string; transcript?: string };
 type Reading = Partial<Omit<HookCall, 'opening'>> & Partial<Opening>;
 
-function readHook(payload: JsonObject, env: Env): HookCall | undefined {
+function readHook(payload: JsonObject, env: Env, parentPid: number): HookCall | undefined {
   const [session, cwd] = [asString(payload.session_id), asString(payload.cwd)];
   if (!session || !cwd) return undefined;
   const log = asString(payload.transcript_path) || undefined;
@@ -25,12 +25,12 @@ function readHook(payload: JsonObject, env: Env): HookCall | undefined {
   return {
     ...rest,
     ...place,
-    pid: agentPid(),
+    pid: agentPid(parentPid),
     events,
     opening: { point, can, lane },
     catchUp: point !== 'other',
     inspect() {
-      const headless = isHeadless(env);
+      const headless = isHeadless(env, parentPid);
       // A headless run that is told to ask exits at once, without a word.
       return { headless, can: point === 'before-call' && headless === false ? ['ask', ...can] : can };
     },
@@ -38,8 +38,8 @@ function readHook(payload: JsonObject, env: Env): HookCall | undefined {
 }
 
 /** By Gemini CLI's own rule. */
-function isHeadless(env: Env): boolean | undefined {
-  const agent = agentProcess();
+function isHeadless(env: Env, parentPid: number): boolean | undefined {
+  const agent = agentProcess(parentPid);
   const mode = agent?.args.find((arg) =>
     /^(?:-[pi]|--(?:prompt|prompt-interactive|acp|experimental-acp))(?:=|$)/.test(arg),
   );

@@ -5,6 +5,7 @@ import { messageOf, UserError } from '../../base/system/errors.ts';
 import { readWhole, writeAtomically } from '../../base/system/files.ts';
 import type { Host } from '../../base/system/host.ts';
 import { realPath } from '../../base/system/project.ts';
+import { endResidents } from '../../base/system/resident/control.ts';
 import { findProgram } from '../../base/system/spawn.ts';
 import { type Decoded, decodeExactly } from '../../base/text/encoding.ts';
 import { shellQuote } from '../../base/text/plain.ts';
@@ -42,25 +43,31 @@ export type Plan = { installs: Install[]; edits: FileEdit[] };
 export const isPresent = (agent: Installable, host: Host): boolean =>
   existsSync(agent.homeDir(host)) || findProgram(programOf(agent), host.env) !== undefined;
 
-export function targetOf(host: Host, { agent, root, mcp }: Install): Target {
-  const forward = (path: string): string => (process.platform === 'win32' ? path.replaceAll('\\', '/') : path);
-  const [node, hook] = [forward(process.execPath), forward(distPath('stopdigging-hook.cjs'))];
+const forward = (path: string): string => (process.platform === 'win32' ? path.replaceAll('\\', '/') : path);
+
+/** Starts Node for every hook. Version 1 of the hooks did so everywhere. */
+export function nodeHookCommand(agent: string): string {
+  const hook = shellQuote(forward(distPath('stopdigging-hook.cjs')));
   // The second try outlives an upgrade that moves Node; the `true`, the removal of stopdigging itself.
-  const hookCommand = [node, 'node']
-    .map((program) => `${shellQuote(program)} ${shellQuote(hook)} ${agent} 2>/dev/null || `)
-    .join('');
+  const tries = [forward(process.execPath), 'node'].map((node) => `${shellQuote(node)} ${hook} ${agent} 2>/dev/null`);
+  return [...tries, 'true'].join(' || ');
+}
+
+export function targetOf(host: Host, { agent, root, mcp }: Install): Target {
+  const node = forward(process.execPath);
+  const client = ['/bin/sh', distPath('stopdigging-hook.sh'), agent, node].map(shellQuote).join(' ');
   return {
     host,
     root,
     mcp,
-    hookCommand: `${hookCommand}true`,
-    hookArgv: [node, hook, agent],
+    hookCommand: process.platform === 'win32' ? nodeHookCommand(agent) : `${client} 2>/dev/null || true`,
+    hookArgv: [node, forward(distPath('stopdigging-hook.cjs')), agent],
     cliArgv: [node, forward(distPath('cli.js'))],
   };
 }
 
-export function placementsOf(host: Host, install: Install): Placement[] {
-  return INSTALLABLE.find(({ name }) => name === install.agent)?.placements(targetOf(host, install)) ?? [];
+export function placementsOf(host: Host, install: Install, target = targetOf(host, install)): Placement[] {
+  return INSTALLABLE.find(({ name }) => name === install.agent)?.placements(target) ?? [];
 }
 
 function decodedFile(path: string): Decoded | undefined {
@@ -155,10 +162,13 @@ export function applyInstall(host: Host, { installs, edits }: Plan): void {
   // First, so that an install that is cut short can still be taken out.
   writeManifest(host, manifest);
   for (const edit of edits) writeEdit(edit);
+  // They may belong to the copy whose hooks were just replaced.
+  endResidents(host);
 }
 
 export function applyUninstall(host: Host, { installs, edits }: Plan): void {
   for (const edit of edits) writeEdit(edit);
+  endResidents(host);
   const removed = installs
     .flatMap((install) => placementsOf(host, install))
     .filter(({ path }) => edits.some((edit) => edit.path === path && edit.after === null));

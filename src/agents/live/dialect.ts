@@ -43,10 +43,10 @@ export type HookCall = {
   reply?(): string | undefined;
 };
 
-/** The part of an agent's adapter that runs in the hook, so it must load quickly. */
+/** The part of an agent's adapter that runs in the hook. */
 export type LiveAgent = {
-  /** Nothing where the payload is of no use: an unknown event, or one with no session. */
-  readHook(payload: JsonObject, env: Env): HookCall | undefined;
+  /** Nothing where the payload is of no use: an unknown event, or one with no session. `parentPid` ran the hook. */
+  readHook(payload: JsonObject, env: Env, parentPid: number): HookCall | undefined;
   /** The JSON that the agent expects on stdout. */
   answer(response: Response, payload: JsonObject, call: HookCall): JsonObject;
   /** How our commands are typed in the agent's own terminal, where that is not as in a shell. */

@@ -1,4 +1,5 @@
 // For agents that tell a hook nothing about their own process. It is the hook's nearest ancestor that is no shell.
+import { execFileSync } from 'node:child_process';
 import { readFileSync, readlinkSync } from 'node:fs';
 
 const SHELL = /(?:^|[/-])(?:a|ba|da|fi|k|z)?sh$/;
@@ -8,8 +9,8 @@ const PS_TIMEOUT_MS = 2000;
 type Entry = { name: string; parent: number };
 export type AgentProcess = { args: string[]; hasTerminal: boolean };
 
-function nearestNonShell(describe: (pid: number) => Entry): number | undefined {
-  for (let [pid, shells] = [process.ppid, 0]; pid > 1 && shells <= MAX_SHELLS; shells++) {
+function nearestNonShell(parentPid: number, describe: (pid: number) => Entry): number | undefined {
+  for (let [pid, shells] = [parentPid, 0]; pid > 1 && shells <= MAX_SHELLS; shells++) {
     const { name, parent } = describe(pid);
     if (!SHELL.test(name)) return pid;
     pid = parent;
@@ -24,7 +25,6 @@ function fromProc(pid: number): Entry {
 }
 
 function ps(pid: number, ...columns: string[]): string {
-  const { execFileSync } = process.getBuiltinModule('node:child_process');
   const args = ['-ww', ...columns.flatMap((column) => ['-o', `${column}=`]), '-p', String(pid)];
   return execFileSync('ps', args, { encoding: 'utf8', stdio: 'pipe', timeout: PS_TIMEOUT_MS }).trim();
 }
@@ -35,23 +35,23 @@ function fromPs(pid: number): Entry {
 }
 
 /** Only where that takes no more than a look at /proc. */
-export function agentPid(): number | undefined {
+export function agentPid(parentPid: number): number | undefined {
   try {
-    return process.platform === 'linux' ? nearestNonShell(fromProc) : undefined;
+    return process.platform === 'linux' ? nearestNonShell(parentPid, fromProc) : undefined;
   } catch {
     return undefined;
   }
 }
 
 /** Without /proc this runs `ps`, so it is not for every hook. */
-export function agentProcess(): AgentProcess | undefined {
+export function agentProcess(parentPid: number): AgentProcess | undefined {
   try {
-    const pid = agentPid();
+    const pid = agentPid(parentPid);
     if (pid) {
       const hasTerminal = [0, 1].every((fd) => /^\/dev\/(?:pts|tty)/.test(readlinkSync(`/proc/${pid}/fd/${fd}`)));
       return { args: readFileSync(`/proc/${pid}/cmdline`, 'utf8').split('\0'), hasTerminal };
     }
-    const found = nearestNonShell(fromPs);
+    const found = nearestNonShell(parentPid, fromPs);
     const [terminal, ...args] = found ? ps(found, 'tty', 'args').split(/\s+/) : [];
     return terminal ? { args, hasTerminal: !terminal.startsWith('?') } : undefined;
   } catch {

@@ -1,4 +1,7 @@
 import { spawn, spawnSync } from 'node:child_process';
+import type { Host } from '../../base/system/host.ts';
+import { mayUseResident, nearestResident } from '../../base/system/resident/address.ts';
+import { askResident } from '../../base/system/resident/ask.ts';
 import { asObject, type JsonObject, parseJson } from '../../base/text/json.ts';
 import type { Response } from '../../events/response.ts';
 
@@ -6,24 +9,40 @@ export type Answer = Partial<Pick<Response, 'action' | 'toAgent' | 'toUser'>>;
 
 const answerIn = (stdout: string | null): Answer => asObject(parseJson(stdout ?? ''));
 
-/** Runs the hook that the other agents run. A hook that is gone, broken or late gives the empty answer. */
+/** Asks the resident, or else runs the hook that the other agents run. A hook that is gone, broken or late gives the empty answer. */
 export class Hook {
   /** The second outlives an upgrade that moves Node. OpenCode's own executable is not Node. */
   private readonly programs: string[];
+  private readonly host: Host;
   private readonly args: string[];
+  private asked = 0;
   private readonly timeout: number;
   private readonly onLate: () => void;
 
-  constructor([node = 'node', ...args]: string[], timeoutMs: number, onFault: (error: unknown) => void) {
+  constructor(host: Host, [node = 'node', ...args]: string[], timeoutMs: number, onFault: (error: unknown) => void) {
     this.programs = [node, 'node'];
+    this.host = host;
     this.args = args;
     this.timeout = timeoutMs;
     this.onLate = () => onFault(`the hook took over ${timeoutMs} ms`);
   }
 
   async ask(payload: JsonObject): Promise<Answer> {
+    const { host, args } = this;
+    const [input, id] = [JSON.stringify(payload), `${process.pid}-${++this.asked}`];
+    const request = {
+      agent: args.at(-1) ?? '',
+      payload: input,
+      env: host.env,
+      parentPid: process.pid,
+      id,
+      isRetry: false,
+    };
+    const resident = mayUseResident(host) && nearestResident(host);
+    const reply = resident ? await askResident(resident, request) : undefined;
+    if (reply && 'answer' in reply) return answerIn(reply.answer);
     for (const program of this.programs) {
-      const stdout = await this.run(program, JSON.stringify(payload));
+      const stdout = await this.run(program, reply ? [...args, id, reply.failure] : args, input);
       if (stdout !== undefined) return answerIn(stdout);
     }
     return {};
@@ -42,14 +61,21 @@ export class Hook {
 
   private options() {
     const stdio: ['pipe', 'pipe', 'ignore'] = ['pipe', 'pipe', 'ignore'];
-    return { stdio, timeout: this.timeout, killSignal: 'SIGKILL', windowsHide: true } as const;
+    return {
+      stdio,
+      cwd: this.host.cwd,
+      env: this.host.env,
+      timeout: this.timeout,
+      killSignal: 'SIGKILL',
+      windowsHide: true,
+    } as const;
   }
 
   /** Undefined where the program could not be started. */
-  private run(program: string, input: string): Promise<string | undefined> {
+  private run(program: string, args: string[], input: string): Promise<string | undefined> {
     return new Promise((settle) => {
       const { timeout, killSignal, ...options } = this.options();
-      const child = spawn(program, this.args, options);
+      const child = spawn(program, args, options);
       const timer = setTimeout(() => {
         this.onLate();
         child.kill(killSignal);

@@ -41,7 +41,7 @@ export function createPlugin(input: PluginInput, options: PluginOptions): Record
   const onFault = (error: unknown): void => logFault(host, 'opencode plugin', error);
   // Not awaited: OpenCode answers no request until its plugins have loaded.
   sendAmendedPrompt(input.client).catch(onFault);
-  const watcher = new Watcher(input, new Hook(hookArgv, deadlineMs / 2, onFault));
+  const watcher = new Watcher(input, new Hook(host, hookArgv, deadlineMs / 2, onFault));
   watcher.awaitVerdict = verdictsFrom(hookArgv[0] ?? 'node', host);
   const handlers: Record<string, Handler> = {
     'chat.message': async (_, { message, parts }: { message: Message['info']; parts: Message['parts'] }) =>

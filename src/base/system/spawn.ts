@@ -1,4 +1,4 @@
-// Running programs from a hook, which cannot afford to load execa or `child_process`.
+import { spawn, spawnSync } from 'node:child_process';
 import { statSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { hasStrayBytes, replaceStrayBytes, toBytes } from '../text/names.ts';
@@ -10,37 +10,7 @@ export type SpawnOptions = { cwd: string; env: Env; input?: string | Uint8Array;
 /** `errorCode` is set where the program could not be run, or ran out of time. */
 export type Spawned = { status: number | null; stdout: Buffer; stderr: Buffer; errorCode?: string };
 
-type Binding = { spawn(options: object): { error?: number; status: number | null; output: (Buffer | null)[] | null } };
-
 const MAX_OUTPUT_BYTES = 1 << 30;
-const NOTHING = Buffer.alloc(0);
-/** The newest Node on which the private binding below is tested. Later ones use `child_process`. */
-const NEWEST_TRIED_NODE = 26;
-
-/** What `spawnSync` calls underneath. Loading `child_process` for it costs a hook as much as one run of git. */
-function findBinding(): Binding | undefined {
-  if (process.platform === 'win32' || Number.parseInt(process.versions.node, 10) > NEWEST_TRIED_NODE) return undefined;
-  try {
-    return (process as unknown as { binding(name: string): Binding }).binding('spawn_sync');
-  } catch {
-    return undefined;
-  }
-}
-
-function throughBinding(binding: Binding, argv: string[], { cwd, env, input, timeoutMs }: SpawnOptions): Spawned {
-  const output = { type: 'pipe', readable: false, writable: true };
-  const run = binding.spawn({
-    file: argv[0],
-    args: argv,
-    cwd,
-    envPairs: Object.entries(env).flatMap(([name, value]) => (value === undefined ? [] : `${name}=${value}`)),
-    stdio: [{ type: 'pipe', readable: true, writable: false, input: Buffer.from(input ?? '') }, output, output],
-    timeout: timeoutMs && Math.ceil(timeoutMs),
-    maxBuffer: MAX_OUTPUT_BYTES,
-  });
-  const errorCode = run.error ? process.getBuiltinModule('node:util').getSystemErrorName(run.error) : undefined;
-  return { status: run.status, stdout: run.output?.[1] ?? NOTHING, stderr: run.output?.[2] ?? NOTHING, errorCode };
-}
 
 /** Node passes only UTF-8 as an argument or a folder. The shell's `printf` can spell any byte. */
 function throughShell(argv: string[], options: SpawnOptions): Spawned {
@@ -55,13 +25,15 @@ export function runProgram(program: string, args: string[], given: SpawnOptions)
   if (process.platform !== 'win32' && [...args, given.cwd].some(hasStrayBytes))
     return throughShell([program, ...args], given);
   const options = typeof given.input === 'string' ? { ...given, input: toBytes(given.input) } : given;
-  // The binding would cut an argument at a null byte, where `spawnSync` refuses it.
-  const binding = [...args, options.cwd].some((text) => text.includes('\0')) ? undefined : findBinding();
-  if (binding) return throughBinding(binding, [program, ...args], options);
   const { cwd, env, input, timeoutMs: timeout } = options;
-  const { status, stdout, stderr, error } = process
-    .getBuiltinModule('node:child_process')
-    .spawnSync(program, args, { cwd, env, input, timeout, maxBuffer: MAX_OUTPUT_BYTES, windowsHide: true });
+  const { status, stdout, stderr, error } = spawnSync(program, args, {
+    cwd,
+    env,
+    input,
+    timeout,
+    maxBuffer: MAX_OUTPUT_BYTES,
+    windowsHide: true,
+  });
   return { status, stdout, stderr, errorCode: error && ((error as NodeJS.ErrnoException).code ?? error.message) };
 }
 
@@ -83,7 +55,6 @@ export function findProgram(name: string, env: Env): string | undefined {
 
 /** Starts a job of dist/background.js for a project, and does not wait for it. */
 export function startInBackground(host: Host, job: string, root: string, ...args: string[]): void {
-  const { spawn } = process.getBuiltinModule('node:child_process');
   const options = { cwd: root, env: host.env, detached: true, stdio: 'ignore', windowsHide: true } as const;
   spawn(process.execPath, [distPath('background.js'), job, root, ...args], options)
     .on('error', () => {})

@@ -7,6 +7,7 @@ import {
   type Install,
   type Installable,
   isPresent,
+  nodeHookCommand,
   placementsOf,
   readSettingsFile,
   targetOf,
@@ -26,6 +27,7 @@ import { notifyChecks } from '../../watch/notify/checks.ts';
 import { isPaused } from '../../watch/pause.ts';
 import { telemetryChecks } from '../../watch/telemetry/checks.ts';
 import { checkProtection, tryWriting } from './protection-checks.ts';
+import { checkResident } from './resident-checks.ts';
 
 const FAULT_WINDOW_MS = 7 * 24 * 3600_000;
 const MAX_FAULTS_SHOWN = 5;
@@ -95,6 +97,7 @@ function checkProject(host: Host, project: Project, { settings, problems, unappr
   checks.push({ level: 'ok', text: `${project.root}, in ${settings.mode} mode.` });
   if (isPaused(project)) checks.push({ level: 'warn', text: 'Watching is paused.', next: 'Run: stopdigging resume' });
   checks.push(...checkProtection(host, project, settings.checkpoints));
+  checks.push(...checkResident(host, project));
   if (unapproved) {
     const text = `${projectSettingsPath(project)} sets ${Object.keys(unapproved).join(' and ')}, which is ignored until you approve it.`;
     checks.push({ level: 'warn', text, next: 'Run: stopdigging trust' });
@@ -139,20 +142,26 @@ function checkInstall(installer: Installable, host: Host, install: Install, reco
   const [absent, outdated] = [having('absent'), having('outdated')];
   if (!recorded && having('present').length + outdated.length === 0) return [];
   if (absent.length) return [{ level: 'fail', text: `Missing from ${where}: ${absent.join(', ')}.`, next }];
-  if (outdated.length)
+  const proof = (command: string): Check =>
+    attempt(() => `The hooks in ${where} ${rehearse(installer, host, command)}.`, next);
+  const target = targetOf(host, install);
+  if (outdated.length === 0) return [proof(target.hookCommand)];
+  const hookCommand = nodeHookCommand(install.agent);
+  const earlier = placementsOf(host, install, { ...target, hookCommand }).filter(({ path }) => path === where);
+  if (earlier.some((placement) => standing(readSettingsFile(placement.path), placement) !== 'present'))
     return [{ level: 'fail', text: `${where} runs another copy of stopdigging or of Node, or was edited.`, next }];
-  return [attempt(() => `The hooks in ${where} ${rehearse(installer, host, install)}.`, next)];
+  const text = 'They come from an earlier version, or a file beside them does. Installing again makes them up to date.';
+  return [proof(hookCommand), { level: 'warn', text, next }];
 }
 
 /** Runs the installed command on a scratch project with scratch state, and reads back what it recorded. */
-function rehearse(installer: Installable, host: Host, install: Install): string {
+function rehearse(installer: Installable, host: Host, hookCommand: string): string {
   const dir = mkdtempSync(join(tmpdir(), 'stopdigging-doctor-'));
   try {
     const cwd = join(dir, 'project');
     mkdirSync(cwd);
     writeFileSync(join(cwd, 'file.txt'), 'one\n');
-    const env = { PATH: host.env.PATH, HOME: join(dir, 'home') };
-    const { hookCommand } = targetOf(host, install);
+    const env = { PATH: host.env.PATH, HOME: join(dir, 'home'), STOPDIGGING_RESIDENT: 'off' };
     for (const payload of installer.rehearsal('doctor', cwd, './check')) {
       const options = { cwd, env, extendEnv: false, input: JSON.stringify(payload), timeout: 60_000, reject: false };
       const { cause } = execaSync('sh', ['-c', hookCommand], options);

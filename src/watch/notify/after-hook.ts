@@ -4,12 +4,19 @@ import type { AfterHook } from '../after-hook.ts';
 import { unsentPaths } from './outbox.ts';
 import { needsPerson } from './stops.ts';
 
-export const notifyAfterHook: AfterHook = ({ host, project, settings: { notify }, call, journal, response }) => {
+export const notifyAfterHook: AfterHook = ({
+  host,
+  project,
+  settings: { notify },
+  call,
+  journal,
+  startedAt,
+  response,
+}) => {
   if (!notify || !(notify.desktop || wantsWebhook(notify))) return;
   if (response && needsPerson(response)) {
     // Only stops that began during this hook are announced.
-    const hookStarted = Math.floor(Date.now() - process.uptime() * 1000);
-    startInBackground(host, 'notify', project.root, journal, String(hookStarted));
+    startInBackground(host, 'notify', project.root, journal, String(startedAt));
   } else if (wantsWebhook(notify) && (call.signal || call.opening.point === 'turn-end') && unsentPaths(project).length)
     startInBackground(host, 'notify', project.root);
 };

@@ -1,0 +1,118 @@
+// The work of one hook, in the resident and in a fresh process alike. Whatever goes wrong, it logs the fault, answers
+// nothing and lets the agent go on.
+import { statSync } from 'node:fs';
+import { join } from 'node:path';
+import type { HookCall, LiveAgent } from '../../agents/live/dialect.ts';
+import { agentPid } from '../../agents/live/process.ts';
+import { agentNamed } from '../../agents/registry.ts';
+import { logFault } from '../../base/system/faults.ts';
+import { readIfExists } from '../../base/system/files.ts';
+import { type Host, hostFrom } from '../../base/system/host.ts';
+import { findProject, type Project } from '../../base/system/project.ts';
+import { type HookRequest, MAX_PAYLOAD_MEGABYTES } from '../../base/system/resident/request.ts';
+import { fingerprint } from '../../base/text/hash.ts';
+import { isObject, type JsonObject, parseJson } from '../../base/text/json.ts';
+import { legible } from '../../base/text/names.ts';
+import { withoutMark } from '../../base/text/plain.ts';
+import { loadSettings } from '../../store/settings/load.ts';
+import type { HeldSessions } from '../../watch/held-sessions.ts';
+import { judgeAfterHook } from '../../watch/judge/after-hook.ts';
+import { LiveSession } from '../../watch/live.ts';
+import { notifyAfterHook } from '../../watch/notify/after-hook.ts';
+import { isPaused } from '../../watch/pause.ts';
+import { telemetryAfterHook } from '../../watch/telemetry/after-hook.ts';
+import { scheduleTidying } from '../../watch/tidy-schedule.ts';
+
+/** A request that has been understood. */
+export type Hook = {
+  request: HookRequest;
+  host: Host;
+  project: Project;
+  agent: LiveAgent;
+  agentPid?: number;
+  payload: JsonObject;
+  call: HookCall;
+};
+
+/** Nothing where there is no work to do. */
+export async function readRequest(request: HookRequest): Promise<Hook | undefined> {
+  const host = hostFrom(request.env, '.');
+  // Set for the agents that we start ourselves, such as a judge.
+  if (host.env.STOPDIGGING_OFF) return undefined;
+  try {
+    const agent = await agentNamed(request.agent)?.live?.();
+    if (!agent) throw new Error(`no agent is called "${request.agent}"`);
+    const payload = parsePayload(request.payload);
+    const call = agent.readHook(payload, host.env, request.parentPid);
+    if (!call) return undefined;
+    const project = projectOf(host, call);
+    if (isPaused(project)) return undefined;
+    return { request, host, project, agent, agentPid: call.pid ?? agentPid(request.parentPid), payload, call };
+  } catch (error) {
+    logFault(host, `${request.agent} hook`, error);
+    return undefined;
+  }
+}
+
+function parsePayload(text: string): JsonObject {
+  if (Buffer.byteLength(text) > MAX_PAYLOAD_MEGABYTES * 2 ** 20)
+    throw new Error(`the payload is over ${MAX_PAYLOAD_MEGABYTES} MB`);
+  const payload = parseJson(withoutMark(text));
+  if (isObject(payload)) return payload;
+  throw new Error(text.trim() ? `the payload is not whole JSON (${text.length} characters)` : 'the payload is empty');
+}
+
+/** The text that the agent expects on stdout. */
+export async function answerHook(hook: Hook, held?: HeldSessions): Promise<string> {
+  const { request, host, project, agent, payload, call } = hook;
+  const onFault = (error: unknown): void => logFault(host, `${request.agent} hook`, error);
+  let answer = '';
+  try {
+    const { settings, problems } = await loadSettings(host, project).catch((error) => {
+      logFault(host, 'settings', error);
+      return loadSettings(host);
+    });
+    if (problems.length && call.opening.point === 'prompt') logFault(host, 'settings', problems.join('; '));
+    const live = new LiveSession({
+      host: { ...host, cwd: call.cwd },
+      project,
+      settings,
+      agentName: request.agent,
+      agent,
+      call,
+      held,
+      // The id is a process's, which is used again in the end.
+      firing: { mark: fingerprint(request.id + request.payload.slice(0, 2000).trim()), isRetry: request.isRetry },
+    });
+    const response = await live.handle();
+    if (response) answer = JSON.stringify(agent.answer(response, payload, call), wellFormed);
+    if (live.follower.failure) return answer;
+    if (call.signal === 'start' || call.opening.point === 'turn-end') scheduleTidying(host, project);
+    const { journal, startedAt, follower } = live;
+    const state = follower.state.engine;
+    const done = { host, project, settings, agent: request.agent, call, journal, startedAt, state, response };
+    for (const afterHook of [notifyAfterHook, judgeAfterHook, telemetryAfterHook]) {
+      try {
+        await afterHook(done);
+      } catch (error) {
+        onFault(error);
+      }
+    }
+  } catch (error) {
+    onFault(error);
+  }
+  return answer;
+}
+
+/** A strict parser would refuse the whole answer over one lone surrogate, and a hold with it. */
+const wellFormed = (_key: string, value: unknown): unknown => (typeof value === 'string' ? legible(value) : value);
+
+/** Where the agent was started, whatever folder it has moved to, unless that is a git worktree of its own. */
+function projectOf(host: Host, { cwd, startDir = cwd }: HookCall): Project {
+  const current = findProject(host, cwd);
+  if (startDir === cwd) return current;
+  const dotGit = join(current.root, '.git');
+  const isWorktree =
+    statSync(dotGit, { throwIfNoEntry: false })?.isFile() && /[\\/]worktrees[\\/]/.test(readIfExists(dotGit) ?? '');
+  return isWorktree ? current : findProject(host, startDir);
+}
