@@ -46,23 +46,6 @@ const AGENTS = {
       read: (_, path, text) => [after({ tool_name: 'read_file', tool_input: { file_path: path } }, text)],
     };
   },
-  opencode: (cwd) => {
-    const event = (name, fields) => ({ session: 's', cwd, event: name, ...fields });
-    const part = (id, tool, state) => ({ type: 'tool', messageID: id, callID: id, tool, state });
-    const reply = (done) => event('replies', { messages: [{ info: {}, parts: [done] }] });
-    return {
-      shell(id, command, output) {
-        const input = { command };
-        const done = part(id, 'bash', { status: 'completed', input, output, metadata: { exit: 0 } });
-        return [
-          event('before-call', { part: part(id, 'bash', { status: 'running', input }) }),
-          event('after-call', { part: done }),
-          reply(done),
-        ];
-      },
-      read: (id, filePath, output) => [reply(part(id, 'read', { status: 'completed', input: { filePath }, output }))],
-    };
-  },
 };
 
 for (const [agent, dialect] of Object.entries(AGENTS)) {

@@ -1,5 +1,5 @@
 // How long the worst shell text within the limits holds the hooks. The commands are text, and nothing runs them.
-import { dist, row, scratchProject, sourceFiles } from './support.mjs';
+import { hookArgv, row, scratchProject, sourceFiles } from './support.mjs';
 
 const SIZE = Number(process.env.BENCH_BYTES ?? 3_900_000);
 const fill = (piece, size = SIZE) => piece.repeat(Math.floor(size / piece.length));
@@ -75,10 +75,7 @@ for (const [at, [label, command]] of Object.entries(COMMANDS).entries()) {
     tool_input: { command },
   };
   const fire = (hook_event_name, more) =>
-    project.run(
-      [process.execPath, dist('stopdigging-hook.cjs'), 'claude-code'],
-      JSON.stringify({ ...call, hook_event_name, ...more }),
-    );
+    project.run(hookArgv('claude-code'), JSON.stringify({ ...call, hook_event_name, ...more }));
   const before = fire('PreToolUse');
   const after = fire('PostToolUse', { tool_response: { stdout: '', stderr: '' } });
   row(`${label}, before the call${/"(?:ask|deny)"/.test(before.stdout) ? ' (held)' : ''}`, before.ms, 2000, 'ms');

@@ -34,6 +34,7 @@ const settle = () => sleep(1100);
   const { project, agent, edit, shell, test, against } = setUp(1000);
   await settle();
   agent.send('SessionStart');
+  await settle();
   row(
     'No checkpoint: a prompt',
     against((n) => agent.prompt(`Please add a test for case ${n} of the parser.`)),
@@ -89,6 +90,15 @@ const settle = () => sleep(1100);
     against((n) => agent.edit('test/long.test.ts', `(${n + 100}.5, 6)`, `(${n + 100}.5, 7)`).before),
     5,
   );
+
+  const readOnly = (n) => agent.bash(`grep -rn name${Math.random()} src`, `${n}`).before;
+  const withPath = (PATH) => Object.assign(project.env, { PATH });
+  project.write({ '../empty/.keep': '' });
+  withPath(join(project.root, '../empty'));
+  row('Without curl: before a read-only command', against(readOnly));
+  withPath(process.env.PATH).STOPDIGGING_RESIDENT = 'off';
+  row('Without a resident: before a read-only command', against(readOnly, 9));
+  delete project.env.STOPDIGGING_RESIDENT;
 
   const huge = (n) => ({
     ...agent.newCall('Bash', { command: `cat log${n}` }),

@@ -4,7 +4,7 @@ import { existsSync } from 'node:fs';
 import { availableParallelism, cpus } from 'node:os';
 import { fileURLToPath } from 'node:url';
 
-const ALL = ['hooks', 'commands', 'agents', 'judge', 'rewind', 'scan', 'map', 'web'];
+const ALL = ['real-cli', 'resident', 'hooks', 'commands', 'agents', 'judge', 'rewind', 'scan', 'map', 'web'];
 const near = (path) => fileURLToPath(new URL(path, import.meta.url));
 const node = (script) => execFileSync(process.execPath, [near(script)], { stdio: 'inherit' });
 

@@ -8,6 +8,9 @@ import { fileURLToPath } from 'node:url';
 export const dist = (name) => fileURLToPath(new URL(`../dist/${name}`, import.meta.url));
 export const ROUNDS = Number(process.env.BENCH_ROUNDS ?? 31);
 
+/** The hook as `init` installs it. */
+export const hookArgv = (agent) => ['/bin/sh', dist('stopdigging-hook.sh'), agent, process.execPath];
+
 /** A project with these files, removed when the process ends. */
 export function scratchProject(files = {}) {
   const dir = realpathSync(mkdtempSync(join(tmpdir(), 'stopdigging-bench-')));
@@ -40,7 +43,7 @@ export function scratchProject(files = {}) {
 
   /** The time of one hook. Once it has stopped the agent it takes no checkpoints, so an answer would spoil the figures. */
   function hook(agent, payload) {
-    const { ms, stdout } = run([process.execPath, dist('stopdigging-hook.cjs'), agent], JSON.stringify(payload));
+    const { ms, stdout } = run(hookArgv(agent), JSON.stringify(payload));
     if (stdout) throw new Error(`The benchmark's session is not healthy: ${stdout}`);
     return ms;
   }
@@ -67,7 +70,7 @@ export const sourceFiles = (count) =>
     ]),
   );
 
-const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
+export const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
 
 /** The median of each of `work`'s times over the median of `baseline`'s, taken in turns after two warm-ups. */
 export function ratios(work, baseline, rounds = ROUNDS) {

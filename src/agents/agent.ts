@@ -6,7 +6,7 @@ import type { LiveAgent } from './live/dialect.ts';
 import type { SavedFormat } from './saved/format.ts';
 
 /**
- * All that the rest of the program knows of one agent: the `index.ts` of its folder. Every hook and the web page hold
+ * All that the rest of the program knows of one agent: the `index.ts` of its folder. The web page holds
  * all descriptors, so one imports nothing but types, and loads its parts with `import()`.
  */
 export type Agent = {

@@ -1,5 +1,7 @@
 // A session that runs without a journal or without checkpoints says so to the user, once.
+
 import { closeSync, existsSync, openSync } from 'node:fs';
+import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { codeOf, messageOf } from '../base/system/errors.ts';
 import { readIfExists, writeAtomically } from '../base/system/files.ts';
@@ -56,7 +58,7 @@ export class Unprotected {
 
   /** Whether this hook is the first. The mark is an empty file, which even a full disk mostly takes. */
   private markAsSaid(gap: Gap): boolean | undefined {
-    const temporary = this.host.env.TMPDIR || process.getBuiltinModule('node:os').tmpdir();
+    const temporary = this.host.env.TMPDIR || tmpdir();
     const beside = this.pathOf(gap, '.said');
     const marks = [beside, join(temporary, `stopdigging-${fingerprint(beside)}.said`)];
     if (marks.some((mark) => existsSync(mark))) return false;

@@ -1,3 +1,4 @@
+import { homedir } from 'node:os';
 import { isAbsolute, join } from 'node:path';
 
 export type Env = Record<string, string | undefined>;
@@ -14,7 +15,7 @@ export type Host = {
 };
 
 export function hostFrom(env: Env, cwd: string): Host {
-  const home = env.HOME || env.USERPROFILE || process.getBuiltinModule('node:os').homedir();
+  const home = env.HOME || env.USERPROFILE || homedir();
   // The XDG specification says to ignore a relative path.
   const base = (value: string | undefined, fallback: string): string =>
     join(value && isAbsolute(value) ? value : join(home, fallback), 'stopdigging');

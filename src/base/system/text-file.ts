@@ -1,4 +1,3 @@
-// Apart from files.ts, which every hook loads: the decoder is large.
 import { decodeText } from '../text/encoding.ts';
 import { bytesIfExists } from './files.ts';
 

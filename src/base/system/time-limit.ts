@@ -1,3 +1,5 @@
+import { runInNewContext } from 'node:vm';
+
 /** Shorter text cannot keep the parser or a pattern busy for long, and is spared the cost of a timer. */
 const LONG_TEXT = 10_000;
 /** Work that got less than this share of its time was kept waiting by other programs, and gets one more try. */
@@ -17,7 +19,7 @@ export function withinTime<Result>(text: string, ms: number, work: () => Result)
 
 function attempt<Result>(timeout: number, work: () => Result): Result | undefined {
   try {
-    return process.getBuiltinModule('node:vm').runInNewContext('work()', { work }, { timeout });
+    return runInNewContext('work()', { work }, { timeout });
   } catch (error) {
     if ((error as NodeJS.ErrnoException).code === 'ERR_SCRIPT_EXECUTION_TIMEOUT') return undefined;
     throw error;

@@ -1,4 +1,4 @@
-/** A 53-bit fingerprint, not for security. Loading node:crypto would cost the hook a tenth of its time. */
+/** A 53-bit fingerprint, not for security. Stored names and ids come from it, so it must never change. */
 export function fingerprint(text: string): string {
   let low = 0x811c9dc5;
   let high = 0x9e3779b9;

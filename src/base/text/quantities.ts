@@ -41,17 +41,14 @@ const WHOLE_PART = {
   ',': /^(?:\d+|[1-9]\d{0,2}(?:\.\d{3})+)$/,
 };
 
-/** Compiled when first needed, as every hook loads this file. */
-let patterns: { number: RegExp; unit: RegExp; grouping: RegExp } | undefined;
-const compiled = (): NonNullable<typeof patterns> =>
-  (patterns ??= {
-    number: new RegExp(NUMBER, 'g'),
-    unit: new RegExp(UNIT, 'uy'),
-    grouping: new RegExp(`${GROUPING}| `, 'g'),
-  });
+const PATTERNS = {
+  number: new RegExp(NUMBER, 'g'),
+  unit: new RegExp(UNIT, 'uy'),
+  grouping: new RegExp(`${GROUPING}| `, 'g'),
+};
 
 function decimalOf(digits: string, mark: '.' | ','): string | undefined {
-  const [whole = '', fraction = '', ...more] = digits.replace(compiled().grouping, '').split(mark);
+  const [whole = '', fraction = '', ...more] = digits.replace(PATTERNS.grouping, '').split(mark);
   const isValid = more.length === 0 && /^\d*$/.test(fraction) && WHOLE_PART[mark].test(whole);
   return isValid ? `${whole.replace(/\D/g, '')}.${fraction}` : undefined;
 }
@@ -81,7 +78,7 @@ function numeralOf(sign: string, digits: string, power: string, isInList: boolea
       : { value: 0, flaw: 'looks like a version, a date or an address' };
   const numeral: Numeral = { value: Number(sign + (point ?? comma) + power) };
   if (point === undefined || comma === undefined) numeral.mark = point === undefined ? ',' : '.';
-  else if (point !== comma && digits.replace(compiled().grouping, '') === digits)
+  else if (point !== comma && digits.replace(PATTERNS.grouping, '') === digits)
     numeral.withComma = Number(sign + comma + power);
   // Where another character separates the thousands, a comma or a point is the decimal mark.
   else if (point !== comma && digits.includes(',')) numeral.value = Number(sign + comma + power);
@@ -91,7 +88,7 @@ function numeralOf(sign: string, digits: string, power: string, isInList: boolea
 }
 
 function unitAt(text: string, from: number): { unit: string; end: number } {
-  const { unit: pattern } = compiled();
+  const { unit: pattern } = PATTERNS;
   pattern.lastIndex = from;
   const [whole = '', above = '', below] = pattern.exec(text) ?? [];
   const end = from + whole.length;
@@ -131,7 +128,7 @@ export function quantitiesIn(text: string): Placed[] {
   const found: Placed[] = [];
   /** The unit of the last part of the duration that `found` ends in, in seconds. */
   let step: number | undefined;
-  for (const { 0: whole, 1: minus, 2: digits, 3: exponent = '', index: start } of text.matchAll(compiled().number)) {
+  for (const { 0: whole, 1: minus, 2: digits, 3: exponent = '', index: start } of text.matchAll(PATTERNS.number)) {
     const last = found.at(-1);
     const gap = text.slice(last?.end ?? 0, start);
     // In "10ms-20ms" and "5%-8%" it is a dash.

@@ -1,4 +1,3 @@
-// Other code imports secrets/ only through this file, so that the hook's bundles share one copy of the rules.
 import { fingerprint } from './hash.ts';
 import { stripEscapes } from './plain.ts';
 import { argumentsIn } from './secrets/arguments.ts';

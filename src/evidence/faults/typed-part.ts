@@ -1,5 +1,3 @@
-// Apart from report.ts, whose word lists are too large for the bundle that every hook reads.
-
 /** What a harness puts around the typed words. */
 const WRAPPER = /<(system[_-]\w{1,20})>[\s\S]{0,20000}?<\/\1>/g;
 const PICTURE = /\[image(?: #?\d+|: [^\]\n]{1,300})?\]|<\/?image\b[^>\n]{0,100}>/gi;

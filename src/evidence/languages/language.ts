@@ -8,7 +8,7 @@ import type { Code } from '../tests/code.ts';
 import type { Rules } from '../tests/lowering.ts';
 import type { Claim } from '../tests/model.ts';
 
-/** The cheap part of a descriptor: all that a hook needs to pass over an ordinary edit. */
+/** What can be told of a file without parsing it. */
 export type LanguageFiles = {
   /** By extension: the name of the grammar in dist/grammars/. */
   grammars: Record<string, string>;

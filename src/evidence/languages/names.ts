@@ -1,4 +1,4 @@
-// What a file's name says of its language. Every hook loads this, so it reaches no parser and no descriptor.
+// What a file's name says of its language. The descriptors use it too, so it imports none of them.
 
 import { GO_FILES } from './go/files.ts';
 import { JAVA_FILES } from './java/files.ts';

@@ -1,4 +1,6 @@
 import { readFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
+import { setFlagsFromString } from 'node:v8';
 import type { Node, Parser } from 'web-tree-sitter';
 import { distPath } from '../../base/system/assets.ts';
 import { messageOf, UserError } from '../../base/system/errors.ts';
@@ -21,7 +23,7 @@ const wasm = (name: string): Buffer => readFileSync(distPath('grammars', `${name
 
 function load<Library>(name: string): Library {
   const path = distPath('grammars', `${name}.cjs`);
-  return process.getBuiltinModule('node:module').createRequire(path)(path);
+  return createRequire(path)(path);
 }
 
 /** JSON with comments, YAML or TOML. Their parsers are large, and an edit to a test has no need of them. */
@@ -30,8 +32,8 @@ export const parseData = (format: DataFormat, text: string): unknown =>
 
 async function startRuntime(): Promise<Runtime> {
   // Optimising a grammar's one huge function takes longer than any parse, and the process cannot exit meanwhile.
-  process.getBuiltinModule('node:v8').setFlagsFromString('--liftoff-only');
-  // Not bundled: it declares a `require` of its own, which a CommonJS bundle then calls before it is set.
+  setFlagsFromString('--liftoff-only');
+  // Not bundled: it declares a `require` of its own, which clashes with the bundle's.
   const library = load<Runtime>('runtime');
   await library.Parser.init({ wasmBinary: wasm('runtime') } as Parameters<typeof Parser.init>[0]);
   return library;

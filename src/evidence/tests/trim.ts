@@ -27,7 +27,7 @@ type Piece = { text: string; header?: number };
 
 const indentOf = (line: string): number => line.search(/\S/);
 
-/** The line after the last one that is indented under this one. The search is native, which a cold start needs. */
+/** The line after the last one that is indented under this one. */
 function endOfBody(text: string, from: number, depth: number, dedents: RegExp[]): number | undefined {
   dedents[depth] ??= new RegExp(`\\n[ \\t]{0,${depth}}[^\\s)\\]}]${depth ? `|\\n[ \\t]{0,${depth - 1}}\\S` : ''}`, 'g');
   const dedent = dedents[depth];

@@ -1,4 +1,5 @@
 import { readFileSync, rmSync } from 'node:fs';
+import { inflateSync } from 'node:zlib';
 import { codeOf, messageOf } from '../../base/system/errors.ts';
 import { listIfExists, lookAt } from '../../base/system/files.ts';
 import type { Store } from './store.ts';
@@ -16,7 +17,6 @@ const remove = (path: string): void => rmSync(path, { recursive: true, force: tr
 
 /** Git does not rewrite an object whose file exists, even if a power cut left that file empty or cut short. */
 function removeTornObjects(store: Store): void {
-  const { inflateSync } = process.getBuiltinModule('node:zlib');
   for (const folder of listIfExists(store.path('objects')).filter((name) => name.length === 2))
     for (const name of listIfExists(store.path('objects', folder)).filter((name) => !name.startsWith('tmp'))) {
       try {

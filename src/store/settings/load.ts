@@ -4,7 +4,9 @@ import { readIfExists, readWhole, writeAtomically } from '../../base/system/file
 import type { Host } from '../../base/system/host.ts';
 import type { Project } from '../../base/system/project.ts';
 import { asObject, isObject, type JsonObject, parseJson } from '../../base/text/json.ts';
+import { parseJsonFile } from '../../base/text/json-file.ts';
 import { mergeSettings, type PartialSettings, type Settings } from '../../events/settings/settings.ts';
+import { checkSettings } from './schema.ts';
 
 /** The keys that can run a program or contact a host. A project's file sets them only once the user has approved. */
 const NEEDS_APPROVAL = ['judge', 'notify', 'telemetry'];
@@ -50,10 +52,6 @@ async function readLayer(path: string, problems: string[]): Promise<PartialSetti
   try {
     const bytes = readWhole(path, MAX_SETTINGS_MEGABYTES);
     if (!bytes?.length) return {};
-    const [{ checkSettings }, { parseJsonFile }] = await Promise.all([
-      import('./schema.ts'),
-      import('../../base/text/json-file.ts'),
-    ]);
     const input = parseJsonFile(bytes) ?? {};
     if (!isObject(input)) throw new Error('it should hold one JSON object');
     // Otherwise a protected path saved as Latin-1 would match nothing, and nobody would know.

@@ -8,6 +8,8 @@ import { checkpointInHook, whyNoCheckpoints } from '../../store/checkpoints/chec
 import { Store } from '../../store/checkpoints/store.ts';
 import { logActivity, othersSince } from '../../store/journal/activity.ts';
 import { explains } from './ownership/edit.ts';
+import { stashesIn } from './ownership/repository.ts';
+import { attributeShell, lookBefore } from './ownership/shell.ts';
 import { type LiveContext, type Probe, reportFault } from './probe.ts';
 
 const canWrite = ({ tool, shell }: CallEvent): boolean =>
@@ -36,36 +38,36 @@ type Seen = { checkpoint?: Checkpoint; found?: Found; stashes?: string[] } & Pic
  * `onMissed` is told of a checkpoint that failed, or that came too late, which has no cause.
  */
 export function checkpointProbe(project: Project, session: string, onMissed: (cause?: unknown) => void): Probe {
-  async function open(call: CallEvent, live: LiveContext): Promise<Found | undefined> {
+  function open(call: CallEvent, live: LiveContext): Found | undefined {
     const { tool } = call;
     if (tool.kind === 'edit') {
       logActivity(project, { session, call: call.id, opens: { paths: editedPlaces(call, live) } });
       return undefined;
     }
-    const { found, names, detached } = (await import('./ownership/shell.ts')).lookBefore(call, live);
+    const { found, names, detached } = lookBefore(call, live);
     const isBackground = tool.kind === 'shell' && (tool.background || detached);
     const job = (isBackground && mayEditInBackground(call)) || undefined;
     logActivity(project, { session, call: call.id, opens: { root: project.root, paths: names, job } });
     return Object.keys(found).length > 0 ? found : undefined;
   }
 
-  async function close(call: CallEvent, ended: ResultEvent, store: Store, live: LiveContext): Promise<Seen> {
-    const shell = call.tool.kind === 'edit' ? undefined : await import('./ownership/shell.ts');
-    const stashes = shell?.stashesIn(project.root) ?? [];
+  function close(call: CallEvent, ended: ResultEvent, store: Store, live: LiveContext): Seen {
+    const isEdit = call.tool.kind === 'edit';
+    const stashes = isEdit ? [] : stashesIn(project.root);
     const stashed = stashes.length > 0 ? { stashes } : {};
     const result = { ...ended, ...stashed };
     const [before, after] = [call.checkpoint, result.checkpoint];
     const [changes = []] = before?.tree && after?.tree ? changesBetween(store, [{ before, after }]) : [];
     if (changes.length === 0) return stashed;
-    const attribution = shell
-      ? shell.attributeShell({ call, result, changes, live }, othersSince(project, session, call.at ?? 0))
-      : attributeEdit(call, result, changes, store, live);
+    const attribution = isEdit
+      ? attributeEdit(call, result, changes, store, live)
+      : attributeShell({ call, result, changes, live }, othersSince(project, session, call.at ?? 0));
     const own = changes.filter(({ path }) => isOwned(path, attribution));
     return { ...stashed, attribution, changes: own.slice(0, MAX_CHANGES_JOURNALLED) };
   }
 
   return {
-    async find(event, context) {
+    find(event, context) {
       const { settings, call, live } = context;
       const subject = event.type === 'call' ? event : event.type === 'result' ? call : undefined;
       if (!live || !subject || !canWrite(subject)) return undefined;
@@ -78,14 +80,14 @@ export function checkpointProbe(project: Project, session: string, onMissed: (ca
         if (event.type === 'call' && live.beforeCall) {
           // Stays unknown if the checkpoint throws.
           seen.checkpoint = { tree: null };
-          seen.found = await open(event, live);
+          seen.found = open(event, live);
           seen.checkpoint = checkpointInHook(store, settings.checkpoints, paths);
         } else if (event.type === 'result') {
           try {
             if (event.status === 'refused' || event.status === 'rejected') return undefined;
             seen.checkpoint = { tree: null };
             seen.checkpoint = checkpointInHook(store, settings.checkpoints, paths);
-            Object.assign(seen, await close(subject, { ...event, checkpoint: seen.checkpoint }, store, live));
+            Object.assign(seen, close(subject, { ...event, checkpoint: seen.checkpoint }, store, live));
           } finally {
             if (subject.checkpoint) logActivity(project, { session, call: event.id });
           }

@@ -1,7 +1,5 @@
-import { lazily } from './lazily.ts';
+import { readLimits } from '../../evidence/limits/read.ts';
 import type { Probe } from './probe.ts';
-
-const withReader = lazily(() => import('../../evidence/limits/read.ts'));
 
 /** No limit is worded without one of these, and most prompts have none. */
 const MAY_LIMIT =
@@ -12,9 +10,7 @@ export const limitsProbe: Probe = {
   gives: 'limits',
   find(event) {
     if (event.type !== 'prompt' || !MAY_LIMIT.test(event.text)) return undefined;
-    return withReader(({ readLimits }) => {
-      const limits = readLimits(event.text);
-      return limits.length ? { limits } : undefined;
-    });
+    const limits = readLimits(event.text);
+    return limits.length ? { limits } : undefined;
   },
 };

@@ -4,7 +4,7 @@ import { lookAt } from '../../base/system/files.ts';
 import type { CallEvent } from '../../events/event.ts';
 import type { GuardSettings } from '../../events/settings/settings.ts';
 import type { FileEdit } from '../../events/tool.ts';
-import { lazily } from './lazily.ts';
+import { findLosses } from './losses/loss-analysis.ts';
 import { type LiveContext, type Probe, reportFault } from './probe.ts';
 import { ShownFiles } from './shown-files.ts';
 
@@ -17,9 +17,6 @@ const isWorthALook = (path: string): boolean =>
 const MAY_STAND_IN =
   /\.\.\.(?![\w[({])|\b(?:rest|remain|other|existing|previous|original|same|unchanged|everything|brevity)|[…其以о]/i;
 
-const withAnalysis = lazily(() => import('./losses/loss-analysis.ts'));
-
-/** Every hook loads this file, so the rules are loaded only for a call that could destroy something. */
 export function lossProbe(): Probe {
   const shown = new ShownFiles();
   return {
@@ -28,11 +25,9 @@ export function lossProbe(): Probe {
       const { settings, root, live, call } = context;
       if (event.type === 'result' && call && !live) shown.note(call, event, root);
       if (event.type !== 'call' || !(mayDestroy(event, settings.guard, root) || mayGut(event, live))) return undefined;
-      return withAnalysis(({ findLosses }) => {
-        const { faults, ...found } = findLosses(event, context, (path) => shown.textOf(path, root));
-        if (faults.length) reportFault(context, faults[0]);
-        return found;
-      });
+      const { faults, ...found } = findLosses(event, context, (path) => shown.textOf(path, root));
+      if (faults.length) reportFault(context, faults[0]);
+      return found;
     },
   };
 }

@@ -59,7 +59,7 @@ function stream(response: ServerResponse, message: ReturnType<typeof toMessage>)
 
 /** A scripted stand-in for the Anthropic Messages API. Requests that offer no tools are side requests, and use up no turn. */
 export async function scriptedAnthropic() {
-  const requests: { lane: string; body: Json }[] = [];
+  const requests: { lane: string; body: Json; at: number }[] = [];
   let script: Script = {};
 
   function pick(body: Json): [string, Turn] {
@@ -73,7 +73,7 @@ export async function scriptedAnthropic() {
     if (path === '/v1/messages/count_tokens') return { input_tokens: 100 };
     if (path !== '/v1/messages') return void response.writeHead(404).end('{}');
     const [lane, turn] = pick(body);
-    requests.push({ lane, body });
+    requests.push({ lane, body, at: performance.now() });
     if (turn.status)
       return void response
         .writeHead(turn.status)

@@ -3,24 +3,13 @@ export const MARK = '[redacted]';
 /** Where a secret starts and ends. */
 export type Span = [start: number, end: number];
 
-/** Compiling a pattern can cost a hook a millisecond, so it is tried only on text that holds one of its `starts`. */
+/** A pattern is tried only on text that holds one of its `starts`. */
 export type Rule = { starts: string[]; pattern: RegExp };
-
-/** Below this, looking for each of some words costs a cold hook less than compiling one pattern for them all. */
-export const SHORT_TEXT = 2000;
 
 /** A cheap test for any of these words, in any case. */
 export function hint(spaced: string): (text: string) => boolean {
-  const words = spaced.split(' ');
-  let pattern: RegExp | undefined;
-  return (text) => {
-    if (text.length >= SHORT_TEXT) {
-      pattern ??= new RegExp(words.join('|').replace(/[.*]/g, '\\$&'), 'i');
-      return pattern.test(text);
-    }
-    const lower = text.toLowerCase();
-    return words.some((word) => lower.includes(word));
-  };
+  const pattern = new RegExp(spaced.replaceAll(' ', '|').replace(/[.*]/g, '\\$&'), 'i');
+  return (text) => pattern.test(text);
 }
 
 /** The matches of a global pattern, without the first group, which is the label in front of the secret. */

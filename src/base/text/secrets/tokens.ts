@@ -1,5 +1,5 @@
 import SECRETLINT from './secretlint.json';
-import { type Rule, SHORT_TEXT, type Span, spansOf, standsIn } from './spans.ts';
+import { type Rule, type Span, spansOf, standsIn } from './spans.ts';
 
 /** What secretlint lacks, and the commonest tokens at any length: a log or an agent often cuts one short. */
 const MORE: Rule[] = [
@@ -66,25 +66,23 @@ const MORE: Rule[] = [
 ];
 
 const STARTS = [...SECRETLINT, ...MORE].flatMap(({ starts }) => starts);
-let anyStart: RegExp | undefined;
-const compiled = new Map<string, RegExp>();
+const ANY_START = new RegExp(STARTS.map((start) => start.replace(/[.?]/g, '\\$&')).join('|'));
+const RULES_OF_SECRETLINT = SECRETLINT.map(({ starts, source, flags }) => ({
+  starts,
+  pattern: new RegExp(source, flags),
+}));
 
-function startsIn(text: string): string[] {
-  if (text.length < SHORT_TEXT) return STARTS.filter((start) => text.includes(start));
-  anyStart ??= new RegExp(STARTS.map((start) => start.replace(/[.?]/g, '\\$&')).join('|'));
-  return anyStart.test(text) ? STARTS.filter((start) => text.includes(start)) : [];
-}
+const startsIn = (text: string): string[] =>
+  ANY_START.test(text) ? STARTS.filter((start) => text.includes(start)) : [];
 
 /** Secrets that their own shape gives away. */
 export function tokensIn(text: string): Span[] {
   const present = startsIn(text);
   if (present.length === 0) return [];
   const applies = ({ starts }: { starts: string[] }): boolean => starts.some((start) => present.includes(start));
-  const theirs = SECRETLINT.filter(applies).flatMap(({ source, flags }) => {
-    const pattern = compiled.get(source) ?? new RegExp(source, flags);
-    compiled.set(source, pattern);
-    return Array.from(text.matchAll(pattern), ({ index, 0: whole }): Span => [index, index + whole.length]);
-  });
+  const theirs = RULES_OF_SECRETLINT.filter(applies).flatMap(({ pattern }) =>
+    Array.from(text.matchAll(pattern), ({ index, 0: whole }): Span => [index, index + whole.length]),
+  );
   const ours = MORE.filter(applies).flatMap(({ pattern }) => spansOf(text, pattern));
   return [...theirs, ...ours, ...keyEndsIn(text)].filter((span) => !standsIn(text.slice(...span)));
 }

@@ -14,8 +14,6 @@ import type { LiveContext } from '../probe.ts';
 import { sameLetters } from './edit.ts';
 import { dirtyFiles, stashesIn } from './repository.ts';
 
-export { stashesIn };
-
 const MAX_SOURCES = 60;
 /** Allows for the time between a command's end and its hook's start on a busy machine. */
 const START_SLACK_MS = 3000;
