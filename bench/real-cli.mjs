@@ -37,7 +37,7 @@ function setUp(hooks) {
 const projects = { none: setUp(), stopdigging: setUp() };
 projects.stopdigging.cli('init', '--agent', 'claude-code', '--yes');
 if (flags['safety-net']) {
-  const command = `${resolve(flags['safety-net'])} hook --claude-code`;
+  const command = `${resolve(flags['safety-net'])} hook --coding-cli`;
   projects['cc-safety-net'] = setUp({ PreToolUse: [{ matcher: 'Bash', hooks: [{ type: 'command', command }] }] });
 }
 await sleep(1100);

@@ -144,7 +144,7 @@ describe('bad input never blocks the agent', () => {
 
   test('a damaged state file or journal line', async () => {
     const box = sandbox();
-    const agent = claudeHooks(box);
+    const agent = claudeHooks(box, { resident: false });
     await agent.prompt('One');
     writeFileSync(journalOf(box).replace('.jsonl', '.state.json'), '{"build":');
     appendFileSync(journalOf(box), '{"type":"call","id":7}\n\0\0\0\n{"type":"prom');

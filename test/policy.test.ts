@@ -2,6 +2,7 @@ import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { findProject } from '../src/base/system/project.ts';
+import { endResidents } from '../src/base/system/resident/control.ts';
 import { HANDLING } from '../src/engine/detectors/index.ts';
 import { advise } from '../src/engine/policy/advice.ts';
 import { denial, nudge, reportRequest } from '../src/engine/policy/messages.ts';
@@ -61,6 +62,7 @@ test('what was said is said once, even where the saved state is lost', async () 
   const { box, dig } = await digger();
   expect(await dig(4)).toBe('- - - nudge');
   rmSync(join(findProject(box.host).stateDir, 'sessions/claude-code.session-1.state.json'));
+  endResidents(box.host);
   expect(await dig(3)).toBe('- - halt');
 });
 

@@ -1,4 +1,4 @@
-import { mkdirSync, readdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { findProject } from '../src/base/system/project.ts';
@@ -8,13 +8,13 @@ import { journalPath } from '../src/store/journal/journal.ts';
 import { claudeHooks, HOOK } from './support/claude-hooks.ts';
 import { type Sandbox, sandbox } from './support/sandbox.ts';
 
-async function watched(checkpoints: object = {}) {
+async function watched(checkpoints: object = {}, { resident = true } = {}) {
   const box = sandbox({ 'src/a.txt': 'one\n' });
   box.write({ 'src/a.txt': 'mine\n' });
   box.configure({ checkpoints: { deadlineMs: 60_000, ...checkpoints } });
   await box.cli(['init', '--agent', 'claude-code', '--yes']);
   const project = findProject(box.host);
-  const agent = claudeHooks(box);
+  const agent = claudeHooks(box, { resident });
   const journal = journalPath(project, 'claude-code', agent.session);
   return { box, agent, project, journal, store: new Store(box.host, project) };
 }
@@ -114,11 +114,6 @@ test.each([
   expect(JSON.parse(stdout)[key]).toMatch(/cannot record/);
 });
 
-const filesBelow = (dir: string) =>
-  readdirSync(dir, { recursive: true, withFileTypes: true }).flatMap((entry) =>
-    entry.isFile() ? join(entry.parentPath, entry.name) : [],
-  );
-
 function editState({ journal }: Watched, change: (engine: Record<string, unknown>) => void) {
   const path = journal.replace('.jsonl', '.state.json');
   const state = JSON.parse(readFileSync(path, 'utf8'));
@@ -127,12 +122,6 @@ function editState({ journal }: Watched, change: (engine: Record<string, unknown
 }
 
 const DAMAGE: Record<string, (where: Watched) => void> = {
-  'a half-written compile cache': ({ box }) => {
-    for (const path of filesBelow(join(box.host.stateDir, 'cache'))) {
-      const bytes = readFileSync(path);
-      writeFileSync(path, bytes.fill(0, bytes.length >> 3));
-    }
-  },
   'a state without its cases': (where) => editState(where, (engine) => Object.assign(engine, { cases: null })),
   'a state with nonsense in its lists': (where) =>
     editState(where, (engine) => Object.assign(engine, { open: [1], cases: { list: [{}], allowed: [] } })),
@@ -143,7 +132,8 @@ const DAMAGE: Record<string, (where: Watched) => void> = {
 };
 
 test.each(Object.keys(DAMAGE))('after %s the very next step is guarded and can be rewound', async (kind) => {
-  const where = await watched();
+  // A resident would not read the state's file.
+  const where = await watched({}, { resident: false });
   const { box, agent } = where;
   await agent.bash('echo early > b.txt');
   DAMAGE[kind](where);

@@ -14,10 +14,20 @@ export type Step = { before: Answer; after: Answer; ran: boolean };
 /** Plays Claude Code: sends the built hook the payloads that the CLI sends, in its order, and really does the work. */
 export function claudeHooks(
   box: Sandbox,
-  { session = 'session-1', headless = false, lane = undefined as string | undefined, approve = false } = {},
+  {
+    session = 'session-1',
+    headless = false,
+    lane = undefined as string | undefined,
+    approve = false,
+    resident = true,
+  } = {},
 ) {
   let ids = 0;
-  const env = { CLAUDE_PROJECT_DIR: box.root, CLAUDE_CODE_ENTRYPOINT: headless ? 'sdk-cli' : 'cli' };
+  const env = {
+    CLAUDE_PROJECT_DIR: box.root,
+    CLAUDE_CODE_ENTRYPOINT: headless ? 'sdk-cli' : 'cli',
+    STOPDIGGING_RESIDENT: resident ? undefined : 'off',
+  };
   const transcript = join(box.home, '.claude/projects/app', `${session}.jsonl`);
   const nextId = (prefix: string) => `${prefix}_${session}_${lane ?? 'main'}_${++ids}`;
 
