@@ -15,7 +15,8 @@ import { MAP_PATH } from '../../watch/map/path.ts';
 import { findTestCommand, takeBaseline } from './baseline.ts';
 import { type Facts, planText } from './document.ts';
 import { askForPlan } from './planner.ts';
-import { sourcesIn, touchedBy } from './touched.ts';
+import { sourcesIn } from './sources.ts';
+import { touchedBy } from './touched.ts';
 
 export const PLAN_FILE = 'stopdigging-plan.md';
 const NOT_WRITTEN = 'The prerequisites, the steps, their checks and when to stop and ask have not been written';

@@ -1,165 +1,133 @@
-import { readdirSync, readFileSync } from 'node:fs';
-import { join } from 'node:path';
-import { entriesOf, runGit } from '../../base/system/git.ts';
-import type { Env } from '../../base/system/host.ts';
-import { decodeText } from '../../base/text/encoding.ts';
 import type { Definition } from '../../evidence/code/definition.ts';
 import { type CodeGraph, codeGraph } from '../../evidence/code/graph.ts';
 import type { Sources } from '../../evidence/code/resolve.ts';
-import { isTestFile } from '../../evidence/tests/paths.ts';
-import { inspect } from '../../store/changes/work-tree.ts';
+import { isTestFile, isTestSide } from '../../evidence/tests/paths.ts';
+import { type Counts, namesIn, scorer, termCounter } from './relevance.ts';
 
-const MAX = { files: 20_000, fileBytes: 300_000, terms: 40, matches: 8, symbols: 4, used: 6, excerptLines: 80 };
+const MAX = { parsed: 20, matches: 6, tests: 3, symbols: 4, used: 4, excerptLines: 80 };
+const USUAL_LENGTH = { file: 10_000, definition: 600, name: 40 };
 const CODE =
   /\.(?:[cm]?[jt]sx?|py|go|rs|java|kt|scala|rb|php|swift|cs|[ch](?:pp)?|cc|exs?|dart|lua|sql|sh|vue|svelte|proto|graphql|prisma)$/i;
-const NOT_OURS = /(?:^|\/)(?:node_modules|vendor|dist|target|venv|__pycache__|\.[^/]+)(?:\/|$)|\.min\.js$/;
-const COMMON = new Set(
-  'the and let for with that this from into when then than should must can not are all any its our has have also each add make fix use new change update support implement code file function work need please'.split(
-    ' ',
-  ),
-);
+const TEXT = /\.(?:md|json|ya?ml|toml|html|css|txt)$/;
+/** Code that only shows or measures the rest. */
+const ASIDE = /(?:^|\/)(?:docs?|examples?|samples?|bench(?:es|marks?)?)\//;
 
 /** A file that the task seems to concern, with the parts of it that matter. */
 export type Touched = { path: string; symbols: string[]; why: string; excerpt: string };
 
-function walk(root: string): string[] {
-  const [files, folders] = [[] as string[], ['']];
-  for (const folder of folders) {
-    if (files.length + folders.length > MAX.files) break;
-    try {
-      for (const entry of readdirSync(join(root, folder), { withFileTypes: true }))
-        if (!NOT_OURS.test(entry.name))
-          (entry.isDirectory() ? folders : files).push(folder ? `${folder}/${entry.name}` : entry.name);
-    } catch {
-      // A folder that cannot be read holds nothing for the plan.
-    }
-  }
-  return files;
-}
-
-/** The files that git does not ignore. Links, large files and binary ones read as nothing. */
-export function sourcesIn(root: string, env: Env): Sources {
-  const listing = runGit(['ls-files', '-z', '--cached', '--others', '--exclude-standard'], { cwd: root, env });
-  const all = listing.status === 0 ? [...new Set(entriesOf(listing.stdout.toString()))] : walk(root);
-  function read(path: string): string | undefined {
-    try {
-      const stats = inspect(root, path);
-      const text =
-        stats?.isFile() && stats.size <= MAX.fileBytes ? decodeText(readFileSync(join(root, path))) : undefined;
-      return text?.includes('\0') ? undefined : text?.replace(/\r\n?/g, '\n');
-    } catch {
-      return undefined;
-    }
-  }
-  return { paths: all.filter((path) => !NOT_OURS.test(path)).slice(0, MAX.files), read };
-}
-
-/** "applyDiscounts()" reads " apply discounts ". */
-const spaced = (text: string): string => ` ${text.replace(/(?<=[a-z])(?=[A-Z])|[^\p{L}\d]+/gu, ' ').toLowerCase()}`;
-
-function termsOf(task: string): string[] {
-  const words = spaced(task)
-    .split(' ')
-    .filter((word) => word.length > 2 && !COMMON.has(word));
-  return [...new Set(words.map((word) => word.replace(/(?<=.{4})(?:ing|ed|es|s)$/, '')))].slice(0, MAX.terms);
-}
-
-/** A term must start a word: "fault" is not in "default". */
-function termsIn(text: string, terms: readonly string[]): string[] {
-  const words = spaced(text);
-  return terms.filter((term) => words.includes(` ${term}`));
-}
+type Match = { path: string; score: number; isNamed: boolean; inText: Counts };
+/** `defines` is a name in the task that the file defines. */
+type Examined = Match & { definitions: Definition[]; defines?: Definition };
+type Search = { graph: CodeGraph; names: Set<string>; count(text: string): Counts; score: ReturnType<typeof scorer> };
 
 const symbolOf = ({ owner, name }: Definition): string => (owner ? `${owner}.${name}` : name);
 const firstLines = (text: string): string => text.split('\n', MAX.excerptLines).join('\n');
+const byScore = (a: { score: number }, b: { score: number }): number => b.score - a.score;
+const nameOf = (path: string): string => path.slice(path.lastIndexOf('/') + 1);
 
-async function excerptOf(graph: CodeGraph, path: string, definitions: Definition[], terms: string[]): Promise<string> {
+async function excerptOf({ graph, count }: Search, path: string, definitions: Definition[]): Promise<string> {
   const text = (await graph.outline(path))?.text ?? graph.sources.read(path) ?? '';
   const lines = text.split('\n');
   if (lines.length <= MAX.excerptLines) return text;
   if (definitions.length)
     return definitions.map(({ start, end }) => firstLines(text.slice(start, end))).join('\n...\n');
-  const first = Math.max(0, lines.findIndex((line) => termsIn(line, terms).length) - 5);
+  const first = Math.max(0, lines.findIndex((line) => count(line).found.size) - 5);
   return lines.slice(first, first + MAX.excerptLines).join('\n');
 }
 
-/** The files whose names and text best match the task's rarer words, and then what their matching parts use. */
-export async function touchedBy(task: string, sources: Sources): Promise<Touched[]> {
-  const terms = termsOf(task);
-  const named = new Set(task.split(/[\s`'"(),:;]+/).map((word) => word.replace(/^\.\/|[.?!]$/g, '')));
+/** Every file that holds a term of the task, by its text and its path, best first. */
+function matchFiles(task: string, sources: Sources): { search: Search; matches: Match[] } {
+  const count = termCounter(task);
+  const words = new Set(task.split(/[\s`'"(),:;]+/).map((word) => word.replace(/^\.\/|[.?!]$/g, '')));
   const files = sources.paths.flatMap((path) => {
-    const isNamed = named.has(path) || named.has(path.slice(path.lastIndexOf('/') + 1));
-    const text =
-      CODE.test(path) || (isNamed && /\.(?:md|json|ya?ml|toml|html|css|txt)$/.test(path))
-        ? sources.read(path)
-        : undefined;
-    return text === undefined
-      ? []
-      : { path, isNamed, inText: termsIn(text, terms), inPath: termsIn(path, terms), size: text.length };
+    const isNamed = words.has(path) || words.has(nameOf(path));
+    const text = CODE.test(path) || (isNamed && TEXT.test(path)) ? sources.read(path) : undefined;
+    return text === undefined ? [] : { path, isNamed, inText: count(text) };
   });
-  const rarity = new Map(
-    terms.map((term) => [
-      term,
-      Math.log(1 + files.length / (1 + files.filter(({ inText }) => inText.includes(term)).length)),
-    ]),
-  );
-  const weight = (found: string[]): number => found.reduce((sum, term) => sum + (rarity.get(term) ?? 0), 0);
-  // A long file holds most words by chance.
-  const ranked = files
-    .map((file) => ({
-      ...file,
-      score:
-        (weight(file.inText) / Math.max(1, Math.log2(file.size / 2000)) + 2 * weight(file.inPath)) *
-        (isTestFile(file.path) ? 0.6 : 1),
-    }))
-    .sort((a, b) => Number(b.isNamed) - Number(a.isNamed) || b.score - a.score);
-  const best = Math.max(0, ...ranked.slice(0, 100).map(({ score }) => score));
-  const matches = ranked
-    .filter(({ isNamed, score }) => isNamed || (score > 0 && score >= best / 3))
-    .slice(0, MAX.matches);
+  const score = scorer(files.map(({ inText }) => inText));
+  const matches = files
+    .map((file) => {
+      const byPath = score(count(file.path.replace(/\.\w+$/, '')), USUAL_LENGTH.name);
+      return { ...file, score: (score(file.inText, USUAL_LENGTH.file) + 2 * byPath) * (ASIDE.test(file.path) ? 0.5 : 1) };
+    })
+    .filter((file) => file.isNamed || file.score > 0)
+    .sort((a, b) => Number(b.isNamed) - Number(a.isNamed) || byScore(a, b));
+  return { search: { graph: codeGraph(sources), names: namesIn(task), count, score }, matches };
+}
 
-  const graph = codeGraph(sources);
+/** A file gains by its best definition: words that stand together in one function say more than scattered ones. */
+async function examine({ graph, names, count, score }: Search, match: Match): Promise<Examined> {
+  const outline = await graph.outline(match.path);
+  const kinds = isTestFile(match.path) ? ['test'] : ['function', 'type', 'variable'];
+  const ranked = (outline?.definitions ?? [])
+    .filter(({ kind, inline }) => kinds.includes(kind) && (kind === 'test' || !inline))
+    .map((definition) => ({
+      definition,
+      isNamed: names.has(definition.name),
+      score:
+        2 * score(count(definition.name), USUAL_LENGTH.name) +
+        score(count(outline?.text.slice(definition.start, definition.end) ?? ''), USUAL_LENGTH.definition),
+    }))
+    .filter((found) => found.isNamed || found.score > 0)
+    .sort((a, b) => Number(b.isNamed) - Number(a.isNamed) || byScore(a, b));
+  const [best] = ranked;
+  // Overloads share a name, and the last of them has the body.
+  const distinct = new Map<string, Definition>();
+  for (const { definition } of ranked.filter((found) => found.isNamed || found.score >= (best?.score ?? 0) / 2)) {
+    const known = distinct.get(symbolOf(definition));
+    if (!known || known.start < definition.start) distinct.set(symbolOf(definition), definition);
+  }
+  const defines = best?.isNamed ? best.definition : undefined;
+  return {
+    ...match,
+    score: (match.score + (best?.score ?? 0) / 2) * (defines ? 1.5 : 1),
+    definitions: [...distinct.values()].slice(0, MAX.symbols),
+    defines,
+  };
+}
+
+async function bestOf(search: Search, matches: Match[], limit: number): Promise<Examined[]> {
+  // A name that is used everywhere says little about where it is defined, so those files are looked at too.
+  const declares = new RegExp(
+    `\\b(?:def|class|function|func(?: \\([^()]{0,80}\\))?|fn|struct|enum|trait|interface|type|const) (?:${[...search.names].join('|').replaceAll('$', '\\$')})\\b`,
+  );
+  const declaring = search.names.size ? matches.slice(MAX.parsed).filter(({ path }) => declares.test(search.graph.sources.read(path) ?? '')) : [];
+  const examined: Examined[] = [];
+  for (const match of [...matches.slice(0, MAX.parsed), ...declaring.slice(0, MAX.matches)]) examined.push(await examine(search, match));
+  examined.sort((a, b) => Number(b.isNamed) - Number(a.isNamed) || byScore(a, b));
+  const best = Math.max(0, ...examined.map(({ score }) => score));
+  return examined.filter(({ isNamed, defines, score }) => isNamed || defines || score >= best / 3).slice(0, limit);
+}
+
+function reasonFor(task: string, { count }: Search, { path, isNamed, defines, inText }: Examined): string {
+  if (isNamed) return 'named in the task';
+  if (defines) return `defines ${defines.name}`;
+  const held = new Set([...inText.found.keys(), ...count(path).found.keys()]);
+  const words = [...new Set(task.match(/[\p{L}\d_$]+/gu))].filter((word) => [...count(word).found.keys()].some((term) => held.has(term)));
+  return `${isTestFile(path) ? 'tests; ' : ''}matches ${words.slice(0, 4).join(', ')}`;
+}
+
+/** The code that best matches the task, what that code uses, and its tests. Tests are ranked apart, as they repeat a task's words most. */
+export async function touchedBy(task: string, sources: Sources): Promise<Touched[]> {
+  const { search, matches } = matchFiles(task, sources);
+  const describe = async (path: string, definitions: Definition[], why: string): Promise<Touched> => ({
+    path,
+    symbols: definitions.map(symbolOf),
+    why,
+    excerpt: await excerptOf(search, path, definitions),
+  });
+  const code = await bestOf(search, matches.filter(({ path, isNamed }) => isNamed || !isTestSide(path)), MAX.matches);
+  const tests = await bestOf(search, matches.filter(({ path, isNamed }) => !isNamed && isTestFile(path)), MAX.tests);
+
   const touched: Touched[] = [];
-  const starts: Definition[] = [];
-  for (const { path, isNamed, inText, inPath } of matches) {
-    const outline = await graph.outline(path);
-    const definitions = (outline?.definitions ?? [])
-      .filter(({ kind }) => kind === 'function' || kind === 'type' || kind === 'variable')
-      .map((definition) => ({
-        definition,
-        score: 2 * weight(termsIn(definition.name, terms)) + weight(termsIn(definition.code, terms)),
-      }))
-      .filter(({ score }) => score > 0)
-      .sort((a, b) => b.score - a.score)
-      .slice(0, MAX.symbols)
-      .map(({ definition }) => definition);
-    if (!isTestFile(path)) starts.push(...definitions);
-    const why = isNamed
-      ? 'named in the task'
-      : `matches ${[...new Set([...inPath, ...inText])].slice(0, 4).join(', ')}`;
-    touched.push({
-      path,
-      symbols: definitions.map(symbolOf),
-      why,
-      excerpt: await excerptOf(graph, path, definitions, terms),
-    });
-  }
-  for (const { definition, from } of await graph.reach(starts, starts.length + 60)) {
+  for (const match of code) touched.push(await describe(match.path, match.definitions, reasonFor(task, search, match)));
+  const starts = code.flatMap(({ path, definitions }) => (isTestFile(path) ? [] : definitions));
+  for (const { definition, from } of await search.graph.reach(starts, starts.length + 60)) {
     const { path, kind } = definition;
-    if (
-      !from ||
-      kind === 'file' ||
-      touched.length >= matches.length + MAX.used ||
-      touched.some((known) => known.path === path)
-    )
-      continue;
-    const why = `used by ${symbolOf(from.definition) || from.definition.path}`;
-    touched.push({
-      path,
-      symbols: [symbolOf(definition)],
-      why,
-      excerpt: await excerptOf(graph, path, [definition], terms),
-    });
+    const isNew = kind !== 'file' && !touched.some((known) => known.path === path);
+    if (from && isNew && touched.length < code.length + MAX.used)
+      touched.push(await describe(path, [definition], `used by ${symbolOf(from.definition) || from.definition.path}`));
   }
+  for (const match of tests) touched.push(await describe(match.path, match.definitions, reasonFor(task, search, match)));
   return touched;
 }
