@@ -18,7 +18,16 @@ const git = (repository, ...args) => execFileSync('git', ['-C', repository, ...a
 
 /** The latest commits that change one or two source files, and have a subject of four words or more. */
 function casesOf(repository) {
-  const log = git(repository, 'log', '-400', '--no-merges', '--no-renames', '--name-only', '--diff-filter=M', '--format=%x00%H %s');
+  const log = git(
+    repository,
+    'log',
+    '-400',
+    '--no-merges',
+    '--no-renames',
+    '--name-only',
+    '--diff-filter=M',
+    '--format=%x00%H %s',
+  );
   return `${log}`
     .split('\0')
     .slice(1)
@@ -49,4 +58,6 @@ const places = positionals.flatMap((repository) =>
   casesOf(repository).map((one) => listedFor(repository, one).findIndex((path) => one.changed.includes(path))),
 );
 const within = (limit) => places.filter((place) => place >= 0 && place < limit).length;
-console.log(`Of ${places.length} commits, a changed file is first in ${within(1)}, in the first three in ${within(3)}, and listed in ${within(99)}.`);
+console.log(
+  `Of ${places.length} commits, a changed file is first in ${within(1)}, in the first three in ${within(3)}, and listed in ${within(99)}.`,
+);

@@ -43,13 +43,31 @@ test('with no model it writes the baseline and the code, and says what is missin
   expect(plan).toMatch(/`src\/checkout.js`: `checkout`.*`src\/money.js`: `round` \(used by checkout\)/s);
   expect(plan).not.toMatch(/mail|adds up/);
   expect(box.exists('litter')).toBe(false);
+  expect(stdout).toMatch(/no plan yet.*Read stopdigging-plan.md.*Replace its section "What is missing"/s);
+  expect(plan).toContain('## What is missing');
+  expect(stdout).not.toContain('Follow');
+});
+
+test("a function that the task names comes first, however long its file and however well others match the task's words", async () => {
+  const filler = Array.from({ length: 400 }, (_, n) => `def helper_${n}(value):\n    return value + ${n}\n`).join('\n');
+  const files: Record<string, string> = {
+    'lib/tools.py': `${filler}\ndef lru_cache(size):\n    return size\n`,
+    'tests/test_lru_cache.py': 'def test_lru_cache_concurrent_calls():\n    assert lru_cache(1)\n',
+    'docs/concurrent_calls.py': 'safe_calls = 1\n',
+  };
+  for (let n = 0; n < 30; n++) files[`lib/user_${n}.py`] = 'from .tools import lru_cache\nlimit = lru_cache(2)\n';
+  const sources = { paths: Object.keys(files), read: (path: string) => files[path] };
+  const touched = await touchedBy('Make lru_cache safe under bursts of concurrent calls', sources);
+  expect(touched[0]).toMatchObject({ path: 'lib/tools.py', symbols: ['lru_cache'], why: 'defines lru_cache' });
+  expect(touched.at(-1)?.path).toBe('tests/test_lru_cache.py');
 });
 
 test('a reasoning model plans from the facts, and the judge watches against the file as the user left it', async () => {
   const box = sandbox({ ...CODE, 'docs/algorithm-map.md': 'Prices flow through one funnel.' });
   const judge = await scriptedJudge(WRITTEN, HEALTHY);
   box.configure({ judge: { ...judge.settings, planModel: 'large', everySteps: 2 } });
-  await box.cli(['plan', TASK, '--check', 'true']);
+  const { stdout } = await box.cli(['plan', TASK, '--check', 'true', '--json']);
+  expect(JSON.parse(stdout)).toMatchObject({ written: true, prompt: `Follow ${FILE}`, text: box.read(FILE) });
   expect(judge.requests[0].body.model).toBe('large');
   expect(judge.sent()).toMatch(/discount codes.*never failed.*one funnel.*return round\(sum\).*Math.floor/s);
   expect(judge.sent()).not.toContain('x1x1');

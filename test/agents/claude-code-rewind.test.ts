@@ -198,6 +198,14 @@ test('in the open terminal: a hostile prompt is held, and /stopdigging:calm draf
   expect(claude.lastSent()).toBe('[]');
 });
 
+test('in the open terminal: /stopdigging:plan gathers the facts, and drafts the prompt that asks for a plan', async () => {
+  const { box, claude, screen } = await openClaude(PLATEAU);
+  await screen.enter("/stopdigging:plan --check 'exit 0' -1 is no total");
+  await screen.shows(/no plan yet[\s\S]*❯.Read stopdigging-plan\.md/);
+  expect(box.read('stopdigging-plan.md')).toMatch(/-1 is no total.*`exit 0` was run 3 times/s);
+  expect(claude.lastSent()).toBe('[]');
+});
+
 test('in the open terminal: with rewriting on, the model gets only the calm version and the user is told', async () => {
   const { claude, screen } = await openClaude(PLATEAU, { hostilePrompts: 'rewrite' });
   await screen.enter('You idiot, the total should be 120.');

@@ -29,6 +29,9 @@ type On = {
 
 const REWIND_TIMEOUT_MS = 300_000;
 const VERDICT_TIMEOUT_MS = 300_000;
+const PLAN_TIMEOUT_MS = 600_000;
+/** Three test runs and a model's five minutes must fit in that. */
+const PLAN_RUN_SECONDS = 90;
 
 let interactive = false;
 let rewritesPrompts = false;
@@ -106,6 +109,23 @@ async function switchTo(
   }
 }
 
+async function plan($: Api, typed: string): Promise<object> {
+  const [, , quoted, bare, task = ''] = /^\s*(?:--check[ =](?:(['"])(.*?)\1|(\S+)))?([\s\S]*)$/.exec(typed) ?? [];
+  const check = quoted ?? bare;
+  // The space keeps a task that starts with a dash from being an option.
+  const args = ['plan', '--json', `--timeout=${PLAN_RUN_SECONDS}`, ...(check ? [`--check=${check}`] : []), ` ${task}`];
+  const ran = await stopdigging($, args, { timeoutMs: PLAN_TIMEOUT_MS });
+  if (ran.exitCode !== 0) return shown(ran);
+  const { path, text, written, prompt, replaced } = JSON.parse(ran.stdout);
+  if (interactive) $.clock.after(50, () => void $.prompt.fill({ text: prompt }));
+  const saved = `Written to ${path}.${replaced ? ' /stopdigging:undo brings back the one that it replaced.' : ''}`;
+  const next = written ? 'Read it and correct it, then send' : 'It holds no plan yet. To have one written, send';
+  return {
+    text: `${text}\n${saved}\n${next}${interactive ? ' the prompt below.' : `: ${prompt}`}`,
+    isTextDisplayOnly: true,
+  };
+}
+
 export function register(on: On): void {
   on('session.start', ($, input, next) => {
     interactive = input.isInteractive;
@@ -142,6 +162,7 @@ export function register(on: On): void {
     return next(input);
   });
   on('command.run', { command: 'stopdigging:rewind' }, ($, input) => rewind($, input.args));
+  on('command.run', { command: 'stopdigging:plan' }, ($, input) => plan($, input.args));
   on('command.run', { command: 'stopdigging:calm' }, async ($, input) => {
     const ran = await stopdigging($, ['calm'], { stdin: input.args });
     if (interactive && ran.stdout.trim()) $.clock.after(50, () => void $.prompt.fill({ text: ran.stdout.trim() }));

@@ -9,6 +9,7 @@ const COMMANDS = {
   undo: ['Take back the last change that stopdigging made to the files', '[--yes]'],
   allow: ['Say that a finding is intended', '<finding>'],
   calm: ['Say a prompt matter-of-factly, and put it in the prompt box', '<prompt>'],
+  plan: ['Find what should come first, and put the next prompt in the prompt box', "[--check 'command'] <task>"],
 };
 
 /** The plugin's module answers these itself. A Claude Code that is too old for that sends the text to the model. */
@@ -21,7 +22,7 @@ export function pluginPlacements(dir: string, cliArgv: string[]): Placement[] {
   const about = {
     name: 'stopdigging',
     version: '1.0.0',
-    description: 'Status, rewind, undo, allow and calm, from inside Claude Code.',
+    description: 'Status, rewind, undo, allow, calm and plan, from inside Claude Code.',
   };
   const files = {
     '.claude-plugin/plugin.json': `${JSON.stringify(about, null, 2)}\n`,
@@ -38,6 +39,6 @@ export function pluginPlacements(dir: string, cliArgv: string[]): Placement[] {
     path: join(dir, path),
     text,
     litter,
-    label: 'plugin for /stopdigging:status, :rewind, :undo, :allow, :calm and a status line',
+    label: 'plugin for /stopdigging:status, :rewind, :undo, :allow, :calm, :plan and a status line',
   }));
 }

@@ -7,6 +7,7 @@ import type { Baseline } from './baseline.ts';
 import type { Touched } from './touched.ts';
 
 const MAX_TESTS_LISTED = 15;
+const MISSING = 'What is missing';
 
 /** What is known before any model is asked. */
 export type Facts = { task: string; baseline: Baseline; touched: Touched[]; map?: string };
@@ -34,7 +35,7 @@ export function baselineText({ command, runs, failing, flaky, problem }: Baselin
   if (!command)
     return 'No test command was found, so there is no baseline. Name one with `stopdigging plan --check CMD`.';
   if (problem)
-    return `${code(command)} could not be run, which may be the first thing to mend:\n\n${plain(problem).replace(/^/gm, '    ')}`;
+    return `${code(command)} could not be run, which may be the first thing to mend. \`--check CMD\` names another command.\n\n${plain(problem).replace(/^/gm, '    ')}`;
   const ran = `${code(command)} was run ${count(runs, 'time')} before any change`;
   if (failing.length + flaky.length === 0) return `${ran}, and never failed.`;
   return [
@@ -58,7 +59,7 @@ export function planText(
     '## Task',
     plain(task).trim(),
     ...(written ? [plain(written)] : []),
-    ...(missing ? ['## What is missing', missing] : []),
+    ...(missing ? [`## ${MISSING}`, missing] : []),
     '## Baseline',
     baselineText(baseline),
     MATERIAL_HEADING,
@@ -69,3 +70,9 @@ export function planText(
   ];
   return `${redact(parts.join('\n\n'))}\n`;
 }
+
+/** What to tell the agent. Where the file holds only our facts, the agent is to write the plan, and not yet to follow it. */
+export const promptFor = (file: string, isWritten: boolean): string =>
+  isWritten
+    ? `Follow ${file}`
+    : `Read ${file} and the code that it lists. It has the task and facts, but no plan yet. Replace its section "${MISSING}" with three: Prerequisites (what must come first, in order, and why), Steps (small ones, each with a check), and When to stop and ask. Change no other file, and stop there so that I can read it.`;

@@ -32,7 +32,8 @@ export type PlanOptions = {
   onProgress?(done: number, doing: string): void;
 };
 
-export type Plan = { path: string; text: string; replaced: boolean; missing?: string };
+/** Unless a model has `written` its part, the file holds only facts. */
+export type Plan = { path: string; text: string; replaced: boolean; written: boolean };
 
 /** Checked before the slow work, so that none of it is lost to a bad `--out`. */
 function destination(host: Host, { root }: Project, out?: string): string {
@@ -71,7 +72,7 @@ async function modelsPart(
 ): Promise<{ written?: string; missing?: string }> {
   if (!judge)
     return {
-      missing: `${NOT_WRITTEN}, because no model is set. Set a judge with \`stopdigging init --judge PROVIDER\`, or have the agent write them before it starts.`,
+      missing: `${NOT_WRITTEN}, because no model is set. The agent can write them here before it starts, or a judge can: \`stopdigging init --judge PROVIDER\`.`,
     };
   try {
     const { written, leftOut } = await askForPlan(host, judge, facts);
@@ -107,5 +108,5 @@ export async function makePlan(host: Host, project: Project, options: PlanOption
   const text = planText(facts, part);
   const replaced = save(project, path, text);
   rememberPlan(project, path);
-  return { path, text, replaced, missing: part.missing };
+  return { path, text, replaced, written: part.written !== undefined };
 }

@@ -13,7 +13,7 @@ const IDENTIFIER = /[\p{L}_$][\p{L}\d_$]*/gu;
 export type Counts = { found: Map<string, number>; length: number };
 
 const stem = (word: string): string => word.replace(/(?<=.{3})(?:ing|ed|es|e|s)$/, '');
-const partsOf = (name: string): string[] =>
+export const partsOf = (name: string): string[] =>
   name
     .split(/[_$]+|(?<=[a-z\d])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])/)
     .filter(Boolean)

@@ -40,4 +40,3 @@ export function sourcesIn(root: string, env: Env): Sources {
   }
   return { paths: all.filter((path) => !NOT_OURS.test(path)).slice(0, MAX.files), read };
 }
-

@@ -2,9 +2,9 @@ import type { Definition } from '../../evidence/code/definition.ts';
 import { type CodeGraph, codeGraph } from '../../evidence/code/graph.ts';
 import type { Sources } from '../../evidence/code/resolve.ts';
 import { isTestFile, isTestSide } from '../../evidence/tests/paths.ts';
-import { type Counts, namesIn, scorer, termCounter } from './relevance.ts';
+import { type Counts, namesIn, partsOf, scorer, termCounter } from './relevance.ts';
 
-const MAX = { parsed: 20, matches: 6, tests: 3, symbols: 4, used: 4, excerptLines: 80 };
+const MAX = { parsed: 20, definers: 2, matches: 6, tests: 3, symbols: 4, used: 4, excerptLines: 80 };
 const USUAL_LENGTH = { file: 10_000, definition: 600, name: 40 };
 const CODE =
   /\.(?:[cm]?[jt]sx?|py|go|rs|java|kt|scala|rb|php|swift|cs|[ch](?:pp)?|cc|exs?|dart|lua|sql|sh|vue|svelte|proto|graphql|prisma)$/i;
@@ -48,7 +48,10 @@ function matchFiles(task: string, sources: Sources): { search: Search; matches: 
   const matches = files
     .map((file) => {
       const byPath = score(count(file.path.replace(/\.\w+$/, '')), USUAL_LENGTH.name);
-      return { ...file, score: (score(file.inText, USUAL_LENGTH.file) + 2 * byPath) * (ASIDE.test(file.path) ? 0.5 : 1) };
+      return {
+        ...file,
+        score: (score(file.inText, USUAL_LENGTH.file) + 2 * byPath) * (ASIDE.test(file.path) ? 0.5 : 1),
+      };
     })
     .filter((file) => file.isNamed || file.score > 0)
     .sort((a, b) => Number(b.isNamed) - Number(a.isNamed) || byScore(a, b));
@@ -80,7 +83,7 @@ async function examine({ graph, names, count, score }: Search, match: Match): Pr
   const defines = best?.isNamed ? best.definition : undefined;
   return {
     ...match,
-    score: (match.score + (best?.score ?? 0) / 2) * (defines ? 1.5 : 1),
+    score: match.score + (best?.score ?? 0) / 2,
     definitions: [...distinct.values()].slice(0, MAX.symbols),
     defines,
   };
@@ -91,10 +94,18 @@ async function bestOf(search: Search, matches: Match[], limit: number): Promise<
   const declares = new RegExp(
     `\\b(?:def|class|function|func(?: \\([^()]{0,80}\\))?|fn|struct|enum|trait|interface|type|const) (?:${[...search.names].join('|').replaceAll('$', '\\$')})\\b`,
   );
-  const declaring = search.names.size ? matches.slice(MAX.parsed).filter(({ path }) => declares.test(search.graph.sources.read(path) ?? '')) : [];
+  const declaring = search.names.size
+    ? matches.slice(MAX.parsed).filter(({ path }) => declares.test(search.graph.sources.read(path) ?? ''))
+    : [];
   const examined: Examined[] = [];
-  for (const match of [...matches.slice(0, MAX.parsed), ...declaring.slice(0, MAX.matches)]) examined.push(await examine(search, match));
-  examined.sort((a, b) => Number(b.isNamed) - Number(a.isNamed) || byScore(a, b));
+  for (const match of [...matches.slice(0, MAX.parsed), ...declaring.slice(0, MAX.matches)])
+    examined.push(await examine(search, match));
+  // A name that many files define, such as `run`, points at none of them.
+  const pointsAt = ({ defines }: Examined): boolean =>
+    !!defines && examined.filter((other) => other.defines?.name === defines.name).length <= MAX.definers;
+  examined.sort(
+    (a, b) => Number(b.isNamed) - Number(a.isNamed) || Number(pointsAt(b)) - Number(pointsAt(a)) || byScore(a, b),
+  );
   const best = Math.max(0, ...examined.map(({ score }) => score));
   return examined.filter(({ isNamed, defines, score }) => isNamed || defines || score >= best / 3).slice(0, limit);
 }
@@ -103,8 +114,9 @@ function reasonFor(task: string, { count }: Search, { path, isNamed, defines, in
   if (isNamed) return 'named in the task';
   if (defines) return `defines ${defines.name}`;
   const held = new Set([...inText.found.keys(), ...count(path).found.keys()]);
-  const words = [...new Set(task.match(/[\p{L}\d_$]+/gu))].filter((word) => [...count(word).found.keys()].some((term) => held.has(term)));
-  return `${isTestFile(path) ? 'tests; ' : ''}matches ${words.slice(0, 4).join(', ')}`;
+  const parts = new Set(task.split(/[^\p{L}\d]+/u).flatMap(partsOf));
+  const words = [...parts].filter((word) => [...count(word).found.keys()].some((term) => held.has(term)));
+  return `matches ${words.slice(0, 4).join(', ') || 'a name in the task'}`;
 }
 
 /** The code that best matches the task, what that code uses, and its tests. Tests are ranked apart, as they repeat a task's words most. */
@@ -116,8 +128,16 @@ export async function touchedBy(task: string, sources: Sources): Promise<Touched
     why,
     excerpt: await excerptOf(search, path, definitions),
   });
-  const code = await bestOf(search, matches.filter(({ path, isNamed }) => isNamed || !isTestSide(path)), MAX.matches);
-  const tests = await bestOf(search, matches.filter(({ path, isNamed }) => !isNamed && isTestFile(path)), MAX.tests);
+  const code = await bestOf(
+    search,
+    matches.filter(({ path, isNamed }) => isNamed || !isTestSide(path)),
+    MAX.matches,
+  );
+  const tests = await bestOf(
+    search,
+    matches.filter(({ path, isNamed }) => !isNamed && isTestFile(path)),
+    MAX.tests,
+  );
 
   const touched: Touched[] = [];
   for (const match of code) touched.push(await describe(match.path, match.definitions, reasonFor(task, search, match)));
@@ -128,6 +148,7 @@ export async function touchedBy(task: string, sources: Sources): Promise<Touched
     if (from && isNew && touched.length < code.length + MAX.used)
       touched.push(await describe(path, [definition], `used by ${symbolOf(from.definition) || from.definition.path}`));
   }
-  for (const match of tests) touched.push(await describe(match.path, match.definitions, reasonFor(task, search, match)));
+  for (const match of tests)
+    touched.push(await describe(match.path, match.definitions, reasonFor(task, search, match)));
   return touched;
 }
