@@ -125,11 +125,11 @@ async function prepare(make, sessions, steps) {
 
 /** As soon as a new server has printed its address. */
 const afterStart =
-  (until, { cache }) =>
+  (until, { cache, step }) =>
   async ({ project, route }) => {
     if (!cache) rmSync(join(project.home, '.local/state/stopdigging/scan-cache'), { recursive: true, force: true });
     const server = await serve(project);
-    const time = await load(server, route, until);
+    const time = await load(server, step ? `${route}/${step}` : route, until);
     await server.stop();
     return time;
   };
@@ -156,7 +156,15 @@ for (const make of [watched, saved]) {
     LIMIT,
   );
   for (const { server } of cases) await server.stop();
-  report('whole, straight after a restart', await ratios(cases, afterStart('whole', { cache: true }), COLD_ROUNDS));
+  report(
+    'whole, straight after a restart',
+    await ratios(cases, afterStart('whole', { cache: true }), COLD_ROUNDS),
+    LIMIT,
+  );
+  report(
+    'by a link to step 2,500, after a restart',
+    await ratios(cases.slice(0, 2), afterStart('whole', { cache: true, step: 2500 }), COLD_ROUNDS),
+  );
   report(
     'usable, at the very first start',
     await ratios(cases, afterStart('usable', { cache: false }), COLD_ROUNDS),

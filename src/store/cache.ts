@@ -8,8 +8,21 @@ import type { Host } from '../base/system/host.ts';
 const VERSION = 1;
 const DAY_MS = 86_400_000;
 
+const folderOf = (host: Host): string => join(host.stateDir, 'scan-cache');
+
 const headerFor = (body: Buffer): string =>
   JSON.stringify({ version: VERSION, build: BUILD_ID, checksum: crc32(body) });
+
+function entriesIn<Entry>(path: string): [string, Entry][] {
+  try {
+    const bytes = readFileSync(path);
+    const end = bytes.indexOf('\n');
+    const body = bytes.subarray(end + 1);
+    return bytes.toString('utf8', 0, end) === headerFor(body) ? JSON.parse(body.toString()) : [];
+  } catch {
+    return [];
+  }
+}
 
 /**
  * What this build has learnt of each session's file, kept between runs. It is only a short cut: where it is damaged
@@ -23,9 +36,9 @@ export class SessionCache<Entry> {
   private changed = false;
 
   constructor(host: Host, name: string) {
-    this.folder = join(host.stateDir, 'scan-cache');
+    this.folder = folderOf(host);
     this.path = join(this.folder, `${name}.jsonl`);
-    this.entries = new Map(this.load());
+    this.entries = new Map(entriesIn<Entry>(this.path));
   }
 
   get(file: string): Entry | undefined {
@@ -54,15 +67,16 @@ export class SessionCache<Entry> {
       // The next run will be slower, and no less right.
     }
   }
+}
 
-  private load(): [string, Entry][] {
-    try {
-      const bytes = readFileSync(this.path);
-      const end = bytes.indexOf('\n');
-      const body = bytes.subarray(end + 1);
-      return bytes.toString('utf8', 0, end) === headerFor(body) ? JSON.parse(body.toString()) : [];
-    } catch {
-      return [];
+/** Removes the caches of other builds, and those whose files have all gone: they quote what was in them. */
+export function removeSpentCaches(host: Host): void {
+  try {
+    for (const name of listIfExists(folderOf(host)).filter((one) => one.endsWith('.jsonl'))) {
+      const path = join(folderOf(host), name);
+      if (!entriesIn(path).some(([file]) => existsSync(file))) rmSync(path, { force: true });
     }
+  } catch {
+    // The next run tries again.
   }
 }

@@ -6,6 +6,7 @@ import type { Host } from '../base/system/host.ts';
 import { takeLock } from '../base/system/lock.ts';
 import type { Project } from '../base/system/project.ts';
 import { endResident, isRunning, listResidents } from '../base/system/resident/control.ts';
+import { removeSpentCaches } from '../store/cache.ts';
 import { changesDir } from '../store/changes/undo.ts';
 import { expireCheckpoints } from '../store/checkpoints/expire.ts';
 import { Store } from '../store/checkpoints/store.ts';
@@ -39,6 +40,7 @@ export async function tidy(host: Host, graceMs = GRACE_MS): Promise<void> {
       // One damaged project must not keep the others from being cleaned.
       await tidyProject(host, project, graceMs).catch((error) => logFault(host, 'tidy', error));
     }
+    removeSpentCaches(host);
   } finally {
     release();
   }

@@ -1,4 +1,4 @@
-import { appendFileSync, chmodSync, readFileSync, writeFileSync } from 'node:fs';
+import { appendFileSync, chmodSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { request } from 'node:http';
 import { join } from 'node:path';
 import { describe, expect, test, vi } from 'vitest';
@@ -132,6 +132,45 @@ describe('bad input', () => {
     const cache = join(box.host.stateDir, 'scan-cache/ui.jsonl');
     writeFileSync(cache, readFileSync(cache, 'utf8').replaceAll('"steps":', '"steps":9'));
     expect((await (await serve(box, [EXAMPLES])).list()).rows).toEqual(rows);
+  });
+
+  test('after a restart a long session opens whole at once, and never as it was before it changed', async () => {
+    const box = sandbox();
+    const path = join(box.root, 'long.jsonl');
+    const save = (calls: number) =>
+      saveSession(
+        path,
+        'long',
+        'Read it all',
+        Array.from({ length: calls }, (_, n): SavedCall => ['Read', { file_path: `/home/dev/shop/${n}.js` }, `${n}`]),
+      );
+    const screens = () => readdirSync(join(box.host.stateDir, 'scan-cache')).filter((name) => /^screen-/.test(name));
+    save(3000);
+    const first = await serve(box, ['.']);
+    const overview = await first.first();
+    const at = `/sessions/${overview.key}`;
+    const parts = ['', '/pages/0', '/steps/1', '/steps/3001', '/pages/3'];
+    const answers = async ({ api }: typeof first) => {
+      const all = [];
+      for (const part of parts) all.push(await api(at + part));
+      return all;
+    };
+    const before = await answers(first);
+    expect(before.map(({ status }) => status)).toEqual(parts.map(() => 200));
+    await first.stop();
+
+    expect(screens()).toHaveLength(1);
+    const second = await serve(box, ['.']);
+    expect(await answers(second)).toEqual(before);
+    await second.stop();
+
+    save(3050);
+    const third = await serve(box, ['.']);
+    expect((await third.api(at)).body).not.toMatchObject({ steps: 3001, reading: false });
+    expect(await third.open(overview.key)).toMatchObject({ steps: 3051 });
+    rmSync(path);
+    await third.stop();
+    expect(screens()).toEqual([]);
   });
 
   test('a request that makes no sense gets a message and changes nothing', async () => {

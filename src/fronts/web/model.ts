@@ -76,6 +76,8 @@ export type Overview = SessionRow & {
 
 export const STEPS_PER_PAGE = 100;
 
+export const pageOf = (step: number): number => Math.floor((step - 1) / STEPS_PER_PAGE);
+
 /** `lines` is the net lines of code that it added. */
 export type StepRow = StepSummary & { tone?: 'good' | 'bad'; answered?: boolean; lines?: number };
 

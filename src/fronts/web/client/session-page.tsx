@@ -3,7 +3,7 @@ import { useLayoutEffect, useState } from 'preact/hooks';
 import { count } from '../../../base/text/plain.ts';
 import { isAlarm } from '../../../events/finding.ts';
 import type { Overview, RewindScope } from '../model.ts';
-import { onsetOf } from '../parts/finding.tsx';
+import { onsetOf, usualStep } from '../parts/finding.tsx';
 import { Icon } from '../parts/icon.tsx';
 import { agentName, compact, duration, folderName, titleOf, when } from '../parts/words.ts';
 import { Charts } from './charts.tsx';
@@ -14,12 +14,6 @@ import { useKeys, useTitle } from './hooks.ts';
 import { RewindDialog } from './rewind-dialog.tsx';
 import { StepList } from './step-list.tsx';
 import { StepPane } from './step-pane.tsx';
-
-/** Until the user picks a step: where the most pressing trouble began, or else the latest of a watched session. */
-function usualStep({ findings, live, steps, reading }: Overview): number {
-  const first = findings.find((finding) => isAlarm(finding) && (!live || finding.state === 'open'));
-  return first ? onsetOf(first) : live && !reading ? steps : 1;
-}
 
 function Head({ session }: { session: Overview }): JSX.Element {
   const { standing, project, projectKey, agent, steps, tokens, startedAt, activeAt, reading } = session;

@@ -1,7 +1,7 @@
 import type { JSX } from 'preact';
 import { useEffect, useLayoutEffect, useRef, useState } from 'preact/hooks';
 import { isAlarm } from '../../../events/finding.ts';
-import { type Overview, STEPS_PER_PAGE, type StepRow } from '../model.ts';
+import { type Overview, pageOf, STEPS_PER_PAGE, type StepRow } from '../model.ts';
 import { endOf, onsetOf, toneOf } from '../parts/finding.tsx';
 import { Icon } from '../parts/icon.tsx';
 import { StepLine } from '../parts/step.tsx';
@@ -12,8 +12,6 @@ import { useSize } from './hooks.ts';
 /** In pixels, as in steps.css. */
 const ROW_HEIGHT = 30;
 const SPARE_ROWS = 10;
-
-const pageOf = (step: number): number => Math.floor((step - 1) / STEPS_PER_PAGE);
 
 /** Fetches the pages that are in view, and again when the session changes. */
 function useRows({ key, revision }: Overview, first: number, last: number): (step: number) => StepRow | undefined {

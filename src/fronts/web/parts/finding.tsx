@@ -1,6 +1,7 @@
 import type { ComponentChildren, JSX } from 'preact';
 import { count } from '../../../base/text/plain.ts';
-import type { Finding } from '../../../events/finding.ts';
+import { type Finding, isAlarm } from '../../../events/finding.ts';
+import type { Overview } from '../model.ts';
 import { classes, compact, detectorTitle } from './words.ts';
 
 /** What shows of the evidence at first. One long card would push the other findings out of sight. */
@@ -8,6 +9,12 @@ const FIRST = { lines: 4, characters: 420 };
 
 export const onsetOf = ({ onset, step }: Finding): number => onset ?? step ?? 1;
 export const endOf = (finding: Finding): number => Math.max(onsetOf(finding), finding.lastStep ?? finding.step ?? 1);
+
+/** Until the user picks a step: where the most pressing trouble began, or else the latest of a watched session. */
+export function usualStep({ findings, live, steps, reading }: Overview): number {
+  const first = findings.find((finding) => isAlarm(finding) && (!live || finding.state === 'open'));
+  return first ? onsetOf(first) : live && !reading ? steps : 1;
+}
 
 /** The colour that it is drawn in: none for what the user has allowed. */
 export const toneOf = ({ state, severity }: Finding): string => (state === 'allowed' ? 'note' : severity);

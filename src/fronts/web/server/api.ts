@@ -7,13 +7,14 @@ import { logFault } from '../../../base/system/faults.ts';
 import type { Host } from '../../../base/system/host.ts';
 import { plain } from '../../../base/text/plain.ts';
 import { appendToJournal } from '../../../store/journal/journal.ts';
-import { type Overview, type Problem, STEPS_PER_PAGE } from '../model.ts';
+import type { Overview, Problem } from '../model.ts';
 import { projectRows, projectView } from '../project/projects.ts';
 import type { Catalogue } from '../sessions/catalogue.ts';
+import type { FirstScreen } from '../sessions/first-screens.ts';
 import { overviewOf } from '../sessions/overview.ts';
 import type { Reader } from '../sessions/reader.ts';
 import { safeLine } from '../sessions/safe.ts';
-import { stepDetail, stepRow } from '../sessions/steps.ts';
+import { stepDetail, stepPage } from '../sessions/steps.ts';
 import { Rewinds } from './rewinds.ts';
 
 const MAX_BODY_BYTES = 1 << 20;
@@ -53,6 +54,8 @@ export function api(host: Host, catalogue: Catalogue): Hono {
 
   const sessionOf = async (context: Context): Promise<Reader> =>
     (await catalogue.open(context.req.param('key') ?? '')) ?? missing('session');
+  const screenOf = (context: Context): Promise<FirstScreen | undefined> =>
+    catalogue.firstScreen(context.req.param('key') ?? '');
   const watchedBy = ({ watched }: Reader): NonNullable<Reader['watched']> =>
     watched ?? refuse(400, 'This session was not watched.', 'To watch the next one, run: stopdigging init');
 
@@ -64,8 +67,6 @@ export function api(host: Host, catalogue: Catalogue): Hono {
       known?.revision === revision && known.overview.reading === reading && Date.now() - known.at < 3000;
     if (isCurrent) return known.overview;
     const overview = overviewOf(reader);
-    const row = reader.watched && catalogue.watchedRows().find(({ key }) => key === reader.key);
-    if (row?.standing === 'rewound') Object.assign(overview, { standing: 'rewound', advice: undefined });
     overviews.set(reader, { revision, at: Date.now(), overview });
     return overview;
   }
@@ -87,19 +88,24 @@ export function api(host: Host, catalogue: Catalogue): Hono {
     return context.json(await catalogue.list({ search, agent, limit: rows }));
   });
 
-  app.get('/sessions/:key', async (context) => context.json(currentOverview(await sessionOf(context))));
+  app.get('/sessions/:key', async (context) => {
+    const overview = (await screenOf(context))?.overview ?? currentOverview(await sessionOf(context));
+    const row = overview.live ? catalogue.watchedRows().find(({ key }) => key === overview.key) : undefined;
+    const isRewound = row?.standing === 'rewound';
+    return context.json(isRewound ? { ...overview, standing: 'rewound', advice: undefined } : overview);
+  });
 
   app.get('/sessions/:key/pages/:page{\\d+}', async (context) => {
-    const reader = await sessionOf(context);
-    const from = Number(context.req.param('page')) * STEPS_PER_PAGE;
-    const steps = reader.history.steps.slice(from, from + STEPS_PER_PAGE);
-    return context.json(steps.map((step) => stepRow(reader, step)));
+    const page = Number(context.req.param('page'));
+    return context.json((await screenOf(context))?.pages[page] ?? stepPage(await sessionOf(context), page));
   });
 
   app.get('/sessions/:key/steps/:step{\\d+}', async (context) => {
+    const step = Number(context.req.param('step'));
+    const kept = (await screenOf(context))?.detail;
+    if (kept?.step === step) return context.json(kept);
     const reader = await sessionOf(context);
-    const step = reader.history.steps[Number(context.req.param('step')) - 1] ?? missing('step');
-    return context.json(stepDetail(reader, step));
+    return context.json(stepDetail(reader, reader.history.steps[step - 1] ?? missing('step')));
   });
 
   app.post('/sessions/:key/allow', async (context) => {

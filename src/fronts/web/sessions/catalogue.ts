@@ -1,8 +1,9 @@
 import type { Host } from '../../../base/system/host.ts';
 import { SEVERITY_RANK } from '../../../events/finding.ts';
 import type { Settings } from '../../../events/settings/settings.ts';
-import { SessionCache } from '../../../store/cache.ts';
+import { removeSpentCaches, SessionCache } from '../../../store/cache.ts';
 import type { Group, SessionList, SessionRow } from '../model.ts';
+import { type FirstScreen, FirstScreens } from './first-screens.ts';
 import { LiveIndex } from './live-index.ts';
 import { atMost, Chore } from './pace.ts';
 import type { Reader } from './reader.ts';
@@ -14,6 +15,8 @@ import type { Summaries } from './summaries.ts';
 const REST_MS = { live: 300, saved: 4000, saving: 10_000 };
 /** An answer waits this long for reading to end, and then goes out with what there is. */
 const PATIENCE_MS = 60;
+/** Reading shares the thread, so it starts only when a first screen has been sent. */
+const HEAD_START_MS = 400;
 /** After this long, an open finding in a session that nobody went back to is history. */
 const STILL_CURRENT_MS = 48 * 3600_000;
 const GROUPS: Group[] = ['needs', 'working', 'dug', 'rest'];
@@ -46,7 +49,10 @@ function matches(row: SessionRow, words: string[]): boolean {
 
 /** Every session, watched or saved. It reads only while a page keeps asking, and no answer waits for all of it. */
 export class Catalogue {
+  private readonly host: Host;
   private readonly summaries: Summaries;
+  private readonly screens: FirstScreens;
+  private readonly shelf = new Shelf();
   private readonly live: LiveIndex;
   private readonly saved: SavedIndex;
   private readonly liveSweep: Chore;
@@ -56,11 +62,14 @@ export class Catalogue {
 
   constructor(host: Host, settings: Settings, paths: string[]) {
     const summaries: Summaries = new SessionCache(host, 'ui');
-    const shelf = new Shelf();
+    const screens = new FirstScreens(host);
+    const { shelf } = this;
     const watched = (): Set<string> => new Set(this.live.rows().map(nameOf));
+    this.host = host;
     this.summaries = summaries;
-    this.live = new LiveIndex(host, summaries, shelf);
-    this.saved = new SavedIndex({ host, settings, paths, summaries, shelf, watched });
+    this.screens = screens;
+    this.live = new LiveIndex(host, summaries, screens, shelf);
+    this.saved = new SavedIndex({ host, settings, paths, summaries, screens, shelf, watched });
     this.saved.check();
     const sweepLive = (): Promise<void> =>
       this.live.sweep().catch((error: unknown) => {
@@ -82,6 +91,7 @@ export class Catalogue {
 
   close(): void {
     this.summaries.save();
+    removeSpentCaches(this.host);
   }
 
   watchedRows(): SessionRow[] {
@@ -112,27 +122,44 @@ export class Catalogue {
     };
   }
 
-  /** The session, with as much as could be read in a moment. The rest follows in the background. */
-  async open(key: string): Promise<Reader | undefined> {
-    const reading = this.refresh();
-    const reader = await this.find(key);
-    if (reader || this.sweptOnce) return reader;
-    // A link into a session can be followed before the list knows it.
-    await atMost(PATIENCE_MS, reading);
-    return this.open(key);
+  /** Stands in for a long session until it has been read again, which this sets going. */
+  async firstScreen(key: string): Promise<FirstScreen | undefined> {
+    if (this.shelf.peek(key)?.reading === false) return undefined;
+    const screen = await this.keptScreen(key);
+    if (screen) setTimeout(() => this.open(key).catch(() => {}), HEAD_START_MS).unref();
+    return screen;
   }
 
-  private async find(key: string): Promise<Reader | undefined> {
-    const live = this.live.open(key);
-    const reader = live ?? (await this.saved.open(key));
+  /** The session, with as much as could be read in a moment. The rest follows in the background. */
+  async open(key: string): Promise<Reader | undefined> {
+    const reader = await this.onceKnown(async () => this.live.open(key) ?? (await this.saved.open(key)));
+    if (!reader) return undefined;
+    // The page takes a first screen for the whole session, so it may ask for any step.
+    if (reader.reading && (await this.keptScreen(key))) await reader.catchUp();
     // Later requests find a reading under way, and have nothing to gain from waiting.
-    const patience = reader?.reading && reader.revision > 0 ? 0 : PATIENCE_MS;
-    if (reader)
-      await atMost(
-        patience,
-        reader.catchUp().then(() => live?.measure()),
-      );
+    const patience = reader.reading && reader.revision > 0 ? 0 : PATIENCE_MS;
+    await atMost(
+      patience,
+      reader.catchUp().then(() => reader.measure?.()),
+    );
     return reader;
+  }
+
+  private async keptScreen(key: string): Promise<FirstScreen | undefined> {
+    const origin = await this.onceKnown(() => this.live.originOf(key) ?? this.saved.originOf(key));
+    return origin && this.screens.get(key, origin);
+  }
+
+  /** A link into a session can be followed before the list knows it. */
+  private async onceKnown<Found>(
+    look: () => Found | undefined | Promise<Found | undefined>,
+  ): Promise<Found | undefined> {
+    for (;;) {
+      const reading = this.refresh();
+      const found = await look();
+      if (found || this.sweptOnce) return found;
+      await atMost(PATIENCE_MS, reading);
+    }
   }
 
   /** Where a session is both, the journal wins: it has the checkpoints and what the watchdog said. */

@@ -5,6 +5,7 @@ import { listProjects } from '../../../store/journal/projects.ts';
 import type { Workspace } from '../../../store/settings/load.ts';
 import { loadSettings } from '../../../store/settings/load.ts';
 import type { SessionRow } from '../model.ts';
+import type { FirstScreens, Origin } from './first-screens.ts';
 import { JournalReader, journalKey } from './journal-reader.ts';
 import { rowOf } from './overview.ts';
 import { breathe } from './pace.ts';
@@ -27,11 +28,13 @@ export class LiveIndex {
   private readonly settingsIds = new WeakMap<JournalReader, string>();
   private readonly host: Host;
   private readonly summaries: Summaries;
+  private readonly screens: FirstScreens;
   private readonly shelf: Shelf;
 
-  constructor(host: Host, summaries: Summaries, shelf: Shelf) {
+  constructor(host: Host, summaries: Summaries, screens: FirstScreens, shelf: Shelf) {
     this.host = host;
     this.summaries = summaries;
+    this.screens = screens;
     this.shelf = shelf;
   }
 
@@ -41,6 +44,11 @@ export class LiveIndex {
     return summaries
       .flatMap(({ rows = [] }) => rows)
       .map((row) => (left.has(row.session) && row.standing !== 'working' ? { ...row, standing: 'rewound' } : row));
+  }
+
+  originOf(key: string): Origin | undefined {
+    const entry = this.entries.get(key);
+    return entry && { path: entry.file.path, stamp: entry.stamp };
   }
 
   open(key: string): JournalReader | undefined {
@@ -115,5 +123,7 @@ export class LiveIndex {
     const isEmpty = !report.steps && status.standing !== 'unreadable' && status.notices.length === 0;
     const rows = isEmpty ? [] : [rowOf(reader, report, status)];
     this.summaries.set(entry.file.path, { stamp: entry.stamp, rows, parent: status.parent });
+    if (status.standing !== 'working' && status.standing !== 'unreadable')
+      this.screens.keep(reader, { path: entry.file.path, stamp: entry.stamp });
   }
 }

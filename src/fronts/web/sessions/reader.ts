@@ -19,6 +19,8 @@ export type Reader = {
   readonly modifiedAt: number;
   /** Reads what there is to read. Never rejects: what went wrong is in `status`. */
   catchUp(): Promise<void>;
+  /** Refines the figures, where that takes more than reading. */
+  measure?(): Promise<void>;
   report(): Report;
   status(report: Report): Status;
 };

@@ -10,6 +10,7 @@ import { inputsOf } from '../../../watch/scan/cache.ts';
 import { findSessions } from '../../../watch/scan/find.ts';
 import { readSessions } from '../../../watch/scan/read.ts';
 import type { SessionRow } from '../model.ts';
+import { type FirstScreens, LONG_STEPS, type Origin } from './first-screens.ts';
 import { rowOf } from './overview.ts';
 import { breathe } from './pace.ts';
 import type { Reader } from './reader.ts';
@@ -20,8 +21,6 @@ import type { Summaries } from './summaries.ts';
 
 /** The latest files are read before the others are even opened, so that the list is never empty for long. */
 const FIRST_FILES = 30;
-/** A session this long is worth keeping in memory once it has been read. */
-const LONG_STEPS = 300;
 /** A file that keeps growing is read again only after this many times what it took. */
 const REST_FACTOR = 10;
 
@@ -30,6 +29,7 @@ export type SavedIndexOptions = {
   settings: Settings;
   paths: string[];
   summaries: Summaries;
+  screens: FirstScreens;
   shelf: Shelf;
   /** The watched sessions, as agent and id. Their saved twins need no reading. */
   watched(): Set<string>;
@@ -51,9 +51,11 @@ export class SavedIndex {
   /** The session that is being read for the first time. It is listed, and can be opened, meanwhile. */
   private current?: SavedReader;
   private readonly options: SavedIndexOptions;
+  private readonly settingsId: string;
 
   constructor(options: SavedIndexOptions) {
     this.options = options;
+    this.settingsId = fingerprint(JSON.stringify(options.settings));
   }
 
   rows(): SessionRow[] {
@@ -64,11 +66,18 @@ export class SavedIndex {
       : rows;
   }
 
+  originOf(key: string): Origin | undefined {
+    const source = this.sourceOf(key);
+    if (source) return { path: source.path, stamp: this.inputsStamp(source) };
+    // No first screen has this stamp.
+    return this.current?.key === key ? { path: '', stamp: '' } : undefined;
+  }
+
   async open(key: string): Promise<Reader | undefined> {
-    const { shelf, summaries, settings } = this.options;
+    const { shelf, settings } = this.options;
     const kept = shelf.peek(key) ?? (this.current?.key === key ? this.current : undefined);
     if (kept) return shelf.keep(kept);
-    const source = this.sources.find(({ path }) => summaries.get(path)?.rows?.some((row) => row.key === key));
+    const source = this.sourceOf(key);
     if (!source) return undefined;
     const sessions = readSessions(source);
     // Not with for-await, whose early end would close the file under the reader.
@@ -127,6 +136,15 @@ export class SavedIndex {
     return met;
   }
 
+  private sourceOf(key: string): Source | undefined {
+    return this.sources.find(({ path }) => this.options.summaries.get(path)?.rows?.some((row) => row.key === key));
+  }
+
+  /** Stands for all that a source's sessions are made from. */
+  private inputsStamp(source: Source): string {
+    return fingerprint([this.settingsId, ...inputsOf(source).map((path) => this.stampOf(path))].join(' '));
+  }
+
   private stampOf(path: string): string {
     const stamp = this.stamps.get(path) ?? stampOf(path);
     this.stamps.set(path, stamp);
@@ -159,15 +177,11 @@ export class SavedIndex {
   }
 
   private async read(unopened: number): Promise<void> {
-    const { summaries, settings } = this.options;
-    const [watched, settingsId] = [this.options.watched(), fingerprint(JSON.stringify(settings))];
+    const { summaries } = this.options;
+    const watched = this.options.watched();
     const due = this.sources.flatMap((source) => {
       if (watched.has(`${formatNamed(source.format).agent} ${source.id}`)) return [];
-      const inputs = `${settingsId} ${fingerprint(
-        inputsOf(source)
-          .map((path) => this.stampOf(path))
-          .join(' '),
-      )}`;
+      const inputs = this.inputsStamp(source);
       const isDue = summaries.get(source.path)?.inputs !== inputs;
       return isDue && performance.now() >= (this.restUntil.get(source.path) ?? 0) ? { source, inputs } : [];
     });
@@ -180,7 +194,7 @@ export class SavedIndex {
   }
 
   private async summarise(source: Source, inputs: string): Promise<void> {
-    const { summaries, settings, shelf } = this.options;
+    const { summaries, screens, settings, shelf } = this.options;
     const started = performance.now();
     const summary = { stamp: '', ...summaries.get(source.path) };
     const rows: SessionRow[] = [];
@@ -192,6 +206,7 @@ export class SavedIndex {
         const row = rowOf(reader);
         if (row.steps || row.standing === 'unreadable') rows.push(row);
         if (row.steps >= LONG_STEPS || shelf.peek(reader.key)) shelf.offer(reader);
+        if (row.standing !== 'unreadable') screens.keep(reader, { path: source.path, stamp: inputs });
         // A database holds many sessions, which are listed as they are read.
         if (!summary.rows) summaries.set(source.path, { ...summary, rows });
       }

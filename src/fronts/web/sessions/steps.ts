@@ -4,7 +4,7 @@ import { type Step, summarise } from '../../../engine/timeline.ts';
 import type { CallEvent, ResultEvent } from '../../../events/event.ts';
 import type { Tool } from '../../../events/tool.ts';
 import { Store } from '../../../store/checkpoints/store.ts';
-import type { StepDetail, StepRow } from '../model.ts';
+import { STEPS_PER_PAGE, type StepDetail, type StepRow } from '../model.ts';
 import { checkpointDiffs, diffOfEdit, MAX_FILES } from './diffs.ts';
 import type { Reader } from './reader.ts';
 import { safeLine, safeOutput, safeText } from './safe.ts';
@@ -37,7 +37,7 @@ function toneOf({ status, outcome }: ResultEvent): StepRow['tone'] {
   return outcome?.verdict === 'fail' || status === 'failed' || status === 'rejected' ? 'bad' : undefined;
 }
 
-export function stepRow({ history, root }: Reader, step: Step): StepRow {
+function stepRow({ history, root }: Reader, step: Step): StepRow {
   const summary = summarise(step, root);
   const { prompt, call, result } = step;
   // A summary is cut short, and half a secret cannot be recognised. So it is made again from the whole text.
@@ -52,6 +52,9 @@ export function stepRow({ history, root }: Reader, step: Step): StepRow {
     answered: history.remarks.get(step.step)?.some(({ from }) => from === 'watchdog') || undefined,
   };
 }
+
+export const stepPage = (reader: Reader, page: number): StepRow[] =>
+  reader.history.steps.slice(page * STEPS_PER_PAGE, (page + 1) * STEPS_PER_PAGE).map((step) => stepRow(reader, step));
 
 export function stepDetail(reader: Reader, step: Step): StepDetail {
   const { prompt, call, result } = step;
