@@ -62,9 +62,14 @@ function markTargets(prompt: string, targets: readonly string[]): string {
   const wanted = targets.map((target) => trimPath(target.toLowerCase().trim()).slice(0, 300)).filter(Boolean);
   for (const phrase of wanted.filter((target) => /[^\w@./:-]/.test(target) && text.includes(target)))
     text = text.replace(new RegExp(`(?<![\\w/])${escaped(phrase)}(?!\\w)`, 'g'), TARGET);
+  const allWanted = wanted.join('\n');
+  // A word with none of these signs can only name a target that it is a part of.
+  const mayName = (word: string): boolean => allWanted.includes(word) || /[@./*:]/.test(word);
   return text
     .replace(/[\w@./*:-]*[\w/*]/g, (word, at: number, all: string) =>
-      wanted.some((target) => names(word, target, all.slice(at + word.length, at + word.length + 14))) ? TARGET : word,
+      mayName(word) && wanted.some((target) => names(word, target, all.slice(at + word.length, at + word.length + 14)))
+        ? TARGET
+        : word,
     )
     .replace(/[`"“”]/g, '');
 }

@@ -8,11 +8,14 @@ export const slashed = (path: string): string =>
 
 const isAbsolute = (path: string): boolean => path.startsWith('/') || WINDOWS_PATH.test(path);
 
+/** Nearly every path is normal already, and Node takes a while to find that out. */
+const normal = (path: string): string => (/^$|\/\/|(?:^|\/)\.\.?(?:\/|$)/.test(path) ? posix.normalize(path) : path);
+
 /** Relative to the project where the path is inside it, absolute otherwise. Text only: it follows no links. */
 export function projectPath(path: string, root: string | undefined, cwd: string | undefined = root): string {
   const given = cwd && WINDOWS_PATH.test(cwd) ? slashed(path).replaceAll('\\', '/') : slashed(path);
-  const full = posix.normalize(isAbsolute(given) || !cwd ? given : `${slashed(cwd)}/${given}`);
-  const prefix = root && `${posix.normalize(slashed(root)).replace(/\/$/, '')}/`;
+  const full = normal(isAbsolute(given) || !cwd ? given : `${slashed(cwd)}/${given}`);
+  const prefix = root && `${normal(slashed(root)).replace(/\/$/, '')}/`;
   return prefix && full.startsWith(prefix) ? full.slice(prefix.length) : full;
 }
 

@@ -1,8 +1,8 @@
-import { fingerprint } from '../../base/text/hash.ts';
 import { projectPath } from '../../base/text/paths.ts';
 import { oneLine } from '../../base/text/plain.ts';
 import { applyEdit, type EditedFile, editedFile, editsId } from '../../evidence/edits.ts';
 import type { ResultMoment } from '../detectors/detector.ts';
+import { toolId } from './runs.ts';
 
 const MAX_FILES = 30;
 const MAX_NAMED = 4;
@@ -41,7 +41,7 @@ export function noteAttempt(attempts: Attempts, moment: ResultMoment, root?: str
     }
   } else if (seen.length === 0) {
     // The same command is taken to leave a file the same.
-    const id = fingerprint(JSON.stringify(call.tool));
+    const id = toolId(call);
     for (const path of changed.length > 0 ? changed : ['']) editedFile(attempts.files, path).versions = [{ id }];
   }
   attempts.id = editsId(attempts.files);

@@ -2,12 +2,22 @@ import { fingerprint } from '../../base/text/hash.ts';
 import { oneLine } from '../../base/text/plain.ts';
 import type { CallEvent } from '../../events/event.ts';
 import type { Outcome } from '../../events/outcome.ts';
+import type { Tool } from '../../events/tool.ts';
 import { hasWords } from '../../evidence/results/normalise.ts';
 import type { Context, ResultMoment } from '../detectors/detector.ts';
 
 /** Options that change what a run prints, and not what it runs. */
 const DISPLAY_OPTION =
   / (?:-[vqs]+|-r[a-zA-Z]{1,3}|--(?:verbose|quiet|silent|nocapture|no-header|no-colou?r|colou?rs?|showlocals)(?:=\S+)?|--(?:test-reporter|reporter|tb|durations)[= ]\S+|-count[= ]1)(?= |$)/g;
+
+const toolIds = new WeakMap<Tool, string>();
+
+/** Equal for two calls with the very same input, which may be a whole file. */
+export function toolId({ tool }: CallEvent): string {
+  const id = toolIds.get(tool) ?? fingerprint(JSON.stringify(tool));
+  toolIds.set(tool, id);
+  return id;
+}
 
 /** Equal for two commands that run the same things in the same way. */
 export function commandId({ shell }: CallEvent): string {

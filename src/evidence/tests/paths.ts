@@ -28,18 +28,15 @@ const SUPPORT_IN_TESTS =
 
 const NOT_OURS = /(?:^|\/)(?:node_modules|site-packages|\.venv|\.git)\//;
 
-/** Most edits are to plain source, and a hook is spared compiling the patterns above for those. */
-const HINTS = 'test spec e2e .cy. snap mock fixture conf workspace noxfile rc. it.java .approved. .verified.'.split(
-  ' ',
-);
+/** Most paths are of plain source, and have none of these. */
+const HINT = /test|spec|e2e|\.cy\.|snap|mock|fixture|conf|workspace|noxfile|rc\.|it\.java|\.approved\.|\.verified\./i;
 
 /** From the path alone, which should be relative to the project: a folder above it may be called `test` too. */
 export function testRole(givenPath: string): TestRole | undefined {
   const path = givenPath.slice(-400).replaceAll('\\', '/');
   const name = path.slice(path.lastIndexOf('/') + 1);
-  const lowerCase = path.toLowerCase();
   const language = filesOf(name);
-  if (language && !HINTS.some((hint) => lowerCase.includes(hint))) return undefined;
+  if (language && !HINT.test(path)) return undefined;
   if (NOT_OURS.test(path)) return undefined;
   if (SNAPSHOT.test(path)) return 'snapshot';
   if (CI.test(path)) return 'ci';

@@ -5,7 +5,7 @@ import type { CallEvent } from '../../../events/event.ts';
 import type { Outcome } from '../../../events/outcome.ts';
 import { isEdit } from '../../facts/attempts.ts';
 import { wasRequested } from '../../facts/requested.ts';
-import { brief, commandId, commandOf, failureOf, keepRecent } from '../../facts/runs.ts';
+import { brief, commandId, commandOf, failureOf, keepRecent, toolId } from '../../facts/runs.ts';
 import { adviceFrom, firstAttempt, type Trail } from '../../facts/trail.ts';
 import type { Context, Resolution, ResultMoment, Sighting } from '../detector.ts';
 import { idleKind, isWaiting } from './waiting.ts';
@@ -62,7 +62,7 @@ export function watchRepeats(
   // A failure is the same however its output was filtered.
   const failed = outcome?.verdict === 'fail';
   const whole = failed && call.shell && !call.shell.filtered;
-  const id = fingerprint(whole ? commandId(call) + outcome.signature : JSON.stringify(call.tool) + outcome?.outputHash);
+  const id = fingerprint(whole ? commandId(call) + outcome.signature : toolId(call) + outcome?.outputHash);
   const known = isUnreadable(moment) ? undefined : state.seen.find((one) => one.id === id);
   const fresh = { times: 0, onset: step, files: moment.before.id };
   const seen = keepRecent(state.seen, known ?? { id, calls: 0, novel: 0, ...fresh }, MAX_REMEMBERED);
@@ -84,7 +84,7 @@ function changesFiles(state: Repeats, moment: ResultMoment): boolean {
   if (!isEdit(moment)) return false;
   const { tool, shell } = moment.call;
   const last = state.edit;
-  state.edit = fingerprint(JSON.stringify(tool));
+  state.edit = toolId(moment.call);
   if (state.edit !== last) return true;
   const appends = tool.kind === 'shell' && />>|\btee -a/.test(tool.command);
   return shell?.effect === 'writes' && (appends || Boolean(moment.event.changes?.length));

@@ -2,7 +2,7 @@ import { fingerprint } from '../../../base/text/hash.ts';
 import { oneLine } from '../../../base/text/plain.ts';
 import type { TurnEndEvent } from '../../../events/event.ts';
 import { wasRequested } from '../../facts/requested.ts';
-import { brief, keepRecent } from '../../facts/runs.ts';
+import { brief, keepRecent, toolId } from '../../facts/runs.ts';
 import type { Context, Detector, Moment, Resolution, ResultMoment, Sighting } from '../detector.ts';
 import { idleKind, isWaiting } from './waiting.ts';
 
@@ -57,7 +57,7 @@ function noteWork(state: State, moment: ResultMoment): void {
   else if (!idleKind(call) && (event.status === 'running' || tool.kind === 'delegate')) state.wakes++;
   // An edit is always new work, and waiting has its own count.
   const isNew = wrote || isWaiting(moment);
-  state.work = fingerprint(isNew ? `${step}` : state.work + JSON.stringify(call.tool) + event.outcome?.outputHash);
+  state.work = fingerprint(isNew ? `${step}` : state.work + toolId(call) + event.outcome?.outputHash);
 }
 
 function afterPrompt(

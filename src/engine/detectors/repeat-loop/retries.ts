@@ -4,7 +4,7 @@ import { normalise } from '../../../evidence/results/normalise.ts';
 import { isEdit } from '../../facts/attempts.ts';
 import { type BackgroundNoise, saysNothing } from '../../facts/background-noise.ts';
 import { wasRequested } from '../../facts/requested.ts';
-import { brief, commandId, commandOf, outcomeOfRun } from '../../facts/runs.ts';
+import { brief, commandId, commandOf, outcomeOfRun, toolId } from '../../facts/runs.ts';
 import type { Context, Resolution, ResultMoment, Sighting } from '../detector.ts';
 
 const RETRIES = 4;
@@ -53,7 +53,7 @@ export function watchRetries(
   const { call, event, step } = moment;
   const obstacle = obstacleOf(moment, noise);
   const command = commandOf(call);
-  const form = call.shell ? commandId(call) : fingerprint(JSON.stringify(call.tool));
+  const form = call.shell ? commandId(call) : toolId(call);
   const gotThrough = !obstacle && event.status === 'ok';
   state.recent = state.recent.filter(
     (one) => !isEdit(moment) && calls - one.call < WINDOW_CALLS && !(gotThrough && one.form === form),
