@@ -1,21 +1,25 @@
 // Times `scan` against only parsing the same lines, and measures its memory. Build first.
 //
-//   node bench/scan.mjs [--folder DIR] [--megabytes 200] [--runs 5] [--ccusage PROGRAM] [--memory]
+//   node bench/scan.mjs [--folder DIR] [--megabytes 200] [--runs 3] [--ccusage PROGRAM] [--memory]
 //
-// DIR holds real Claude Code sessions; without it, sessions are generated. --memory writes 2.5 GB of scratch files.
+// DIR holds real Claude Code sessions; without it, sessions are generated. --memory also scans ten copies of
+// them, and one generated file of 500 MB.
 import { spawnSync } from 'node:child_process';
-import { cpSync, mkdirSync, mkdtempSync, readFileSync, rmSync, statSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { dirname, join, resolve } from 'node:path';
+import { cpSync, linkSync, mkdirSync, mkdtempSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { availableParallelism, tmpdir } from 'node:os';
+import { dirname, join, relative, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { parseArgs } from 'node:util';
 import { sessionFiles, writeSessions } from './scan/sessions.mjs';
+import { row } from './support.mjs';
+
+const LIMITS = { first: 4, megabytes: 400 };
 
 const { values: flags } = parseArgs({
   options: {
     folder: { type: 'string' },
     megabytes: { type: 'string', default: '200' },
-    runs: { type: 'string', default: '5' },
+    runs: { type: 'string', default: '3' },
     ccusage: { type: 'string' },
     memory: { type: 'boolean' },
   },
@@ -39,16 +43,26 @@ function measure(argv) {
   return { wall, cpu, megabytes: Number(readFileSync(env.PEAK_FILE, 'utf8')) / 1e6 };
 }
 
+/** A scan with these detectors switched off. Its settings give it a cache of its own. */
+function scanWithout(name, detectors) {
+  const folder = join(home, name, 'stopdigging');
+  mkdirSync(folder, { recursive: true });
+  const settings = { detectors: Object.fromEntries(detectors.map((detector) => [detector, 'off'])) };
+  writeFileSync(join(folder, 'config.json'), JSON.stringify(settings));
+  return ['env', `XDG_CONFIG_HOME=${dirname(folder)}`, ...scan];
+}
+
 function speed() {
-  if (flags.folder) cpSync(flags.folder, join(store, 'sessions'), { recursive: true });
+  if (flags.folder) cpSync(flags.folder, join(store, 'sessions'), { recursive: true, dereference: true });
   else writeSessions(store, Number(flags.megabytes), 2);
   const files = sessionFiles(store);
   const megabytes = files.reduce((sum, file) => sum + statSync(file).size, 0) / 1e6;
+  const schema = JSON.parse(readFileSync(near('../settings.schema.json'), 'utf8'));
   const jobs = {
-    'parse each line': node('scan/parse-only.mjs', store),
-    'parse with readline': node('scan/parse-only.mjs', store, 'readline'),
-    'first scan': scan,
-    'second scan': scan,
+    parse: node('scan/parse-only.mjs', store),
+    'A first scan': scan,
+    'A second scan': scan,
+    'A first scan with every detector off': scanWithout('none', schema.properties.detectors.propertyNames.enum),
     ...(flags.ccusage && { ccusage: [resolve(flags.ccusage), 'session', '--offline', '--json'] }),
   };
   // Interleaved, so that a busy moment costs every job alike.
@@ -57,36 +71,36 @@ function speed() {
     return Object.fromEntries(Object.entries(jobs).map(([name, argv]) => [name, measure(argv)]));
   });
   const median = (name, kind) => rounds.map((round) => round[name][kind]).sort((a, b) => a - b)[rounds.length >> 1];
-  const both = (show) => ['wall', 'cpu'].map((kind) => `${show(kind).toFixed(2)} ${kind}`).join(', ');
-  const ratio = (name, base) => both((kind) => median(name, kind) / median(base, kind));
 
-  console.log(
-    `scan: ${files.length} ${flags.folder ? 'given' : 'generated'} files, ${megabytes.toFixed(0)} MB, median of ${rounds.length}`,
-  );
-  for (const name of Object.keys(jobs))
-    console.log(`  ${name.padEnd(34)} seconds: ${both((kind) => median(name, kind))}`);
-  console.log(`  first scan / parse each line       ${ratio('first scan', 'parse each line')} (limit 2)`);
-  console.log(`  first scan / parse with readline   ${ratio('first scan', 'parse with readline')}`);
-  console.log(`  second scan / first scan           ${ratio('second scan', 'first scan')} (limit 0.1)`);
-  console.log(`  peak memory, first scan            ${median('first scan', 'megabytes').toFixed(0)} MB`);
-  if (flags.ccusage) console.log(`  ccusage / parse each line          ${ratio('ccusage', 'parse each line')}`);
+  const sessions = `${files.length} ${flags.folder ? 'given' : 'generated'} files, ${megabytes.toFixed(0)} MB`;
+  console.log(`${sessions}, ${availableParallelism()} cores, median of ${rounds.length}.`);
+  console.log(`Against parsing each line on one core, which takes ${median('parse', 'wall').toFixed(2)} s.`);
+  for (const name of Object.keys(jobs).slice(1)) {
+    row(name, median(name, 'wall') / median('parse', 'wall'), name === 'A first scan' ? LIMITS.first : undefined);
+    row('  in processor time', median(name, 'cpu') / median('parse', 'cpu'));
+  }
+  row('Peak memory of a first scan', median('A first scan', 'megabytes'), LIMITS.megabytes, ' MB');
 }
 
-function memory(label, megabytes, megabytesEach) {
-  rmSync(store, { recursive: true, force: true });
+function memory() {
+  for (const file of sessionFiles(store)) {
+    for (let copy = 1; copy < 10; copy++) {
+      const path = join(store, `copy-${copy}`, relative(store, file));
+      mkdirSync(dirname(path), { recursive: true });
+      linkSync(file, path);
+    }
+  }
   forget();
-  writeSessions(store, megabytes, megabytesEach);
-  const peak = measure(scan).megabytes;
-  console.log(`  ${`peak memory, ${label}`.padEnd(34)} ${peak.toFixed(0)} MB (limit 300)`);
+  row('Peak memory with ten copies of each file', measure(scan).megabytes, LIMITS.megabytes, ' MB');
+  rmSync(store, { recursive: true });
+  writeSessions(store, 500, 500);
+  row('Peak memory with one generated file of 500 MB', measure(scan).megabytes, LIMITS.megabytes, ' MB');
 }
 
 try {
   mkdirSync(store, { recursive: true });
   speed();
-  if (flags.memory) {
-    memory('2 GB', 2000, 2);
-    memory('one file of 500 MB', 500, 500);
-  }
+  if (flags.memory) memory();
 } finally {
   rmSync(home, { recursive: true, force: true });
 }

@@ -1,9 +1,8 @@
-// The yardstick: parse every line, and no more. Splitting the bytes is the quickest way; node:readline is the usual one.
-import { createReadStream, readFileSync } from 'node:fs';
-import { createInterface } from 'node:readline';
+// The yardstick: parse every line, and no more. Splitting the bytes is the quickest way.
+import { readFileSync } from 'node:fs';
 import { sessionFiles } from './sessions.mjs';
 
-const [folder, way] = process.argv.slice(2);
+const [folder] = process.argv.slice(2);
 
 function parse(line) {
   try {
@@ -14,10 +13,6 @@ function parse(line) {
 }
 
 for (const file of sessionFiles(folder)) {
-  if (way === 'readline') {
-    for await (const line of createInterface({ input: createReadStream(file) })) parse(line);
-    continue;
-  }
   const bytes = readFileSync(file);
   for (let start = 0, end = 0; start < bytes.length; start = end + 1) {
     end = bytes.indexOf(10, start);

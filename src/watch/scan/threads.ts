@@ -1,6 +1,5 @@
 import { availableParallelism } from 'node:os';
 import { setImmediate } from 'node:timers/promises';
-import { setFlagsFromString } from 'node:v8';
 import { Worker } from 'node:worker_threads';
 import type { Source } from '../../agents/saved/format.ts';
 import { distPath } from '../../base/system/assets.ts';
@@ -12,8 +11,8 @@ import { auditSource, type SourceAudit } from './source.ts';
 const MAX_THREADS = 3;
 /** A thread loads and compiles everything anew, which less work than this does not repay. */
 const BYTES_PER_THREAD = 8e6;
-/** V8 lets garbage pile up in step with the heap's limit. */
-const WORKER_HEAP_MB = 512;
+/** V8 lets garbage pile up in step with these. */
+const WORKER_HEAP = { maxOldGenerationSizeMb: 512, maxYoungGenerationSizeMb: 24 };
 
 function threadsFor(sources: Source[]): number {
   const bytes = sources.reduce((sum, source) => sum + bytesOf(source), 0);
@@ -25,7 +24,7 @@ function startWorker(queue: Queue, onDone: (index: number, audit: SourceAudit) =
   return new Promise<void>((resolve) => {
     new Worker(distPath('scan-worker.js'), {
       workerData: queue,
-      resourceLimits: { maxOldGenerationSizeMb: WORKER_HEAP_MB },
+      resourceLimits: WORKER_HEAP,
     })
       .on('message', ([index, audit]) => onDone(index, audit))
       .on('error', () => {})
@@ -42,8 +41,6 @@ export async function auditAll(
   onDone: (source: Source, audit: SourceAudit) => void,
   threads = threadsFor(queue.sources),
 ): Promise<void> {
-  // The time is spread over thousands of functions, so inlining them costs the compiler more than it saves.
-  setFlagsFromString('--no-turbo-inlining');
   const { sources, settings } = queue;
   const left = new Map(sources.entries());
   const finish = (index: number, audit: SourceAudit): void => {

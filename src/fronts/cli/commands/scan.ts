@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
+import { setFlagsFromString } from 'node:v8';
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import { AGENTS } from '../../../agents/registry.ts';
 import { distPath } from '../../../base/system/assets.ts';
@@ -77,6 +78,14 @@ function projectsFor(given: string, host: Host): string[] {
   return existsSync(folder) || /[\\/]/.test(given) ? [given, folder, realPath(folder)] : [given];
 }
 
+/**
+ * A scan's time is spread over thousands of functions and patterns. Node 20 optimises so many of them that its compiler
+ * takes a third of the processor. Later versions do better unaided, and have other flags.
+ */
+function spareCompiler(): void {
+  if (process.versions.node.startsWith('20.')) setFlagsFromString('--interrupt-budget=300000 --regexp-tier-up-ticks=0');
+}
+
 async function scanWithProgress(host: Host, options: ScanOptions): Promise<Scan> {
   const bar = progressBar('Scanning, newest first');
   try {
@@ -109,6 +118,7 @@ async function run(paths: string[], flags: Flags): Promise<void> {
       'Swap them, or run: stopdigging scan --help',
     );
   const where = await here();
+  spareCompiler();
   const { host, settings } = where;
   const options = {
     settings,
