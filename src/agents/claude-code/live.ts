@@ -8,7 +8,7 @@ import type { Ending, Gained, HookCall, LiveAgent } from '../live/dialect.ts';
 import { catchUp } from '../live/tail.ts';
 import { timeOf } from '../saved/format.ts';
 import { slashCommands } from './spelling.ts';
-import { isMachinePrompt, readStatus, tokensOf, toTool } from './tools.ts';
+import { isHarnessReply, isMachinePrompt, readStatus, tokensOf, toTool } from './tools.ts';
 
 const SPILLED_TAIL_BYTES = 100_000;
 
@@ -167,8 +167,8 @@ function answer({ action, toAgent, toUser }: Response, payload: JsonObject, { op
 }
 
 function readTranscript(path: string, offset: number): Gained {
-  return catchUp(path, offset, '"type":"assistant"', (row) => {
-    if (row.type !== 'assistant') return [];
+  return catchUp(path, offset, ['"type":"assistant"'], (row) => {
+    if (row.type !== 'assistant' || isHarnessReply(row)) return [];
     const { id, usage, content, stop_reason } = asObject(row.message);
     const at = timeOf(row.timestamp);
     const text = stop_reason === 'end_turn' ? '' : textOfBlocks(content);

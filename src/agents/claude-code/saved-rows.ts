@@ -4,7 +4,7 @@ import { between, withPictures } from '../saved/chat.ts';
 import { isUniqueId, timeOf } from '../saved/format.ts';
 import type { Recorder, Result } from '../saved/recorder.ts';
 import { isBookkeeping, RowEnd } from './saved-line.ts';
-import { isMachinePrompt, readStatus, tokensOf, toTool } from './tools.ts';
+import { isHarnessReply, isMachinePrompt, readStatus, tokensOf, toTool } from './tools.ts';
 
 const USER_SAID = /(?:the user said:|provided the following reason for the rejection:)\s*/;
 const SHELL_NOTE = /^(?:Shell cwd was reset to |\[This command modified )/;
@@ -53,8 +53,7 @@ export class RowReader {
   private readReply(row: JsonObject): void {
     const { recorder } = this;
     const message = asObject(row.message);
-    // API errors and "No response requested" are the harness's words.
-    if (message.model === '<synthetic>' || row.isApiErrorMessage === true) {
+    if (isHarnessReply(row)) {
       recorder.carryOn();
       return;
     }

@@ -72,6 +72,10 @@ export const isMachinePrompt = (text: string): boolean =>
     text.slice(0, 200),
   );
 
+/** API errors and "No response requested" are saved as replies, though the model said neither. */
+export const isHarnessReply = (row: JsonObject): boolean =>
+  asObject(row.message).model === '<synthetic>' || row.isApiErrorMessage === true;
+
 /** The `usage` of a reply. What was written to the cache is input like any other. */
 export const tokensOf = (usage: JsonObject): Tokens => ({
   input: amount(usage.input_tokens) + amount(usage.cache_creation_input_tokens),

@@ -122,7 +122,5 @@ export function readTranscript(path: string, offset: number): Gained {
     if (record.type !== 'token_usage_record') return [];
     return [{ type: 'usage', id: `usage-${asText(record.timestamp)}`, at, ...tokensOf(asObject(payload.usage)) }];
   };
-  const usage = catchUp(path, offset, '"type":"token_usage_record"', eventsOf);
-  const prose = catchUp(path, offset, '"role":"assistant"', eventsOf);
-  return { events: [...prose.events, ...usage.events], offset: usage.offset };
+  return catchUp(path, offset, ['"type":"token_usage_record"', '"role":"assistant"'], eventsOf);
 }

@@ -66,7 +66,7 @@ export function closingWords(log: string | undefined): string | undefined {
 }
 
 export function readTranscript(path: string, offset: number, cwd?: string): Gained {
-  return catchUp(path, offset, REPLY, (reply) => {
+  return catchUp(path, offset, [REPLY], (reply) => {
     if (reply.type !== 'gemini') return [];
     const at = timeOf(reply.timestamp);
     const calls = asArray(reply.toolCalls).map(asObject);

@@ -40,11 +40,11 @@ export function startOf(path: string): string {
   }
 }
 
-/** The events of the records from `offset` on whose lines hold `wanted`. A hook far behind reads only the latest. */
+/** The events of the records from `offset` on whose lines hold one of `wanted`. A hook far behind reads only the latest. */
 export function catchUp(
   path: string,
   offset: number,
-  wanted: string,
+  wanted: string[],
   eventsOf: (record: JsonObject) => Event[],
 ): Gained {
   const { records, end } = readLines(path, { offset, maxBytes: MAX_CATCH_UP_BYTES, wanted });

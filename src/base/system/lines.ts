@@ -40,16 +40,16 @@ export type Lines = {
   damaged: number;
 };
 
-/** The whole lines from `offset` on, or those within the last `maxBytes`. `wanted` skips lines unparsed. */
+/** The whole lines from `offset` on, or those within the last `maxBytes`. With `wanted`, only lines that hold one are parsed. */
 export function readLines(
   path: string,
-  { offset = 0, maxBytes, wanted }: { offset?: number; maxBytes?: number; wanted?: string } = {},
+  { offset = 0, maxBytes, wanted }: { offset?: number; maxBytes?: number; wanted?: string[] } = {},
 ): Lines {
   const { bytes, start } = readFrom(path, offset, maxBytes);
   const lines: Lines = { records: [], end: start + bytes.lastIndexOf(NEWLINE) + 1, damaged: 0 };
   let from = start > offset ? bytes.indexOf(NEWLINE) + 1 : 0;
   for (let to = bytes.indexOf(NEWLINE, from); to >= 0; from = to + 1, to = bytes.indexOf(NEWLINE, from)) {
-    if (wanted && !bytes.subarray(from, to).includes(wanted)) continue;
+    if (wanted && !wanted.some((text) => bytes.subarray(from, to).includes(text))) continue;
     const line = bytes.toString('utf8', from, to).trim();
     const record = parseJson(line);
     if (isObject(record)) lines.records.push(record);
