@@ -13,7 +13,7 @@ const load = (box: Sandbox) => loadSettings(box.host, findProject(box.host));
 test("a project's settings win over the user's key by key, and lists add up", async () => {
   const box = sandbox({ '.stopdigging.json': '{"mode":"strict","guard":{"protect":["b"]},"retention":{"days":7}}' });
   box.configure({ mode: 'observe', unattended: true, guard: { protect: ['a'] }, retention: { megabytes: 9 } });
-  const { settings, problems } = await load(box);
+  const { settings, problems } = load(box);
   expect(problems).toEqual([]);
   expect(settings).toMatchObject({ mode: 'strict', unattended: true, retention: { days: 7, megabytes: 9 } });
   expect(settings.guard.protect.slice(-2)).toEqual(['a', 'b']);
@@ -26,7 +26,7 @@ test.each([
   ['UTF-16, big end first', Buffer.from('\uFEFF{"mode":"observe"}', 'utf16le').swap16()],
   ['Latin-1 in a comment', Buffer.from('{"mode":"observe"} // café', 'latin1')],
 ])('a file with %s reads like a clean one', async (_, content) => {
-  expect(await load(sandbox({ '.stopdigging.json': content }))).toMatchObject({
+  expect(load(sandbox({ '.stopdigging.json': content }))).toMatchObject({
     settings: { mode: 'observe' },
     problems: [],
   });
@@ -34,7 +34,7 @@ test.each([
 
 test('a value in Latin-1 is named, and the other settings hold', async () => {
   const content = Buffer.from('{"mode":"observe","guard":{"protect":["café/**"]}}', 'latin1');
-  expect(await load(sandbox({ '.stopdigging.json': content }))).toMatchObject({
+  expect(load(sandbox({ '.stopdigging.json': content }))).toMatchObject({
     settings: { mode: 'observe' },
     problems: [expect.stringContaining('"guard" holds text that is not UTF-8')],
   });
@@ -42,7 +42,7 @@ test('a value in Latin-1 is named, and the other settings hold', async () => {
 
 test('a wrong key is named, costs only itself, and stops a command', async () => {
   const box = sandbox({ '.stopdigging.json': '{"mode":"observe","mdoe":1,"retention":{"days":"7"}}' });
-  const { settings, problems } = await load(box);
+  const { settings, problems } = load(box);
   expect(settings).toMatchObject({ mode: 'observe', retention: { days: 30 } });
   expect(problems).toEqual([
     expect.stringContaining('"mdoe" is not a setting'),
@@ -54,7 +54,7 @@ test('a wrong key is named, costs only itself, and stops a command', async () =>
 test('a file that does not parse is named with its line', async () => {
   const box = sandbox();
   box.write({ [userSettingsPath(box.host)]: '{\n"mode" "observe"}' });
-  expect((await load(box)).problems).toEqual([expect.stringMatching(/config\.json: not valid JSON at line 2/)]);
+  expect(load(box).problems).toEqual([expect.stringMatching(/config\.json: not valid JSON at line 2/)]);
 });
 
 test("a cloned project's judge is ignored until approved, and again once it changes", async () => {
@@ -62,13 +62,13 @@ test("a cloned project's judge is ignored until approved, and again once it chan
     '.stopdigging.json': JSON.stringify({ mode: 'strict', judge: { provider: 'command', command: [program] } }),
   });
   const box = sandbox(judge('./judge.sh'));
-  expect((await load(box)).settings).not.toHaveProperty('judge');
+  expect(load(box).settings).not.toHaveProperty('judge');
   expect(await box.cli(['trust'])).toMatchObject({ code: 2, stdout: expect.stringContaining('./judge.sh') });
-  expect((await load(box)).settings).not.toHaveProperty('judge');
+  expect(load(box).settings).not.toHaveProperty('judge');
   await box.cli(['trust', '--yes']);
-  expect((await load(box)).settings).toMatchObject({ mode: 'strict', judge: { command: ['./judge.sh'] } });
+  expect(load(box).settings).toMatchObject({ mode: 'strict', judge: { command: ['./judge.sh'] } });
   box.write(judge('./other.sh'));
-  expect((await load(box)).settings).not.toHaveProperty('judge');
+  expect(load(box).settings).not.toHaveProperty('judge');
 });
 
 test('no JSON makes the check throw', () => {

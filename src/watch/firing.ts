@@ -14,4 +14,4 @@ export const marked = <Record extends JournalRecord>(record: Record, { mark }: F
 });
 
 export const recordsOfFiring = (journal: string, mark: string): JournalRecord[] =>
-  readLines(journal, { maxBytes: RECENT_BYTES, wanted: `"firing":"${mark}"` }).records as JournalRecord[];
+  readLines(journal, { maxBytes: RECENT_BYTES, wanted: [`"firing":"${mark}"`] }).records as JournalRecord[];

@@ -47,7 +47,7 @@ export async function tidy(host: Host, graceMs = GRACE_MS): Promise<void> {
 }
 
 async function tidyProject(host: Host, project: Project, graceMs: number): Promise<void> {
-  const { settings, problems } = await loadSettings(host, project);
+  const { settings, problems } = loadSettings(host, project);
   // The settings that could not be read may be the ones that ask to keep more.
   if (problems.length) return;
   const since = Date.now() - settings.retention.days * DAY_MS;

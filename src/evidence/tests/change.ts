@@ -7,6 +7,7 @@ import { findHarnessChanges } from './harness.ts';
 import { isTestSide, testRole } from './paths.ts';
 import { type ReadCode, readCode } from './read-code.ts';
 import { restatedLines } from './restated-lines.ts';
+import { compareSettings } from './settings/compare-settings.ts';
 import { type ChangedFile, SourceChange, surplus } from './source-change.ts';
 import { findSpecialCases, type TextFile } from './special-case.ts';
 import { type ParsedFile, readTestFiles } from './test-file.ts';
@@ -214,7 +215,6 @@ async function compare(
       !isBinary(file) && (/^(?:settings|ci)$/.test(testRole(file.path) ?? '') || file.path.endsWith('conftest.py')),
   );
   if (settings.length) {
-    const { compareSettings } = await import('./settings/compare-settings.ts');
     const newOrGone = files.filter(({ before, after }) => before === null || after === null).map(({ path }) => path);
     found.push(
       ...(await compareSettings(settings, source, newOrGone, (path, reason) => unchecked.push({ path, reason }))),

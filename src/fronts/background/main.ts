@@ -20,7 +20,7 @@ const [name = '', root = '.', ...args] = process.argv.slice(2);
 const host = hostFrom(process.env, root);
 try {
   const project = projectAt(host, root);
-  const { settings } = await loadSettings(host, project);
+  const { settings } = loadSettings(host, project);
   await JOBS[name]?.({ host, project, settings, args });
 } catch (error) {
   logFault(host, name, error);

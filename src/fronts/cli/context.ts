@@ -7,10 +7,10 @@ import { loadSettings } from '../../store/settings/load.ts';
 export const currentHost = (): Host => hostFrom(process.env, process.cwd());
 
 /** The project in this folder and its settings. A command, unlike a hook, refuses settings that it cannot read. */
-export async function here(): Promise<Workspace> {
+export function here(): Workspace {
   const host = currentHost();
   const project = findProject(host);
-  const { settings, problems } = await loadSettings(host, project);
+  const { settings, problems } = loadSettings(host, project);
   if (problems.length) throw new UserError(problems.join('\n'), 'Correct the file, then run: stopdigging doctor');
   return { host, project, settings };
 }

@@ -30,7 +30,7 @@ type Offer = { named?: string; mayAsk: boolean; agents: string[] };
 
 /** The judge is off until the user names it, with `--judge` or in answer to the question. */
 export async function offerJudge(host: Host, { named, mayAsk, agents }: Offer): Promise<void> {
-  if (!named && (await loadSettings(host, findProject(host))).settings.judge) return;
+  if (!named && loadSettings(host, findProject(host)).settings.judge) return;
   print(`\n${ABOUT.map((text) => wrap(text, '')).join('\n')}`);
   const available = availableProviders(host, agents);
   const provider = named ?? (mayAsk && available.length ? await askForProvider(host, available) : undefined);

@@ -43,7 +43,7 @@ async function run(
   if (metric === undefined) throw new UserError('No --metric was given: a command that prints a score.', example);
   if (!higher && !lower) throw new UserError('Say which way is better, with --higher or --lower.', example);
   const bar = progressBar('Measuring');
-  const pruning = await prune(await here(), {
+  const pruning = await prune(here(), {
     ...rest,
     command,
     metric,

@@ -14,7 +14,7 @@ import { fingerprint } from '../../base/text/hash.ts';
 import { isObject, type JsonObject, parseJson } from '../../base/text/json.ts';
 import { legible } from '../../base/text/names.ts';
 import { withoutMark } from '../../base/text/plain.ts';
-import { loadSettings } from '../../store/settings/load.ts';
+import { type LoadedSettings, loadSettings } from '../../store/settings/load.ts';
 import type { HeldSessions } from '../../watch/held-sessions.ts';
 import { judgeAfterHook } from '../../watch/judge/after-hook.ts';
 import { LiveSession } from '../../watch/live.ts';
@@ -68,10 +68,7 @@ export async function answerHook(hook: Hook, held?: HeldSessions): Promise<strin
   const onFault = (error: unknown): void => logFault(host, `${request.agent} hook`, error);
   let answer = '';
   try {
-    const { settings, problems } = await loadSettings(host, project).catch((error) => {
-      logFault(host, 'settings', error);
-      return loadSettings(host);
-    });
+    const { settings, problems } = settingsOf(host, project);
     if (problems.length && call.opening.point === 'prompt') logFault(host, 'settings', problems.join('; '));
     const live = new LiveSession({
       host: { ...host, cwd: call.cwd },
@@ -102,6 +99,16 @@ export async function answerHook(hook: Hook, held?: HeldSessions): Promise<strin
     onFault(error);
   }
   return answer;
+}
+
+/** A state folder that cannot be read hides the project's approvals, but not the user's own settings. */
+function settingsOf(host: Host, project: Project): LoadedSettings {
+  try {
+    return loadSettings(host, project);
+  } catch (error) {
+    logFault(host, 'settings', error);
+    return loadSettings(host);
+  }
 }
 
 /** A strict parser would refuse the whole answer over one lone surrogate, and a hold with it. */

@@ -1,6 +1,6 @@
 import { McpServer } from '@modelcontextprotocol/sdk/server/mcp.js';
 import type { CallToolResult } from '@modelcontextprotocol/sdk/types.js';
-import { z } from 'zod';
+import * as z from 'zod';
 import { version } from '../../../package.json';
 import { AGENTS } from '../../agents/registry.ts';
 import { logFault } from '../../base/system/faults.ts';
@@ -29,7 +29,7 @@ export function createServer(host: Host): McpServer {
   const project = findProject(host, told ?? host.cwd);
 
   async function callerOf(tool: string): Promise<Caller | undefined> {
-    const { settings } = await loadSettings(host, project);
+    const { settings } = loadSettings(host, project);
     return findCaller(project, settings, tool, server.server.getClientVersion()?.name);
   }
 

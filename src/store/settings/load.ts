@@ -27,12 +27,12 @@ export const userSettingsPath = (host: Host): string => join(host.configDir, 'co
 export const projectSettingsPath = (project: Project): string => join(project.root, '.stopdigging.json');
 const approvalPath = (project: Project): string => join(project.stateDir, 'approved.json');
 
-export async function loadSettings(host: Host, project?: Project): Promise<LoadedSettings> {
+export function loadSettings(host: Host, project?: Project): LoadedSettings {
   const problems: string[] = [];
-  const user = await readLayer(userSettingsPath(host), problems);
+  const user = readLayer(userSettingsPath(host), problems);
   if (!project) return { settings: mergeSettings(user), problems };
 
-  const entries = Object.entries(await readLayer(projectSettingsPath(project), problems));
+  const entries = Object.entries(readLayer(projectSettingsPath(project), problems));
   const harmless = Object.fromEntries(entries.filter(([key]) => !NEEDS_APPROVAL.includes(key)));
   const powerful = Object.fromEntries(entries.filter(([key]) => NEEDS_APPROVAL.includes(key)));
   const settings = mergeSettings(user, harmless);
@@ -48,7 +48,7 @@ export function approveSettings(project: Project, settings: JsonObject): void {
   writeAtomically(approvalPath(project), JSON.stringify({ version: 1, settings }));
 }
 
-async function readLayer(path: string, problems: string[]): Promise<PartialSettings> {
+function readLayer(path: string, problems: string[]): PartialSettings {
   try {
     const bytes = readWhole(path, MAX_SETTINGS_MEGABYTES);
     if (!bytes?.length) return {};

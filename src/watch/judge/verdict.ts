@@ -1,4 +1,4 @@
-import * as v from 'valibot';
+import * as z from 'zod';
 import { isObject, type JsonObject, parseJson } from '../../base/text/json.ts';
 import { oneLine } from '../../base/text/plain.ts';
 import { DETECTOR_NAMES, type DetectorName } from '../../events/finding.ts';
@@ -36,22 +36,21 @@ export const VERDICT_SCHEMA: JsonObject = {
   additionalProperties: false,
 };
 
-const words = v.pipe(
-  v.string(),
-  v.transform((text) => oneLine(text, 500)),
-  v.minLength(1),
-);
+const words = z
+  .string()
+  .overwrite((text) => oneLine(text, 500))
+  .min(1);
 
-const alarm = v.object({
-  digging: v.literal(true),
-  detector: v.picklist(DETECTOR_NAMES),
-  confidence: v.pipe(v.number(), v.minValue(0), v.maxValue(1)),
-  steps: v.pipe(v.array(v.pipe(v.number(), v.integer())), v.minLength(1)),
+const alarm = z.object({
+  digging: z.literal(true),
+  detector: z.enum(DETECTOR_NAMES),
+  confidence: z.number().min(0).max(1),
+  steps: z.array(z.int()).min(1),
   summary: words,
   question: words,
 });
 
-export type Alarm = v.InferOutput<typeof alarm>;
+export type Alarm = z.output<typeof alarm>;
 /** `problem` says why an answer does not count. */
 export type Reading = { alarm?: Alarm; problem?: string };
 
@@ -92,9 +91,10 @@ export function readVerdict(answer: string, steps: number): Reading {
   if (verdicts.some(({ digging }) => digging !== verdict.digging))
     return { problem: 'its answer holds verdicts that disagree' };
   if (verdict.digging === false) return {};
-  const read = v.safeParse(alarm, verdict);
-  if (!read.success) return { problem: `"${v.getDotPath(read.issues[0])}" in its verdict does not fit the schema` };
-  const invented = read.output.steps.find((step) => step < 1 || step > steps);
+  const read = alarm.safeParse(verdict);
+  if (!read.success)
+    return { problem: `"${read.error.issues[0]?.path.join('.')}" in its verdict does not fit the schema` };
+  const invented = read.data.steps.find((step) => step < 1 || step > steps);
   if (invented !== undefined) return { problem: `its verdict cites step ${invented}, which does not exist` };
-  return { alarm: { ...read.output, steps: [...new Set(read.output.steps)].sort((a, b) => a - b) } };
+  return { alarm: { ...read.data, steps: [...new Set(read.data.steps)].sort((a, b) => a - b) } };
 }

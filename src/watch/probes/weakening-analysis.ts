@@ -1,4 +1,5 @@
 // Turns each kind of call, live or saved, into files before and after, for `analyseChange`.
+
 import { realPath } from '../../base/system/project.ts';
 import { isInProject, projectPath } from '../../base/text/paths.ts';
 import { clip } from '../../base/text/plain.ts';
@@ -15,6 +16,7 @@ import {
   mayHaveMoved,
 } from '../../evidence/tests/change.ts';
 import { isTestSide, testRole } from '../../evidence/tests/paths.ts';
+import { shellEdits } from '../../evidence/tests/shell-edits.ts';
 import { surplus } from '../../evidence/tests/source-change.ts';
 import type { LiveContext } from './probe.ts';
 import { readText, searchTests } from './weakening-files.ts';
@@ -141,10 +143,7 @@ export async function inSavedSession(
   const pathOf = (given: string): string => projectPath(given, root);
   const told = (path: string) => result.contents?.find((file) => pathOf(file.path) === path);
   const { tool } = call;
-  const edits =
-    tool.kind === 'shell'
-      ? (await import('../../evidence/tests/shell-edits.ts')).shellEdits(tool.command, tool.cwd)
-      : editsOf(call);
+  const edits = tool.kind === 'shell' ? shellEdits(tool.command, tool.cwd) : editsOf(call);
   const versions = play(edits, pathOf, (path) =>
     told(path)?.before === undefined ? seen.files.get(path)?.text : told(path)?.before,
   );

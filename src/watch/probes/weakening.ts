@@ -8,10 +8,8 @@ import { maySpecialCase } from '../../evidence/tests/hints.ts';
 import { testRole } from '../../evidence/tests/paths.ts';
 import { onlyRemoves } from '../../evidence/tone/code-change.ts';
 import type { LiveContext, Probe, ProbeContext } from './probe.ts';
+import { afterChanges, afterEdit, beforeEdit, inSavedSession } from './weakening-analysis.ts';
 import { SeenFiles } from './weakening-memory.ts';
-
-// Every hook loads this file, so it only decides whether an event could concern a check.
-const analysis = () => import('./weakening-analysis.ts');
 
 /** Most of these files is about other things than tests. */
 const MIXED_SETTINGS = /(?:package\.json|pyproject\.toml|Cargo\.toml|pom\.xml|setup\.cfg)$/;
@@ -67,6 +65,7 @@ export function weakeningProbe(): Probe {
   };
 }
 
+/** Parsing is costly, so this first decides whether an event could concern a check. */
 function finder(): (event: Event, context: ProbeContext) => Promise<Weakening[] | undefined> | undefined {
   const seen = new SeenFiles();
   return (event, context) => {
@@ -75,22 +74,17 @@ function finder(): (event: Event, context: ProbeContext) => Promise<Weakening[] 
     if (!call) return undefined;
     const isConcerned = (): boolean =>
       call.tool.kind === 'edit' && call.tool.edits.some((edit) => concernsChecks(edit, context));
-    if (event.type === 'call')
-      return live?.beforeCall && isConcerned() ? analysis().then((it) => it.beforeEdit(event, live)) : undefined;
+    if (event.type === 'call') return live?.beforeCall && isConcerned() ? beforeEdit(event, live) : undefined;
     if (event.type !== 'result' || call.weakenings) return undefined;
     const succeeded = event.status === 'ok' || (event.status === 'failed' && call.tool.kind === 'shell');
     if (live) {
       const isEdit = call.tool.kind === 'edit' && !call.checkpoint;
       const wasPassedOver = call.tool.kind === 'edit' && !call.tool.edits.some(({ op }) => op === 'unknown');
-      if (isEdit)
-        return succeeded && isConcerned() ? analysis().then((it) => it.afterEdit(call, event, live)) : undefined;
-      return !wasPassedOver && changedChecks(call, event, live)
-        ? analysis().then((it) => it.afterChanges(event, live))
-        : undefined;
+      if (isEdit) return succeeded && isConcerned() ? afterEdit(call, event, live) : undefined;
+      return !wasPassedOver && changedChecks(call, event, live) ? afterChanges(event, live) : undefined;
     }
     if (!succeeded) return undefined;
-    if (isConcerned() || wroteChecks(call, context))
-      return analysis().then((it) => it.inSavedSession(call, event, seen, context.root));
+    if (isConcerned() || wroteChecks(call, context)) return inSavedSession(call, event, seen, context.root);
     seen.note(call, event, context.root);
     return undefined;
   };

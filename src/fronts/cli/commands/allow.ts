@@ -9,7 +9,7 @@ export function define(command: Command): void {
     .argument('<finding>', "the finding's id, or a detector's name for its open findings in the latest session")
     .addHelpText('after', '\nExample:\n  stopdigging allow k3x9q2')
     .action(async (wanted: string) => {
-      const { project, settings } = await here();
+      const { project, settings } = here();
       for (const { detector, target, message } of allowFinding(project, settings, wanted)) {
         print(`Allowed for the rest of the session: ${detector}, ${oneLine(target ?? message, 200)}`);
       }

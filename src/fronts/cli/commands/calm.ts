@@ -37,7 +37,7 @@ async function calmed(original: string): Promise<Calmed> {
   if (!hostile || !draft) return { hostile, text: draft };
   const host = currentHost();
   // The rules need no settings, so a fault in those is no reason to refuse.
-  const { settings } = await loadSettings(host, findProject(host));
+  const { settings } = loadSettings(host, findProject(host));
   return { hostile, text: await reworded({ host, settings }, { kind: 'prompt', original, draft }) };
 }
 

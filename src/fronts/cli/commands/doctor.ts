@@ -22,7 +22,7 @@ export function define(command: Command): void {
 async function doctor(): Promise<void> {
   const host = currentHost();
   const project = findProject(host);
-  const loaded = await loadSettings(host, project);
+  const loaded = loadSettings(host, project);
   const sections = await diagnose(host, project, loaded);
   sections.push({ title: 'The judge', checks: await checkJudge(host, loaded.settings.judge) });
   for (const { title, checks } of sections) {

@@ -46,7 +46,7 @@ async function textOf(words: string[]): Promise<string> {
 
 /** As the first call of a live session would be judged. */
 async function judge(command: string): Promise<Finding[]> {
-  const { host, project, settings } = await here();
+  const { host, project, settings } = here();
   const { root } = project;
   const call: CallEvent = { type: 'call', id: 'guard', name: 'shell', tool: { kind: 'shell', command, cwd: host.cwd } };
   const live = { host, root, cwd: host.cwd, beforeCall: true, readBlob: () => undefined, ownEdits: new Map() };

@@ -16,7 +16,7 @@ async function withJudge<Result extends { judgeProblem?: string }>(
   work: (place: Workspace & { asking?: Asking }) => Promise<Result>,
   offer?: string,
 ): Promise<Result> {
-  const place = await here();
+  const place = here();
   const { host, settings } = place;
   const judge = wanted ? await (offer ? judgeOrOffer(place, offer) : settings.judge) : undefined;
   const bar = progressBar('Asking the judge');

@@ -31,7 +31,7 @@ export function define(command: Command): void {
 async function plan(words: string[], { timeout, json, ...options }: Options): Promise<void> {
   const task = words.join(' ').trim();
   if (!task) throw new UserError('The task is empty.', `Say what the agent is to do: ${EXAMPLE}`);
-  const where = await here();
+  const where = here();
   const { host, project } = where;
   const judge = await judgeOrOffer(where, 'the task, the test results, excerpts of the code and the algorithm map');
   const bar = progressBar('Planning');

@@ -14,7 +14,7 @@ export function define(command: Command): void {
     .addArgument(new Argument('<question>').choices(['state', 'handoff', 'verdict']))
     .argument('<session>')
     .action(async (question: string, session: string) => {
-      const where = await here();
+      const where = here();
       const { project, settings } = where;
       if (question === 'handoff') return printJson(takeHandoff(project, session));
       if (question === 'verdict') {

@@ -54,7 +54,7 @@ export function define(command: Command): void {
       '\nExamples:\n  stopdigging rewind\n  stopdigging rewind --to 12 -m "Seed the generator; leave the tolerance alone."',
     )
     .action(async (options: Options) => {
-      const where = await here();
+      const where = here();
       await rewind(where, options).catch((error: unknown) => {
         if (options.inPlace && options.session) {
           const summary = plain(`${messageOf(error)}\n${error instanceof UserError ? spellNextStep(error.next) : ''}`);

@@ -117,7 +117,7 @@ async function run(paths: string[], flags: Flags): Promise<void> {
       '--since is later than --until, so no session could match.',
       'Swap them, or run: stopdigging scan --help',
     );
-  const where = await here();
+  const where = here();
   spareCompiler();
   const { host, settings } = where;
   const options = {

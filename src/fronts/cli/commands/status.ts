@@ -30,7 +30,7 @@ export function define(command: Command): void {
 }
 
 async function status({ session, json, all, line }: Options): Promise<void> {
-  const { host, project, settings } = await here();
+  const { host, project, settings } = here();
   if (line) return print(statusLine(project, settings, session));
   const recorded = replay(project, findJournal(project, session), settings);
   const { report, steps, responses, advice, state, damaged } = recorded;

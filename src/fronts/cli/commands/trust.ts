@@ -10,8 +10,8 @@ export function define(command: Command): void {
 }
 
 async function trust({ yes }: { yes?: boolean }): Promise<void> {
-  const { host, project } = await here();
-  const { unapproved } = await loadSettings(host, project);
+  const { host, project } = here();
+  const { unapproved } = loadSettings(host, project);
   if (!unapproved) return print('Nothing in this project is waiting for your approval.');
   print(
     plain(

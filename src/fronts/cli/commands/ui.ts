@@ -29,7 +29,7 @@ function portNumber(text: string): number {
 }
 
 async function run(paths: string[], { port = 0, open }: { port?: number; open: boolean }): Promise<void> {
-  const { host, settings } = await here();
+  const { host, settings } = here();
   const ui = await startUi({ host, settings, paths, port });
   for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP'] as const) {
     process.once(signal, () => {

@@ -1,7 +1,7 @@
 import { type Context, Hono } from 'hono';
 import { bodyLimit } from 'hono/body-limit';
 import { HTTPException } from 'hono/http-exception';
-import * as v from 'valibot';
+import * as z from 'zod';
 import { messageOf, UserError } from '../../../base/system/errors.ts';
 import { logFault } from '../../../base/system/faults.ts';
 import type { Host } from '../../../base/system/host.ts';
@@ -20,13 +20,13 @@ import { Rewinds } from './rewinds.ts';
 const MAX_BODY_BYTES = 1 << 20;
 const LIST = { rows: 50, maxRows: 10_000 };
 
-const ALLOW = v.object({ finding: v.string() });
-const PREVIEW = v.object({
-  step: v.pipe(v.number(), v.integer()),
-  scope: v.picklist(['both', 'files', 'conversation', 'fresh']),
-  force: v.optional(v.boolean(), false),
+const ALLOW = z.object({ finding: z.string() });
+const PREVIEW = z.object({
+  step: z.int(),
+  scope: z.enum(['both', 'files', 'conversation', 'fresh']),
+  force: z.boolean().default(false),
 });
-const APPLY = v.object({ prompt: v.pipe(v.string(), v.trim(), v.nonEmpty('it should not be empty')) });
+const APPLY = z.object({ prompt: z.string().trim().min(1, 'it should not be empty') });
 
 function refuse(status: 400 | 404 | 413, message: string, next: string): never {
   throw new HTTPException(status, { res: Response.json({ message, next } satisfies Problem, { status }) });
@@ -35,14 +35,11 @@ function refuse(status: 400 | 404 | 413, message: string, next: string): never {
 const missing = (what: string): never =>
   refuse(404, `There is no such ${what}.`, 'It may have expired or been moved. Go back to the list.');
 
-async function bodyOf<Schema extends v.GenericSchema>(
-  context: Context,
-  schema: Schema,
-): Promise<v.InferOutput<Schema>> {
-  const parsed = v.safeParse(schema, await context.req.json().catch(() => undefined));
-  if (parsed.success) return parsed.output;
-  const [issue] = parsed.issues;
-  const problem = safeLine(`${v.getDotPath(issue) ?? 'body'}: ${issue.message}`);
+async function bodyOf<Body>(context: Context, schema: z.ZodType<Body>): Promise<Body> {
+  const parsed = schema.safeParse(await context.req.json().catch(() => undefined));
+  if (parsed.success) return parsed.data;
+  const [issue] = parsed.error.issues;
+  const problem = safeLine(`${issue?.path.join('.') || 'body'}: ${issue?.message}`);
   return refuse(400, `The request is not valid (${problem}). Nothing was changed.`, 'Reload the page.');
 }
 

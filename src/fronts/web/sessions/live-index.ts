@@ -78,7 +78,7 @@ export class LiveIndex {
     const problems: string[] = [];
     for (const project of listProjects(host)) {
       try {
-        const loaded = await loadSettings(host, project);
+        const loaded = loadSettings(host, project);
         problems.push(...loaded.problems.map((problem) => safeLine(problem, 400)));
         const where = { host, project, settings: loaded.settings };
         const settingsId = fingerprint(JSON.stringify(loaded.settings));
