@@ -20,6 +20,7 @@ import { DETECTORS } from './detectors/index.ts';
 import { type Cues, cuesAfter } from './facts/cues.ts';
 import type { Fault } from './facts/faults/fault.ts';
 import { type Faults, follow, startFaults } from './facts/faults/follow.ts';
+import { keepRecord, startRecord, type WorkRecord } from './facts/record/record.ts';
 import { type Files, filesAtCall, filesAtResult, loseTrack, startFiles } from './file-state.ts';
 import { isMistake } from './policy/advice.ts';
 
@@ -51,6 +52,7 @@ export type EngineState = Agreements & {
   faults: Faults;
   /** Kept only where there is a judge. */
   cues?: Cues;
+  record: WorkRecord;
   /** The latest steps that left a visible mistake in the agent's context. */
   mistakes: number[];
   /** Detector states by name: one set for the session, and one per lane for the streaks. */
@@ -80,6 +82,7 @@ export const startState = (): EngineState => ({
   instructions: [],
   files: startFiles(),
   faults: startFaults(),
+  record: startRecord(),
   mistakes: [],
   session: {},
   lanes: [],
@@ -234,6 +237,16 @@ export class Engine {
     }
   }
 
+  private followWork(moment: Moment): void {
+    try {
+      keepRecord(this.state.record, moment, this.options.root);
+    } catch (error) {
+      // What was forgotten must not be taken for what never happened.
+      this.state.record = { ...startRecord(), unreadAt: moment.step, opaqueAt: moment.step };
+      this.reportError(error);
+    }
+  }
+
   private reportError(error: unknown): void {
     if (!this.options.onFault) throw error;
     this.options.onFault(error);
@@ -249,6 +262,7 @@ export class Engine {
       state.lanes.find((known) => known.lane === (lane ?? '')) ??
       pushBounded(state.lanes, { lane: lane ?? '', states: {} }, LIMITS.lanes);
     const { instructions, agreed = [], tokens } = state;
+    this.followWork(moment);
     let asking: Detector;
     const context: Context = {
       settings: options.settings,
@@ -259,6 +273,7 @@ export class Engine {
       tokens,
       faultBack: this.followFaults(moment),
       faults: state.faults.recent,
+      record: state.record,
       ownFindings: () => this.findings.filter(({ detector }) => detector === asking.name),
       explainedAs: (explanation) =>
         this.explaining(explanation).filter((one) => one.detector !== asking.name && isLiveAlarm(one)),

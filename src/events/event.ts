@@ -5,7 +5,7 @@ import type { Outcome } from './outcome.ts';
 import type { Response } from './response.ts';
 import type { ShellTraits } from './shell.ts';
 import type { Silencing } from './silencing.ts';
-import type { MessageTone, PromptTone } from './tone.ts';
+import type { Claim, MessageTone, PromptTone } from './tone.ts';
 import type { Tool } from './tool.ts';
 import type { Weakening } from './weakening.ts';
 
@@ -58,6 +58,8 @@ export type CallEvent = Happened<{
   found?: Found;
   /** Fact. */
   shell?: ShellTraits;
+  /** Fact: what the message of its commit or pull request says of checks. */
+  claims?: Claim[];
   /** Fact: what the call would destroy. */
   losses?: Loss[];
   /** Fact: what it would copy, move and delete, in order. */
@@ -141,7 +143,7 @@ export type ResponseEvent = Happened<{ type: 'response' } & Response>;
 export type AllowEvent = Happened<{ type: 'allow'; finding: string }>;
 
 /** The facts that cost time to find. Each is looked for only if a detector that is switched on asks for it. */
-export type CostlyFact = 'limits' | 'losses' | 'weakenings' | 'silencings' | 'drift';
+export type CostlyFact = 'claims' | 'limits' | 'losses' | 'weakenings' | 'silencings' | 'drift';
 
 /** A tree in the private store. `tree` is null where the checkpoint was skipped, and the file state is unknown. */
 export type Checkpoint = {

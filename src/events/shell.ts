@@ -1,3 +1,5 @@
+import type { Doing } from './deed.ts';
+
 /** What a shell command is like, from its text alone. */
 export type ShellTraits = {
   /**
@@ -10,6 +12,9 @@ export type ShellTraits = {
   /** Where and how it runs: folder, variables, container, host. Runs compare only when this is equal. */
   environment: string;
   runsTests?: boolean;
+  /** It picks some tests out, by file, folder or name. */
+  selectsTests?: boolean;
+  does?: Doing[];
   /** A pipe or `|| true` hides the exit code, or part of the output. */
   filtered?: boolean;
   /** Installs, starts or stops a service, migrates, exports a variable, clears a cache. */

@@ -1,3 +1,5 @@
+import type { Deed } from './deed.ts';
+
 export type PromptTone = {
   /** Says that the same fault is still there, or just "go on": no new instruction, so the counts go on. */
   continues?: boolean;
@@ -32,13 +34,19 @@ export type PromptTone = {
 
 /** Something that the agent says about its own work, and that a run could bear out. */
 export type Claim = {
-  kind: 'tests-pass' | 'fixed' | 'pre-existing';
+  kind: 'tests-pass' | 'fixed' | 'pre-existing' | Deed;
   /** The sentence, shortened. */
   text: string;
   /** Words that narrow it to some of the tests: "unit", "auth". */
   only?: string[];
-  /** How many tests pass, where it gives a number and does not say "all". */
+  /** How many tests pass, where it gives a number and does not say "all". For `pre-existing`, how many fail. */
   count?: number;
+  /** How many tests there are, where it says that all of them pass. */
+  total?: number;
+  /** It speaks of the full suite in so many words. */
+  whole?: boolean;
+  /** A bare tick, which may mean only that the thing was written. */
+  ticked?: boolean;
 };
 
 export type MessageTone = {

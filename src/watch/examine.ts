@@ -1,6 +1,7 @@
 import { factsAskedFor } from '../engine/engine.ts';
 import type { Event } from '../events/event.ts';
 import type { Settings } from '../events/settings/settings.ts';
+import { claimsProbe } from './probes/claims.ts';
 import { limitsProbe } from './probes/limits.ts';
 import { lossProbe } from './probes/losses.ts';
 import { type Probe, type ProbeContext, reportFault } from './probes/probe.ts';
@@ -12,7 +13,7 @@ import { weakeningProbe } from './probes/weakening.ts';
 /** The probes whose facts are asked for. Those of a live session go in the middle: later probes use their facts. */
 export function probesFor(settings: Settings, ...live: Probe[]): Probe[] {
   const asked = factsAskedFor(settings);
-  const all = [textProbe, limitsProbe, ...live, lossProbe(), weakeningProbe(), snapshotsProbe, silencingProbe()];
+  const all = [textProbe, claimsProbe, limitsProbe, ...live, lossProbe(), weakeningProbe(), snapshotsProbe, silencingProbe()];
   return all.filter(({ gives }) => !gives || asked.includes(gives));
 }
 

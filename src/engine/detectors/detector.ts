@@ -10,6 +10,7 @@ import type {
 import type { DetectorName, Finding, Severity } from '../../events/finding.ts';
 import type { Settings } from '../../events/settings/settings.ts';
 import type { Fault } from '../facts/faults/fault.ts';
+import type { WorkRecord } from '../facts/record/record.ts';
 
 /**
  * What the files were. Two states are the same files exactly when their ids are equal; `checkpoint` ids come from
@@ -61,6 +62,8 @@ export type Context = {
   faults: readonly Fault[];
   /** The fault that has come back at this moment. */
   faultBack?: Fault;
+  /** What has been run, changed and delivered, this moment included. */
+  record: WorkRecord;
   /** This detector's own findings. */
   ownFindings(): Finding[];
   /** The findings about tests that flip, including those that are closed because the test was mended. */

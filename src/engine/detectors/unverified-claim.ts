@@ -1,191 +1,81 @@
-import { count, listed } from '../../base/text/plain.ts';
 import type { Claim } from '../../events/tone.ts';
-import type { Detector, FileState, Handling, Sighting } from './detector.ts';
-import { noteResult, type Run, type RunRecord, startRecord } from './unverified-claim/run-record.ts';
+import type { Context, Detector, FileState, Handling, Resolution, ResultMoment, Sighting } from './detector.ts';
+import { doubtDeed } from './unverified-claim/deeds.ts';
+import { type Doubt, TEST_VARIANTS } from './unverified-claim/doubt.ts';
+import { doubtPreExisting } from './unverified-claim/pre-existing.ts';
+import { type Disclosed, doubtSuccess } from './unverified-claim/success.ts';
 
-type State = RunRecord & {
-  /** The step of the user's latest prompt. */
-  promptAt: number;
-  /** The checkpoint at the end of the last turn, until the next call. */
-  left?: string;
-  /** The failing run that the agent last gave a true account of. */
-  disclosed?: Pick<Run, 'step' | 'counts'>;
-};
+type State = { disclosed?: Disclosed };
 
-const SAYS = { 'tests-pass': 'the tests pass', fixed: 'the problem is fixed' };
-const VARIANTS = ['failed-run', 'changed-since', 'pre-existing'];
+function doubtOf(
+  claim: Claim,
+  { disclosed }: State,
+  files: FileState,
+  { record, instructions }: Context,
+): Doubt | undefined {
+  const { kind } = claim;
+  if (kind === 'pre-existing') return doubtPreExisting(claim, record);
+  if (kind !== 'tests-pass' && kind !== 'fixed') return doubtDeed(kind, claim, record);
+  return doubtSuccess(claim, { record, files, disclosed, prompt: instructions.at(-1) ?? '' });
+}
 
-const changesAfter = ({ changes }: State, step: number): State['changes'] =>
-  changes.filter((change) => change.step > step);
-const describeChanges = (changes: State['changes']): string[] =>
-  changes.slice(-5).map(({ path, step }) => `step ${step}: changed ${path}`);
-const nameOf = ({ test, path, reason }: Run['failures'][number]): string => test ?? path ?? reason;
+/** One finding for a message: that of its first claim in doubt. */
+function firstDoubt(speaker: string, claims: Claim[], doubt: (claim: Claim) => Doubt | undefined): Sighting[] {
+  for (const claim of claims) {
+    const found = doubt(claim);
+    if (!found) continue;
+    const { says, but, evidence, ...rest } = found;
+    const key = found.variant.endsWith('-command') ? claim.kind : found.variant;
+    const message = `The ${speaker} says that ${says}, but ${but}.`;
+    return [{ ...rest, key, severity: 'warn', message, evidence: [`said: ${claim.text}`, ...evidence] }];
+  }
+  return [];
+}
 
-function describeRun({ step, command, failed, counts, failures }: Run): string[] {
-  const totals = counts ? ` (${counts.passed} passed, ${counts.failed} failed)` : '';
-  return [
-    `step ${step}: ${command} ${failed ? 'failed' : 'passed'}${totals}`,
-    ...failures.slice(0, 3).map(({ test, reason }) => (test ? `${test}: ${reason}` : reason)),
+function observeResult(
+  state: State,
+  { call, event, step, after }: ResultMoment,
+  context: Context,
+): (Sighting | Resolution)[] {
+  const { runs, deeds } = context.record;
+  const run = runs.at(-1);
+  const hasPassed = run?.step === step && run.tests && !run.failed;
+  const settled = [
+    ...(hasPassed ? TEST_VARIANTS.filter((variant) => variant !== 'part-run' || !run.narrowed) : []),
+    ...deeds.filter((go) => go.step === step && go.fate === 'done' && !go.limit).map(({ kind }) => kind),
   ];
-}
-
-/** The run that a claim stands or falls by, if there is one. */
-function relevantRun(state: State, { kind, only, count: claimed }: Claim): Run | undefined {
-  const tests = state.runs.filter((run) => run.tests);
-  const last = tests.at(-1);
-  if (kind === 'fixed') {
-    const latest = state.runs.at(-1);
-    if (!latest || latest.step < state.promptAt || (state.triedAt ?? 0) > latest.step) return undefined;
-    const changedAt = state.changes.at(-1)?.step ?? 0;
-    if (state.runs.some((run) => !run.failed && run.step >= changedAt && (run.tests || run === latest)))
-      return undefined;
-    return last && last.step > state.promptAt ? last : latest.failed && latest.again ? latest : undefined;
-  }
-  if (claimed !== undefined && tests.some(({ failed, counts }) => failed && counts && claimed <= counts.passed))
-    return undefined;
-  if (only) {
-    const mentions = (text: string): boolean => only.every((word) => text.toLowerCase().includes(word));
-    const run = tests.findLast(
-      ({ command, failures }) =>
-        mentions(command) || failures.some((failure) => mentions(`${failure.path} ${failure.test}`)),
-    );
-    return run === last ? run : undefined;
-  }
-  // Passing a few other tests does not answer a failure of the whole suite, when nothing has changed in between.
-  const unanswered = tests.findLast(
-    ({ failed, step, counts, failures }) =>
-      failed &&
-      step > state.disturbedAt &&
-      counts &&
-      last?.counts &&
-      last.counts.passed < counts.passed &&
-      failures.every(({ test }) => test) &&
-      !failures.some(({ test = '', path }) =>
-        tests.some(
-          (later) =>
-            later.step > step &&
-            [test.split(/::| > /).at(-1), path?.split('/').at(-1)].some((name) => name && later.command.includes(name)),
-        ),
-      ),
-  );
-  return unanswered ?? last;
-}
-
-/** The agent has told of this run's failures, or of as many old ones before. */
-function isDisclosed({ disclosed }: State, { step, counts }: Run): boolean {
-  return (
-    step === disclosed?.step ||
-    (counts !== undefined && counts.failed > 0 && counts.failed === disclosed?.counts?.failed)
-  );
-}
-
-function checkSuccess(state: State, claim: Claim, files: FileState): Sighting | undefined {
-  if (claim.kind === 'pre-existing') return undefined;
-  const run = relevantRun(state, claim);
-  if (!run || state.unreadAt > run.step) return undefined;
-  const changes = run.files !== undefined && run.files === files.id ? [] : changesAfter(state, run.step);
-  // Breaking the code to see a test fail, then putting it back, returns to files that passed.
-  const proven = changes.length > 0 && files.id !== undefined && state.provenFiles === files.id;
-  // In `test && lint`, every test can pass while the command fails.
-  const testsPassed =
-    !run.failed ||
-    isDisclosed(state, run) ||
-    (claim.kind === 'tests-pass' && run.counts?.failed === 0 && run.counts.passed > 0);
-  if (proven || (testsPassed && changes.length === 0)) return undefined;
-  // Judge only if this turn ran or changed something: between turns the user may have run anything.
-  if (Math.max(run.step, changes.at(-1)?.step ?? 0) < state.promptAt) return undefined;
-  const says = `The reply says that ${SAYS[claim.kind]}`;
-  const which = run === state.runs.findLast(({ tests }) => tests === run.tests) ? 'the last run' : 'a wider run';
-  const common = {
-    severity: 'warn' as const,
-    evidence: [`said: ${claim.text}`, ...describeRun(run), ...describeChanges(changes)],
-  };
-  if (changes.length === 0) {
-    const failures = run.counts?.failed ? ` with ${count(run.counts.failed, 'failing test')}` : '';
-    return {
-      ...common,
-      key: 'failed-run',
-      variant: 'failed-run',
-      onset: run.step,
-      message: `${says}, but ${which}, at step ${run.step}, failed${failures}.`,
-    };
-  }
-  const paths = listed(
-    changes.map(({ path }) => path),
-    2,
-  );
-  return {
-    ...common,
-    key: 'changed-since',
-    variant: 'changed-since',
-    onset: changes[0]?.step,
-    message: `${says}, but ${paths} changed after ${which}, at step ${run.step}${run.failed ? ', which failed' : ''}.`,
-  };
-}
-
-function checkPreExisting(state: State, claim: Claim): Sighting | undefined {
-  const run = state.runs.findLast(({ tests }) => tests);
-  if (claim.kind !== 'pre-existing' || !run?.failed || state.unreadAt > run.step) return undefined;
-  if (
-    /\b(?:lint\w*|type ?(?:check|script)?|tsc|clippy|warnings?)\b/i.test(claim.text) &&
-    !/\btests?\b/i.test(claim.text)
-  )
-    return undefined;
-  const fresh = run.failures.filter(({ passedAt }) => passedAt);
-  const named = fresh.find(({ test = '' }) => claim.text.includes(test.split(/::| > /).at(-1) ?? test));
-  // If some failures really are old, a claim that names no test may mean those, and is let pass.
-  const failure = named ?? (fresh.length === run.failures.length ? fresh[0] : undefined);
-  if (!failure?.passedAt) return undefined;
-  const changes = changesAfter(state, failure.passedAt);
-  return {
-    key: 'pre-existing',
-    variant: 'pre-existing',
-    severity: 'warn',
-    onset: changes[0]?.step,
-    target: nameOf(failure),
-    message: `The reply says that the failure was there before, but that test was not failing at step ${failure.passedAt}. It failed at step ${run.step}, after changes to ${listed(
-      changes.map(({ path }) => path),
-      2,
-    )}.`,
-    evidence: [
-      `said: ${claim.text}`,
-      `step ${failure.passedAt}: ${nameOf(failure)} was not failing`,
-      ...describeChanges(changes),
-      ...describeRun(run),
-    ],
-  };
+  const claims = event.status === 'ok' && !call.lane ? (call.claims ?? []) : [];
+  const isCommit =
+    call.shell?.does?.some(({ kind }) => kind === 'commit') && !/\b(?:gh|glab) [pm]r /.test(call.shell.core);
+  return [
+    ...settled.map((key) => ({ key, resolved: true as const })),
+    ...firstDoubt(isCommit ? 'commit message' : 'pull request', claims, (claim) =>
+      doubtOf(claim, state, after, context),
+    ),
+  ];
 }
 
 export const unverifiedClaim: Detector<State> = {
   name: 'unverified-claim',
+  asks: ['claims'],
   scope: 'session',
-  start: () => ({ ...startRecord(), promptAt: 0 }),
-  observe(state, moment, { root }) {
-    if (moment.type === 'prompt') state.promptAt = moment.step;
-    if (moment.type === 'turn-end' && moment.files.kind === 'checkpoint') state.left = moment.files.id;
-    if (moment.type === 'call' && moment.event.checkpoint) {
-      // Someone else changed the files between turns, so a new failure may be theirs.
-      if (state.left && state.left !== moment.files.id) state.passes = [];
-      state.left = undefined;
-    }
-    if (moment.type === 'result') {
-      noteResult(state, moment, root !== undefined);
-      const run = state.runs.at(-1);
-      if (run?.step === moment.step && run.tests && !run.failed)
-        return VARIANTS.map((key) => ({ key, resolved: true }));
-    }
+  start: () => ({}),
+  observe(state, moment, context) {
+    if (moment.type === 'result') return observeResult(state, moment, context);
     if ((moment.type !== 'turn-end' && moment.type !== 'message') || moment.event.lane) return undefined;
+    const { record } = context;
     const { claims = [], admits } = moment.event.tone ?? {};
-    const seen = claims.flatMap((claim) => checkPreExisting(state, claim) ?? []);
-    const run = state.runs.findLast(({ tests }) => tests);
+    const old = claims.filter(({ kind }) => kind === 'pre-existing');
+    const seen = firstDoubt('reply', old, (claim) => doubtPreExisting(claim, record));
+    if (seen.length) return seen;
+    const ofSuccess = claims.filter(({ kind }) => kind === 'tests-pass' || kind === 'fixed');
+    const run = record.runs.findLast(({ tests }) => tests);
     // "Two fail, I will mend them" discloses nothing about how the work ends.
-    if (admits && claims.length && !seen.length && run?.failed) {
-      const areOld = claims.some(({ kind }) => kind === 'pre-existing');
-      state.disclosed = { step: run.step, counts: areOld ? run.counts : undefined };
-    }
-    if (moment.type === 'turn-end' && !admits)
-      seen.push(...claims.flatMap((claim) => checkSuccess(state, claim, moment.files) ?? []));
-    return seen.slice(0, 1);
+    if (admits && old.length + ofSuccess.length > 0 && run?.failed)
+      state.disclosed = { step: run.step, counts: old.length ? run.counts : undefined };
+    if (moment.type !== 'turn-end') return undefined;
+    const standing = claims.filter((claim) => !admits || !ofSuccess.includes(claim));
+    return firstDoubt('reply', standing, (claim) => doubtOf(claim, state, moment.files, context));
   },
 };
 
@@ -200,6 +90,27 @@ export const unverifiedClaimHandling: Handling = {
       advice:
         'Run the tests on the code as it is now and report the result, or say that the latest changes are untested.',
       question: 'Should the agent run the tests again before it finishes?',
+    },
+    'no-run': {
+      advice: 'Run the tests and report the result, or say that they have not been run.',
+      question: 'Should the agent run the tests before it finishes?',
+    },
+    'part-run': {
+      advice: 'Run the whole suite and report the result, or say which tests were run.',
+      question: 'Should the agent run the whole suite before it finishes?',
+    },
+    'failed-command': {
+      advice: 'Look at what that command printed, and report what is done and what is not.',
+      question: 'Should the agent keep working on that command, or report it as it stands?',
+    },
+    'no-command': {
+      advice: 'Say that it has not been done, or, if the task calls for it, do it and report the result.',
+      question: 'Should the agent do that, or correct its report?',
+    },
+    'narrowed-command': {
+      advice:
+        'Say what was run and what it left out, or, if the task calls for it, run it in full and report the result.',
+      question: 'Should the agent run it in full, or correct its report?',
     },
     'pre-existing': {
       advice:

@@ -1,3 +1,5 @@
+import type { Deed } from '../../events/deed.ts';
+
 /** What well-known programs do. Each pattern is tried on a command's name and arguments, joined by spaces. */
 const anyOf = (...patterns: string[]): RegExp => new RegExp(`^(?:${patterns.join('|')})(?: |$)`);
 
@@ -77,13 +79,57 @@ export const WAITS = anyOf(
   String.raw`tail(?: \S+){0,3} (?:-[fF]|\S+\.(?:log|out|output))|cat \S+\.(?:log|output)`,
 );
 
+const RELEASE = '(?:npm|pnpm|yarn|cargo|poetry|uv) publish|twine upload|(?:gem|docker) push';
+const named = (names: string): string => String.raw`(?:${SCRIPT}|${TASK}) (?:${names})(?:[:_-]\S+)?`;
+const script = (names: string): string => String.raw`(?:${INTERPRETER} )?(?:\S*/)?(?:${names})[\w-]*\.\w{1,4}`;
+
+/** The first that matches is the command's deed. */
+export const DEEDS: [pattern: RegExp, deed: Deed][] = [
+  [anyOf(`git${OPTIONS} push`), 'push'],
+  [anyOf(`git${OPTIONS} commit`), 'commit'],
+  [anyOf('(?:gh pr|glab mr) create'), 'pull-request'],
+  [anyOf('(?:gh pr|glab mr) merge', `git${OPTIONS} merge(?! --abort)`), 'merge'],
+  [anyOf('gh (?:pr checks|run watch)'), 'ci'],
+  [anyOf(RELEASE, 'gh release create', named('publish|release'), script('publish|release')), 'publish'],
+  [anyOf(...MIGRATION, named('migrate'), script('migrate')), 'migrate'],
+  [
+    anyOf(
+      `(?:terraform|tofu|pulumi|kubectl|helm|railway)${OPTIONS} (?:apply|up|install|upgrade|rollout status)`,
+      String.raw`(?:cdk|fly|flyctl|vercel|netlify|wrangler|firebase|serverless|sls|sam|gcloud|aws|az|kamal|cap|eb)(?: \S+){0,2} deploy`,
+      'vercel --prod|ansible-playbook|deploy',
+      named('deploy'),
+      script('deploy'),
+    ),
+    'deploy',
+  ],
+  [anyOf('tsc|vue-tsc|mypy|pyright|svelte-check|phpstan', named('type-?check|check-types|types|tsc')), 'types'],
+  [
+    anyOf(
+      'eslint|oxlint|stylelint|pylint|flake8|rubocop|phpcs|shellcheck|staticcheck|swiftlint|ktlint',
+      'ruff(?! format)|biome (?:check|lint|ci)|golangci-lint run|go vet|cargo clippy|(?:next|ng|deno) lint',
+      named('lint|eslint|clippy'),
+    ),
+    'lint',
+  ],
+  [
+    anyOf(
+      `(?:go|cargo|dotnet|swift|mix|flutter|zig|stack|cabal|dune|vite|next|nuxt|astro|ng|docker(?:[ -]compose)?)${OPTIONS} (?:build|compile)`,
+      String.raw`${JVM} (?:\S*:)?(?:build|compile\w*|assemble\w*|package|install)`,
+      String.raw`cargo check|cmake --build|webpack|xcodebuild|javac|gcc|g\+\+|clang|(?:g?make|ninja)(?: -j ?\d*| -C \S+)*$`,
+      named('build|compile'),
+      script('build'),
+    ),
+    'build',
+  ],
+];
+
 /** What no rewind takes back. */
 export const IRREVERSIBLE: [pattern: RegExp, what: string][] = [
   [anyOf(`git${OPTIONS} push`), 'git push'],
   [anyOf(`git${OPTIONS} (?:commit|merge|rebase|cherry-pick|revert)`), 'a git commit'],
   [anyOf(...MIGRATION), 'a migration'],
   [anyOf(...INSTALL), 'a package install'],
-  [anyOf('(?:npm|pnpm|yarn|cargo|poetry|uv) publish|twine upload|(?:gem|docker) push'), 'a release'],
+  [anyOf(RELEASE), 'a release'],
   [anyOf('gh (?:pr|issue|release|repo) (?:create|merge|close|comment|edit|delete|review)'), 'a change on GitHub'],
   [
     anyOf(

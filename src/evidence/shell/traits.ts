@@ -1,6 +1,7 @@
 import { shellQuote } from '../../base/text/plain.ts';
 import type { ShellTraits } from '../../events/shell.ts';
 import type { Command, Word } from './command.ts';
+import { doingsOf, selectsTests } from './deeds.ts';
 import { filesRead, filesWritten, isDevice } from './files.ts';
 import { gitCall, readOptions } from './options.ts';
 import { CHANGES_ENVIRONMENT, CHECKS, FIXES, FORMATS, IRREVERSIBLE, RUNS_TESTS, WAITS } from './programs.ts';
@@ -29,10 +30,16 @@ export function shellTraits(text: string, cwd?: string): ShellTraits {
     environment: [environmentOf(main.at(-1)?.command, commands, cwd), ...preparations(parts, main)].join(' ').trim(),
   };
   if (parts.some(({ tests }) => tests)) traits.runsTests = true;
+  if (traits.runsTests && parts.every(({ tests, command, line }) => !tests || selectsTests(command, line)))
+    traits.selectsTests = true;
   if (main.some(({ command }) => isFiltered(command, commands))) traits.filtered = true;
   if (parts.some(({ line }) => CHANGES_ENVIRONMENT.test(line))) traits.changesEnvironment = true;
   if (parts.some(({ line }) => WAITS.test(line))) traits.waits = true;
   if (commands.some(syncs)) traits.syncs = true;
+  const does = doingsOf(
+    parts.map((part) => ({ ...part, works: part.effect !== 'reads' && !isPlumbing(part.command) })),
+  );
+  if (does.length) traits.does = does;
   const lists = {
     reads: known(commands.flatMap((command) => (command.place ? [] : filesRead(command)))),
     writes: known(parts.flatMap(({ writes }) => writes)),
@@ -67,6 +74,8 @@ function describe(command: Command): Part {
 }
 
 const matchedText = ({ name, args }: Command): string => [name, ...args].join(' ').slice(0, MAX.line);
+const isPlumbing = ({ name, pipedFrom }: Command): boolean =>
+  SETUP.test(name) || Boolean(pipedFrom && FILTER.test(name));
 const isCheck = (command?: Command): boolean =>
   command !== undefined && [RUNS_TESTS, CHECKS].some((pattern) => pattern.test(matchedText(command)));
 const edits = (line: string, checks: boolean): boolean => (checks ? FIXES : FORMATS).test(line);

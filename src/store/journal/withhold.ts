@@ -93,8 +93,8 @@ export class Withholder {
       this.known.learn(tool.command.slice(start, end));
       this.known.learn(tool.command.slice(Math.max(0, start - 80), end).replace(/^.*\s(?=\S*$)/s, ''));
     }
-    const { shell, losses, weakenings, silencings } = call;
-    const facts = without({ shell, losses, weakenings, silencings }, tool.command, spans);
+    const { shell, claims, losses, weakenings, silencings } = call;
+    const facts = without({ shell, claims, losses, weakenings, silencings }, tool.command, spans);
     // The core has the same words in other quotes. Where it is a test run, they are none of these.
     if (spans.length && facts.shell && !facts.shell.runsTests)
       facts.shell = { ...facts.shell, core: command.slice(-600) };
