@@ -1,6 +1,16 @@
+import { fingerprint } from '../base/text/hash.ts';
 import { clip } from '../base/text/plain.ts';
-import type { CallEvent, CostlyFact, Event, OpinionEvent, PromptEvent, ResultEvent } from '../events/event.ts';
+import type {
+  CallEvent,
+  CostlyFact,
+  Event,
+  OpinionEvent,
+  PromptEvent,
+  ResultEvent,
+  TurnEndEvent,
+} from '../events/event.ts';
 import { type Finding, isLiveAlarm } from '../events/finding.ts';
+import type { Fact } from '../events/receipt.ts';
 import type { Settings } from '../events/settings/settings.ts';
 import { type Agreements, noteOffer, noteReply, noteToolAnswer } from './agreements.ts';
 import {
@@ -23,6 +33,8 @@ import { type Faults, follow, startFaults } from './facts/faults/follow.ts';
 import { keepRecord, startRecord, type WorkRecord } from './facts/record/record.ts';
 import { type Files, filesAtCall, filesAtResult, loseTrack, startFiles } from './file-state.ts';
 import { isMistake } from './policy/advice.ts';
+import { receiptOf } from './receipt/facts.ts';
+import { followTurn, startTurn, type Turn } from './receipt/turn.ts';
 
 // Every list is bounded, so that step 5,000 costs a hook what step 10 did.
 const LIMITS = {
@@ -53,6 +65,9 @@ export type EngineState = Agreements & {
   /** Kept only where there is a judge. */
   cues?: Cues;
   record: WorkRecord;
+  turn: Turn;
+  /** The receipt when the turn last ended. One that goes on without a prompt may end again with nothing new. */
+  ending?: { receipt: string; isNew: boolean };
   /** The latest steps that left a visible mistake in the agent's context. */
   mistakes: number[];
   /** Detector states by name: one set for the session, and one per lane for the streaks. */
@@ -83,6 +98,7 @@ export const startState = (): EngineState => ({
   files: startFiles(),
   faults: startFaults(),
   record: startRecord(),
+  turn: startTurn(),
   mistakes: [],
   session: {},
   lanes: [],
@@ -120,6 +136,11 @@ export class Engine {
     return this.state.cases.list.map((known) => known.finding);
   }
 
+  /** The facts of the latest turn, as far as it has got. */
+  get receipt(): Fact[] {
+    return this.options.settings.receipt ? receiptOf(this.state) : [];
+  }
+
   openCall(id: string): OpenCall | undefined {
     return this.state.open.find(({ call }) => call.id === id);
   }
@@ -145,8 +166,7 @@ export class Engine {
       case 'message':
         return this.show({ type: 'message', step: state.steps, event });
       case 'turn-end':
-        if (!event.lane) noteOffer(state, event.text);
-        return this.show({ type: 'turn-end', step: state.steps, event, files: state.files.current });
+        return this.foldTurnEnd(event);
       case 'compaction':
         return this.show({ type: 'compaction', step: state.steps, event });
       case 'opinion':
@@ -156,6 +176,8 @@ export class Engine {
         break;
       case 'response': {
         noteResponse(state.cases, event);
+        // The turn did not end there after all, and its receipt was not shown.
+        if (event.action === 'send-back' && !event.lane) state.ending = undefined;
         const held = event.action === 'ask' && event.held ? this.openCall(event.held) : undefined;
         if (held) held.asked = true;
         break;
@@ -172,10 +194,21 @@ export class Engine {
     if (!event.tone?.continues) state.lanes = [];
     // The user had the files to themselves.
     loseTrack(state.files);
+    state.ending = undefined;
     noteReply(state, event.text);
     state.instructions = state.instructions.map((text) => clip(text, LIMITS.instructionLength));
     pushBounded(state.instructions, clip(event.text, LIMITS.latestInstructionLength), LIMITS.instructions);
     return this.show({ type: 'prompt', step: ++state.steps, event }, event.id);
+  }
+
+  private foldTurnEnd(event: TurnEndEvent): Finding[] {
+    const { state } = this;
+    if (!event.lane) {
+      noteOffer(state, event.text);
+      const receipt = fingerprint(JSON.stringify(this.receipt));
+      state.ending = { receipt, isNew: receipt !== state.ending?.receipt };
+    }
+    return this.show({ type: 'turn-end', step: state.steps, event, files: state.files.current });
   }
 
   private foldCall(event: CallEvent): Finding[] {
@@ -239,10 +272,13 @@ export class Engine {
 
   private followWork(moment: Moment): void {
     try {
-      keepRecord(this.state.record, moment, this.options.root);
+      const { state, options } = this;
+      keepRecord(state.record, moment, options.root);
+      if (options.settings.receipt) state.turn = followTurn(state.turn, moment, state.faults.recent, options.root);
     } catch (error) {
       // What was forgotten must not be taken for what never happened.
       this.state.record = { ...startRecord(), unreadAt: moment.step, opaqueAt: moment.step };
+      this.state.turn = startTurn(moment.step);
       this.reportError(error);
     }
   }
@@ -262,6 +298,7 @@ export class Engine {
       state.lanes.find((known) => known.lane === (lane ?? '')) ??
       pushBounded(state.lanes, { lane: lane ?? '', states: {} }, LIMITS.lanes);
     const { instructions, agreed = [], tokens } = state;
+    const faultBack = this.followFaults(moment);
     this.followWork(moment);
     let asking: Detector;
     const context: Context = {
@@ -271,7 +308,7 @@ export class Engine {
       instructions,
       agreed,
       tokens,
-      faultBack: this.followFaults(moment),
+      faultBack,
       faults: state.faults.recent,
       record: state.record,
       ownFindings: () => this.findings.filter(({ detector }) => detector === asking.name),

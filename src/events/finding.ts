@@ -1,3 +1,5 @@
+import type { Receipt } from './receipt.ts';
+
 /** Public: settings and reports use these. They stand here because settings are checked before the engine is reached. */
 export const DETECTOR_NAMES = [
   'repeat-loop',
@@ -66,6 +68,9 @@ export type Report = {
   /** The start of the first prompt. */
   title?: string;
   steps?: number;
+  /** How many turns have ended, and the receipts of those that had one. */
+  turns?: number;
+  receipts?: Receipt[];
   tokens?: number;
   /** ISO 8601. */
   startedAt?: string;

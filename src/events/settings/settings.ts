@@ -79,6 +79,7 @@ export type Settings = {
   /** `note` keeps a detector's findings in the journal without acting on them. */
   detectors: Partial<Record<DetectorName, 'on' | 'note' | 'off'>>;
   hostilePrompts: 'hold' | 'rewrite' | 'off';
+  receipt: boolean;
   guard: GuardSettings;
   judge?: JudgeSettings;
   notify?: NotifySettings;
@@ -92,6 +93,7 @@ export const DEFAULT_SETTINGS: Settings = {
   unattended: 'auto',
   detectors: {},
   hostilePrompts: 'hold',
+  receipt: true,
   guard: DEFAULT_GUARD,
   checkpoints: { enabled: true, maxFileMegabytes: 5, deadlineMs: 1500 },
   retention: { days: 30, megabytes: 1024 },

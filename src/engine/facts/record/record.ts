@@ -39,6 +39,7 @@ const MAY_RUN_TESTS =
   /test|spec|check|verif|validat|\bci\b|^git (?:commit|push)|^gh (?:run|pr (?!create|edit))|^(?:make|just|mise|task|tox|nox)\b/i;
 /** Tests seldom reach these. */
 const TOOLING = /^(?:scripts|bench\w*)\//;
+const BY_GIT = ['commit', 'push', 'pull-request'];
 const TIMED_OUT = [124, 137, 143];
 
 const unwrapped = (code: string): string => code.replace(/\s*\n\s*/g, ' ').replace(/,? ?([)\]}])|([([{]) /g, '$1$2');
@@ -103,14 +104,9 @@ function noteChecks(record: WorkRecord, moment: ResultMoment, output: string): v
   const certain = event.status === 'failed' || Boolean(outcome?.runner);
   const readable = outcome && (outcome.verdict === 'pass' || (outcome.verdict === 'fail' && certain && !call.lane));
   // With no word from a hook, a commit or a push has checked nothing.
-  if (
-    shell &&
-    !shell.runsTests &&
-    !shell.filtered &&
-    /^(?:git|gh pr (?:create|edit)) /.test(shell.core) &&
-    isOnlyGit(output)
-  )
-    return;
+  const onlyDelivers =
+    shell?.does?.every(({ kind }) => BY_GIT.includes(kind)) && !shell.runsTests && record.opaqueAt !== step;
+  if (onlyDelivers && !shell?.filtered && isOnlyGit(output)) return;
   if (runs && readable) noteRun(record, moment, outcome);
   // A file that was only ever written whole, and then run by name, is a script of its own that no test depends on.
   if (runs && !shell.runsTests)

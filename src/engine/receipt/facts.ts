@@ -1,0 +1,80 @@
+import { count, listed, oneLine } from '../../base/text/plain.ts';
+import { redact } from '../../base/text/secrets.ts';
+import type { Fact } from '../../events/receipt.ts';
+import type { FileState } from '../detectors/detector.ts';
+import { changesAfter, type WorkRecord } from '../facts/record/record.ts';
+import { totalOf } from '../facts/record/runs.ts';
+import { brief } from '../facts/runs.ts';
+import { leftoversOf } from './leftovers.ts';
+import type { Turn } from './turn.ts';
+
+/** The parts of the engine's state that a receipt is made from. */
+type Known = { turn: Turn; record: WorkRecord; files: { current: FileState }; instructions: readonly string[] };
+
+const distinct = (items: { path?: string }[]): string[] => [...new Set(items.flatMap(({ path }) => path || []))];
+const named = (paths: string[]): string =>
+  listed(
+    paths.map((path) => `\`${path.slice(path.lastIndexOf('/') + 1)}\``),
+    2,
+  );
+
+function coverage({ turn, record, files, instructions }: Known): Fact | undefined {
+  const changes = changesAfter(record, turn.startedAt);
+  const changedAt = changes.at(-1)?.step;
+  const isProven = files.current.id !== undefined && record.provenFiles === files.current.id;
+  if (!changedAt || record.unreadAt >= changedAt) return undefined;
+  const tests = record.runs.filter((run) => run.tests);
+  const fresh = tests.filter(({ step }) => step >= changedAt);
+  const last = fresh.at(-1);
+  if (!last) {
+    const paths = distinct(changesAfter(record, Math.max(turn.startedAt, tests.at(-1)?.step ?? 0)));
+    const ranOther = (record.triedAt ?? 0) >= changedAt || record.runs.some(({ step }) => step >= changedAt);
+    if (isProven || (ranOther && tests.length === 0)) return undefined;
+    return { kind: 'not-run', message: `No tests ran since the last edit to ${named(paths)}.`, paths };
+  }
+  const suite = record.suite?.runner === last.runner ? record.suite : undefined;
+  const ran = fresh.reduce((sum, run) => sum + totalOf(run), 0);
+  const wasAskedFor = instructions.some((prompt) => prompt.includes(last.command));
+  if (!fresh.every(({ narrowed }) => narrowed) || wasAskedFor || (suite && ran >= suite.total)) return undefined;
+  const paths = distinct(changesAfter(record, Math.max(turn.startedAt, suite?.step ?? 0)));
+  const others = fresh.length > 1 ? ` and ${count(fresh.length - 1, 'other selection')}` : '';
+  // Two selections may overlap.
+  const message =
+    suite && fresh.every(({ counts }) => counts)
+      ? `${others && 'At most '}${ran} of ${count(suite.total, 'test')} ran since the last edit.`
+      : `Only selected tests ran since the last edit: \`${brief(last.command, 6)}\`${others}.`;
+  return { kind: 'partial-run', message, paths };
+}
+
+function expectations({ turn }: Known): Fact | undefined {
+  const total = turn.expectations.reduce((sum, one) => sum + one.count, 0);
+  const paths = distinct(turn.expectations);
+  const message = `${count(total, 'expected value')} changed${paths.length ? ` in ${named(paths)}` : ''}.`;
+  return total ? { kind: 'expectations-changed', message, paths } : undefined;
+}
+
+function silenced({ turn }: Known): Fact | undefined {
+  const items = turn.silenced.map(({ path, text }) => `\`${text}\`${path ? ` in ${named([path])}` : ''}`);
+  const message = `${items.length === 1 ? 'A check is' : 'Checks are'} bypassed by ${listed(items, 2)}.`;
+  return items.length ? { kind: 'check-silenced', message, paths: distinct(turn.silenced) } : undefined;
+}
+
+function failedAttempts({ turn }: Known): Fact | undefined {
+  const patches = turn.attempts.patches.filter(({ superseded }) => superseded);
+  const places = patches.map(({ path, step }) => `${named([path])} (step ${step})`);
+  const message = `${count(patches.length, 'earlier change')} did not end the failure and ${patches.length === 1 ? 'is' : 'are'} still in place: ${listed(places, 4)}.`;
+  return patches.length ? { kind: 'failed-attempt', message, paths: distinct(patches) } : undefined;
+}
+
+function leftovers({ turn, record, instructions }: Known): Fact | undefined {
+  const paths = leftoversOf(turn.made, distinct(changesAfter(record, turn.startedAt)), instructions.at(-1) ?? '');
+  const message = `${listed(paths.map((path) => `\`${path}\``))} ${paths.length === 1 ? 'is' : 'are'} left behind.`;
+  return paths.length ? { kind: 'leftover', message, paths } : undefined;
+}
+
+/** The latest turn's facts, as far as it has got. None after a clean one. */
+export function receiptOf(known: Known): Fact[] {
+  return [coverage, expectations, silenced, failedAttempts, leftovers]
+    .flatMap((find) => find(known) ?? [])
+    .map((fact) => ({ ...fact, message: oneLine(redact(fact.message), 400) }));
+}
