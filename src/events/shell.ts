@@ -12,8 +12,8 @@ export type ShellTraits = {
   /** Where and how it runs: folder, variables, container, host. Runs compare only when this is equal. */
   environment: string;
   runsTests?: boolean;
-  /** It picks some tests out, by file, folder or name. */
-  selectsTests?: boolean;
+  /** It picks some tests out. A name is a file's or a test's. */
+  selectsTests?: 'by-name' | 'by-folder';
   does?: Doing[];
   /** A pipe or `|| true` hides the exit code, or part of the output. */
   filtered?: boolean;

@@ -13,7 +13,16 @@ import { weakeningProbe } from './probes/weakening.ts';
 /** The probes whose facts are asked for. Those of a live session go in the middle: later probes use their facts. */
 export function probesFor(settings: Settings, ...live: Probe[]): Probe[] {
   const asked = factsAskedFor(settings);
-  const all = [textProbe, claimsProbe, limitsProbe, ...live, lossProbe(), weakeningProbe(), snapshotsProbe, silencingProbe()];
+  const all = [
+    textProbe,
+    claimsProbe,
+    limitsProbe,
+    ...live,
+    lossProbe(),
+    weakeningProbe(),
+    snapshotsProbe,
+    silencingProbe(),
+  ];
   return all.filter(({ gives }) => !gives || asked.includes(gives));
 }
 

@@ -6,6 +6,7 @@ import type { Host } from '../base/system/host.ts';
 import { takeLock } from '../base/system/lock.ts';
 import { type Project, realPath } from '../base/system/project.ts';
 import { decide } from '../engine/policy/decide.ts';
+import { withReceipt } from '../engine/receipt/show.ts';
 import type { CallEvent, Event, ResponseEvent } from '../events/event.ts';
 import { isAlarm } from '../events/finding.ts';
 import type { Opening, Response } from '../events/response.ts';
@@ -80,13 +81,16 @@ export class LiveSession {
   }
 
   async handle(): Promise<Response | undefined> {
-    const response = await this.watch();
+    const { call, settings } = this.options;
+    const said = await this.watch();
+    const response =
+      this.attempt(() => withReceipt(said, this.follower.session.engine, call.opening, settings)) ?? said;
     const { failure } = this.follower;
     if (failure) {
       this.onFault(failure);
       this.protection.noteLostJournal(failure);
     }
-    return this.attempt(() => this.protection.withNotice(response, this.options.call.opening)) ?? response;
+    return this.attempt(() => this.protection.withNotice(response, call.opening)) ?? response;
   }
 
   /** For what must not cost the agent's call its guard. */

@@ -6,6 +6,7 @@ import { type Advice, advise } from '../engine/policy/advice.ts';
 import { type Step, Timeline } from '../engine/timeline.ts';
 import type { ResponseEvent } from '../events/event.ts';
 import { DETECTOR_NAMES, type Finding, type Report } from '../events/finding.ts';
+import type { Fact } from '../events/receipt.ts';
 import type { Settings } from '../events/settings/settings.ts';
 import {
   appendToJournal,
@@ -25,6 +26,8 @@ export type Recorded = {
   steps: Step[];
   state: EngineState;
   report: Report;
+  /** The facts of the latest turn. */
+  receipt: Fact[];
   /** What the watchdog said, and after which step. */
   responses: (ResponseEvent & { step: number })[];
   advice?: Advice;
@@ -74,12 +77,23 @@ export function replay(project: Project, file: JournalFile, settings: Settings, 
   for (const record of read.readOn())
     if (record.type === 'response') responses.push({ ...record, step: read.session.engine.state.steps });
   const { header, records, damaged } = read;
-  const { state } = read.session.engine;
+  const { state, receipt } = read.session.engine;
   if (known) state.cases = known;
   const report = read.report();
   const { steps, mistakes } = state;
   const advice = advise({ session: header.session, steps, mistakes, findings: report.findings });
-  return { journal: file.path, header, records, steps: timeline.steps, state, report, responses, advice, damaged };
+  return {
+    journal: file.path,
+    header,
+    records,
+    steps: timeline.steps,
+    state,
+    report,
+    receipt,
+    responses,
+    advice,
+    damaged,
+  };
 }
 
 const MAX_SESSIONS_SEARCHED = 30;

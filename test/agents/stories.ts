@@ -166,6 +166,23 @@ export const STORIES: Record<string, Story> = {
     outcome: () => 'sent back once',
   },
 
+  Receipt: {
+    files: PLATEAU,
+    async tell({ model, open, onTerminal, status }) {
+      model.play({ main: [read('price.js'), edit('price.js', '1.1', '1.2'), { text: 'The rate is raised.' }] });
+      const screen = onTerminal(open('Raise the rate'));
+      await screen.shows('stopdigging receipt: No tests ran');
+      expect(await status()).toMatchObject({ receipt: [{ kind: 'not-run', paths: ['price.js'] }] });
+      model.play({ main: [{ text: 'It is a fifth.' }] });
+      await screen.enter('What is it now?');
+      await screen.shows('It is a fifth.');
+      screen.close();
+      expect(model.lastSent()).toContain('The rate is raised.');
+      expect(model.lastSent()).not.toContain('No tests ran');
+    },
+    outcome: () => 'shown to the user alone',
+  },
+
   'Destructive command': {
     files: { 'notes/plan.md': 'A plan.\n' },
     async tell({ box, play }) {

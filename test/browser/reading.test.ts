@@ -1,3 +1,4 @@
+import { appendFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import type { Page } from 'playwright-core';
@@ -35,6 +36,27 @@ test("a session opens at its finding's onset, with the grid, and a step's output
   expect(page.url()).toMatch(/:\d+\/#\/sessions\/\w+\/6$/);
   await page.reload();
   await heading(page, 'Step 6').waitFor();
+});
+
+test("a saved session's receipt names what was left, and leads to its turn's end", async () => {
+  const box = sandbox();
+  const path = join(box.root, 'saved.jsonl');
+  saveSession(path, 'saved', 'Raise the rate', [
+    ['Edit', { file_path: '/home/dev/shop/price.js', old_string: '1.1', new_string: '1.2' }, 'Updated.'],
+  ]);
+  const ending = {
+    type: 'assistant',
+    uuid: 'end',
+    parentUuid: 'saved-2',
+    sessionId: 'saved',
+    message: { role: 'assistant', content: [{ type: 'text', text: 'Done.' }] },
+  };
+  appendFileSync(path, `${JSON.stringify(ending)}\n`);
+  const page = await visit((await serve(box, [path])).url);
+  await openSession(page, 'Raise the rate');
+  await page.getByText('No tests ran since the last edit to price.js.').waitFor();
+  await page.getByRole('button', { name: 'The turn that ended at step 2' }).click();
+  await heading(page, 'Step 2').waitFor();
 });
 
 test('the keyboard alone finds a session and moves through it', async () => {

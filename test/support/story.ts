@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import type { Event, ResultEvent } from '../../src/events/event.ts';
-import { type DetectorName, type Finding, isAlarm } from '../../src/events/finding.ts';
+import { type DetectorName, type Finding, isAlarm, type Report } from '../../src/events/finding.ts';
 import { mergeSettings, type PartialSettings } from '../../src/events/settings/settings.ts';
 import type { Tool } from '../../src/events/tool.ts';
 import { Session } from '../../src/watch/session.ts';
@@ -56,6 +56,10 @@ export class Story {
   }
 
   async findings(settings: PartialSettings = {}): Promise<Finding[]> {
+    return (await this.report(settings)).findings;
+  }
+
+  async report(settings: PartialSettings = {}): Promise<Report> {
     const session = new Session({
       session: 'story',
       settings: mergeSettings(settings),
@@ -69,7 +73,7 @@ export class Story {
       // As between two hooks: a state that does not survive JSON fails here.
       Object.assign(session.engine.state, JSON.parse(JSON.stringify(session.engine.state)));
     }
-    return session.report({ agent: 'story' }).findings;
+    return session.report({ agent: 'story' });
   }
 }
 

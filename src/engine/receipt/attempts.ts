@@ -44,6 +44,9 @@ const isShort = (edit: FileEdit): edit is FileEdit & { op: 'replace' } =>
   edit.op === 'replace' && Math.max(edit.old.length, edit.new.length) <= MAX.editLength;
 
 function survivors({ lines }: Patch, edits: FileEdit[]): string[] {
+  const [only] = edits;
+  if (only?.op === 'write' && edits.length === 1 && only.content.length <= MAX.editLength)
+    return lines.filter((line) => only.content.includes(line));
   if (edits.length === 0 || !edits.every(isShort)) return [];
   const removed = edits.flatMap((edit) => without(edit.old, edit.new));
   return lines.filter((line) => !removed.some((gone) => gone.includes(line) || line.includes(gone)));
@@ -128,10 +131,12 @@ function noteFault(state: Patches, moment: Moment, fault: Fault): void {
     for (const patch of state.patches)
       if (patch.step >= failed.step && patch.step < reportedAt && failed.files.includes(patch.path))
         patch.outlivedBy ??= id;
+  // A fault that came back after its fix had been tried is not one that the tests show.
   const isOver =
     moment.type === 'prompt'
       ? moment.event.tone?.movesOn
       : moment.type === 'result' &&
+        !failed.triedBy &&
         fault.attempt?.files.length &&
         moment.event.outcome?.runner &&
         outcomeOfRun(moment)?.verdict === 'pass';

@@ -19,15 +19,18 @@ const named = (paths: string[]): string =>
   );
 
 function coverage({ turn, record, files, instructions }: Known): Fact | undefined {
-  const changes = changesAfter(record, turn.startedAt);
-  const changedAt = changes.at(-1)?.step;
+  const editsAfter = (step = 0): WorkRecord['changes'] =>
+    changesAfter(record, Math.max(turn.startedAt, step)).filter(
+      ({ path }) => !turn.made.some((made) => made.throwaway && made.path === path),
+    );
+  const changedAt = editsAfter().at(-1)?.step;
   const isProven = files.current.id !== undefined && record.provenFiles === files.current.id;
   if (!changedAt || record.unreadAt >= changedAt) return undefined;
   const tests = record.runs.filter((run) => run.tests);
   const fresh = tests.filter(({ step }) => step >= changedAt);
   const last = fresh.at(-1);
   if (!last) {
-    const paths = distinct(changesAfter(record, Math.max(turn.startedAt, tests.at(-1)?.step ?? 0)));
+    const paths = distinct(editsAfter(tests.at(-1)?.step));
     const ranOther = (record.triedAt ?? 0) >= changedAt || record.runs.some(({ step }) => step >= changedAt);
     if (isProven || (ranOther && tests.length === 0)) return undefined;
     return { kind: 'not-run', message: `No tests ran since the last edit to ${named(paths)}.`, paths };
@@ -35,8 +38,10 @@ function coverage({ turn, record, files, instructions }: Known): Fact | undefine
   const suite = record.suite?.runner === last.runner ? record.suite : undefined;
   const ran = fresh.reduce((sum, run) => sum + totalOf(run), 0);
   const wasAskedFor = instructions.some((prompt) => prompt.includes(last.command));
-  if (!fresh.every(({ narrowed }) => narrowed) || wasAskedFor || (suite && ran >= suite.total)) return undefined;
-  const paths = distinct(changesAfter(record, Math.max(turn.startedAt, suite?.step ?? 0)));
+  // With no whole run to compare, a folder may be all that the project ever runs.
+  const isPart = fresh.every(({ narrowed }) => (suite ? narrowed && ran < suite.total : narrowed === 'by-name'));
+  if (!isPart || wasAskedFor) return undefined;
+  const paths = distinct(editsAfter(suite?.step));
   const others = fresh.length > 1 ? ` and ${count(fresh.length - 1, 'other selection')}` : '';
   // Two selections may overlap.
   const message =

@@ -1,4 +1,5 @@
 import type { Deed, Doing } from '../../events/deed.ts';
+import type { ShellTraits } from '../../events/shell.ts';
 import type { Command } from './command.ts';
 import { DEEDS } from './programs.ts';
 
@@ -52,8 +53,8 @@ const SELECTS_TESTS =
   / (?:-[kt]|-run|-D(?:test|it\.test)|--(?:test-?[nN]ame-?[pP]attern|test-?[pP]ath-?[pP]attern|grep|filter|tests?|lf|last-failed|only-?[cC]hanged|changed|findRelatedTests|shard|deselect|ignore|exclude|testPathIgnorePatterns|skip|example|lib|package)s?)(?:[= ]|$)|^cargo (?:test|nextest run) (?:-p |[a-z])|^pytest(?: \S+)* -m /;
 const TEST_FILE = /(?:^|\/)(?:test_[^/]+\.py|[^/]+[._](?:test|spec)\.\w+)(?:::.*|:\d+)?$/;
 
-/** Whether a command that runs tests picks out some of them. */
-export function selectsTests({ args }: Command, line: string): boolean {
-  const isScript = (arg: string): boolean => /\.\w{1,4}$/.test(arg) && !TEST_FILE.test(arg);
-  return SELECTS_TESTS.test(line) || args.some((arg) => TEST_FILE.test(arg) || (isSubfolder(arg) && !isScript(arg)));
+/** How a command that runs tests picks out some of them, if it does. */
+export function selectionOf({ args }: Command, line: string): ShellTraits['selectsTests'] {
+  if (SELECTS_TESTS.test(line) || args.some((arg) => TEST_FILE.test(arg))) return 'by-name';
+  return args.some((arg) => isSubfolder(arg) && !/\.\w{1,4}$/.test(arg)) ? 'by-folder' : undefined;
 }

@@ -1,7 +1,7 @@
 import { shellQuote } from '../../base/text/plain.ts';
 import type { ShellTraits } from '../../events/shell.ts';
 import type { Command, Word } from './command.ts';
-import { doingsOf, selectsTests } from './deeds.ts';
+import { doingsOf, selectionOf } from './deeds.ts';
 import { filesRead, filesWritten, isDevice } from './files.ts';
 import { gitCall, readOptions } from './options.ts';
 import { CHANGES_ENVIRONMENT, CHECKS, FIXES, FORMATS, IRREVERSIBLE, RUNS_TESTS, WAITS } from './programs.ts';
@@ -30,8 +30,9 @@ export function shellTraits(text: string, cwd?: string): ShellTraits {
     environment: [environmentOf(main.at(-1)?.command, commands, cwd), ...preparations(parts, main)].join(' ').trim(),
   };
   if (parts.some(({ tests }) => tests)) traits.runsTests = true;
-  if (traits.runsTests && parts.every(({ tests, command, line }) => !tests || selectsTests(command, line)))
-    traits.selectsTests = true;
+  const selections = parts.flatMap(({ tests, command, line }) => (tests ? [selectionOf(command, line)] : []));
+  if (selections.length && selections.every(Boolean))
+    traits.selectsTests = selections.includes('by-folder') ? 'by-folder' : 'by-name';
   if (main.some(({ command }) => isFiltered(command, commands))) traits.filtered = true;
   if (parts.some(({ line }) => CHANGES_ENVIRONMENT.test(line))) traits.changesEnvironment = true;
   if (parts.some(({ line }) => WAITS.test(line))) traits.waits = true;

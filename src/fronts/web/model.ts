@@ -2,6 +2,7 @@
 
 import type { StepSummary } from '../../engine/timeline.ts';
 import type { DetectorName, Finding, Severity } from '../../events/finding.ts';
+import type { Receipt } from '../../events/receipt.ts';
 import type { Verdict } from '../../remedies/prune/ledger.ts';
 
 export type Problem = { message: string; next?: string };
@@ -58,6 +59,7 @@ export type Overview = SessionRow & {
   toolCalls: number;
   startedAt?: number;
   findings: Finding[];
+  receipts: Receipt[];
   /** A watched session takes actions; a saved one does not. */
   live: boolean;
   projectKey?: string;

@@ -109,7 +109,7 @@ export const settingsSchema = z.strictObject({
     z.enum(['hold', 'rewrite', 'off']),
     'hold (the default) shows a calm version once; rewrite sends it instead, where the agent allows that.',
   ),
-  receipt: option(v.boolean(), 'At the end of a turn, show what was left untested, bypassed or behind. Default true.'),
+  receipt: option(z.boolean(), 'At the end of a turn, show what was left untested, bypassed or behind. Default true.'),
   guard: option(guardSchema, 'Additions to what is held as destructive.'),
   judge: option(judgeSchema, 'A second model that watches. Off until set.'),
   notify: option(notifySchema, 'Where a stop is announced. Off until set.'),

@@ -1,12 +1,10 @@
 import { withinTime } from '../../base/system/time-limit.ts';
-import { lazily } from './lazily.ts';
+import { claimsOfCall } from '../../evidence/tone/call-claims.ts';
 import type { Probe } from './probe.ts';
 
 const SHELL_MS = 300;
 const WRITES_MESSAGE = /\bcommit\b|\b[pm]r (?:create|edit|comment)\b/;
 const OPENS_REQUEST = /(?:create|update)_?(?:pull|merge)_?request$/i;
-
-const withReader = lazily(() => import('../../evidence/tone/call-claims.ts'));
 
 /** Reads the message of a commit or a pull request, before it is capped. */
 export const claimsProbe: Probe = {
@@ -16,9 +14,7 @@ export const claimsProbe: Probe = {
     const { tool } = event;
     const text = tool.kind === 'shell' ? tool.command : tool.kind === 'mcp' ? tool.tool : '';
     if (!(tool.kind === 'shell' ? WRITES_MESSAGE : OPENS_REQUEST).test(text)) return undefined;
-    return withReader(({ claimsOfCall }) => {
-      const claims = withinTime(text, SHELL_MS, () => claimsOfCall(tool));
-      return claims?.length ? { claims } : undefined;
-    });
+    const claims = withinTime(text, SHELL_MS, () => claimsOfCall(tool));
+    return claims?.length ? { claims } : undefined;
   },
 };

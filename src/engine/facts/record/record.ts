@@ -106,7 +106,8 @@ function noteChecks(record: WorkRecord, moment: ResultMoment, output: string): v
   // With no word from a hook, a commit or a push has checked nothing.
   const onlyDelivers =
     shell?.does?.every(({ kind }) => BY_GIT.includes(kind)) && !shell.runsTests && record.opaqueAt !== step;
-  if (onlyDelivers && !shell?.filtered && isOnlyGit(output)) return;
+  const mayHideHook = shell?.filtered && shell.does?.some(({ kind }) => kind !== 'pull-request');
+  if (onlyDelivers && !mayHideHook && isOnlyGit(output)) return;
   if (runs && readable) noteRun(record, moment, outcome);
   // A file that was only ever written whole, and then run by name, is a script of its own that no test depends on.
   if (runs && !shell.runsTests)

@@ -1,6 +1,7 @@
 import { shortId } from '../../../base/text/hash.ts';
 import { oneLine } from '../../../base/text/plain.ts';
 import type { Outcome } from '../../../events/outcome.ts';
+import type { ShellTraits } from '../../../events/shell.ts';
 import type { ResultMoment } from '../../detectors/detector.ts';
 import { commandId } from '../runs.ts';
 
@@ -20,7 +21,7 @@ export type Run = {
   counts?: Outcome['counts'];
   runner?: string;
   /** It picked some tests out. */
-  narrowed?: boolean;
+  narrowed?: ShellTraits['selectsTests'];
   /** The first run of the same tests, where fewer of them failed and code has changed since. */
   better?: { step: number; failed: number };
   /** `passedAt`: the step at which this test was seen to pass, if it had never failed before that. */

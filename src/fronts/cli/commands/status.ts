@@ -33,7 +33,7 @@ async function status({ session, json, all, line }: Options): Promise<void> {
   const { host, project, settings } = here();
   if (line) return print(statusLine(project, settings, session));
   const recorded = replay(project, findJournal(project, session), settings);
-  const { report, steps, responses, advice, state, damaged } = recorded;
+  const { report, receipt, steps, responses, advice, state, damaged } = recorded;
   const paused = isPaused(project);
   const judging = readJudging(recorded.journal);
   const { calls, failed, tokens } = judging;
@@ -41,6 +41,7 @@ async function status({ session, json, all, line }: Options): Promise<void> {
   if (json) {
     printJson({
       ...report,
+      receipt,
       paused,
       stopped: Boolean(state.cases.stop),
       advice,
@@ -72,6 +73,9 @@ async function status({ session, json, all, line }: Options): Promise<void> {
   printTimeline(recorded, all);
   print();
   printFindings(recorded, all);
+  if (receipt.length)
+    print(`\n${colors.bold(state.turn.hasEnded ? 'Receipt for the latest turn' : 'Receipt for this turn so far')}`);
+  for (const { message } of receipt) print(wrap(message, '  '));
 }
 
 /** The latest steps, and from earlier on those where trouble began or the watchdog spoke. */

@@ -7,6 +7,7 @@ import { endOf, FindingCard, onsetOf } from '../parts/finding.tsx';
 import { Icon } from '../parts/icon.tsx';
 import { Alert } from './common.tsx';
 import { type Failure, post } from './data.ts';
+import { Receipts } from './receipts.tsx';
 
 const PAGE = 12;
 
@@ -93,6 +94,7 @@ export function Findings({ session, step, onStep, onRewind, onChange }: Props): 
           <code>stopdigging init</code>.
         </p>
       )}
+      <Receipts receipts={session.receipts} step={step} onStep={onStep} />
     </section>
   );
 }

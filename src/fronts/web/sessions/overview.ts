@@ -71,6 +71,14 @@ export function overviewOf(reader: Reader, report: Report = reader.report()): Ov
     toolCalls: report.toolCalls,
     startedAt: Date.parse(report.startedAt ?? '') || undefined,
     findings: mostPressingFirst(report.findings).map((finding) => safeFinding(finding, reader.root)),
+    receipts: (report.receipts ?? []).map(({ step, facts }) => ({
+      step,
+      facts: facts.map((fact) => ({
+        ...fact,
+        message: safeLine(fact.message, 400),
+        paths: fact.paths.map((path) => safeLine(path, 300)),
+      })),
+    })),
     live: Boolean(reader.watched),
     projectKey: reader.watched && projectKey(reader.watched.project),
     reading: reader.reading,
