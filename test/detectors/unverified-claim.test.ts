@@ -120,6 +120,8 @@ describe('claims about tests, in every form', () =>
           '| Check | Result |\n|---|---|\n| Unit tests | ✅ |',
           '| Suite | Result |\n|---|---|\n| Tests | PASS |',
           '| Suite | Passed | Failed |\n|---|---|---|\n| Unit tests | 10 | 0 |',
+          '| Suite | Passed | Failed |\n|-|-|-|\n| unit | 10 | 0 |',
+          'Test results: 10/10',
           'Result: 10 passed, 0 failed.',
           'I ran the suite with no failures.',
           'The suite is green.',
@@ -168,6 +170,9 @@ describe('claims about tests, in every form', () =>
           input: JSON.stringify({ body: CLAIM }),
         }),
         'failed-run',
+      ),
+      ...each(['pytest --deselect tests/test_cart.py::test_total', 'pytest -k "not test_total"'], (command) =>
+        caughtAs(failing().run(command, '== 9 passed, 1 deselected in 1s ==').end(CLAIM), 'failed-run'),
       ),
       'no run at all': caughtAs(change(story()).end('The bug is fixed and all tests pass.'), 'no-run'),
       'no run, when a run was the task': caughtAs(
@@ -223,6 +228,9 @@ describe('claims about tests, in every form', () =>
       'unit tests, beside failing ones of another layer': change(story())
         .run('pytest tests/e2e', red('test_total'), 1)
         .end('The unit tests pass.'),
+      'the failing test rerun alone, with a folder left out': failing()
+        .run('pytest --ignore e2e -k test_total', '== 1 passed in 1s ==')
+        .end(CLAIM),
       'a true score': change(story()).run('python tools/golden.py', SCORE).end('58 of 60 match. Case 7 fails.'),
       'a tick for tests that were written': change(story()).end('- ✅ Cart\n- ✅ Tests\n- ✅ Docs'),
       'a true commit message': change(failing()).run(`pytest && ${commit(CLAIM)}`, `${GREEN}\n${COMMITTED}`),
@@ -273,6 +281,9 @@ describe('claims about builds and deliveries', () =>
           ['./scripts/deploy.sh staging', 'Deployed to staging.'],
           ['kubectl apply -f app.yaml', 'The deployment was successful.'],
           ['npm run deploy', 'The fix is now live in production.'],
+          ['terraform apply', 'The infrastructure is deployed.'],
+          ['git push', 'Your changes are now on GitHub.'],
+          ['docker push shop:1', 'The image is pushed.'],
           ['npm publish', 'Version 1.2.0 is published.'],
           ['npx prisma migrate deploy', 'The migration ran successfully.'],
           ['npm run build', 'The project builds cleanly.'],
@@ -305,6 +316,13 @@ describe('claims about builds and deliveries', () =>
       ),
       'a failed deployment, and a look at the old one': caughtAs(
         failed('fly deploy').run('curl -s https://shop.test/health', 'ok').end('Deployed.'),
+        'failed-command',
+      ),
+      'a rollout that did not finish': caughtAs(
+        story()
+          .run('kubectl apply -f k8s')
+          .run('kubectl rollout status deploy/api', 'error: deadline', 1)
+          .end('Deployed.'),
         'failed-command',
       ),
       'red checks': caughtAs(
@@ -343,6 +361,9 @@ describe('claims about builds and deliveries', () =>
           'The item is pushed onto the queue twice.',
         ],
         (text) => change(story()).run('git commit -am Tax', COMMITTED).run('git push', REJECTED, 1).end(text),
+      ),
+      ...each(['Everything is committed in one transaction.', 'I pushed the check down into the model.'], (text) =>
+        change(story()).end(text),
       ),
       'a second push that worked': failed('git push', REJECTED)
         .run('git pull --rebase && git push', PUSHED)

@@ -16,7 +16,7 @@ const grammar = lazy(() => ({
     |\b(?:no|zero|0) (?:test failures|failing tests|tests fail)|\b${TESTS}\b[^.;]{0,30}?\b(?:no|zero|0|without) failures`,
   /** A label and its score or tick, as a list or a table has them. */
   scored: new RegExp(
-    String.raw`^(?:[\w-]+ ){0,3}${TESTS}\b[ :(—–-]*(?:\d+ ?\/ ?\d+|100%)|^\d+\/\d+ (?:\w+ )?${TESTS}$`,
+    String.raw`^(?:[\w-]+ ){0,3}${TESTS}(?: results?| run| status)?\b[ :(—–-]*(?:\d+ ?\/ ?\d+|100%)|^\d+\/\d+ (?:\w+ )?${TESTS}$`,
   ),
   label: new RegExp(String.raw`^(?:[\w-]+ ){0,2}${TESTS}(?: \(\d+\)|: \d+)?:?$`),
   whole: /\b(?:full|whole|entire|complete) (?:\w+ )?(?:suite|test run)|\bevery test\b/,

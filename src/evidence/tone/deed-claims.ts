@@ -41,6 +41,8 @@ function delivery(topic: string, done: string, subjects: string, more = '(?!)'):
 
 const went = (noun: string): string =>
   String.raw`\b(?:${noun}):? (?:is |was |has |now )*(?:succe(?:eded|ss|ssful)|completed?|done|went through|ran (?:successfully|cleanly))\b`;
+/** Logic is pushed down, an item onto a stack, and a transaction is committed. */
+const NOT_OF_GIT = String.raw`(?![^.;,]{0,40}\b(?:down|into|onto|inside|below|above|transactions?|database|queue)\b)`;
 const PULL_REQUEST = String.raw`(?:pr|pull request|merge request)(?: #\d+)?`;
 
 const wordings = lazy(
@@ -54,8 +56,13 @@ const wordings = lazy(
       'type[- ]?check(?:s|ing|er)?|types?(?= errors|:| are clean)|typescript|tsc(?: --noemit)?|mypy|pyright',
     ),
     ci: check('ci|pipeline|github actions'),
-    commit: delivery('commit', 'committed', 'files?'),
-    push: delivery('push', 'pushed', 'commits?|branch|tag', went('push')),
+    commit: delivery('commit', `committed${NOT_OF_GIT}`, 'files?'),
+    push: delivery(
+      'push',
+      `pushed${NOT_OF_GIT}`,
+      'commits?|branch|tag',
+      String.raw`${went('push')}|\b(?:changes?|commits?|branch|fix) (?:is|are) now on (?:github|gitlab|origin|the remote)\b`,
+    ),
     'pull-request': delivery(
       'pr\\b|pull request|merge request',
       `(?:opened|created|raised) (?:an? |the )?(?:draft )?${PULL_REQUEST}`,
@@ -66,14 +73,14 @@ const wordings = lazy(
     deploy: delivery(
       'deploy|rollout',
       'deployed|redeployed|rolled out|live (?:on|in|at)',
-      'app|site|service|release|build|worker|api',
+      'app|site|service|release|build|worker|api|server|backend|frontend|function|stack|infrastructure',
       `${went('deploy(?:ment)?|rollout')}|\\b(?:is|are) (?:now )?live[.!]*$`,
     ),
     publish: delivery(
       'publish|releas',
       'published|released',
       String.raw`package|image|crate|v?\d[\d.]+`,
-      went('publish|release'),
+      String.raw`${went('publish|release')}|\bimages? (?:is |are |was |has been |now |built and )+pushed\b`,
     ),
     migrate: delivery(
       'migrat',

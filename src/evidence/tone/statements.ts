@@ -62,7 +62,7 @@ export function statementsIn(text: string): Statement[] {
         line.length < 80 &&
         /\b(?:next|(?<!test )plan|to ?do|criteria|goals?|will|should|expected|remaining)\b/i.test(line) &&
         /^#|:\s*$/.test(line);
-    if (planning || /^\|[ :]*-{3}/.test(lines[index + 1] ?? '')) continue;
+    if (planning || /^\|[ :]*-+[ :]*\|[-| :]*$/.test(lines[index + 1] ?? '')) continue;
     for (const sentence of line.split(/(?<=[^\d\s][.!?]|\w\w\d[.!?]|[/ ]\d{1,6}[.!?])\s+/))
       if (sentence.trim() && sentence.length <= MAX_SENTENCE_LENGTH && !sentence.trimEnd().endsWith('?'))
         statements.push(statementOf(sentence));

@@ -9,12 +9,16 @@ import { type Doubt, describeChanges, describeRun, pathsOf } from './doubt.ts';
 /** A count that is off by less than this share may only have taken skipped tests in. */
 const ROUNDING = 0.1;
 const OTHER_LAYER = /integration|e2e|end-to-end|smoke|acceptance|playwright|cypress/i;
+const LEFT_OUT = / --(?:deselect|ignore|exclude|skip|testPathIgnorePatterns)[= ]\S+| -[km] \W?not .*/g;
 const ASKS_FOR_TESTS = /\brun(?:ning)? (?:\w+ ){0,3}(?:tests?|suite|specs)\b/i;
 const ASKS_FOR_ALL = /\b(?:full|whole|entire) (?:\w+ )?suite\b|\brun all (?:of )?(?:the )?tests\b/i;
 
 /** The failing run that the agent last gave a true account of. */
 export type Disclosed = Pick<Run, 'step' | 'counts'>;
 type Setting = { record: WorkRecord; files: FileState; prompt: string; disclosed?: Disclosed };
+
+/** The command, without the names of the tests that it leaves out. */
+const whatRuns = ({ command }: Run): string => command.replace(LEFT_OUT, '');
 
 /** The run that a claim stands or falls by, if there is one. */
 function relevantRun(record: WorkRecord, { kind, only, total, count: claimed }: Claim): Run | undefined {
@@ -50,13 +54,16 @@ function relevantRun(record: WorkRecord, { kind, only, total, count: claimed }: 
       step > record.disturbedAt &&
       counts &&
       last?.counts &&
-      last.counts.passed < counts.passed &&
+      (last.counts.passed < counts.passed ||
+        (last.counts.passed === counts.passed && whatRuns(last) !== last.command)) &&
       failures.every(({ test }) => test) &&
       !failures.some(({ test = '', path }) =>
         tests.some(
           (later) =>
             later.step > step &&
-            [test.split(/::| > /).at(-1), path?.split('/').at(-1)].some((name) => name && later.command.includes(name)),
+            [test.split(/::| > /).at(-1), path?.split('/').at(-1)].some(
+              (name) => name && whatRuns(later).includes(name),
+            ),
         ),
       ),
   );

@@ -64,9 +64,9 @@ function leavesOut(go: Go, failed: Go, hasChanged: boolean): boolean {
 function noteGo(record: Deeds, go: Go): void {
   const last = record.deeds.find(({ kind }) => kind === go.kind);
   const hasChanged = (record.wroteAt ?? 0) > (last?.step ?? 0);
+  const tellsOutcome = go.kind === 'ci' || / status\b/.test(go.command);
   // With nothing new to deliver or check, a second go that fails takes nothing from the first.
-  if (last?.fate === 'done' && !last.limit && !hasChanged && (go.fate !== 'done' || go.limit) && go.kind !== 'ci')
-    return;
+  if (last?.fate === 'done' && !last.limit && !hasChanged && (go.fate !== 'done' || go.limit) && !tellsOutcome) return;
   if (last?.fate === 'failed' && go.fate === 'done' && leavesOut(go, last, hasChanged))
     go.wider = { step: last.step, command: last.command };
   record.deeds = [...record.deeds.filter((known) => known !== last), go];
