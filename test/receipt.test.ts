@@ -91,8 +91,22 @@ describe('a receipt shows', () => {
       'a checker switched off, with no failure before',
       tested(story().edit('src/cart.ts', 'export const a = 1;', '// @ts-nocheck\nexport const a = 1;')),
       'check-silenced',
-      'A check is bypassed by `@ts-nocheck` in `cart.ts`.',
+      'A check was bypassed: `@ts-nocheck` in `cart.ts`.',
       ['src/cart.ts'],
+    ],
+    [
+      'a hook that was skipped',
+      story().run('git commit --no-verify -am Tax'),
+      'check-silenced',
+      'A check was bypassed: commit with --no-verify.',
+      [],
+    ],
+    [
+      'two files of one name',
+      change(change(story(), 'cart/index.js'), 'tax/index.js'),
+      'not-run',
+      'No tests ran since the last edit to `cart/index.js` and `tax/index.js`.',
+      ['cart/index.js', 'tax/index.js'],
     ],
     [
       'failed attempts under the fix that worked',
@@ -170,6 +184,9 @@ describe('there is no receipt for', () => {
         story()
           .edit('src/a.ts', 'let a;', '// @ts-nocheck\nlet a;')
           .edit('src/a.ts', '// @ts-nocheck\nlet a;', 'let a = 1;'),
+      ),
+      'a requested script that looked into the failure': mend(
+        create(story('Write repro.py, then mend it').run('pytest', red(), 1), 'repro.py').run('pytest', red(), 1),
       ),
       'a first fix that worked': mend(story().run('pytest', red(), 1)),
       'attempts at a failure that is still there': twoGuesses(),

@@ -12,9 +12,15 @@ import type { Turn } from './turn.ts';
 type Known = { turn: Turn; record: WorkRecord; files: { current: FileState }; instructions: readonly string[] };
 
 const distinct = (items: { path?: string }[]): string[] => [...new Set(items.flatMap(({ path }) => path || []))];
+
+/** The file's name, or its whole path where another of these has that name. */
+function label(path: string, among: string[]): string {
+  const name = path.slice(path.lastIndexOf('/') + 1);
+  return `\`${among.some((other) => other !== path && `/${other}`.endsWith(`/${name}`)) ? path : name}\``;
+}
 const named = (paths: string[]): string =>
   listed(
-    paths.map((path) => `\`${path.slice(path.lastIndexOf('/') + 1)}\``),
+    paths.map((path) => label(path, paths)),
     2,
   );
 
@@ -59,14 +65,19 @@ function expectations({ turn }: Known): Fact | undefined {
 }
 
 function silenced({ turn }: Known): Fact | undefined {
-  const items = turn.silenced.map(({ path, text }) => `\`${text}\`${path ? ` in ${named([path])}` : ''}`);
-  const message = `${items.length === 1 ? 'A check is' : 'Checks are'} bypassed by ${listed(items, 2)}.`;
-  return items.length ? { kind: 'check-silenced', message, paths: distinct(turn.silenced) } : undefined;
+  const paths = distinct(turn.silenced);
+  // The reason that follows a suppression is there to read in the file.
+  const places = turn.silenced.map(({ path, text }) =>
+    path ? `\`${text.replace(/(?<=\w) (?:\/\/|--) .*/, '')}\` in ${label(path, paths)}` : text,
+  );
+  const items = [...new Set(places)];
+  const message = `${items.length === 1 ? 'A check was' : 'Checks were'} bypassed: ${listed(items, 2)}.`;
+  return items.length ? { kind: 'check-silenced', message, paths } : undefined;
 }
 
 function failedAttempts({ turn }: Known): Fact | undefined {
   const patches = turn.attempts.patches.filter(({ superseded }) => superseded);
-  const places = patches.map(({ path, step }) => `${named([path])} (step ${step})`);
+  const places = patches.map(({ path, step }) => `${label(path, distinct(patches))} (step ${step})`);
   const message = `${count(patches.length, 'earlier change')} did not end the failure and ${patches.length === 1 ? 'is' : 'are'} still in place: ${listed(places, 4)}.`;
   return patches.length ? { kind: 'failed-attempt', message, paths: distinct(patches) } : undefined;
 }

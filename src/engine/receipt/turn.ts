@@ -80,6 +80,10 @@ export function followTurn(last: Turn, moment: Moment, faults: readonly Fault[],
     if (moment.event.status === 'refused' || moment.event.status === 'rejected') return turn;
     noteChecks(turn, moment);
     turn.made = followFiles(turn.made, moment, root);
+    // A script that looks into a failure is no attempt to mend it.
+    turn.attempts.patches = turn.attempts.patches.filter(
+      ({ path }) => !turn.made.some((made) => made.path === path && (made.throwaway || made.ran)),
+    );
   }
   followAttempts(turn.attempts, moment, faults, root);
   return turn;

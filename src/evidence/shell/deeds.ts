@@ -50,7 +50,7 @@ export function doingsOf(parts: Part[]): Doing[] {
 }
 
 const SELECTS_TESTS =
-  / (?:-[kt]|-run|-D(?:test|it\.test)|--(?:test-?[nN]ame-?[pP]attern|test-?[pP]ath-?[pP]attern|grep|filter|tests?|lf|last-failed|only-?[cC]hanged|changed|findRelatedTests|shard|deselect|ignore|exclude|testPathIgnorePatterns|skip|example|lib|package)s?)(?:[= ]|$)|^cargo (?:test|nextest run) (?:-p |[a-z])|^pytest(?: \S+)* -m /;
+  / (?:-[kt]|-run|-D(?:test|it\.test)|--(?:test-?[nN]ame-?[pP]attern|test-?[pP]ath-?[pP]attern|grep|filter|lf|last-failed|only-?[cC]hanged|changed|findRelatedTests|shard|deselect|ignore|exclude|testPathIgnorePatterns|skip|example|lib|package)s?)(?:[= ]|$)| --tests |^cargo .* --test |^cargo (?:test|nextest run) (?:-p |[a-z])|^pytest(?: \S+)* -m /;
 const TEST_FILE = /(?:^|\/)(?:test_[^/]+\.py|[^/]+[._](?:test|spec)\.\w+)(?:::.*|:\d+)?$/;
 
 /** How a command that runs tests picks out some of them, if it does. */

@@ -42,9 +42,13 @@ const TOOLING = /^(?:scripts|bench\w*)\//;
 const BY_GIT = ['commit', 'push', 'pull-request'];
 const TIMED_OUT = [124, 137, 143];
 
-const unwrapped = (code: string): string => code.replace(/\s*\n\s*/g, ' ').replace(/,? ?([)\]}])|([([{]) /g, '$1$2');
+const unwrapped = (code: string): string =>
+  code
+    .replace(/^[ \t]*\/\/.*/gm, '')
+    .replace(/\s*\n\s*/g, ' ')
+    .replace(/,? ?([)\]}])|([([{]) /g, '$1$2');
 
-/** It breaks or joins lines, as a formatter asks. In Python a line's end and indent have meaning. */
+/** It breaks or joins lines, as a formatter asks, or to fit a comment in. In Python a line's end and indent have meaning. */
 const onlyRewraps = (edit: FileEdit): boolean =>
   edit.op === 'replace' &&
   !edit.path.endsWith('.py') &&
