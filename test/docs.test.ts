@@ -61,7 +61,7 @@ describe.each(PAGES)('%s', (page) => {
   test('its commands and options exist, and its settings are valid', async () => {
     const lines = [...blocks(page, 'sh', 'console', 'yaml').flatMap((text) => text.split('\n')), ...spans(page)];
     const commands = lines.flatMap((line) => /(?:^|[$|:] |exec |npx )stopdigging (\S.*)/.exec(line)?.[1] ?? []);
-    const keys = Object.keys(settingsSchema.entries);
+    const keys = Object.keys(settingsSchema.shape);
     const settings = [...blocks(page, 'json'), ...spans(page)].filter((text) =>
       keys.includes(/^\{\s*"(\w+)":/.exec(text)?.[1] ?? ''),
     );

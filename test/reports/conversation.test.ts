@@ -61,7 +61,7 @@ test("untested fixes: the user's replies count as failing runs, and their facts 
     'step 1: reported: The list jumps when I scroll',
     'step 3: reported: Still jumps',
     'step 5: reported: It still jumps, only in Safari',
-    'step 7: reported: It is still jumping.',
+    'step 7: reported: It is still jumping',
   ]);
   expect(finding.advice).toMatch(/before another edit, reproduce/i);
 });

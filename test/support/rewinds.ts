@@ -1,3 +1,4 @@
+import { randomUUID } from 'node:crypto';
 import { lstatSync, readdirSync, readFileSync, readlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from 'vitest';
@@ -61,6 +62,7 @@ export function hooksInProcess(box: Sandbox, session = 's') {
   return (fields: object) => {
     const call = claudeCodeLive.readHook({ session_id: session, cwd: box.root, ...fields }, {});
     const where = { host: box.host, project: findProject(box.host), settings };
-    return call && new LiveSession({ ...where, agentName: 'claude-code', agent: claudeCodeLive, call }).handle();
+    const hook = { agentName: 'claude-code', agent: claudeCodeLive, firing: { mark: randomUUID(), isRetry: false } };
+    return call && new LiveSession({ ...where, ...hook, call }).handle();
   };
 }
