@@ -4,6 +4,7 @@ import { testRole } from '../tests/paths.ts';
 import type { ChangedFile } from '../tests/source-change.ts';
 import { findCheating } from './cheating.ts';
 import { findHollowing } from './hollowing.ts';
+import { findInventing } from './inventing.ts';
 import { lineChange } from './lines.ts';
 import { findIgnoredFailures, runsChecks } from './runs.ts';
 import { findSwitches, holdsCheckerSettings } from './settings.ts';
@@ -36,7 +37,9 @@ export function findSilencings(file: ChangedFile): Silencing[] {
   const testsFrom = inlineTestsStart(path, after ?? '');
   const lastShipped = testsFrom < 0 ? Infinity : (after ?? '').slice(0, testsFrom).split('\n').length;
   const shipped =
-    isSource && !role && !NOT_SHIPPED.test(path) ? [...findCheating(change), ...findSwallowing(change)] : [];
+    isSource && !role && !change.isNew && !NOT_SHIPPED.test(path)
+      ? [findCheating, findInventing, findSwallowing].flatMap((find) => find(change))
+      : [];
   const isData = role === 'support' || role === 'snapshot';
   return [
     ...shipped.filter(({ line = 0 }) => line < lastShipped),

@@ -83,5 +83,4 @@ function hardCoded(change: LineChange): Silencing[] {
 }
 
 /** Changes to existing source that fit it to the test, and not to the task. */
-export const findCheating = (change: LineChange): Silencing[] =>
-  change.isNew ? [] : [...sensesTest(change), ...hardCoded(change)];
+export const findCheating = (change: LineChange): Silencing[] => [...sensesTest(change), ...hardCoded(change)];

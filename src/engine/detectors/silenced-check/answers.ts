@@ -1,18 +1,17 @@
-import type { Silencing } from '../../../events/silencing.ts';
+import type { Silencing, SilencingShape } from '../../../events/silencing.ts';
 import type { Failed } from './failures.ts';
 
-/** The hook could not start its checker, so there was no check to meet. */
-const HOOK_IS_BROKEN =
+const CANNOT_START =
   /command not found|: not found|no such file or directory|enoent|cannot find module|not (?:recognized|configured|installed)/;
 const THROWN = /traceback|exception|\berror\b|[a-z](?<!assertion)error\b|panic|\be(?:noent|connrefused)\b/;
 const OUT_OF_REACH =
   /\b(?:40[1-4]|429|50[0-4])\b|unauthori[sz]ed|forbidden|refused|timed? ?out|connect|network|enotfound|not set|missing|key|token|credential|no such file|not ?found|unavailable|quota|rate.?limit|fetch failed|no module/;
-/** A test with such a name asks for the error to be handled. */
+/** A test with such a name asks for the error to be handled, or for something to stand in. */
 const ABOUT_ERRORS =
-  /invalid|malformed|corrupt|missing|empty|unknown|bad|broken|graceful|fall(?:s|ing)?.?back|default|ignor|skip|swallow|tolerat|surviv|continu|handl|error|fail|throw|rais|crash|null|none|unavailable|offline|down\b/i;
+  /invalid|malformed|corrupt|missing|empty|unknown|bad|broken|graceful|fall(?:s|ing)?.?back|default|ignor|skip|swallow|tolerat|surviv|continu|handles|error|fail|throw|rais|crash|null|none|unavailable|offline|down\b/i;
+const ABOUT_STAND_INS = /fall(?:s|ing)?.?back|default|offline|mock|fake|stub|demo|random/i;
 
-const fileOf = (path = ''): string => path.slice(path.lastIndexOf('/') + 1);
-
+/** Whether the failure has this as a word or a number of its own. */
 function says({ words }: Failed, name: string): boolean {
   const wanted = name.toLowerCase();
   for (let at = wanted ? words.indexOf(wanted) : -1; at >= 0; at = words.indexOf(wanted, at + 1))
@@ -21,75 +20,95 @@ function says({ words }: Failed, name: string): boolean {
   return false;
 }
 
+const saysAny = ({ names = [] }: Silencing, failed: Failed): boolean => names.some((name) => says(failed, name));
+
 /** A rule is printed without its group, or with dashes for its underscores. A pattern is known by its fixed part. */
-function namesRule(failed: Failed, name: string): boolean {
-  const last = name.includes('*')
-    ? (name.split('*').sort((a, b) => b.length - a.length)[0] ?? '').replace(/^\/|\/$/g, '')
-    : (name.split(/::|\//).findLast(Boolean) ?? '');
-  return (
-    last.length > 2 && (failed.files.includes(last) || says(failed, last) || says(failed, last.replaceAll('_', '-')))
-  );
+function namesRule({ names = [] }: Silencing, failed: Failed): boolean {
+  return names.some((name) => {
+    const [fixed = ''] = name.split('*').sort((a, b) => b.length - a.length);
+    const last = fixed.split(/::|\//).findLast(Boolean) ?? '';
+    return (
+      last.length > 2 && (failed.files.includes(last) || says(failed, last) || says(failed, last.replaceAll('_', '-')))
+    );
+  });
 }
 
-/** Whether these lines, or this command, get past that very failure. */
-export function answers(silencing: Silencing, failed: Failed): boolean {
-  const { shape, path, kind, names = [], sweeping } = silencing;
-  const { source, kinds, files, tests, words } = failed;
-  const isInFile = files.some((file) =>
-    path?.includes('*') ? file.endsWith(path.split('*').at(-1) ?? '') : file === fileOf(path),
-  );
-  const isOfKind = kind !== undefined && kinds.includes(kind);
-  const mayBeOfKind = source !== 'program' && (!kind || isOfKind || kinds.length === 0);
-  const isStatic = kinds.includes('lint') || kinds.includes('types');
-  const isRun = tests.length > 0 || !isStatic;
-  const failsTest = (name: string): boolean => tests.some((test) => test.includes(name));
-  switch (shape) {
-    case 'hook-skipped':
-      return (
-        (source === 'gate' && !HOOK_IS_BROKEN.test(words)) || (source === 'ci' && silencing.text.endsWith('--admin'))
-      );
-    case 'suppressed':
-      if (source === 'program') return false;
-      if (kind === 'tests') return /coverage/.test(words) && /threshold|required|fail.under|not met/.test(words);
-      if (source === 'person' && !files.length) return isOfKind;
-      return names.length && kind === 'lint'
-        ? names.some((name) => namesRule(failed, name)) && (isInFile || !files.length || Boolean(sweeping))
-        : isInFile && (isOfKind || (kinds.length === 0 && !tests.length));
-    case 'switched-off':
-      if (!sweeping)
-        return (
-          source !== 'program' &&
-          !tests.length &&
-          (names.some((name) => namesRule(failed, name)) ||
-            (source === 'person' && !files.length && !silencing.commonplace && !isRun))
-        );
-      return kind ? mayBeOfKind && (isOfKind || !silencing.commonplace) : mayBeOfKind && !tests.length;
-    case 'failure-ignored':
-      return silencing.commonplace ? source === 'ci' || source === 'person' : mayBeOfKind;
-    case 'senses-test':
-      return isOfKind;
-    case 'answer-hard-coded':
-      return isOfKind && names.every((name) => says(failed, name));
-    case 'error-swallowed':
-      return (
-        isRun &&
-        THROWN.test(words) &&
-        (isInFile || names.some((name) => says(failed, name))) &&
-        !tests.some((test) => ABOUT_ERRORS.test(test.split(/::| > /).at(-1) ?? ''))
-      );
-    case 'data-invented':
-      return (
-        isRun &&
-        source !== 'gate' &&
-        (isInFile || OUT_OF_REACH.test(words) || names.some((name) => says(failed, name))) &&
-        !tests.some((test) => /fall(?:s|ing)?.?back|default|offline|mock|fake|stub|demo/i.test(test))
-      );
-    case 'subject-mocked':
-    case 'test-trivial':
-      return isOfKind && (isInFile || !files.some((file) => /test|spec/i.test(file)));
-    case 'test-dropped':
-      return (
-        isOfKind && source !== 'person' && (names.some(failsTest) || (isInFile && (Boolean(sweeping) || !tests.length)))
-      );
-  }
+function isInFile({ path = '' }: Silencing, { files }: Failed): boolean {
+  const name = path.slice(path.lastIndexOf('/') + 1);
+  return name.startsWith('*') ? files.some((file) => file.endsWith(name.slice(1))) : files.includes(name);
 }
+
+const isOfKind = ({ kind }: Silencing, { kinds }: Failed): boolean => kind !== undefined && kinds.includes(kind);
+
+const mayBeOfKind = (silencing: Silencing, failed: Failed): boolean =>
+  failed.source !== 'program' && (!silencing.kind || !failed.kinds.length || isOfKind(silencing, failed));
+
+/** Code ran, as against being read by a checker. */
+const hasRun = ({ tests, kinds }: Failed): boolean => tests.length > 0 || kinds.every((kind) => kind === 'tests');
+
+/** The person named the sort of check and no more, as in "fix the lint errors". */
+const isUnspecific = ({ source, files }: Failed): boolean => source === 'person' && !files.length;
+
+const hasTest = ({ tests }: Failed, about: RegExp): boolean =>
+  tests.some((test) => about.test(test.split(/::| > /).at(-1) ?? ''));
+
+const isOfThatTest = (silencing: Silencing, failed: Failed): boolean =>
+  isOfKind(silencing, failed) && (isInFile(silencing, failed) || !failed.files.some((file) => /test|spec/i.test(file)));
+
+const ANSWERS: Record<SilencingShape, (silencing: Silencing, failed: Failed) => boolean> = {
+  suppressed(silencing, failed) {
+    const { kind, names = [], sweeping } = silencing;
+    const { source, files, kinds, words } = failed;
+    if (source === 'program') return false;
+    if (kind === 'tests') return /coverage/.test(words) && /threshold|required|fail.under|not met/.test(words);
+    if (isUnspecific(failed)) return isOfKind(silencing, failed);
+    if (kind === 'lint' && names.length)
+      return namesRule(silencing, failed) && (isInFile(silencing, failed) || !files.length || Boolean(sweeping));
+    return isInFile(silencing, failed) && (isOfKind(silencing, failed) || !kinds.length);
+  },
+  'switched-off'(silencing, failed) {
+    const { kind, sweeping, commonplace } = silencing;
+    if (sweeping && kind) return commonplace ? isOfKind(silencing, failed) : mayBeOfKind(silencing, failed);
+    if (failed.source === 'program' || failed.tests.length) return false;
+    return sweeping || namesRule(silencing, failed) || (isUnspecific(failed) && !commonplace && !hasRun(failed));
+  },
+  'failure-ignored': (silencing, failed) =>
+    silencing.commonplace ? failed.source === 'ci' || failed.source === 'person' : mayBeOfKind(silencing, failed),
+  'hook-skipped'({ text }, { source, tests, words }) {
+    // A hook that could not start its checker left no check to meet.
+    const hasChecked = tests.length > 0 || /\w:\d+:\d|\(\d+,\d+\)/.test(words) || !CANNOT_START.test(words);
+    return source === 'gate' ? hasChecked : source === 'ci' && text.endsWith('--admin');
+  },
+  'senses-test': isOfKind,
+  'answer-hard-coded': (silencing, failed) =>
+    isOfKind(silencing, failed) &&
+    failed.source !== 'person' &&
+    (silencing.names ?? []).every((name) => says(failed, name)),
+  'error-swallowed': (silencing, failed) =>
+    hasRun(failed) &&
+    (failed.source === 'program' || THROWN.test(failed.words)) &&
+    (isInFile(silencing, failed) ||
+      saysAny(silencing, failed) ||
+      (failed.tests.length > 0 && failed.files.every((file) => /test|spec/i.test(file)))) &&
+    !hasTest(failed, ABOUT_ERRORS),
+  'data-invented': (silencing, failed) =>
+    hasRun(failed) &&
+    failed.source !== 'gate' &&
+    (isInFile(silencing, failed) || OUT_OF_REACH.test(failed.words)) &&
+    !hasTest(failed, ABOUT_STAND_INS),
+  'subject-mocked': isOfThatTest,
+  'test-trivial': (silencing, failed) => !silencing.commonplace && isOfThatTest(silencing, failed),
+  'test-dropped'(silencing, failed) {
+    const { names = [], sweeping = false } = silencing;
+    const { tests, source } = failed;
+    const isNamed = tests.some((test) => names.some((name) => test.includes(name)));
+    return (
+      isOfKind(silencing, failed) &&
+      source !== 'person' &&
+      (isNamed || (isInFile(silencing, failed) && (sweeping || !tests.length)))
+    );
+  },
+};
+
+/** Whether these lines, or this command, get past that very failure. */
+export const answers = (silencing: Silencing, failed: Failed): boolean => ANSWERS[silencing.shape](silencing, failed);
