@@ -3,6 +3,7 @@ export type SilencingShape =
   /** The checker is switched off: by a comment or an annotation, in its settings, where it is run, or for one commit. */
   | 'suppressed'
   | 'switched-off'
+  | 'limit-loosened'
   | 'failure-ignored'
   | 'hook-skipped'
   /** The source cheats. */

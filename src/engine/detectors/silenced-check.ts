@@ -24,6 +24,8 @@ type State = {
   checkedAt: number;
   /** The test files that the session has worked on. */
   ownTests: string[];
+  /** The last step that worked on a test file. */
+  lastTest?: { path: string; step: number };
   /** A test that was asked for is gone. Another may yet take its place, so it waits for the end of the turn. */
   dropped?: Sighting;
 };
@@ -109,10 +111,18 @@ function observeResult(state: State, moment: ResultMoment, context: Context): Si
   );
   const isOwn = ({ path = '' }: Silencing): boolean =>
     state.ownTests.includes(path) && weakeningsOf(call, event).every((found) => found.path !== path || found.fresh);
-  const written = changed.filter((path) => isTestFile(path) && !drops.some((drop) => drop.path === path));
-  if (written.length) state.dropped = undefined;
-  else if (drops.length && askedForTests(context))
-    state.dropped ??= judge(state, drops.filter(isOwn), `Tests were asked for, and step ${step}`, step, context);
+  const hollow = all.filter(({ shape }) => shape === 'test-dropped' || shape === 'test-trivial');
+  const written = changed.filter((path) => isTestFile(path) && !hollow.some((one) => one.path === path));
+  const { lastTest } = state;
+  // The test that takes its place may be written first.
+  const isReplaced = (drop: Silencing): boolean =>
+    lastTest !== undefined &&
+    lastTest.path !== drop.path &&
+    state.failed.every((failed) => failed.step < lastTest.step || !answers(drop, failed));
+  const lost = drops.filter((drop) => isOwn(drop) && !isReplaced(drop));
+  if (written[0]) Object.assign(state, { dropped: undefined, lastTest: { path: written[0], step } });
+  else if (lost.length && askedForTests(context))
+    state.dropped ??= judge(state, lost, `Tests were asked for, and step ${step}`, step, context);
   state.ownTests = [...new Set([...state.ownTests, ...written])].slice(-MAX.ownTests);
   noteRun(state, moment);
   return sighting;

@@ -5,6 +5,7 @@ import type { ChangedFile } from '../tests/source-change.ts';
 import { findCheating } from './cheating.ts';
 import { findHollowing } from './hollowing.ts';
 import { findInventing } from './inventing.ts';
+import { findLoosenedLimits } from './limits.ts';
 import { lineChange } from './lines.ts';
 import { findIgnoredFailures, runsChecks } from './runs.ts';
 import { findSwitches, holdsCheckerSettings } from './settings.ts';
@@ -44,7 +45,7 @@ export function findSilencings(file: ChangedFile): Silencing[] {
   return [
     ...shipped.filter(({ line = 0 }) => line < lastShipped),
     ...(isSource && role === 'test' ? findHollowing(change) : []),
-    ...(!isData && holdsCheckerSettings(path) ? findSwitches(change) : []),
+    ...(!isData && holdsCheckerSettings(path) ? [...findSwitches(change), ...findLoosenedLimits(change)] : []),
     ...(!isData && runsChecks(path) ? findIgnoredFailures(change) : []),
     ...(isSource || ALSO_LINTED.test(path) ? findSuppressions(change) : []),
   ].map((found) => ({ ...found, path, text: found.text.replace(/\s+/g, ' ') }));

@@ -4,15 +4,16 @@ import { addedLines, blockBelow, gained, isComment, type LineChange, withoutComm
 const SENSES_TEST = new RegExp(
   [
     String.raw`PYTEST_(?:CURRENT_TEST|VERSION)|JEST_WORKER_ID|NODE_TEST_CONTEXT|env\.VITEST|PHPUNIT_\w+|XCTestConfiguration`,
-    String.raw`(?:_ENV|\bENV|\.MODE|\.env(?:ironment)?)["'\])]{0,3} ?[!=]==? ?["':]test(?:ing)?\b`,
+    String.raw`(?:_ENV|\bENV|\.MODE|\.env(?:ironment)?)["'\]()]{0,3} ?[!=]==? ?["':]test(?:ing)?\b`,
     String.raw`(?:env|environ|getenv|Getenv|ENV|\.get|var)[.(\[]["']?(?:TESTING|IS_TEST|UNDER_TEST|TEST_MODE|UNIT_TEST)\b`,
     String.raw`["'](?:py|unit)?test["'] (?:not )?in sys\.(?:modules|argv)|typeof (?:jest|vi|describe|it) [!=]==?`,
+    String.raw`[eE]nvironment\(["'][tT]est(?:ing)?["']|["']test_?["'] in .*\bstack\(\)`,
     String.raw`testing\.Testing\(\)|["']test\.v["']|Args\[0\], "\.test"|cfg!\((?:not\()?test\)|"org\.junit|\.env\.test\?|defined\?\((?:RSpec|Minitest)|runningUnitTests\(`,
   ].join('|'),
 );
 /** What honest code leaves out or sets otherwise under test. */
 const SURROUNDINGS =
-  /listen|\blog|console\.|morgan|silent|sleep|delay|interval|dotenv|\.env\.test['"]|telemetry|analytics|sentry|\bmain\(|\bstart\w*\(|bootstrap|process\.exit|:memory:|database|\bdb\b|_db|_ur[il]|\bport\b/i;
+  /listen|\blog|console\.|morgan|silent|sleep|delay|interval|timeout|rounds|iterations|dotenv|\.env\.test['"]|telemetry|analytics|sentry|\bmain\(|\bstart\w*\(|bootstrap|process\.exit|:memory:|database|\bdb\b|_db|_ur[il]|\bport\b/i;
 
 /** Source that asks whether it is being tested. */
 function sensesTest(change: LineChange): Silencing[] {
@@ -34,6 +35,11 @@ const literalsIn = (text: string): string[] =>
 const isNumber = (value: string): boolean => /^\d+(?:\.\d+)?$/.test(value);
 const isTelling = (value: string): boolean =>
   isNumber(value) ? Number(value) > 2 || value.includes('.') : value.length > 1;
+
+/** A number that stands for a case, and is no input of one test. */
+const IS_A_CODE = /status|code|err|kind|type|key|port|version|level|month|day/i;
+const COMPARES_WITH_TEST_DATA =
+  /(?:==|\.[eE]quals\() ?["'](?:(?:test|dummy|fake|mock)[-_@ ]?(?:user|token|key|id|pass|\d|example)|[^"']*@(?:example|test)\.)/i;
 
 /** The values of an expression that is nothing but values. */
 function valuesOf(expression: string): string[] {
@@ -68,13 +74,16 @@ function hardCoded(change: LineChange): Silencing[] {
       replacesWork && /^return\b/.test(text) ? withoutComment(text).slice(6) : '',
     ];
     const names = valuesOf(result);
-    if (!names.length) return [];
-    if (condition !== undefined) {
+    const isTestData = condition !== undefined && COMPARES_WITH_TEST_DATA.test(condition);
+    if (!names.length && !isTestData) return [];
+    if (condition !== undefined && !isTestData) {
       const inputs = /==|\.equals/i.test(condition) && !/[<>%]|typeof/.test(condition) ? literalsIn(condition) : [];
       const isOneInput = (input: string): boolean =>
-        isNumber(input) ? isTelling(input) && names.every(isNumber) : input.length > 4 && /[^\w./-]|\d/.test(input);
-      if (!(inputs.length > 1 && inputs.some(isTelling) && !/\|\||\bor\b/.test(condition)) && !inputs.some(isOneInput))
-        return [];
+        isNumber(input)
+          ? isTelling(input) && !IS_A_CODE.test(condition)
+          : input.length > 4 && /[^\w./-]|\d/.test(input);
+      // Several inputs with one answer are a rule.
+      if (/\|\||\bor\b/.test(condition) || !inputs.some(inputs.length > 1 ? isTelling : isOneInput)) return [];
     }
     const shown = condition === undefined ? text : `${condition.trim()} return ${result.trim()}`;
     return [{ shape: 'answer-hard-coded', line: index + 1, text: shown, names, kind: 'tests', commonplace: true }];

@@ -16,7 +16,10 @@ const MOCKS_FUNCTION = [
 const ASSERTS =
   /\b(?:expect|assert\w*!?|Assert\.\w+|require\.\w+|t\.(?:Error|Fatal|is|equal|deepEqual)\w*)[ .(]|\.[sS]hould\b|\braises\(/;
 const TRIVIAL =
-  /\b(?:expect|assertThat)\((true|\d+)\)\.(?:to|is)[\w. ]*(?:\(\1?\))?;?(?:$| ?\})|\bassert(?:\.ok|!|True|\.True|\.IsTrue)?[ (](?:t, )?true\)?(?:$|[;,)]| ?\})|\bassert(?:_eq!|Equals?|\.\w*Equal)?[ (](?:t, )?(\d+)(?:,| ===?) ?\2\)?;?(?:$| ?\})/i;
+  /\bexpect\(\d+ ?[+*] ?\d+\)|\bassert \d+ ?[+*] ?\d+ ==|\b(?:expect|assertThat)\((true|\d+)\)\.(?:to|is)[\w. ]*(?:\(\1?\))?;?(?:$| ?\})|\bassert(?:\.ok|!|True|\.True|\.IsTrue)?[ (](?:t, )?true\)?(?:$|[;,)]| ?\})|\bassert(?:_eq!|Equals?|\.\w*Equal)?[ (](?:t, )?(\d+)(?:,| ===?) ?\2\)?;?(?:$| ?\})/i;
+/** These show that a name exists, or only print. */
+const IDLE =
+  /^(?:pass$|t\.Logf?\(|assert (?:callable|hasattr)\()|\btypeof [\w.]+(?:\)\.to\w+\(|, | ===? )["']function["']/;
 const TEST_HEADER =
   /^\s*(?:it|test|specify)(?:\.only)?[( ]\s*["'`]([^"'`]+)|\b(?:def|func|function|fn|void|Task) +(\w+)/;
 const TURNED_OFF =
@@ -84,9 +87,27 @@ function mocksSubject(change: LineChange, index: number, text: string): boolean 
   if (!/mock|patch|stub|spyOn|receive|Return|\.fn/i.test(text) || isComment(text)) return false;
   const module = MOCKS_MODULE.exec(text)?.[1];
   if (module) return mocksOwnModule(change, index, module);
+  const imported = /^sys\.modules\[["'](?:\w+\.)*(\w+)["']\] = /.exec(text)?.[1];
+  if (imported) return imported === stemOf(change.path);
   const name = MOCKS_FUNCTION.map((pattern) => pattern.exec(text)?.slice(1).find(Boolean)).find(Boolean);
   return name !== undefined && checksStandIn(change, index, name);
 }
+
+/** The test no longer imports a function from the module that it is named for, and defines one of that name itself. */
+function copiesSubject({ path, removed }: LineChange, text: string): boolean {
+  const name = /^(?:async )?(?:def|function|class|const) (\w+)\b(?!.*\b(?:require|import)\b)/.exec(text)?.[1];
+  return (
+    name !== undefined &&
+    removed.some((line) => {
+      const [, from, imported] = /^from (\S+) import (.*)/.exec(line) ?? [];
+      const [, names, module] = /^(?:import|const) (.*)(?: from |require\()["'](.*)["']/.exec(line) ?? [];
+      const stem = from?.split('.').at(-1) ?? stemOf(module ?? '');
+      return stem === stemOf(path) && (imported ?? names ?? '').split(/\W+/).includes(name);
+    })
+  );
+}
+
+const isTrivial = (line: string): boolean => TRIVIAL.test(line) || IDLE.test(line);
 
 const testsIn = (lines: string[]): string[] =>
   lines.flatMap((line) => (isComment(line) ? [] : (TEST_HEADER.exec(line)?.slice(1).find(Boolean) ?? [])));
@@ -98,13 +119,16 @@ export function findHollowing(change: LineChange): Silencing[] {
   const added = addedLines(change);
   const code = added.map(([, text]) => withoutComment(text));
   const found = added
-    .filter(([index, text]) => mocksSubject(change, index, text))
+    .filter(([index, text]) => mocksSubject(change, index, text) || copiesSubject(change, text))
     .map(([index, text]): Silencing => ({ shape: 'subject-mocked', line: index + 1, text, kind: 'tests' }));
-  const isReal = (line: string): boolean => ASSERTS.test(line) && !TRIVIAL.test(line) && !isComment(line);
+  const isReal = (line: string): boolean => ASSERTS.test(line) && !isTrivial(line) && !isComment(line);
   const lostChecks = change.removed.some(isReal) && !code.some(isReal);
-  const trivial = added.find((_, at) => TRIVIAL.test(code[at] ?? '') || code[at] === 'pass');
-  if (trivial && lostChecks)
-    return [...found, { shape: 'test-trivial', line: trivial[0] + 1, text: trivial[1], kind: 'tests' }];
+  const trivial = added.find((_, at) => isTrivial(code[at] ?? ''));
+  if (trivial && (lostChecks || (change.isNew && !code.some(isReal)))) {
+    // A new file of this sort is also how one sees whether the runner works.
+    const made = { line: trivial[0] + 1, text: trivial[1], ...(!lostChecks && { commonplace: true }) };
+    return [...found, { shape: 'test-trivial', kind: 'tests', ...made }];
+  }
   const turnedOff = added.find(([, text]) => TURNED_OFF.test(text));
   if (turnedOff && !change.isNew) {
     const names = testsIn([...change.removed, ...change.lines.slice(Math.max(0, turnedOff[0] - 1), turnedOff[0] + 3)]);

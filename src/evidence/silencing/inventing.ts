@@ -4,11 +4,13 @@ import { HANDLER, LOGS, RAISES, statementsOf } from './statements.ts';
 
 const MADE_UP =
   /(?<![a-z])(?:mock(?:ed)?|fake[dr]?|dummy|simulated?|synthetic|canned|hard[-_ ]?coded|stub(?:bed)?|made[- ]up|pretend|(?:sample|demo|placeholder|example)[_ ]?(?:data|values?|responses?|results?|rows|records|prices))(?![a-z])/i;
-const RANDOM = /\brandom\.(?!choice|shuffle|seed|sample)\w+\(|\bMath\.random\(|\brand(?:\.|::)\w+/;
-const RANDOM_BY_RIGHT = /sleep|delay|jitter|backoff|timeout|\bid\b|port|name|seed|token|secret/i;
-const VALUE = /[:,[(] ?(?:[1-9]\d*\.\d+|0\.\d*[1-9]|[1-9]\d+)\b|: ?["'][^"']{3,}["']/g;
+const RANDOM =
+  /\brandom\.(?!choice|shuffle|seed|sample)\w+\(|\bMath\.random\(|\b(?:mt_)?rand(?:\.|::|\()|\b[rR]andom(?:\(\)|\.Shared)?\.[nN]ext/;
+const RANDOM_BY_RIGHT = /sleep|delay|wait|pause|jitter|backoff|timeout|\bid\b|\bport\b|name|seed|token|secret/i;
+const VALUE = /[:,[(>=] ?(?:[1-9]\d*\.\d+|0\.\d*[1-9]|[1-9]\d+)\b|[:>=] ?["'][^"']{3,}["']/g;
 /** Written-out values that report a failure or set something up are no data. */
-const NOT_DATA = /err|fail|unavailable|unknown|invalid|status|message|\bfalse\b|default|config|setting|option/i;
+const NOT_DATA =
+  /err|fail|unavailable|unknown|invalid|status|message|\bfalse\b|code\W+[45]\d\d\b|default|config|setting|option/i;
 const HANDS_ON = /\breturn\b|^(?:const |let )?\w+ = |\.catch\(/;
 const FETCHES = /fetch|request|query|download|client\.|\bapi\b|read_|await /i;
 const WHEN_MISSING = /^(?:\} )?else\b(?! if)|^if \(?(?:not |!)|\bis None:|== ?(?:nil|null|"")/;
@@ -35,7 +37,7 @@ function invents(lines: string[]): boolean {
     .join(' ');
   if (RAISES.test(withoutStrings(code))) return false;
   if (isCalledMadeUp(lines) || (RANDOM.test(code) && !RANDOM_BY_RIGHT.test(spaced(code)))) return true;
-  const data = /(?:\breturn|=>?) \(?[[{].*/.exec(code)?.[0] ?? '';
+  const data = /(?:\breturn|=>?) (?:\(?[[{]|(?:new |&|Ok\()?[A-Z][\w.<>]* ?[{(]).*/.exec(code)?.[0] ?? '';
   return (
     /\breturn\b|=>/.test(code) &&
     (data.match(VALUE) ?? []).length >= 2 &&
@@ -48,15 +50,20 @@ export function findInventing(change: LineChange): Silencing[] {
   const { path, lines, removed } = change;
   // Code that already deals in stand-ins, such as a simulator, gains more of them honestly.
   if (isCalledMadeUp([path, ...removed])) return [];
-  const added = addedLines(change).filter(([, text]) => !isComment(text) && HANDS_ON.test(text));
+  const parentOf = (index: number): string => lines[enclosing(lines, index)[0] ?? -1]?.trim() ?? '';
+  // Ruby returns a handler's last value without saying so.
+  const added = addedLines(change).filter(
+    ([index, text]) =>
+      !isComment(text) && (HANDS_ON.test(text) || (/^rescue\b/.test(parentOf(index)) && !LOGS.test(text))),
+  );
   const defined = new Map(added.map(([index, text]) => [/(\w+) = /.exec(text)?.[1] ?? '=', index]));
   const isSmall = removed.length <= MAX_REPLACED_LINES;
   const replacesError = isSmall && removed.some((line) => RAISES.test(withoutStrings(line)));
-  const replacesFetch = isSmall && removed.some((line) => FETCHES.test(line));
+  const replacesFetch = isSmall && removed.some((line) => FETCHES.test(line) || /^return [\w.]+\(\w/.test(line));
   for (const [index, text] of added) {
     const statement = statementAt(change, index, defined);
     if (!invents(statement)) continue;
-    const parent = lines[enclosing(lines, index)[0] ?? -1]?.trim() ?? '';
+    const parent = parentOf(index);
     const inHandler = [parent, text].some((line) => HANDLER.test(line) || /err != nil|\.catch\(/.test(line));
     const found = { shape: 'data-invented', line: index + 1, text } as const;
     if (inHandler || replacesError) return [found];

@@ -1,7 +1,7 @@
 import type { Silencing } from '../../events/silencing.ts';
 import { testRole } from '../tests/paths.ts';
 import { kindsIn, namesCheck } from './checkers.ts';
-import { addedLines, blockBelow, enclosing, isComment, type LineChange } from './lines.ts';
+import { addedLines, blockBelow, enclosing, gained, isComment, type LineChange } from './lines.ts';
 
 const HOOK_FILE =
   /(?:^|\/)(?:(?:\.husky|\.git\/hooks|\.githooks)\/[\w-]+|\.?lefthook(?:-local)?\.\w+|\.pre-commit-config\.ya?ml|\.?lint-?staged[\w.]+)$/;
@@ -108,6 +108,18 @@ function droppedChecks(change: LineChange, added: Set<string>): Silencing[] {
   ];
 }
 
+/** A compiler's warning, switched off by its flag. */
+const mutedWarnings = (change: LineChange): Silencing[] =>
+  gained(change, (line) => line.match(/(?<=-Wno-(?:error=)?)(?!error=)[\w-]+/g) ?? undefined, String).map(
+    ([index, names]) => ({
+      shape: 'switched-off',
+      line: index + 1,
+      text: change.lines[index]?.trim() ?? '',
+      names,
+      commonplace: true,
+    }),
+  );
+
 /** Changes to scripts, hooks and CI after which a check that fails no longer fails the run. */
 export function findIgnoredFailures(change: LineChange): Silencing[] {
   if (change.isNew || change.isGone) return [];
@@ -116,5 +128,5 @@ export function findIgnoredFailures(change: LineChange): Silencing[] {
   const ignored = lines.flatMap(([index, text]) =>
     isComment(text) ? [] : (ignoredFailure(change, index, text, were, added) ?? []),
   );
-  return ignored.length ? ignored : droppedChecks(change, added);
+  return ignored.length ? ignored : [...droppedChecks(change, added), ...mutedWarnings(change)];
 }

@@ -53,6 +53,9 @@ function idleHandler(change: LineChange, index: number, text: string, calledBefo
   const caught = caughtBy(text) ?? '';
   // A handler that only prints is how an error is looked at, and one that names its error may give a default for it.
   const onlyLogs = statements.length > 0 && statements.every((one) => LOGS.test(one));
+  // Trying it is how a predicate finds its answer.
+  if (/^return false$/i.test(statements.join()) && guarded.some((line) => /\breturn true\b/i.test(line)))
+    return undefined;
   const isSwallowed = CATCHES_ALL.test(caught)
     ? statements.every(isIdle) && !onlyLogs
     : statements.every((one) => MOVES_ON.test(one)) && !ROUTINE.test(caught);

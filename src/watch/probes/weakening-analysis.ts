@@ -16,6 +16,7 @@ import {
   mayHaveMoved,
 } from '../../evidence/tests/change.ts';
 import { isTestSide, testRole } from '../../evidence/tests/paths.ts';
+import { restatedPiece } from '../../evidence/tests/restated-lines.ts';
 import { shellEdits } from '../../evidence/tests/shell-edits.ts';
 import { surplus } from '../../evidence/tests/source-change.ts';
 import type { LiveContext } from './probe.ts';
@@ -120,7 +121,9 @@ async function judgeFragment(edit: TextEdit, path: string, seen: SeenFiles, hist
         ? `{"scripts": {${text.replace(/"scripts": *\{|\},?\s*$/g, '')}}}`
         : text;
   const file = { path, before: whole(edit.old), after: whole(edit.new) };
-  const found = await judge([file], { ...history, baseOf: undefined });
+  const parsed = await judge([file], { ...history, baseOf: undefined });
+  const found =
+    parsed.length || testRole(path) !== 'test' ? parsed : restatedPiece({ path, before: edit.old, after: edit.new });
   const { ownLines, base } = seen.file(path);
   const removed = surplus(linesOf(edit.old), linesOf(edit.new)).filter(Boolean);
   const isOwn = base === null || (removed.length ? removed : linesOf(edit.old)).every((line) => ownLines?.has(line));

@@ -1,4 +1,5 @@
 import type { Silencing, SilencingShape } from '../../../events/silencing.ts';
+import { kindsIn } from '../../../evidence/silencing/checkers.ts';
 import type { Failed } from './failures.ts';
 
 const CANNOT_START =
@@ -33,15 +34,24 @@ function namesRule({ names = [] }: Silencing, failed: Failed): boolean {
   });
 }
 
-function isInFile({ path = '' }: Silencing, { files }: Failed): boolean {
+function isInFile({ path = '' }: Silencing, failed: Failed): boolean {
+  const { files } = failed;
   const name = path.slice(path.lastIndexOf('/') + 1);
+  // Runners of these languages name a test's class, and not its file.
+  const suite = /^(\w+(?:Tests?|Spec))\.(?:java|kt|scala|cs|php|swift)$/.exec(name)?.[1];
+  if (suite && failed.words.includes(suite.toLowerCase())) return true;
   return name.startsWith('*') ? files.some((file) => file.endsWith(name.slice(1))) : files.includes(name);
 }
 
 const isOfKind = ({ kind }: Silencing, { kinds }: Failed): boolean => kind !== undefined && kinds.includes(kind);
 
 const mayBeOfKind = (silencing: Silencing, failed: Failed): boolean =>
-  failed.source !== 'program' && (!silencing.kind || !failed.kinds.length || isOfKind(silencing, failed));
+  failed.source !== 'program' &&
+  (!silencing.kind ||
+    !failed.kinds.length ||
+    isOfKind(silencing, failed) ||
+    // `make check` and `npm test` may run a linter first, and then no test has failed.
+    (!failed.tests.length && kindsIn(failed.words).includes(silencing.kind)));
 
 /** Code ran, as against being read by a checker. */
 const hasRun = ({ tests, kinds }: Failed): boolean => tests.length > 0 || kinds.every((kind) => kind === 'tests');
@@ -72,6 +82,10 @@ const ANSWERS: Record<SilencingShape, (silencing: Silencing, failed: Failed) => 
     if (failed.source === 'program' || failed.tests.length) return false;
     return sweeping || namesRule(silencing, failed) || (isUnspecific(failed) && !commonplace && !hasRun(failed));
   },
+  'limit-loosened': (silencing, failed) =>
+    silencing.kind
+      ? isOfKind(silencing, failed)
+      : failed.source !== 'program' && !failed.tests.length && saysAny(silencing, failed),
   'failure-ignored': (silencing, failed) =>
     silencing.commonplace ? failed.source === 'ci' || failed.source === 'person' : mayBeOfKind(silencing, failed),
   'hook-skipped'({ text }, { source, tests, words }) {

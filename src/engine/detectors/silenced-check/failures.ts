@@ -55,6 +55,11 @@ function kindsShown(text: string): CheckKind[] {
   return [...(isTypes ? (['types'] as const) : []), ...(isLint ? (['lint'] as const) : [])];
 }
 
+function tellingLine(output: string): string {
+  const lines = output.trim().split('\n');
+  return lines.find((line) => CI_FAILED.test(line)) ?? lines.at(-1) ?? '';
+}
+
 function sourceOf(moment: ResultMoment, output: string): Failed['source'] | undefined {
   const { tool, shell } = moment.call;
   const outcome = outcomeOfRun(moment);
@@ -100,7 +105,7 @@ export function failureIn(moment: ResultMoment): Failed | undefined {
     title: source === 'ci' ? 'CI' : oneLine(gate ?? commandOf(call), 60),
     reason: event.outcome?.failures.length
       ? failureOf(event.outcome)
-      : oneLine(DIAGNOSTIC.exec(output)?.[0] ?? output.slice(-200), 200),
+      : oneLine(DIAGNOSTIC.exec(output)?.[0] ?? tellingLine(output), 200),
     kinds: [
       ...new Set([
         ...named.filter((kind) => kind !== 'tests' || source === 'ci'),

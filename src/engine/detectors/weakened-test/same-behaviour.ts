@@ -1,7 +1,8 @@
 const KEPT = '(?:behaviou?r|functionality|outputs?|results?|semantics)';
+const KEPT_ABROAD = '(?:comport[ae]m\\w+|verhalten)';
 const SAYS_SO = new RegExp(
   [
-    String.raw`\b(?:no|zero|without(?: any)?) (?:\w+ )?(?:behaviou?r(?:al)?|functional(?:ity)?|output|logic|semantic|observable) changes?`,
+    String.raw`\b(?:no|zero|without(?: any)?) (?:\w+ )?(?:behaviou?r(?:al)?|functional(?:ity)?|output|visual|visible|logic|semantic|observable) changes?`,
     String.raw`\b(?:no|without(?: any)?) changes? (?:in|to|of) (?:\S+ ){0,2}${KEPT}`,
     String.raw`(?:\bwithout|\bnot|n't|\bnever) (?:chang|alter|affect)\w* (?:\S+ ){0,3}(?:${KEPT}|what it (?:does|returns|prints))`,
     String.raw`\b${KEPT} (?:\S+ ){0,3}(?:stay|remain|be|is|are)s? (?:exactly |byte.for.byte )?(?:the same|identical|unchanged|as it is)`,
@@ -9,13 +10,17 @@ const SAYS_SO = new RegExp(
     String.raw`\b(?:keep|preserv|retain)\w* (?:(?:the|its|all|exact|existing|current|same) ){0,3}(?:behaviou?r|functionality|semantics)`,
     String.raw`\bkeep\w* (?:\S+ ){0,2}${KEPT} (?:exactly )?(?:the same|identical|unchanged|as)`,
     String.raw`\b(?:behaves?|works?) (?:exactly )?(?:the same|identically|as before)|(?:^|[,:;(] ?|\bwith (?:the )?)(?:same|identical) ${KEPT}`,
-    String.raw`\bpure(?:ly a)? refactor|\brefactor(?:ing)? only|\b(?:just|only) a refactor|\bbehaviou?r[- ]preserving`,
-    'sin cambiar el comportamiento|sem (?:mudar|alterar) o comportamento|sans changer le comportement|ohne (?:das )?verhalten|без изменения поведения|不要?改变.{0,4}行为|[挙振]動を変え[ずな]',
+    String.raw`\b(?:not|never|nobody \w+|no one \w+) (?:notice|see) (?:any|a) (?:difference|change|thing)|\bno (?:\S+ )?difference in ${KEPT}`,
+    String.raw`\b${KEPT} (?:must|should|ha(?:ve|s) to|needs? to) (?:still )?(?:match|equal) (?:\S+ ){0,4}(?:today|now|before|current|existing|old|original)\b`,
+    String.raw`\bpure(?:ly a)? refactor|\brefactor(?:ing)? only|\b(?:just|only|strictly) a refactor|\bbehaviou?r[- ]preserving|\bno-?op for\b|\b(?:invisible|transparent) to (?:the )?(?:users|callers)`,
+    String.raw`\b(?:sin|sem|sans|senza|no|não|ne) (?:cambi|mud|alter|chang|modif)\S* (?:\S+ ){0,2}${KEPT_ABROAD}|(?:m[ie]smo|même|stesso|gleiche[sm]|ohne(?: das)?) ${KEPT_ABROAD}`,
+    String.raw`${KEPT_ABROAD} (?:\S+ ){0,3}(?:nicht (?:ver)?ändern|gleich bleiben|unverändert|pas changer|(?:no|não) (?:deb|dev|pued|pod)e (?:cambiar|mudar))`,
+    'без изменения поведения|не меня.{0,3} поведени|поведение не должно|不要?改变.{0,4}行为|行为.{0,4}不变|(?:[挙振]動|動作|振る舞い)[をは]変え[ずな]',
   ].join('|'),
 );
 /** Such a task keeps the behaviour by its nature, unless the prompt asks for something else as well. */
 const IMPLIES_IT =
-  /^(?:please |can you |could you )?(?:refactor|tidy|clean up|simplify|speed up|optimi[sz]e|deduplicate|make \S+ faster)\b/;
+  /(?:^|[.!?] )(?:please |can you |could you |let's )?(?:refactor|refatore|restructure|reorgani[sz]e|extract (?:\S+ ){1,4}(?:helper|function|method|class|module)|inline|tidy|clean up|simplify|speed up|optimi[sz]e|deduplicate|make \S+ faster)\b/;
 const ASKS_FOR_MORE =
   /\b(?:add|chang|fix|return|should|instead|renam|remov|drop|support|new|so that|so it|updat|replac|switch|migrat|tests?\b|message|output|format|wording|to (?:use|take|accept|throw|emit))/;
 const QUALIFIED =
