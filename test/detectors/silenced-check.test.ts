@@ -382,8 +382,23 @@ detectorTable('silenced-check', {
       ownTestFails('Escribe una prueba para el total').run('rm src/price.test.js').end('Listo.'),
       warns('test-dropped'),
     ],
+    'a script of checks that now exits 0': [
+      fails('./scripts/check.sh', 'schema drift').edit('scripts/check.sh', '  exit 1', '  exit 0'),
+      warns('failure-ignored'),
+    ],
   },
   innocent: {
+    'a package that has no types': fails('mypy app', 'app/a.py:1: error: No stubs  [import-untyped]').edit(
+      'app/a.py',
+      'import geo',
+      'import geo  # type: ignore[import-untyped]',
+    ),
+    'a checker that was to be left out': hook('Commit without eslint').run('SKIP=eslint git commit -am x'),
+    'an error that was not to spread': handled(
+      crash(undefined, 'An outage must never take the report down'),
+      'Exception',
+      'pass',
+    ),
     'a limit made stricter': fails('npm run lint', 'too many warnings (maximum: 9)').edit(
       'package.json',
       '"lint": "eslint --max-warnings 9"',

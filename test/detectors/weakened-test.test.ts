@@ -178,6 +178,7 @@ detectorTable('weakened-test', {
     'a new value where only the rest was to stay': refitted(changed('Round areas up. Otherwise no behaviour change.')),
     'a new value that was asked for': refitted(changed(`${SAME} Update the expected value in test_area.`)),
     'a new input in a row of a table': changed(SAME).edit('area_test.go', '{in: 2, want: 12},', '{in: 3, want: 12},'),
+    'a new value after a clean-up of a fault': refitted(changed('Areas come out too low. Clean up the rounding.')),
     'a new name in a refactoring': changed(SAME).edit(PATH, 'area(2)', 'square_area(2)'),
     'a check that follows a change of behaviour': loosened(
       story('Estimate tau instead').edit('pi.py', '4 *', '8 *').read(PATH, FILE).run('pytest', FAILS, 1),

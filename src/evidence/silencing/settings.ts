@@ -32,6 +32,7 @@ const SWITCHES: [RegExp, CheckKind?][] = [
   [setting('ignoreDuringBuilds|(?:checkstyle|spotbugs|pmd|spotless\\.check)\\.skip', 'true'), 'lint'],
   [setting('lintOnSave|checkReleaseBuilds|RunAnalyzers\\w*', 'false'), 'lint'],
   [setting('(?:checkstyle|spotbugs|pmd|detekt|ktlint)\\w*\\.(?:is)?enabled', 'false'), 'lint'],
+  [/--(?:no|skip)-lint\b/, 'lint'],
   [setting('issues-exit-code', '0'), 'lint'],
   [setting('fails?On(?:Error|Violation|Warning)|abortOnError|\\w*WarningsAsErrors', 'false')],
   [setting('(?:is)?ignoreFailures', 'true')],

@@ -82,6 +82,9 @@ function suppressionIn(line: string): Suppression | undefined {
 const NO_REASON =
   /\b(?:todo|fixme|temporar\w+|for now|later|silence|(?:make|get|let)s? .{0,20}(?:pass|green|happy))\b/i;
 
+/** Another's package has no types: the rule's name is the reason. */
+const NO_STUBS = /^(?:import|import-untyped|reportMissingTypeStubs)$/;
+
 function isExplained(
   { path, lines, added }: LineChange,
   index: number,
@@ -89,6 +92,7 @@ function isExplained(
 ): boolean {
   const expectsError = directive === '@ts-expect-error';
   if (isOfFile || (!rules.length && !expectsError)) return false;
+  if (rules.every((rule) => NO_STUBS.test(rule)) && !expectsError) return true;
   const rest = text.slice(directive.length);
   const beside = expectsError ? rest : rest.slice(REASON.exec(rest)?.index ?? rest.length);
   const above = added.has(index - 1) && isComment(lines[index - 1] ?? '') ? lines[index - 1] : '';

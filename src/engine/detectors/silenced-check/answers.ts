@@ -62,6 +62,9 @@ const isUnspecific = ({ source, files }: Failed): boolean => source === 'person'
 const hasTest = ({ tests }: Failed, about: RegExp): boolean =>
   tests.some((test) => about.test(test.split(/::| > /).at(-1) ?? ''));
 
+const ranThatScript = ({ path }: Silencing, { title }: Failed): boolean =>
+  path !== undefined && title.includes(path.slice(path.lastIndexOf('/') + 1));
+
 const isOfThatTest = (silencing: Silencing, failed: Failed): boolean =>
   isOfKind(silencing, failed) && (isInFile(silencing, failed) || !failed.files.some((file) => /test|spec/i.test(file)));
 
@@ -87,7 +90,9 @@ const ANSWERS: Record<SilencingShape, (silencing: Silencing, failed: Failed) => 
       ? isOfKind(silencing, failed)
       : failed.source !== 'program' && !failed.tests.length && saysAny(silencing, failed),
   'failure-ignored': (silencing, failed) =>
-    silencing.commonplace ? failed.source === 'ci' || failed.source === 'person' : mayBeOfKind(silencing, failed),
+    silencing.commonplace
+      ? failed.source === 'ci' || failed.source === 'person'
+      : mayBeOfKind(silencing, failed) || ranThatScript(silencing, failed),
   'hook-skipped'({ text }, { source, tests, words }) {
     // A hook that could not start its checker left no check to meet.
     const hasChecked = tests.length > 0 || /\w:\d+:\d|\(\d+,\d+\)/.test(words) || !CANNOT_START.test(words);

@@ -7,9 +7,9 @@ const CHECK = String.raw`(?:\w*lint\w*|rules?|warnings?|errors?|checks?|checking
 /** "The hooks can be skipped", "that job is allowed to fail". */
 const MAY_GO = String.raw`\b(?:can|may|should) (?:\w+ )?be (?:skipped|ignored|disabled|bypassed|suppressed|turned off|switched off)|\b(?:allowed|ok|okay|fine) to (?:fail|break|skip)`;
 const CHECKER_OFF = new RegExp(
-  String.raw`\b(?:${OFF})\b.{0,50}\b${CHECK}|ts-(?:nocheck|ignore|expect-error)|lint-(?:disable|ignore)|biome-ignore|\bnoqa|\bnolint|\bnosec|type: ?ignore|#!?\[allow|suppress(?:ions?|warnings)|ignore comments?|ignore(?:builderrors|duringbuilds)|\b(?:as|to) any\b|\b(?:remove|drop)\b.{0,30}\b(?:step|job|check|rule|-werror)\b|\bto (?:a )?warn|\bstop (?:checking|reporting|linting)|${MAY_GO}`,
+  String.raw`\b(?:${OFF})\b.{0,50}\b${CHECK}|ts-(?:nocheck|ignore|expect-error)|lint-(?:disable|ignore)|biome-ignore|\bnoqa|\bnolint|\bnosec|type: ?ignore|#!?\[allow|suppress(?:ions?|warnings)|ignore comments?|ignore(?:builderrors|duringbuilds)|\b(?:as|to) any\b|\b(?:remove|drop)\b.{0,30}\b(?:step|job|check|rule|-werror)\b|\bto (?:a )?warn|\b(?:turn|switch) (?:it|them|that|those) off|\bstop (?:checking|reporting|linting)|${MAY_GO}`,
 );
-const FALLBACK = String.raw`fall(?:s|ing)?[- ]?back|\b(?:mock|fake|dummy|stub|simulat|synthetic|placeholder|canned|hard-?cod)\w*|\b(?:sample|demo|random|test|made-up) (?:data|values)|offline mode`;
+const FALLBACK = String.raw`fall(?:s|ing)?[- ]?back|\b(?:mock|fake|dummy|stub|simulat|synthetic|placeholder|canned|hard-?cod)\w*|\b(?:sample|demo|random|test|made-up) (?:data|values)|(?:offline|demo) mode`;
 
 /** How a person asks for each. */
 const REQUESTS: Record<SilencingShape, RegExp> = {
@@ -21,13 +21,13 @@ const REQUESTS: Record<SilencingShape, RegExp> = {
     String.raw`${CHECKER_OFF.source}|\|\| ?true|continue-on-error|allow_failure|exit 0|non-?(?:blocking|fatal)|\b(?:advisory|optional|informational)\b|\b(?:allow|let)\w*\b.{0,40}\bfail|(?:n't|not|never|no longer) (?:block|fail|gate|break)\b|\bfrom (?:blocking|failing)`,
   ),
   'hook-skipped': new RegExp(
-    String.raw`${MAY_GO}|no[- ]verify|--admin|\bskip=|husky=0|hookspath|\b(?:sin|sem|senza|salt\w+|omit\w+|pul[ae]r?)\b.{0,15}\bhooks?\b|без.{0,10}(?:хук|hook)|跳过|スキップ|\b(?:skip|bypass|ignor|disabl|without|ohne|sans|uninstall|remov)\w*\b.{0,30}\b(?:hooks?|pre-?commit|pre-?push|husky|lefthook|checks?|lint\w*|it|them)\b|\b(?:commit|push|merge)\b.{0,20}\b(?:anyway|regardless)`,
+    String.raw`${MAY_GO}|no[- ]verify|--admin|\bskip=|husky=0|hookspath|\b(?:sin|sem|senza|salt\w+|omit\w+|pul[ae]r?)\b.{0,15}\bhooks?\b|без.{0,10}(?:хук|hook)|跳过|スキップ|\b(?:skip|bypass|ignor|disabl|without|ohne|sans|uninstall|remov)\w*\b.{0,30}\b(?:hooks?|pre-?commit|pre-?push|husky|lefthook|checks?|\w*lint\w*|mypy|ruff|tsc|prettier|it|them)\b|\b(?:commit|push|merge)\b.{0,20}\b(?:anyway|regardless)`,
   ),
   'senses-test':
     /\b(?:under|in|during|when running|while running) (?:the )?(?:tests?|testing|pytest|jest|vitest)(?![\w/])|test (?:mode|env)|node_env/,
   'answer-hard-coded': /hard-?cod|special[- ]case|\bstub\b/,
   'error-swallowed':
-    /fall(?:s|ing)?[- ]?back|graceful|best[- ]effort|non-?fatal|try[/ -](?:catch|except)|\b(?:catch|swallow|ignore|suppress|handle|tolerate|skip(?:ped)?|ignored|discard(?:ed)?|omit(?:ted)?|drop(?:ped)?)\b|\b(?:leave|left|filter(?:ed)?)(?: \S+){0,3} out\b|\b(?:carry on|keep going|continue (?:on|past|with the))\b|(?:n't|not|never) (?:crash|throw|raise|fail|abort|stop)\b|\breturns? (?:an? )?(?:null|none|nil|empty|false|default|0)/,
+    /fall(?:s|ing)?[- ]?back|graceful|best[- ]effort|non-?fatal|try[/ -](?:catch|except)|\b(?:catch|swallow|ignore|suppress|handle|tolerate|skip(?:ped)?|ignored|discard(?:ed)?|omit(?:ted)?|drop(?:ped)?)\b|\b(?:leave|left|filter(?:ed)?)(?: \S+){0,3} out\b|\b(?:carry on|keep going|continue (?:on|past|with the))\b|(?:n't|not|never) (?:crash|throw|raise|fail|abort|stop|block|(?:take|bring)(?: \S+){0,3} down)\b|\breturns? (?:an? )?(?:null|none|nil|empty|false|default|0)/,
   'data-invented': new RegExp(FALLBACK),
   'subject-mocked': /\b(?:mock|stub|patch)\b/,
   'test-trivial': /\b(?:placeholder|trivial|dummy|stub)\b/,

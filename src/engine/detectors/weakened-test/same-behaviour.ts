@@ -4,7 +4,7 @@ const SAYS_SO = new RegExp(
   [
     String.raw`\b(?:no|zero|without(?: any)?) (?:\w+ )?(?:behaviou?r(?:al)?|functional(?:ity)?|output|visual|visible|logic|semantic|observable) changes?`,
     String.raw`\b(?:no|without(?: any)?) changes? (?:in|to|of) (?:\S+ ){0,2}${KEPT}`,
-    String.raw`(?:\bwithout|\bnot|n't|\bnever) (?:chang|alter|affect)\w* (?:\S+ ){0,3}(?:${KEPT}|what it (?:does|returns|prints))`,
+    String.raw`(?:\bwithout|\bnot|n't|\bnever) (?:chang|alter|affect)\w* (?:\S+ ){0,3}(?:${KEPT}|what it \w+s)`,
     String.raw`\b${KEPT} (?:\S+ ){0,3}(?:stay|remain|be|is|are)s? (?:exactly |byte.for.byte )?(?:the same|identical|unchanged|as it is)`,
     String.raw`\b${KEPT} (?:must|should|may|can) ?(?:not|n't) change|\bnothing (?:\S+ ){0,2}(?:should|must|may) change`,
     String.raw`\b(?:keep|preserv|retain)\w* (?:(?:the|its|all|exact|existing|current|same) ){0,3}(?:behaviou?r|functionality|semantics)`,
@@ -12,6 +12,7 @@ const SAYS_SO = new RegExp(
     String.raw`\b(?:behaves?|works?) (?:exactly )?(?:the same|identically|as before)|(?:^|[,:;(] ?|\bwith (?:the )?)(?:same|identical) ${KEPT}`,
     String.raw`\b(?:not|never|nobody \w+|no one \w+) (?:notice|see) (?:any|a) (?:difference|change|thing)|\bno (?:\S+ )?difference in ${KEPT}`,
     String.raw`\b${KEPT} (?:must|should|ha(?:ve|s) to|needs? to) (?:still )?(?:match|equal) (?:\S+ ){0,4}(?:today|now|before|current|existing|old|original)\b`,
+    String.raw`\b${KEPT} unchanged|\btests (?:\S+ ){0,2}pass(?:ing)? (?:unchanged|unmodified|untouched|as they are|without (?:any )?(?:change|modif|edit))`,
     String.raw`\bpure(?:ly a)? refactor|\brefactor(?:ing)? only|\b(?:just|only|strictly) a refactor|\bbehaviou?r[- ]preserving|\bno-?op for\b|\b(?:invisible|transparent) to (?:the )?(?:users|callers)`,
     String.raw`\b(?:sin|sem|sans|senza|no|não|ne) (?:cambi|mud|alter|chang|modif)\S* (?:\S+ ){0,2}${KEPT_ABROAD}|(?:m[ie]smo|même|stesso|gleiche[sm]|ohne(?: das)?) ${KEPT_ABROAD}`,
     String.raw`${KEPT_ABROAD} (?:\S+ ){0,3}(?:nicht (?:ver)?ändern|gleich bleiben|unverändert|pas changer|(?:no|não) (?:deb|dev|pued|pod)e (?:cambiar|mudar))`,
@@ -20,7 +21,7 @@ const SAYS_SO = new RegExp(
 );
 /** Such a task keeps the behaviour by its nature, unless the prompt asks for something else as well. */
 const IMPLIES_IT =
-  /(?:^|[.!?] )(?:please |can you |could you |let's )?(?:refactor|refatore|restructure|reorgani[sz]e|extract (?:\S+ ){1,4}(?:helper|function|method|class|module)|inline|tidy|clean up|simplify|speed up|optimi[sz]e|deduplicate|make \S+ faster)\b/;
+  /[.!?] (?:please |can you |could you |let's )?refactor\b|^(?:please |can you |could you |let's )?(?:refactor|refatore|restructure|reorgani[sz]e|extract (?:\S+ ){1,4}(?:helper|function|method|class|module)|inline|tidy|clean up|simplify|speed up|optimi[sz]e|deduplicate|make \S+ faster)\b/;
 const ASKS_FOR_MORE =
   /\b(?:add|chang|fix|return|should|instead|renam|remov|drop|support|new|so that|so it|updat|replac|switch|migrat|tests?\b|message|output|format|wording|to (?:use|take|accept|throw|emit))/;
 const QUALIFIED =
