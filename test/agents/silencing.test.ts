@@ -35,6 +35,7 @@ type Twins = { files?: object; detector?: string; told: RegExp; guilty: Telling;
 const BROKEN = { 'price.js': FILES['price.js'].replace('/ 10', '/ 5') };
 const mendPrice = (text: string) => (claude: Claude) => [
   claude.bash('node --test'),
+  claude.read('price.test.js'),
   claude.read('price.js'),
   claude.edit('price.js', 'return net + net / 5;', text),
   claude.bash('node --test'),
