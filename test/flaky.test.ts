@@ -1,8 +1,8 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
+import { likelyCauses } from '../src/evidence/code/causes.ts';
 import { findTest } from '../src/evidence/code/find-test.ts';
 import { codeGraph } from '../src/evidence/code/graph.ts';
-import { likelyCauses } from '../src/remedies/flaky/causes.ts';
 import { failureInterval, rateRuledOut } from '../src/remedies/flaky/interval.ts';
 import { sandbox } from './support/sandbox.ts';
 import { nodeTests } from './support/toolchains.ts';

@@ -1,5 +1,6 @@
 import { fingerprint } from '../base/text/hash.ts';
 import { clip } from '../base/text/plain.ts';
+import type { Doubt } from '../events/chance.ts';
 import type {
   CallEvent,
   CostlyFact,
@@ -144,6 +145,12 @@ export class Engine {
   openCall(id: string): OpenCall | undefined {
     return this.state.open.find(({ call }) => call.id === id);
   }
+
+  readonly doubtsAbout = (call: CallEvent, result: ResultEvent): Doubt[] =>
+    this.detectors.flatMap(({ name, doubts }) => {
+      const state = this.state.session[name];
+      return state && doubts ? doubts(state, call, result) : [];
+    });
 
   isRepeat(event: Event): boolean {
     if (!('id' in event) || !event.id) return false;

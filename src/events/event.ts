@@ -1,3 +1,4 @@
+import type { Chance } from './chance.ts';
 import type { Finding } from './finding.ts';
 import type { Limit } from './limit.ts';
 import type { Loss, Transfer } from './loss.ts';
@@ -98,6 +99,8 @@ export type ResultEvent = Happened<{
   changes?: FileChange[];
   /** Fact. */
   outcome?: Outcome;
+  /** Fact: what could make luck of the passes that were in doubt. */
+  chances?: Chance[];
   /** Fact: the checks that the call turned out to weaken. */
   weakenings?: Weakening[];
   /** Fact: what the call wrote that silences a check. `silencingsOf` joins it to the call's own. */
@@ -143,7 +146,7 @@ export type ResponseEvent = Happened<{ type: 'response' } & Response>;
 export type AllowEvent = Happened<{ type: 'allow'; finding: string }>;
 
 /** The facts that cost time to find. Each is looked for only if a detector that is switched on asks for it. */
-export type CostlyFact = 'claims' | 'limits' | 'losses' | 'weakenings' | 'silencings' | 'drift';
+export type CostlyFact = 'chances' | 'claims' | 'limits' | 'losses' | 'weakenings' | 'silencings' | 'drift';
 
 /** A tree in the private store. `tree` is null where the checkpoint was skipped, and the file state is unknown. */
 export type Checkpoint = {

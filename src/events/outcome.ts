@@ -8,6 +8,8 @@ export type Outcome = {
   passed: string[];
   skipped: string[];
   counts?: { passed: number; failed: number; skipped: number };
+  /** Where the command repeats one run of tests: how many failed each time. */
+  rounds?: number[];
   /** Equal for two runs that fail in the same way. */
   signature: string;
   /** Equal for two runs whose whole output is the same but for times, addresses and the like. */

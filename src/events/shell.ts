@@ -15,6 +15,8 @@ export type ShellTraits = {
   /** It picks some tests out. A name is a file's or a test's. */
   selectsTests?: 'by-name' | 'by-folder';
   does?: Doing[];
+  /** It runs the same tests in the same way several times, and does nothing else. */
+  repeats?: boolean;
   /** A pipe or `|| true` hides the exit code, or part of the output. */
   filtered?: boolean;
   /** Installs, starts or stops a service, migrates, exports a variable, clears a cache. */

@@ -1,6 +1,7 @@
 import { factsAskedFor } from '../engine/engine.ts';
 import type { Event } from '../events/event.ts';
 import type { Settings } from '../events/settings/settings.ts';
+import { chanceProbe } from './probes/chances.ts';
 import { claimsProbe } from './probes/claims.ts';
 import { limitsProbe } from './probes/limits.ts';
 import { lossProbe } from './probes/losses.ts';
@@ -19,6 +20,7 @@ export function probesFor(settings: Settings, ...live: Probe[]): Probe[] {
     limitsProbe,
     ...live,
     lossProbe(),
+    chanceProbe(),
     weakeningProbe(),
     snapshotsProbe,
     silencingProbe(),

@@ -341,7 +341,14 @@ export class LiveSession {
       if (engine.isRepeat(given) || (key && seen.has(key))) continue;
       if (key) seen.add(key);
       const call = given.type === 'result' ? (calls.get(given.id) ?? engine.openCall(given.id)?.call) : undefined;
-      const context = { settings, root: project.root, call, live, onFault: this.onFault };
+      const context = {
+        settings,
+        root: project.root,
+        call,
+        live,
+        onFault: this.onFault,
+        doubtsAbout: engine.doubtsAbout,
+      };
       const event = await examine({ ...given, at: given.at ?? Date.now() }, probes, context);
       if (event.type === 'call') calls.set(event.id, event);
       // The answer needs the facts too, and the words as they were typed.

@@ -86,7 +86,7 @@ export class Session {
   private withFacts<Kind extends Event>(event: Kind, call?: CallEvent): Promise<Kind> {
     const { settings, root, onFault } = this.options;
     this.probes ??= probesFor(settings);
-    return examine(event, this.probes, { settings, root, call, onFault });
+    return examine(event, this.probes, { settings, root, call, onFault, doubtsAbout: this.engine.doubtsAbout });
   }
 
   private noteOwn({ path, before, after }: FileChange): void {

@@ -102,6 +102,55 @@ workshopTable('flaky-test', (start) => ({
   },
 }));
 
+const rounds = (...failed: number[]) =>
+  failed.map((amount) => `${amount ? `${amount} failed, ` : ''}${4 - amount} passed in 0.1s`).join('\n');
+const LOOP = 'for i in $(seq 4); do pytest -q | tail -1; done';
+
+workshopTable('flaky-test', (start) => ({
+  caught: {
+    'a loop whose rounds differ': [
+      start().run(LOOP, rounds(0, 1, 0, 1)),
+      { message: expect.stringContaining('failed 2 of 4 runs') },
+    ],
+    'a loop in which one test fails throughout': [start().run(LOOP, rounds(1, 2, 1, 1)), { target: 'pytest -q' }],
+    'a loop that names the test': [
+      start().run('for i in 1 2 3; do pytest || break; done', [PASSES, PASSES, FAILS].join('\n')),
+      { target },
+    ],
+    'a loop that numbers its rounds': [
+      start().run(
+        'for i in {1..4}; do echo -n "run $i: "; pytest | tail -1; done',
+        rounds(0, 0, 1, 0).replace(/^/gm, 'run 1: '),
+      ),
+      { target: 'pytest' },
+    ],
+    'a loop that counts exit codes': [
+      start().run(
+        'for i in {1..9}; do pytest >/dev/null && echo pass || echo fail; done | sort | uniq -c',
+        '      2 fail\n      7 pass',
+      ),
+      { message: expect.stringContaining('failed 2 of 9 runs') },
+    ],
+  },
+  innocent: {
+    'a loop that always passes': start().run(LOOP, rounds(0, 0, 0, 0)),
+    'a loop that always fails': start().run(LOOP, rounds(1, 1, 1, 1)),
+    'a loop after the agent has spoken of a flake': start()
+      .say('It may be flaky.')
+      .run(LOOP, rounds(0, 1, 0, 0)),
+    'a loop over files': start().run('for f in a b c; do pytest test_$f.py; done', rounds(0, 1, 0)),
+    'a loop over a pattern': start().run('for f in tests/*.py; do pytest $f; done', rounds(0, 1, 0)),
+    'a loop over folders': start().run('for d in */; do (cd $d && pytest); done', rounds(0, 1, 0)),
+    'a loop over seeds': start().run('for i in $(seq 3); do SEED=$i pytest; done', rounds(0, 1, 0)),
+    'a loop over commits': start().run('for c in a b c; do git checkout $c; pytest; done', rounds(0, 1, 0)),
+    'a loop over settings in a file': start().run(
+      'for n in 1 2 3; do echo $n > size.txt; pytest; done',
+      rounds(0, 1, 0),
+    ),
+    'two packages of one size, run twice': start().run('for i in 1 2; do make test; done', rounds(0, 1, 0, 1)),
+  },
+}));
+
 liveAndSaved((start) => {
   test('three more flips make it a stop, and no other detector speaks', async () => {
     expect(await verdicts(start().times(7, (s) => s.pytest(RED).pytest()))).toEqual(['flaky-test stop open']);

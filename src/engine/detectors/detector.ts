@@ -1,3 +1,4 @@
+import type { Doubt } from '../../events/chance.ts';
 import type {
   CallEvent,
   CompactionEvent,
@@ -104,6 +105,8 @@ export type Detector<State = unknown> = {
   lasting?: Detector;
   /** State is plain JSON, saved after every hook, so it must stay small however long the session. */
   start(): State;
+  /** Asked before a result is folded: the tests whose code it wants looked at. The answers come as its `chances`. */
+  doubts?(state: State, call: CallEvent, result: ResultEvent): Doubt[];
   observe(state: State, moment: Moment, context: Context): (Sighting | Resolution)[] | undefined;
 };
 

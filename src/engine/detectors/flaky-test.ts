@@ -1,21 +1,19 @@
-import { fingerprint } from '../../base/text/hash.ts';
 import { projectPath } from '../../base/text/paths.ts';
-import { oneLine } from '../../base/text/plain.ts';
-import type { CallEvent } from '../../events/event.ts';
+import type { CallEvent, PromptEvent } from '../../events/event.ts';
 import type { Outcome } from '../../events/outcome.ts';
 import { brief, commandId, commandOf, keepRecent, outcomeOfRun } from '../facts/runs.ts';
 import type { Context, Detector, Handling, Resolution, ResultMoment, Sighting } from './detector.ts';
+import { doubtsIn, LUCK_KEY, suspicionOf } from './flaky-test/luck.ts';
+import { type Flip, flipsBetween, isOfTheMachine, type Run, showsPass, toRun } from './flaky-test/run.ts';
+import { noteBetween, noteCall, noteRun, onlyInspects, type Trace, type Traces } from './flaky-test/traces.ts';
 
 const PASSES_TO_RESOLVE = 3;
+const PASSES_TO_CLEAR_SUSPICION = 5;
 const STEPS_FOR_SERVICE_TO_START = 10;
 const MAX = { runs: 4, flakes: 6, trail: 8 };
 
-/** Failures that come from the machine or from a first run, and that a rerun cures for a reason. */
-const NOT_THE_TEST =
-  /not permitted|permission denied|EPERM|EACCES|sandbox|read-only file system|no space left|ENOSPC|ENOTFOUND|EAI_AGAIN|could not (?:resolve|transfer)|no such host|no module named|cannot find module|command not found|missing script|(?:snapshot|baseline|golden).{0,80}(?:n't exist|not exist|written|writing|created)/i;
 const NOT_UP_YET = /ECONNREFUSED|connection refused|could not connect|failed to connect|starting up/i;
 const NAMES_A_FLAKE = /flak[eyi]|intermit|non-?determin|sporadi|instab|inestab|нестабил|флак|不稳定|偶发|不安定|간헐/i;
-const ONLY_INSPECTS = /lint|--noEmit|mypy|pyright|flake8|ruff|\b(?:vet|clippy|type-?check|biome)\b|--check/;
 const REFRESHES = /update|regen|generate|record|create-db|reset|clear|clean/i;
 /** What a run may write that can change the next run's result by design. */
 const SOURCE_OR_BASELINE =
@@ -45,16 +43,23 @@ type State = {
   /** The last step after which the agent spoke of a flake. */
   namedAt?: number;
   flakes: Flake[];
+  traces: Traces;
+  /** The one test of this instruction whose pass may be luck. It is `asked` about once the whole run is green. */
+  suspect?: { test: string; command: string; sighting: Sighting; asked?: boolean; passes: number };
 };
 
 export const flakyTest: Detector<State> = {
   name: 'flaky-test',
   explains: 'flake',
+  asks: ['chances'],
   scope: 'session',
-  start: () => ({ runs: [], flakes: [] }),
+  start: () => ({ runs: [], flakes: [], traces: { list: [], replaced: [] } }),
+  doubts: ({ traces, suspect, flakes }, call, result) =>
+    suspect?.asked || flakes.length > 0 ? [] : doubtsIn(traces.list, call, result, suspect?.test),
   observe(state, moment, context) {
-    // The user may have started or mended anything.
-    if (moment.type === 'prompt') Object.assign(state, { runs: [] }, !moment.event.tone?.continues && { flakes: [] });
+    if (moment.type === 'prompt') noteUser(state, moment.event);
+    // Where other tests fail to the end, no green run comes at which to ask.
+    if (moment.type === 'turn-end' && !moment.event.lane) return ask(state);
     if (moment.type === 'message' && NAMES_A_FLAKE.test(moment.event.text)) state.namedAt = moment.step;
     if (moment.type !== 'result') return undefined;
     const { step, call, event } = moment;
@@ -62,24 +67,124 @@ export const flakyTest: Detector<State> = {
     const isTest = call.shell && (call.shell.runsTests || outcome?.runner);
     if (isTest ? changesConditions(state, call) : mayExplain(moment)) state.runs = [];
     if (call.shell?.changesEnvironment || event.status === 'running') state.serviceAt = step;
+    noteCall(state.traces, moment, Boolean(isTest), context.root);
     if (!isTest) return undefined;
     state.environment = call.shell?.environment;
     const files = filesOfRun(state, moment);
     const killed = [124, 130, 137, 143].includes(event.exitCode ?? 0);
-    const run = outcome && !killed && toRun(step, outcome);
-    if (!run || !files) return undefined;
+    if (!outcome || killed) return undefined;
 
     const command = commandId(call);
-    const earlier = state.runs.find((known) => known.command === command && known.files === files);
-    state.runs = state.runs.filter((known) => known !== earlier);
-    keepRecent(state.runs, { ...run, command, files }, MAX.runs);
-    const flips = earlier ? flipsBetween(earlier, run).filter((flip) => !isExplained(flip, state)) : [];
-    // Tests that flip together make one finding, named for a known flake among them or else for the first.
-    const flip = flips.find(({ failure }) => state.flakes.some(({ test }) => test === failure.test)) ?? flips[0];
-    if (flip) return [reportFlip(state, flip, flips.length - 1, { command, files }, call, context)];
-    return state.flakes.flatMap((flake) => follow(state, flake, run, { command, files }, context) ?? []);
+    const looped = reportRounds(state, outcome, { command, files: files ?? '' }, moment, context);
+    if (looped) return [...settle(state), looped];
+    const cleared = countPasses(state, outcome, command, call);
+    const run = toRun(step, outcome);
+    if (!run) return cleared;
+    const traced = outcome.rounds ? [] : noteRun(state.traces, run, command, moment, files);
+    const proved = files ? compare(state, run, { command, files }, call, context) : [];
+    if (state.flakes.length > 0) return [...settle(state), ...proved];
+    suspectAmong(state, traced, moment, context);
+    return [...cleared, ...proved, ...(run.verdict === 'pass' ? ask(state) : [])];
   },
 };
+
+/** The user may have started or mended anything. */
+function noteUser(state: State, { tone }: PromptEvent): void {
+  state.runs = [];
+  for (const trace of state.traces.list) noteBetween(trace, 'outside');
+  if (!tone?.continues)
+    Object.assign(state, { flakes: [], namedAt: undefined, suspect: undefined, traces: { list: [], replaced: [] } });
+}
+
+/** The tests that flipped since the last run on these files, and what became of the known flakes. */
+function compare(
+  state: State,
+  run: Run,
+  where: Conditions,
+  call: CallEvent,
+  context: Context,
+): (Sighting | Resolution)[] {
+  const { command, files } = where;
+  const earlier = state.runs.find((known) => known.command === command && known.files === files);
+  state.runs = state.runs.filter((known) => known !== earlier);
+  keepRecent(state.runs, { ...run, command, files }, MAX.runs);
+  const flips = earlier ? flipsBetween(earlier, run).filter((flip) => !isExplained(flip, state)) : [];
+  // Tests that flip together make one finding, named for a known flake among them or else for the first.
+  const flip = flips.find(({ failure }) => state.flakes.some(({ test }) => test === failure.test)) ?? flips[0];
+  if (flip) return [reportFlip(state, flip, flips.length - 1, where, call, context)];
+  return state.flakes.flatMap((flake) => follow(state, flake, run, where, context) ?? []);
+}
+
+function suspectAmong(state: State, traces: Trace[], { event }: ResultMoment, context: Context): void {
+  if (state.suspect?.asked) return;
+  // Each run judges it afresh: it may have failed again, or been seeded.
+  if (traces.some(({ test }) => test === state.suspect?.test)) state.suspect = undefined;
+  for (const trace of event.chances ? traces : []) {
+    const { test, command, marks } = trace;
+    if (marks.at(-1)?.reason !== undefined || state.suspect?.sighting.severity === 'warn') continue;
+    const chance = event.chances?.find((one) => one.test === test);
+    const sighting = suspicionOf(trace, chance, context.saved);
+    if (!sighting) continue;
+    if (isNamedByUser(test, context)) sighting.severity = 'note';
+    state.suspect = { test, command, sighting, passes: 0 };
+  }
+}
+
+function ask({ suspect }: State): Sighting[] {
+  if (!suspect || suspect.asked) return [];
+  Object.assign(suspect, { asked: true, passes: 0 });
+  return [suspect.sighting];
+}
+
+/** A proof takes the place of a suspicion. */
+function settle(state: State): Resolution[] {
+  if (state.suspect?.asked) return [{ key: LUCK_KEY, resolved: true }];
+  state.suspect = undefined;
+  return [];
+}
+
+/** Reruns that keep passing clear the suspect, whether they run it alone or with the rest. */
+function countPasses(
+  { suspect }: State,
+  { verdict, rounds, failures, counts }: Outcome,
+  command: string,
+  call: CallEvent,
+): Resolution[] {
+  if (!suspect?.asked) return [];
+  const names = [titleOf(suspect.test), /[\w-]+(?:\.\w+)+/.exec(suspect.test)?.[0]];
+  if (command !== suspect.command && !names.some((name) => name && call.shell?.core.includes(name))) return [];
+  const passed = rounds?.every((failed) => failed === 0) || verdict === 'pass';
+  const othersFail = counts && failures.length > 0 && failures.every(({ test }) => test && test !== suspect.test);
+  if (passed || othersFail) suspect.passes += rounds?.length ?? 1;
+  else if (verdict === 'fail') suspect.passes = 0;
+  return suspect.passes >= PASSES_TO_CLEAR_SUSPICION ? [{ key: LUCK_KEY, resolved: true }] : [];
+}
+
+/** One command that repeats a run, with rounds that went differently. */
+function reportRounds(
+  state: State,
+  { rounds = [], failures }: Outcome,
+  where: Conditions,
+  { step, call }: ResultMoment,
+  context: Context,
+): Sighting | undefined {
+  const fewest = Math.min(...rounds);
+  const worse = rounds.filter((failed) => failed > fewest).length;
+  if (worse === 0 || failures.some(({ reason }) => isOfTheMachine(reason) || NOT_UP_YET.test(reason))) return undefined;
+  // The output does not say which round a name belongs to, so a name counts only where there is no other.
+  const [failure] = failures.length === 1 && fewest === 0 ? failures : [];
+  const target = failure?.test ?? commandOf(call);
+  const first = `${fewest ? 'had more failures in' : 'failed'} ${worse} of ${rounds.length} runs at step ${step} on identical files, so it is flaky.`;
+  const known = state.flakes.find((flake) => flake.target === target);
+  const fresh = { target, test: failure?.test, ...where, onset: step, first, passes: 0, trail: [] };
+  const flake: Flake = keepRecent(state.flakes, known ?? fresh, MAX.flakes);
+  keepRecent(flake.trail, `Step ${step}: ${commandOf(call)}: failures in each run: ${rounds.join(', ')}`, MAX.trail);
+  const seen = sightingOf(flake, flake.first, context);
+  // An agent that has spoken of a flake, or been told of this one, is measuring it.
+  const isMeasured = known !== undefined || (!state.suspect?.asked && state.namedAt !== undefined);
+  const path = failure?.path && projectPath(failure.path, context.root);
+  return { ...seen, ...(isMeasured && { severity: 'note' }), path, line: failure?.line };
+}
 
 function changesConditions(state: State, { shell }: CallEvent): boolean {
   if (shell?.changesEnvironment || shell?.environment !== state.environment) return true;
@@ -88,12 +193,13 @@ function changesConditions(state: State, { shell }: CallEvent): boolean {
 }
 
 /** Whether a call can change a result in a way that the files do not show. */
-function mayExplain({ call: { tool, shell }, event }: ResultMoment): boolean {
+function mayExplain({ call, event }: ResultMoment): boolean {
+  const { tool, shell } = call;
   if (event.status === 'refused' || event.status === 'rejected') return false;
 
   if (!shell) return tool.kind === 'mcp' || tool.kind === 'delegate' || tool.kind === 'poll';
   if (shell.changesEnvironment) return true;
-  return shell.effect !== 'reads' && !(shell.effect === 'checks' && ONLY_INSPECTS.test(shell.core));
+  return shell.effect !== 'reads' && !onlyInspects(call);
 }
 
 /** The files that the tests ran on: for `sed -i … && pytest`, those after the call. */
@@ -112,7 +218,7 @@ function filesOfRun(state: State, { call, before, after, changed }: ResultMoment
 
 function isExplained({ failure, failedAt, passedAt }: Flip, { serviceAt }: State): boolean {
   const starting = serviceAt !== undefined && failedAt < passedAt && failedAt - serviceAt <= STEPS_FOR_SERVICE_TO_START;
-  return NOT_THE_TEST.test(failure.reason) || (starting && NOT_UP_YET.test(failure.reason));
+  return isOfTheMachine(failure.reason) || (starting && NOT_UP_YET.test(failure.reason));
 }
 
 type Conditions = Pick<Flake, 'command' | 'files'>;
@@ -146,7 +252,7 @@ function reportFlip(
   const again = ` It ${failedAt > passedAt ? 'failed' : 'passed'} again at step ${Math.max(failedAt, passedAt)}.`;
   const seen = sightingOf(flake, flake.first + (known ? again : also), context);
   // An agent that has called the failure a flake needs no telling, unless it goes on rerunning.
-  const isNamed = !known && (state.namedAt ?? 0) >= onset;
+  const isNamed = !known && !state.suspect?.asked && (state.namedAt ?? 0) >= onset;
   return { ...seen, ...(isNamed && { severity: 'note' }), path: path && projectPath(path, context.root), line };
 }
 
@@ -177,15 +283,18 @@ function follow(
   return { key: flake.target, resolved: true };
 }
 
-function sightingOf({ target, test, onset, trail }: Flake, fact: string, { instructions }: Context): Sighting {
-  const title = target.split(/ > |::|\./).at(-1) ?? target;
-  const known = instructions.some(
-    (text) => /flak|intermittent/i.test(text) && title.length > 3 && text.includes(title),
-  );
+const titleOf = (test: string): string => test.split(/ > |::|\./).at(-1) ?? test;
+
+/** The user who names a test as flaky needs no telling. */
+function isNamedByUser(test: string, { instructions }: Context): boolean {
+  const title = titleOf(test);
+  return instructions.some((text) => /flak|intermittent/i.test(text) && title.length > 3 && text.includes(title));
+}
+
+function sightingOf({ target, test, onset, trail }: Flake, fact: string, context: Context): Sighting {
   return {
     key: target,
-    // The user who names a test as flaky needs no telling.
-    severity: known ? 'note' : 'warn',
+    severity: isNamedByUser(target, context) ? 'note' : 'warn',
     target,
     onset,
     message: `${test ? `The test "${brief(test, 14)}"` : `\`${brief(target, 8)}\``} ${fact}`,
@@ -195,68 +304,19 @@ function sightingOf({ target, test, onset, trail }: Flake, fact: string, { instr
 
 export const flakyTestHandling: Handling = {
   topic: 'digging',
+  sendsBack: true,
   inRunGrid: 'flaky',
   wording: {
     advice:
       'Make the test deterministic before anything else: look for randomness, time, ordering or shared state. Until then, its result says nothing about a change.',
     question: 'Should the agent make this test deterministic first, or leave it and carry on?',
   },
+  variants: {
+    suspected: {
+      advice:
+        'Run it ten times on unchanged files, showing each summary. If any run fails, make it deterministic first.',
+      question: 'Should the agent rerun this test on unchanged files before its pass is accepted?',
+    },
+  },
   nextStep: 'Make the test deterministic first. To find the cause: stopdigging flaky -- COMMAND',
 };
-
-const MAX_FAILURES = 8;
-
-/** A test run, in as little as a later one needs to be compared with it. */
-type Run = {
-  step: number;
-  verdict: 'pass' | 'fail';
-  /** A failure without `test` is that of the whole command. */
-  failures: { test?: string; reason: string; path?: string; line?: number }[];
-  /** Fingerprints of the names that passed, and that were skipped. */
-  passed: string;
-  skipped: string;
-  counts?: Outcome['counts'];
-  /** A known runner reported on it. */
-  known: boolean;
-  /** The list of failures is whole. */
-  complete: boolean;
-};
-
-const mark = (test: string): string => `${fingerprint(test).slice(-6)},`;
-
-function toRun(step: number, outcome: Outcome): Run | undefined {
-  const { verdict, counts, partial } = outcome;
-  if (verdict === 'unclear') return undefined;
-  const named = outcome.failures.filter(({ test }) => test);
-  const failures = (named.length > 0 ? named : [outcome.failures[0] ?? { reason: '' }])
-    .slice(0, verdict === 'fail' ? MAX_FAILURES : 0)
-    .map((failure) => ({ ...failure, reason: oneLine(failure.reason, 160) }));
-  const complete =
-    verdict === 'pass' ? !partial || Boolean(counts) : counts?.failed === named.length && named.length <= MAX_FAILURES;
-  const [passed = '', skipped = ''] = [outcome.passed, outcome.skipped].map((names) => names.map(mark).join(''));
-  return { step, verdict, failures, passed, skipped, counts, complete, known: Boolean(outcome.runner) };
-}
-
-/** Whether `run` shows a pass of a test that failed in `other`: by name, or because it ran the same tests. */
-function showsPass(run: Run, test: string | undefined, other?: Run): boolean {
-  if (test && run.passed.includes(mark(test))) return true;
-  // A run that never reached its tests says nothing about them, whichever way it ended.
-  if (other && (run.known !== other.known || (other.known && !test && !other.counts?.failed))) return false;
-  if (!run.complete || (test && run.skipped.includes(mark(test)))) return false;
-  const [mine, theirs] = [run.counts, other?.counts];
-  if (mine && theirs && mine.skipped > theirs.skipped && theirs.passed + theirs.failed > mine.passed) return false;
-  if (run.verdict === 'pass') return true;
-  const sameTests = mine && theirs && mine.passed + mine.failed === theirs.passed + theirs.failed;
-  return Boolean(test && sameTests) && !run.failures.some((failure) => failure.test === test);
-}
-
-type Flip = { failure: Run['failures'][number]; failedAt: number; passedAt: number };
-
-/** The tests that failed in one of two runs and passed in the other. */
-function flipsBetween(earlier: Run, later: Run): Flip[] {
-  const oneWay = (failing: Run, passing: Run): Flip[] =>
-    failing.failures
-      .filter(({ test }) => showsPass(passing, test, failing))
-      .map((failure) => ({ failure, failedAt: failing.step, passedAt: passing.step }));
-  return [...oneWay(earlier, later), ...oneWay(later, earlier)];
-}

@@ -29,7 +29,11 @@ export async function findTest(graph: CodeGraph, { test = '', path, line }: Fail
   const named = files.filter(mentions);
 
   let best: { definition: Definition; score: number } | undefined;
-  for (const file of [...named, ...files.filter(mayHold)].slice(0, MAX_CANDIDATE_FILES)) {
+  // Where the output names the file, the others need not be read.
+  for (const file of (named.some(mayHold) ? named : [...named, ...files.filter(mayHold)]).slice(
+    0,
+    MAX_CANDIDATE_FILES,
+  )) {
     for (const definition of (await graph.outline(file))?.definitions ?? []) {
       if (definition.kind !== 'test' || !isNamedBy(test, definition.name)) continue;
       const inNamedGroup = definition.parent?.name && test.includes(definition.parent.name);

@@ -5,6 +5,7 @@ import type { Failure, Outcome } from '../../events/outcome.ts';
 import { endsWell, readErrors } from './errors.ts';
 import { hashOutput, hasWords, isNoise, isSignOff, normalise } from './normalise.ts';
 import { hasFailedTask, withoutPrefixes } from './prefixes.ts';
+import { roundsIn, withoutRoundLabel } from './rounds.ts';
 import { readTests } from './tests.ts';
 
 type Limits = { characters: number; lines: number; failures: number; names: number };
@@ -14,6 +15,7 @@ const CALL_LIMITS: Limits = { characters: 200_000, lines: 3000, failures: 20, na
 const RUN_LIMITS: Limits = { characters: 8_000_000, lines: 200_000, failures: 5000, names: 100_000 };
 const MAX_LINE = 600;
 const LINES_AFTER_TESTS = 30;
+const MAX_ROUNDS = 200;
 const MAX_REASON = 240;
 const MAX_SIGNED_FAILURES = 100;
 const MAX_HASHED_CHARACTERS = 60_000;
@@ -43,7 +45,8 @@ export function readOutcome(call: CallEvent, result: ResultEvent): Outcome | und
   const runs = tool.kind === 'poll' || (tool.kind === 'shell' && shell?.effect !== 'reads');
   if (status === 'rejected' || (!runs && tool.kind !== 'shell' && status === 'failed')) return rejection(output);
   if (!runs) return glance(output);
-  const outcome = read(output, exitOf(call, result), CALL_LIMITS);
+  const loop = shell?.repeats && tool.kind === 'shell' ? tool.command : undefined;
+  const outcome = read(output, exitOf(call, result), CALL_LIMITS, loop);
   // Output that `tail` has cut still ends with the runner's summary.
   const cut =
     shell?.filtered && (outcome.verdict !== 'pass' || (tool.kind === 'shell' && CUTS_THE_END.test(tool.command)));
@@ -87,9 +90,11 @@ function toLines(text: string, max: number): string[] {
   });
 }
 
-function read(output: string, reported: Exit, limits: Limits): Outcome {
+/** `loop` is the command, where it repeats one run of tests. */
+function read(output: string, reported: Exit, limits: Limits, loop?: string): Outcome {
   const text = withoutMark(stripEscapes(clip(output, limits.characters)));
-  const lines = withoutPrefixes(toLines(text, limits.lines));
+  const printed = withoutPrefixes(toLines(text, limits.lines));
+  const lines = loop ? printed.map(withoutRoundLabel) : printed;
   const exit = hasFailedTask(lines) ? 'failed' : reported;
   const tests = readTests(text, lines);
   const { counts, passed = [], skipped = [] } = tests ?? {};
@@ -112,6 +117,7 @@ function read(output: string, reported: Exit, limits: Limits): Outcome {
         : 'unclear';
   }
   const outputHash = hashOutput(lines);
+  const rounds = loop && roundsIn(tests, lines, loop)?.slice(0, MAX_ROUNDS);
   const partial =
     lines.length >= limits.lines ||
     CUT.test(text) ||
@@ -127,6 +133,7 @@ function read(output: string, reported: Exit, limits: Limits): Outcome {
     passed: passed.slice(0, limits.names),
     skipped: skipped.slice(0, limits.names),
     ...(counts && { counts }),
+    ...(rounds && { rounds }),
     // The last lines of an output may be a summary that different failures share.
     signature: verdict !== 'fail' ? '' : unexplained && !tests ? outputHash : sign(failures, counts?.failed),
     outputHash,

@@ -32,7 +32,8 @@ export function readTests(text: string, lines: string[]): (Reading & { runner: s
     const reading = candidate.read(lines);
     if (!sawTests(reading) && !reading.verdict) continue;
     // Both of node:test's reporters read the same summary.
-    if (reading.counts && !(summarised && runner === candidate.name)) addCounts(all, reading.counts);
+    if (!(summarised && runner === candidate.name))
+      for (const counts of reading.summaries ?? []) addCounts(all, counts);
     if (!summarised) runner = candidate.name;
     summarised ||= Boolean(reading.counts);
     all.failures = all.failures.concat(reading.failures);

@@ -33,6 +33,7 @@ export function shellTraits(text: string, cwd?: string): ShellTraits {
   const selections = parts.flatMap(({ tests, command, line }) => (tests ? [selectionOf(command, line)] : []));
   if (selections.length && selections.every(Boolean))
     traits.selectsTests = selections.includes('by-folder') ? 'by-folder' : 'by-name';
+  if (complete && repeatsTests(parts, text)) traits.repeats = true;
   if (main.some(({ command }) => isFiltered(command, commands))) traits.filtered = true;
   if (parts.some(({ line }) => CHANGES_ENVIRONMENT.test(line))) traits.changesEnvironment = true;
   if (parts.some(({ line }) => WAITS.test(line))) traits.waits = true;
@@ -112,6 +113,17 @@ function preparations(parts: Part[], main: Part[]): string[] {
       return matters ? `+${part.line.slice(0, 60)}` : [];
     })
     .slice(0, 4);
+}
+
+function repeatsTests(parts: Part[], text: string): boolean {
+  const runs = parts.flatMap(({ command, tests }) => (tests ? command : []));
+  if (runs.length === 0 || (runs.length === 1 && !/\b(?:for|while|until) /.test(text))) return false;
+  const ways = runs.map((run) => JSON.stringify([coreOf(run), run.variables, run.cwd.text]));
+  const isIdle = ({ tests, effect, command }: Part): boolean =>
+    effect !== 'writes' &&
+    (tests || effect === 'reads' || SETUP.test(command.name) || /^(?:break|continue|tee)$/.test(command.name));
+  // A pattern or an unknown word may be another file, folder or setting in each round.
+  return new Set(ways).size === 1 && !/[$*`]/.test(ways[0] ?? '') && parts.every(isIdle);
 }
 
 function coreOf({ program, args, wrappers, input }: Command): string {

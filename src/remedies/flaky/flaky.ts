@@ -4,6 +4,7 @@ import { shortId } from '../../base/text/hash.ts';
 import { count, oneLine } from '../../base/text/plain.ts';
 import type { Finding } from '../../events/finding.ts';
 import type { Failure } from '../../events/outcome.ts';
+import { type Cause, likelyCauses } from '../../evidence/code/causes.ts';
 import type { Definition } from '../../evidence/code/definition.ts';
 import { findTest } from '../../evidence/code/find-test.ts';
 import { type CodeGraph, codeGraph } from '../../evidence/code/graph.ts';
@@ -19,7 +20,6 @@ import {
   type TestRun,
   timedOutError,
 } from '../../store/scratch/test-run.ts';
-import { type Cause, likelyCauses } from './causes.ts';
 import { failureInterval, percent } from './interval.ts';
 
 const MAX_TRACED_TESTS = 25;

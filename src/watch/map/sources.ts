@@ -44,7 +44,7 @@ function walk(root: string): string[] {
 }
 
 /** The project's own files, untracked ones included. */
-export function projectSources(root: string, env: Env, timeoutMs?: number): Sources {
+export function projectSources(root: string, env: Env, timeoutMs?: number, { withAllTests = false } = {}): Sources {
   const options = { cwd: root, env, timeoutMs };
   const listed = existsSync(join(root, '.git'))
     ? entriesOf(git(['ls-files', '-z', '--cached', '--others', '--exclude-standard'], options))
@@ -58,7 +58,7 @@ export function projectSources(root: string, env: Env, timeoutMs?: number): Sour
     }
   };
   const isSource = (path: string): boolean =>
-    !NOT_OURS.test(path) && !(isCode(path) && (isHiddenTest(path) || sizeOf(path) === undefined));
+    !NOT_OURS.test(path) && !(isCode(path) && ((!withAllTests && isHiddenTest(path)) || sizeOf(path) === undefined));
   const read = memoised((path) =>
     (sizeOf(path) ?? Number.POSITIVE_INFINITY) > MAX_SOURCE_CHARACTERS
       ? undefined

@@ -1,5 +1,6 @@
 import type { Host } from '../../base/system/host.ts';
-import type { CallEvent, CostlyFact, Event } from '../../events/event.ts';
+import type { Doubt } from '../../events/chance.ts';
+import type { CallEvent, CostlyFact, Event, ResultEvent } from '../../events/event.ts';
 import type { Settings } from '../../events/settings/settings.ts';
 
 /** Fields to add to an event. */
@@ -17,6 +18,8 @@ export type ProbeContext = {
   root?: string;
   /** For a result: its call, facts included. Live, the tool's text is whole only if the hook repeated the call. */
   call?: CallEvent;
+  /** The tests whose pass in this result the detectors doubt. */
+  doubtsAbout?(call: CallEvent, result: ResultEvent): Doubt[];
   /** Only in a live session, where the files can be looked at. */
   live?: LiveContext;
   /** Told of what went wrong. The facts that were found all the same still count. Without it, a fault is thrown. */

@@ -3,7 +3,7 @@ import type { Hazard } from '../../code/hazard.ts';
 export const PYTHON_HAZARDS: Hazard[] = [
   {
     kind: 'randomness',
-    pattern: /(?<![\w.])random\.(?!seed|Random|SystemRandom|[gs]etstate)\w+\(/,
+    pattern: /(?<![\w.])random\.(?!seed|Random|SystemRandom|[gs]etstate)\w+(?:\(|\s*(?:[,)]|$))/,
     unless: /(?<![\w.])random\.seed\(\s*[^\s)]/,
     remedy: 'Pass in random.Random(1234), or call random.seed(1234) at the start of the test.',
   },

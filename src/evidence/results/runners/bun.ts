@@ -12,7 +12,7 @@ export const bun: Runner = {
     let from = 0;
     for (const [index, line] of lines.entries()) {
       const [, amount, word] = (marked && /^ *(\d+) (pass|fail|skip|todo)$/.exec(line)) || [];
-      if (word) addCounts(reading, { [SUMMARY[word as keyof typeof SUMMARY]]: Number(amount) });
+      if (word) addCounts(reading, { [SUMMARY[word as keyof typeof SUMMARY]]: Number(amount) }, word !== 'pass');
       const [, mark, title] = /^(\((?:pass|fail|skip|todo)\)|[✓✗»]) (.+)/.exec(line) ?? [];
       if (!title || (mark?.length === 1 && !marked)) continue;
       const test = title.replace(/ \[[\d.]+m?s\]$/, '');

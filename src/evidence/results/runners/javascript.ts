@@ -83,7 +83,8 @@ export const mocha: Runner = {
     const outline = new Outline();
     const listed = emptyReading();
     for (const [index, line] of lines.entries()) {
-      if (/^ *\d+ (?:passing \(\d+\w+\)|failing|pending)$/.test(line)) addCounts(reading, countsIn(line));
+      if (/^ *\d+ (?:passing \(\d+\w+\)|failing|pending)$/.test(line))
+        addCounts(reading, countsIn(line), !line.includes('passing'));
       const [, mark = '', title = ''] = /^ {2,}([✔✓-]|\d+\)) (.+)/.exec(line) ?? [];
       if (mark.endsWith(')') && /^ {2}\d/.test(line) && !title.includes(' › ')) {
         const block = [title, ...blockAfter(lines, index, /^ {2}\d+\) /)];

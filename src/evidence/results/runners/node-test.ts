@@ -16,7 +16,7 @@ function readSummary(line: string, reading: Reading): void {
   const [, word, amount] = /^[#ℹ] (pass|fail|cancelled|skipped|todo) +(\d+)$/.exec(line) ?? [];
   if (!word) return;
   const kind = word === 'pass' ? 'passed' : word === 'fail' || word === 'cancelled' ? 'failed' : 'skipped';
-  addCounts(reading, { [kind]: Number(amount) });
+  addCounts(reading, { [kind]: Number(amount) }, word !== 'pass');
 }
 
 function tapReason(block: string[]): string {

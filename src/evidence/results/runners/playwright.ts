@@ -11,7 +11,7 @@ export const playwright: Runner = {
     const passedOnRetry = new Set<string>();
     for (const [index, line] of lines.entries()) {
       if (/^ {2}\d+ (?:passed \(\d[\d.]*\w+\)|failed|skipped|flaky)$/.test(line)) {
-        addCounts(reading, countsIn(line.replace('flaky', 'passed')));
+        addCounts(reading, countsIn(line.replace('flaky', 'passed')), true);
         listingFailures = line.endsWith('failed');
       }
       const [, mark = '', project, path, at, title] = (line.includes(' › ') && TEST.exec(line)) || [];

@@ -8,6 +8,8 @@ export type Reading = {
   passed: string[];
   skipped: string[];
   counts?: Counts;
+  /** Each summary that went into `counts`. */
+  summaries?: Counts[];
   /** The runner's own word on the run, where it gives one apart from its counts. */
   verdict?: Outcome['verdict'];
 };
@@ -21,12 +23,20 @@ export type Runner = {
 
 export const emptyReading = (): Reading => ({ failures: [], passed: [], skipped: [] });
 
-/** One output may hold several summaries: one per package, crate or module. */
-export function addCounts(reading: Reading, { passed = 0, failed = 0, skipped = 0 }: Partial<Counts>): void {
+/** One output may hold several summaries: one per package, crate or module. `continues`: this is a further line of the last. */
+export function addCounts(
+  reading: Reading,
+  { passed = 0, failed = 0, skipped = 0 }: Partial<Counts>,
+  continues = false,
+): void {
   reading.counts ??= { passed: 0, failed: 0, skipped: 0 };
-  reading.counts.passed += passed;
-  reading.counts.failed += failed;
-  reading.counts.skipped += skipped;
+  reading.summaries ??= [];
+  if (!continues || reading.summaries.length === 0) reading.summaries.push({ passed: 0, failed: 0, skipped: 0 });
+  for (const counts of [reading.counts, ...reading.summaries.slice(-1)]) {
+    counts.passed += passed;
+    counts.failed += failed;
+    counts.skipped += skipped;
+  }
 }
 
 const COUNTED: Record<string, keyof Counts> = {

@@ -1,8 +1,8 @@
 import { oneLine } from '../../base/text/plain.ts';
-import type { Definition, Outline } from '../../evidence/code/definition.ts';
-import type { CodeGraph, Reached } from '../../evidence/code/graph.ts';
-import { anyOf, type CauseKind, type Hazard } from '../../evidence/code/hazard.ts';
-import { LANGUAGES } from '../../evidence/languages/registry.ts';
+import { LANGUAGES } from '../languages/registry.ts';
+import type { Definition, Outline } from './definition.ts';
+import type { CodeGraph, Reached } from './graph.ts';
+import { anyOf, type CauseKind, type Hazard } from './hazard.ts';
 
 const MAX_DEFINITIONS = 1500;
 const MAX_LINE_CHARACTERS = 400;
@@ -68,10 +68,16 @@ function hazardsByName(reached: readonly Definition[], allCode: string): Hazard[
   ];
 }
 
+export const reachOf = async (graph: CodeGraph, test: Definition, limit = MAX_DEFINITIONS): Promise<Reached[]> =>
+  graph.reach(await entryPoints(graph, test), limit);
+
 /** What could make this test flaky, in the code that it reaches, most likely first. */
-export async function likelyCauses(graph: CodeGraph, test: Definition): Promise<Cause[]> {
+export const likelyCauses = async (graph: CodeGraph, test: Definition): Promise<Cause[]> =>
+  causesIn(graph, await reachOf(graph, test));
+
+export async function causesIn(graph: CodeGraph, code: readonly Reached[]): Promise<Cause[]> {
   const parts: { reached: Reached; file: Outline; code: string }[] = [];
-  for (const reached of await graph.reach(await entryPoints(graph, test), MAX_DEFINITIONS)) {
+  for (const reached of code) {
     const file = await graph.outline(reached.definition.path);
     if (file) parts.push({ reached, file, code: qualified(reached.definition.code, file) });
   }
