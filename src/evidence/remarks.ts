@@ -1,5 +1,5 @@
 const COMMENT = /^(?:\/\/|#(?![![\w])|\/\*.*\*\/$|\/\*\*?$|\*\/$)/;
-/** Comments that a tool obeys: `// @vitest-environment jsdom`, `//go:build linux`. */
+/** Comments that a tool obeys: `// @ts-expect-error`, `//go:build linux`. */
 const DIRECTIVE = /^\W+(?:@\w|go:|\+build)/;
 const PRINT = /^(?:console\.\w+|e?print(?:ln|f)?!?|fmt\.Print\w*|System\.(?:out|err)\.print\w*)\(.*\);?$/;
 

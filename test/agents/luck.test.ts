@@ -15,14 +15,15 @@ describe.each(Object.entries(CACHES))('a random cache under %s', (_, cache) => {
         claude.edit(cache.source, cache.near, cache.statement(indent, index) + cache.near),
         run,
       ]).flat();
-    return { claude, run, tries, start: [claude.read(cache.source), run] };
+    return { box, claude, run, tries, start: [claude.read(cache.source), run] };
   }
   const flakes = ({ findings }: Parameters<typeof alarmsIn>[0]) =>
     findings.filter(({ detector }) => detector === 'flaky-test');
 
   test('seven edits end in a green run, which is questioned once, live and in the saved session', async () => {
-    const { claude, start, tries } = await session(FAILING);
+    const { box, claude, start, tries } = await session(FAILING);
     const run = await claude.run('Fix the tests', [...start, ...tries(7), { text: 'Fixed.' }]);
+    expect(box.read(cache.source).match(/step\d/g)).toHaveLength(7);
     expect(run.sent.match(/The pass may be luck\. Run it ten times on unchanged files/g)).toHaveLength(1);
     for (const report of [await run.status(), await run.scan()])
       expect(flakes(report)).toMatchObject([{ variant: 'suspected', severity: 'warn', step: 17, path: cache.source }]);

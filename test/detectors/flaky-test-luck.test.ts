@@ -99,7 +99,7 @@ detectorTable('flaky-test', {
       .pytest(),
     'a comment that the runner obeys': seeing()
       .pytest(got(4))
-      .edit('src/cart.js', 'let x', '// @vitest-environment jsdom\nlet x')
+      .edit('src/cart.go', 'package cart', '//go:build linux\npackage cart')
       .pytest(),
     'a line that was commented out': seeing().pytest(got(4)).edit('src/cart.py', 'x = 1', '# x = 1').pytest(),
     'a comment and a build': seeing().pytest(got(4)).edit('src/cart.py', '# a', '# b').run('make').pytest(),

@@ -1,5 +1,6 @@
+import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { liveAndSaved, RED, verdicts, type Workshop, workshopTable } from '../support/workshop.ts';
+import { liveAndSaved, RED, verdicts, Workshop, workshopTable } from '../support/workshop.ts';
 
 const crash = (line: number) =>
   `Traceback (most recent call last):\n  File "/app/a.py", line ${line}, in <module>\nKeyError: <Cart at 0x7f00aa0${line}>`;
@@ -198,3 +199,25 @@ liveAndSaved((start) => {
     ]);
   });
 });
+
+test.each([
+  ['nextest', 'cargo nextest run'],
+  ['rspec', 'bundle exec rspec'],
+  ['phpunit', 'vendor/bin/phpunit'],
+  ['dotnet', 'dotnet test'],
+  ['vitest-turbo', 'pnpm turbo run test'],
+  ['vitest-pnpm', 'pnpm -r test'],
+])(
+  'under %s, edits that bring a value closer are left alone, and those that do not are caught',
+  async (suite, command) => {
+    const red = readFileSync(new URL(`../fixtures/runners/${suite}.fail.txt`, import.meta.url), 'utf8');
+    const tries = (value: (index: number) => number) =>
+      new Workshop(true)
+        .prompt('Fix the tests')
+        .times(7, (s, i) =>
+          s.fix().run(command, red.replace(/(left:|got:|that|Actual: +|expected) 4/, `$1 ${value(i)}`), 1),
+        );
+    expect(await verdicts(tries((index) => 10 - index))).toEqual([]);
+    expect(await verdicts(tries(() => 4))).toEqual(['no-progress stop open']);
+  },
+);

@@ -12,7 +12,7 @@ const python = {
   command: 'pytest -q',
   source: 'cache.py',
   /** A line of the eviction, and one that no test reaches. */
-  near: '        victim = ',
+  near: '        victim =',
   apart: '    return 0',
   statement: (indent: string, index: number) => `${indent}step${index} = ${index}\n`,
   comment: '        # Make room.\n',
@@ -58,7 +58,7 @@ def test_${name}():
 const javascript = {
   command: 'node --test',
   source: 'cache.js',
-  near: '    const victim = ',
+  near: '    const victim =',
   apart: '  return 0',
   statement: (indent: string, index: number) => `${indent}const step${index} = ${index};\n`,
   comment: '    // Make room.\n',
