@@ -15,6 +15,21 @@ const runs = (story: Workshop, ...values: (number | string | null)[]) =>
     const value = values[index];
     (index ? next.fix() : next).pytest(value === null ? {} : got(value));
   });
+/** A run of mocha, whose one test fails at this line of its compiled file. */
+const mocha = (story: Workshop, reason?: string, line = 5) =>
+  story.run(
+    'npm test',
+    reason
+      ? `  0 passing (4ms)\n  1 failing\n\n  1) cart\n       adds:\n     ${reason}\n      at Context.<anonymous> (out/cart.test.js:${line}:3)\n`
+      : '  1 passing (4ms)\n',
+    reason ? 1 : 0,
+  );
+const shuffling = () =>
+  new Workshop(false).prompt('Fix the tests').read('src/cart.ts', 'export const total = () => Math.random();\n');
+/** Three failures, each followed by an edit, and a pass. */
+const mended = (failures: [reason: string, line?: number][]) =>
+  mocha(failures.reduce((story, failure) => mocha(story, ...failure).fix('src/cart.ts'), shuffling()));
+const unequal = (words: string) => `AssertionError [ERR_ASSERTION]: ${words}`;
 const relapse = (story = seeing()) => runs(story, 4, null, 4, null);
 const says = (words: RegExp) => ({ variant: 'suspected', severity: 'warn', message: expect.stringMatching(words) });
 
@@ -37,6 +52,14 @@ detectorTable('flaky-test', {
       ),
       says(/failed at step 4, passed at 6, failed alike at 8 and passed at 10\. It reaches/),
     ],
+    'one assertion whose values wander': [
+      mended([[unequal('4 !== 9')], [unequal('7 !== 9')], [unequal('2 !== 9')]]),
+      says(/wandered/),
+    ],
+    'a pass after an edit to the source of another compiled test': [
+      mocha(mocha(shuffling(), unequal('4 !== 9')).fix('src/tax.test.ts')),
+      says(/lay outside its code/),
+    ],
     'words that wander': [runs(seeing(), "'b'", "'c'", "'a'", null), says(/wandered/)],
     'a pass after a debug print, with any source of chance': [
       seeing(STAMPED).pytest(got(4)).edit('src/cart.py', 'x = 1', 'x = 1\nprint(x)').pytest(),
@@ -58,6 +81,14 @@ detectorTable('flaky-test', {
   },
   innocent: {
     'a fix': runs(seeing(), 4, null),
+    'three assertions, mended one by one': mended([
+      [unequal('4 !== 9'), 5],
+      [unequal('7 !== 2'), 6],
+      [unequal('2 !== 8'), 7],
+    ]),
+    'three complaints under one error code': mended([[unequal('no total')], [unequal('no tax')], [unequal('no cart')]]),
+    'a fix to the source of a compiled test': mocha(mocha(shuffling(), unequal('4 !== 9')).fix('src/cart.test.ts')),
+    'a fix to what tests share': seeing().pytest(got(4)).fix('test_helpers.py').pytest(),
     'a break and its mending': runs(seeing(), null, 4, null),
     'values that come closer': runs(seeing(), 2, 4, 7, null),
     'a fix, a break of another kind, and its mending': runs(seeing(), 4, null)

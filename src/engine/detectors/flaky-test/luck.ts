@@ -49,21 +49,18 @@ function signsIn(marks: Mark[], chance?: Chance): Sign[] {
     }
     // A break fails in a new way, or is mended by an undo. Here an old failure came back, and left under yet another edit.
     if (!failed(to) || !before || !after || [flip, after].some((turn) => between(turn) === 'explained')) continue;
-    const isOld = (mark: Mark): boolean =>
-      mark.step < to.step && failed(mark) && shapeOf(mark.reason ?? '') === shapeOf(to.reason ?? '');
+    const isOld = (mark: Mark): boolean => mark.step < to.step && failed(mark) && shapeOf(mark) === shapeOf(to);
     if (!isIdle(flip) && marks.some(isOld)) {
       const words = `failed at step ${before.from.step}, passed at ${from.step}, failed alike at ${to.step} and passed at ${after.to.step}`;
       signs.unshift({ weight: 1, words });
     }
   }
-  const drift = turns.find(
-    (turn) => !isFlip(turn) && isIdle(turn) && shapeOf(turn.from.reason ?? '') === shapeOf(turn.to.reason ?? ''),
-  );
+  const drift = turns.find((turn) => !isFlip(turn) && isIdle(turn) && shapeOf(turn.from) === shapeOf(turn.to));
   const tries = marks.filter((mark, index) => failed(mark) && (index === 0 || mark.between !== 'explained'));
   if (drift) {
     const words = `failed with other values at step ${drift.to.step} than at ${drift.from.step}, though no edit explains that, and now passes`;
     signs.push({ weight: 1, words });
-  } else if (wander(tries.map(({ reason = '' }) => reason)))
+  } else if (wander(tries))
     signs.push({ weight: 1, words: `failed ${count(tries.length, 'time')} with values that wandered, and now passes` });
   return signs.sort((a, b) => b.weight - a.weight);
 }

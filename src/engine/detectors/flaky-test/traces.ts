@@ -12,6 +12,7 @@ import { isOfTheMachine, type Run, showsPass } from './run.ts';
 const MAX = { traces: 10, marks: 9, edited: 8, replaced: 24 };
 const BRINGS_BACK = /\bgit (?:stash|checkout|restore|reset|revert|apply)\b|(?:^|[\s;&])(?:cp|mv|patch) /;
 const ONE_LINER = /^(?:python[\d.]*|node|tsx) (?:-[cep] |- |<<<)/;
+const SHARED_BY_TESTS = /util|helper|base|common|fixture|support|setup/i;
 const INSPECTS = /lint|--noEmit|mypy|pyright|flake8|ruff|\b(?:vet|clippy|type-?check|biome)\b|--check/;
 
 /**
@@ -25,6 +26,8 @@ const ORDER: Between[] = ['nothing', 'inert', 'apart', 'near', 'outside', 'expla
 export type Mark = {
   step: number;
   reason?: string;
+  /** The line of the test that failed, which tells its assertions apart. */
+  line?: number;
   between: Between;
   files?: string;
   start?: Checkpoint;
@@ -56,7 +59,10 @@ function bearingByText(edit: FileEdit, { test, failed }: Trace): Bearing {
     return printsWhatFailed(edit.new, failed.failures[0]?.reason ?? '') ? 'outside' : 'inert';
   const name = edit.path.split('/').at(-1) ?? '';
   const own = failed.failures[0]?.path;
-  const isOtherTest = own && isTestFile(own) && isTestFile(name) && !own.endsWith(name) && !test.includes(name);
+  // A compiled test fails in `cart.test.js` and is edited in `cart.test.ts`.
+  const stem = name.replace(/\w+$/, '');
+  const mayBeOwn = !own || !isTestFile(own) || `${own} ${test}`.includes(stem) || SHARED_BY_TESTS.test(name);
+  const isOtherTest = isTestFile(name) && !mayBeOwn;
   return isProse(name) || isOtherTest ? 'apart' : 'near';
 }
 
@@ -94,7 +100,7 @@ export function noteCall(traces: Traces, moment: ResultMoment, isTest: boolean, 
 
 /** This run's mark for a test, or nothing where the run does not show how it went. */
 export function markOf(trace: Trace, run: Run, call: CallEvent, result: ResultEvent, files?: string): Mark | undefined {
-  const reason = run.failures.find(({ test }) => test === trace.test)?.reason;
+  const { reason, path, line } = run.failures.find(({ test }) => test === trace.test) ?? {};
   if (reason === undefined && !showsPass(run, trace.test, trace.failed)) return undefined;
   const last = trace.marks.at(-1);
   // Earlier files with their earlier result: a fix was taken out to see the test fail, or put back.
@@ -107,6 +113,7 @@ export function markOf(trace: Trace, run: Run, call: CallEvent, result: ResultEv
   return {
     step: run.step,
     reason,
+    line: path && isTestFile(path) ? line : undefined,
     between: isExplained ? 'explained' : trace.since,
     files,
     start,

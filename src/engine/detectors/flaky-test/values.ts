@@ -1,10 +1,14 @@
 import { normalise } from '../../../evidence/results/normalise.ts';
 
-const SHAPE_CHARACTERS = 48;
+const SHAPE_CHARACTERS = 80;
+const ERROR_CODE = / ?\[[A-Z_]+\]/;
 const VALUE = /'[^']*'|"[^"]*"|[[{(].*|-?\d[\d.]*(?:e[-+]?\d+)?|\b(?:[Tt]rue|[Ff]alse|None|null|undefined)\b/g;
 
-/** A failure's reason without its values: equal where one assertion fails with different ones. */
-export const shapeOf = (reason: string): string => normalise(reason).replace(VALUE, '#').slice(0, SHAPE_CHARACTERS);
+type Failed = { reason?: string; line?: number };
+
+/** A failure without its values: equal where one assertion fails with different ones. */
+export const shapeOf = ({ reason = '', line }: Failed): string =>
+  `${line} ${normalise(reason).replace(ERROR_CODE, '').replace(VALUE, '#').slice(0, SHAPE_CHARACTERS)}`;
 
 export const differ = (one: string, other: string): boolean => normalise(one) !== normalise(other);
 
@@ -20,9 +24,9 @@ function isSteady(reasons: string[]): boolean {
 }
 
 /** One assertion's values changed at least twice, and in no one direction. */
-export function wander(reasons: string[]): boolean {
-  return [...new Set(reasons.map(shapeOf))].some((shape) => {
-    const alike = reasons.filter((reason) => shapeOf(reason) === shape).map(normalise);
+export function wander(failures: Failed[]): boolean {
+  return [...new Set(failures.map(shapeOf))].some((shape) => {
+    const alike = failures.filter((one) => shapeOf(one) === shape).map(({ reason = '' }) => normalise(reason));
     return alike.filter((reason, index) => reason !== alike[index - 1]).length > 2 && !isSteady(alike);
   });
 }
