@@ -54,7 +54,7 @@ export function noteBetween(trace: Trace, between: Between): void {
   if (ORDER.indexOf(between) > ORDER.indexOf(trace.since)) trace.since = between;
 }
 
-function bearingByText(edit: FileEdit, { test, failed }: Trace): Bearing {
+function bearingByText(edit: FileEdit, { test, failed }: Trace): Between {
   if (edit.op === 'replace' && differsInRemarks(edit.old, edit.new))
     return printsWhatFailed(edit.new, failed.failures[0]?.reason ?? '') ? 'outside' : 'inert';
   const name = edit.path.split('/').at(-1) ?? '';
