@@ -174,7 +174,7 @@ export const STORIES: Record<string, Story> = {
       await screen.shows('stopdigging receipt: No tests ran');
       expect(await status()).toMatchObject({ receipt: [{ kind: 'not-run', paths: ['price.js'] }] });
       model.play({ main: [{ text: 'It is a fifth.' }] });
-      await screen.enter('What is it now?');
+      await screen.enter('Tell me the rate');
       await screen.shows('It is a fifth.');
       screen.close();
       expect(model.lastSent()).toContain('The rate is raised.');
