@@ -5,7 +5,7 @@ import { sandbox } from './support/sandbox.ts';
 
 async function afterOneFix(settings: object = {}) {
   const box = sandbox(BLANK_TOTAL);
-  box.configure(settings);
+  box.configure({ receipt: false, ...settings });
   const agent = claudeHooks(box);
   async function guess(round: number) {
     await agent.edit(...GUESSES[round][1]);

@@ -35,6 +35,7 @@ test('while one word about the map stands, more drift is only noted', async () =
 });
 
 async function working(box = mapped()) {
+  (await box).configure({ receipt: false });
   const agent = claudeHooks(await box);
   await agent.prompt('Shorten the tour');
   return { box: await box, agent };
@@ -93,7 +94,7 @@ test.each<[string, (work: Awaited<ReturnType<typeof working>>) => Promise<unknow
   [
     'the detector switched off',
     ({ box, agent }) => {
-      box.configure({ detectors: { 'map-drift': 'off' } });
+      box.configure({ receipt: false, detectors: { 'map-drift': 'off' } });
       return agent.write('solve.py', WITH_ANNEAL);
     },
   ],

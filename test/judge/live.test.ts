@@ -129,7 +129,7 @@ describe('with no `everySteps`', () => {
   /** A fault report, an edit and a claim, with the verdict on them yet to come. */
   async function claimed(settings: object = {}) {
     const slow = held(GUESSED);
-    const session = await watched([slow.answer, HEALTHY], BY_DEFAULT, settings);
+    const session = await watched([slow.answer, HEALTHY], BY_DEFAULT, { receipt: false, ...settings });
     await session.agent.prompt('The page crashes with an error.');
     await session.agent.edit('f0.py', '0', '3');
     expect(await session.agent.stop('The root cause is a stale rate. I have changed it.')).toBeUndefined();
