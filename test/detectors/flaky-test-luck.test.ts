@@ -89,6 +89,10 @@ detectorTable('flaky-test', {
     'three complaints under one error code': mended([[unequal('no total')], [unequal('no tax')], [unequal('no cart')]]),
     'a fix to the source of a compiled test': mocha(mocha(shuffling(), unequal('4 !== 9')).fix('src/cart.test.ts')),
     'a fix to what tests share': seeing().pytest(got(4)).fix('test_helpers.py').pytest(),
+    'values that change as the test is rewritten': seeing()
+      .times(4, (story, index) => story.fix('test_cart.py').pytest(got([4, 7, 2, 5][index])))
+      .fix()
+      .pytest(),
     'a break and its mending': runs(seeing(), null, 4, null),
     'values that come closer': runs(seeing(), 2, 4, 7, null),
     'a fix, a break of another kind, and its mending': runs(seeing(), 4, null)

@@ -56,7 +56,9 @@ function signsIn(marks: Mark[], chance?: Chance): Sign[] {
     }
   }
   const drift = turns.find((turn) => !isFlip(turn) && isIdle(turn) && shapeOf(turn.from) === shapeOf(turn.to));
-  const tries = marks.filter((mark, index) => failed(mark) && (index === 0 || mark.between !== 'explained'));
+  // A test that is rewritten asks for other values.
+  const isTry = ({ between, rewritten }: Mark): boolean => between !== 'explained' && !rewritten;
+  const tries = marks.filter((mark, index) => failed(mark) && (index === 0 || isTry(mark)));
   if (drift) {
     const words = `failed with other values at step ${drift.to.step} than at ${drift.from.step}, though no edit explains that, and now passes`;
     signs.push({ weight: 1, words });

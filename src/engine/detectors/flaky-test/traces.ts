@@ -29,6 +29,8 @@ export type Mark = {
   /** The line of the test that failed, which tells its assertions apart. */
   line?: number;
   between: Between;
+  /** Its own file was edited since the run before. */
+  rewritten?: boolean;
   files?: string;
   start?: Checkpoint;
   end?: Checkpoint;
@@ -42,6 +44,7 @@ export type Trace = {
   failed: Run;
   marks: Mark[];
   since: Between;
+  rewritten?: boolean;
   edited: string[];
 };
 
@@ -54,15 +57,18 @@ export function noteBetween(trace: Trace, between: Between): void {
   if (ORDER.indexOf(between) > ORDER.indexOf(trace.since)) trace.since = between;
 }
 
-function bearingByText(edit: FileEdit, { test, failed }: Trace): Between {
+const nameOf = ({ path }: FileEdit): string => path.split('/').at(-1) ?? '';
+
+/** The extension may differ: a compiled test fails in `cart.test.js` and is edited in `cart.test.ts`. */
+const isOwnFile = (name: string, { test, failed }: Trace): boolean =>
+  isTestFile(name) && `${failed.failures[0]?.path} ${test}`.includes(name.replace(/\w+$/, ''));
+
+function bearingByText(edit: FileEdit, trace: Trace): Between {
+  const { path = '', reason = '' } = trace.failed.failures[0] ?? {};
   if (edit.op === 'replace' && differsInRemarks(edit.old, edit.new))
-    return printsWhatFailed(edit.new, failed.failures[0]?.reason ?? '') ? 'outside' : 'inert';
-  const name = edit.path.split('/').at(-1) ?? '';
-  const own = failed.failures[0]?.path;
-  // A compiled test fails in `cart.test.js` and is edited in `cart.test.ts`.
-  const stem = name.replace(/\w+$/, '');
-  const mayBeOwn = !own || !isTestFile(own) || `${own} ${test}`.includes(stem) || SHARED_BY_TESTS.test(name);
-  const isOtherTest = isTestFile(name) && !mayBeOwn;
+    return printsWhatFailed(edit.new, reason) ? 'outside' : 'inert';
+  const name = nameOf(edit);
+  const isOtherTest = isTestFile(path) && isTestFile(name) && !isOwnFile(name, trace) && !SHARED_BY_TESTS.test(name);
   return isProse(name) || isOtherTest ? 'apart' : 'near';
 }
 
@@ -94,6 +100,7 @@ export function noteCall(traces: Traces, moment: ResultMoment, isTest: boolean, 
   for (const trace of traces.list) {
     noteBetween(trace, isUndo ? 'explained' : isUnseen ? 'outside' : betweenOf(call, wrote, isTest));
     for (const edit of edits) noteBetween(trace, bearingByText(edit, trace));
+    if (edits.some((edit) => isOwnFile(nameOf(edit), trace))) trace.rewritten = true;
     if (!isTest) for (const path of changed) keepRecent(trace.edited, projectPath(path, root), MAX.edited);
   }
 }
@@ -115,6 +122,7 @@ export function markOf(trace: Trace, run: Run, call: CallEvent, result: ResultEv
     reason,
     line: path && isTestFile(path) ? line : undefined,
     between: isExplained ? 'explained' : trace.since,
+    rewritten: trace.rewritten,
     files,
     start,
     end: result.checkpoint,
@@ -131,7 +139,7 @@ export function noteRun({ list }: Traces, run: Run, command: string, moment: Res
     const mark = trace.command === command && markOf(trace, run, moment.call, moment.event, files);
     if (!mark) return false;
     keepRecent(trace.marks, mark, MAX.marks);
-    trace.since = 'nothing';
+    Object.assign(trace, { since: 'nothing', rewritten: undefined });
     if (mark.reason === undefined) return true;
     const failures = run.failures.filter(({ test }) => test === trace.test);
     trace.failed = { ...run, failures, passed: '', skipped: '' };
