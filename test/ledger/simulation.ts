@@ -1,5 +1,5 @@
-import type { Candidate } from '../../src/remedies/prune/candidates.ts';
 import type { Direction, Verdict } from '../../src/remedies/prune/ledger.ts';
+import type { Candidate } from '../../src/remedies/prune/parts.ts';
 import { type Failure, MetricFailed, type MinEffect, Sampler } from '../../src/remedies/prune/sampler.ts';
 import { search, VERDICTS } from '../../src/remedies/prune/search.ts';
 

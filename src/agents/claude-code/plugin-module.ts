@@ -29,6 +29,7 @@ type On = {
 
 const REWIND_TIMEOUT_MS = 300_000;
 const VERDICT_TIMEOUT_MS = 300_000;
+const PRUNE_TIMEOUT_MS = 600_000;
 const PLAN_TIMEOUT_MS = 600_000;
 /** Three test runs and a model's five minutes must fit in that. */
 const PLAN_RUN_SECONDS = 90;
@@ -126,6 +127,23 @@ async function plan($: Api, typed: string): Promise<object> {
   };
 }
 
+/** Options as a shell would split them, or just the command that must pass. */
+function pruneArguments(typed: string): string[] {
+  const words = (typed.match(/(?:'[^']*'|"[^"]*"|\S)+/g) ?? []).map((word) =>
+    word.replace(/'([^']*)'|"([^"]*)"/g, '$1$2'),
+  );
+  if (words[0]?.startsWith('--') ?? true) return words;
+  const [, command = '', apply] = /^\s*([\s\S]*?)(\s--apply)?\s*$/.exec(typed) ?? [];
+  return [`--check=${command}`, '--split', ...(apply ? ['--apply'] : [])];
+}
+
+async function prune($: Api, typed: string): Promise<object> {
+  const ran = await stopdigging($, ['prune', ...pruneArguments(typed)], { timeoutMs: PRUNE_TIMEOUT_MS }).catch(
+    (error) => ({ exitCode: 2, stdout: '', stderr: `It did not finish (${error}). Send it again, and it carries on.` }),
+  );
+  return shown(ran);
+}
+
 export function register(on: On): void {
   on('session.start', ($, input, next) => {
     interactive = input.isInteractive;
@@ -163,6 +181,7 @@ export function register(on: On): void {
   });
   on('command.run', { command: 'stopdigging:rewind' }, ($, input) => rewind($, input.args));
   on('command.run', { command: 'stopdigging:plan' }, ($, input) => plan($, input.args));
+  on('command.run', { command: 'stopdigging:prune' }, ($, input) => prune($, input.args));
   on('command.run', { command: 'stopdigging:calm' }, async ($, input) => {
     const ran = await stopdigging($, ['calm'], { stdin: input.args });
     if (interactive && ran.stdout.trim()) $.clock.after(50, () => void $.prompt.fill({ text: ran.stdout.trim() }));

@@ -10,6 +10,10 @@ const COMMANDS = {
   allow: ['Say that a finding is intended', '<finding>'],
   calm: ['Say a prompt matter-of-factly, and put it in the prompt box', '<prompt>'],
   plan: ['Find what should come first, and put the next prompt in the prompt box', "[--check 'command'] <task>"],
+  prune: [
+    'Find the changes that a check or a metric does not need',
+    '<check command> [--apply], or the options of prune',
+  ],
 };
 
 /** The plugin's module answers these itself. A Claude Code that is too old for that sends the text to the model. */
@@ -22,7 +26,7 @@ export function pluginPlacements(dir: string, cliArgv: string[]): Placement[] {
   const about = {
     name: 'stopdigging',
     version: '1.0.0',
-    description: 'Status, rewind, undo, allow, calm and plan, from inside Claude Code.',
+    description: 'Status, rewind, undo, allow, calm, plan and prune, from inside Claude Code.',
   };
   const files = {
     '.claude-plugin/plugin.json': `${JSON.stringify(about, null, 2)}\n`,
@@ -39,6 +43,6 @@ export function pluginPlacements(dir: string, cliArgv: string[]): Placement[] {
     path: join(dir, path),
     text,
     litter,
-    label: 'plugin for /stopdigging:status, :rewind, :undo, :allow, :calm, :plan and a status line',
+    label: 'plugin for /stopdigging:status, :rewind, :undo, :allow, :calm, :plan, :prune and a status line',
   }));
 }

@@ -19,6 +19,7 @@ type Options = {
   minEffect?: MinEffect;
   maxRuns?: number;
   timeout: number;
+  split?: boolean;
   apply?: boolean;
   json?: boolean;
 };
@@ -40,16 +41,23 @@ async function run(
   { metric, higher, lower, timeout, json, ...rest }: Options,
 ): Promise<void> {
   const example = `For example: stopdigging ${command} --metric 'node bench.js' --lower`;
-  if (metric === undefined) throw new UserError('No --metric was given: a command that prints a score.', example);
-  if (!higher && !lower) throw new UserError('Say which way is better, with --higher or --lower.', example);
+  const needsMetric = [higher, lower, rest.holdout, rest.minEffect, rest.maxRuns].some((given) => given !== undefined);
+  if (metric === undefined && (needsMetric || rest.check === undefined))
+    throw new UserError(
+      `No --metric was given: a command that prints a score.${needsMetric ? '' : ' Nor was a --check: one that the changes make pass.'}`,
+      needsMetric ? example : `${example}\nOr: stopdigging ${command} --check 'npm test'`,
+    );
+  if (metric !== undefined && !higher && !lower)
+    throw new UserError('Say which way is better, with --higher or --lower.', example);
   const bar = progressBar('Measuring');
   const pruning = await prune(here(), {
     ...rest,
     command,
     metric,
-    direction: higher ? 'higher' : 'lower',
+    direction: lower ? 'lower' : 'higher',
     timeoutMs: timeout * 1000,
-    onProgress: ({ what, runs, budget }) => bar.update(runs, budget, `runs at most, now the ${what}`),
+    onProgress: ({ what, runs, budget }) =>
+      bar.update(runs, budget, budget === undefined ? 'runs of the check so far' : `runs at most, now the ${what}`),
   }).finally(bar.clear);
 
   let applied = false;
@@ -66,11 +74,16 @@ async function run(
 /** The options and the action that `try` and `prune` share. */
 export function defineMetricCommand(command: Command, name: 'try' | 'prune', base: string): Command {
   return command
-    .usage('--metric CMD --higher|--lower [options]')
+    .usage('(--metric CMD --higher|--lower | --check CMD) [options]')
     .option('--metric <cmd>', 'a shell command; the last number that it prints is the score', shellLine)
     .addOption(new Option('--higher', 'a higher score is better').conflicts('lower'))
     .option('--lower', 'a lower score is better')
-    .option('--check <cmd>', 'a command that must still pass, such as the tests', shellLine)
+    .option(
+      '--check <cmd>',
+      'a command that must still pass, such as the tests; with no metric, only what it needs is kept',
+      shellLine,
+    )
+    .option('--split', 'also weigh the parts of each change that is kept: a watched edit, or else a hunk')
     .option('--holdout <cmd>', 'a second metric, on other data, on which each gain must hold', shellLine)
     .option('--base <rev>', base)
     .option(
@@ -81,7 +94,7 @@ export function defineMetricCommand(command: Command, name: 'try' | 'prune', bas
     .option('--max-runs <n>', 'the most runs of the metric (default: 80, and 10 for each change)', positiveInteger)
     .option(
       '--benchmark <glob>',
-      'files that do the measuring, held as they first were; repeatable (default: guessed from their names)',
+      'files that do the measuring, held as they first were, or with no metric as they now are; repeatable (default: guessed from their names)',
       (glob: string, earlier: string[] = []) => [...earlier, glob].filter(Boolean),
     )
     .option('--timeout <seconds>', 'end a run that takes longer', seconds, 600)

@@ -18,6 +18,9 @@ const REPLAYED = {
   preview: 'These are the runs of the preview.',
 };
 
+const NOT_USELESS =
+  '"Not needed by the check" is not "useless": a change may mend or add something that the check does not cover. Read each drop.';
+
 /** Draws each effect as a dot on its interval, on one scale with a bar at zero. Better is to the right. */
 function chartOf(effects: readonly Effect[]): (effect: Effect) => string {
   const from = Math.min(0, ...effects.map(({ low }) => low));
@@ -44,11 +47,16 @@ function printChart(changes: readonly JudgedChange[]): void {
   }
 }
 
-function printChange(change: JudgedChange): void {
+function printChange(change: JudgedChange, { wholes }: PruneReport): void {
   const { verdict, description, files, added, removed, effect, holdout, reason, output } = change;
   print(`\n${PAINT[verdict](verdict.padEnd(6))}  ${colors.bold(oneLine(description, 160))}`);
   const place = listed(files.map((path) => oneLine(path)));
-  print(colors.dim(`${INDENT}${nameOf(change)}  ${place}  +${added} -${removed} lines`));
+  const whole = wholes.find(({ id }) => id === change.partOf);
+  print(
+    colors.dim(
+      `${INDENT}${nameOf(change)}  ${place}  +${added} -${removed} lines${whole ? `, part of ${nameOf(whole)}` : ''}`,
+    ),
+  );
   const effects = [effect && `Effect ${effectText(effect)}.`, holdout && `On the holdout ${effectText(holdout)}.`];
   print(wrap(oneLine([...effects, reason].filter(Boolean).join(' '), 600), INDENT));
   // Where the reason quotes an error, that is the part worth reading.
@@ -56,12 +64,24 @@ function printChange(change: JudgedChange): void {
     for (const line of plain(output).split('\n').slice(-4)) print(colors.dim(INDENT + line));
 }
 
-function summaryOf({ value, unit, checkFailed, noise, minEffect, runs, direction, replayed }: PruneReport): string {
+function summaryOfCheck({ runs, held = [], replayed }: PruneReport): string {
+  return [
+    `The check passes now and not on the base. It ran ${count(runs, 'time')}.`,
+    held.length > 0 && `Held as now: ${listed(held.map((path) => oneLine(path)))}.`,
+    replayed && REPLAYED[replayed],
+  ]
+    .filter(Boolean)
+    .join(' ');
+}
+
+function summaryOf(report: PruneReport): string {
+  const { value, unit, checkFailed, noise, minEffect, runs, direction, replayed } = report;
+  if (!direction) return summaryOfCheck(report);
   if (value === undefined) return '';
   const share = (amount: number): string =>
     Math.abs(value) > 2 * amount ? `${Number(((100 * amount) / Math.abs(value)).toPrecision(2))}%` : figure(amount);
   return [
-    `${checkFailed ? 'Without what breaks the check, the' : 'The'} metric is ${figure(value)}${unit ? ` ${unit === CLOCK ? 's' : unit}` : ''} (${direction} is better), with ${noise ? `noise of ${share(noise)}` : 'no noise'}, from ${count(runs, 'run')}.`,
+    `${checkFailed ? 'Without what breaks the check, the' : 'The'} metric is ${figure(value, !noise)}${unit ? ` ${unit === CLOCK ? 's' : unit}` : ''} (${direction} is better), with ${noise ? `noise of ${share(noise)}` : 'no noise'}, from ${count(runs, 'run')}.`,
     minEffect > 0 && `A gain under ${share(minEffect)} counts as none.`,
     replayed && REPLAYED[replayed],
   ]
@@ -70,10 +90,15 @@ function summaryOf({ value, unit, checkFailed, noise, minEffect, runs, direction
 }
 
 export function printPruning(report: PruneReport): void {
-  const { changes, base, warnings } = report;
-  print(wrap(`${count(changes.length, 'change')} since ${base.commit.slice(0, 7)}, ${base.why}.`, ''));
+  const { changes, wholes, base, warnings } = report;
+  const total = changes.filter(({ partOf }) => !partOf).length + wholes.length;
+  print(wrap(`${count(total, 'change')} since ${base.commit.slice(0, 7)}, ${base.why}.`, ''));
+  for (const whole of wholes) {
+    const parts = changes.filter(({ partOf }) => partOf === whole.id).length;
+    print(wrap(`${nameOf(whole)} is weighed in ${count(parts, 'part')}: ${oneLine(whole.description, 160)}`, ''));
+  }
   if (summaryOf(report)) print(wrap(summaryOf(report), ''));
-  for (const change of changes) printChange(change);
+  for (const change of changes) printChange(change, report);
   printChart(changes);
   for (const warning of warnings) {
     const [text = '', ...output] = plain(warning).split('\n');
@@ -82,7 +107,16 @@ export function printPruning(report: PruneReport): void {
   }
 }
 
-export function printNextStep({ report, writes }: Pruning, applied: boolean): void {
+export function printNextStep(pruning: Pruning, applied: boolean): void {
+  printDrops(pruning, applied);
+  const stacks = pruning.report.changes.flatMap((change) =>
+    change.parts ? `${nameOf(change)} (${change.parts} hunks)` : [],
+  );
+  if (stacks.length > 0 && !applied)
+    print(wrap(`Kept whole: ${listed(stacks)}. To weigh the parts too, run this again with --split.`, ''));
+}
+
+function printDrops({ report, writes }: Pruning, applied: boolean): void {
   const drops = report.changes.filter(({ verdict }) => verdict === 'drop');
   if (drops.length === 0) {
     print('\nNothing to drop.');
@@ -99,5 +133,6 @@ export function printNextStep({ report, writes }: Pruning, applied: boolean): vo
     : `To remove ${what}, run this again with --apply.`;
   print();
   if (worth) print(wrap(worth, ''));
+  if (!report.direction) print(wrap(NOT_USELESS, ''));
   print(wrap(writes.length ? next : 'These changes cancel out, so the files need no change.', ''));
 }

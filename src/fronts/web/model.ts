@@ -143,7 +143,8 @@ export type Change = {
   effect?: { estimate: number; low: number; high: number; text: string };
 };
 
-export type Ledger = { metric: string; direction: string; changes: Change[] };
+/** Without a `direction`, the `metric` is a check. */
+export type Ledger = { metric: string; direction?: string; changes: Change[] };
 
 /** Rendered Markdown: only these elements, and no attribute but a checked link. */
 export type Prose = string | { tag: ProseTag; href?: string; children: Prose[] };

@@ -8,17 +8,20 @@ import { listJournals } from '../../store/journal/journal.ts';
 import { CODE } from '../../store/scratch/proof.ts';
 import type { Workspace } from '../../store/settings/load.ts';
 import { replay } from '../../watch/recorded.ts';
-import { asGitSeesIt, type Repository } from './repository.ts';
+import { asGitSeesIt } from './repository.ts';
 
 const MAX_SESSIONS = 5;
 
 /** Steps of a session that make one change: the edits between two runs, or one edit that was never run. */
 export type Attempt = { prompt: string; steps: number[] };
 
-/** A version on a file's way from the last commit to the work tree. Without an attempt, it is the user's. */
-export type Stage = { path: string; content: Content; attempt?: Attempt; at: number };
+/** A version on a file's way from one commit to the next, or to the work tree. Without an attempt, it is the user's. */
+export type Stage = { path: string; content: Content; at: number } & Partial<Origin>;
 
-type Call = { call: CallEvent; result: ResultEvent; attempt: Attempt };
+/** `edit` is the one step of the attempt that made a version. */
+type Origin = { attempt: Attempt; edit: Attempt };
+
+type Call = { call: CallEvent; result: ResultEvent } & Origin;
 
 const isEdit = ({ tool, shell }: CallEvent): boolean => tool.kind === 'edit' || shell?.effect === 'writes';
 
@@ -32,7 +35,7 @@ function callsOf(steps: readonly Step[]): Call[] {
     if (typed) [prompt, untried] = [oneLine(typed.text, 120), []];
     if (!call || !result) continue;
     if (changed?.some((path) => isDeliberate(path, call))) {
-      const one = { call, result, attempt: { prompt, steps: [step] } };
+      const one = { call, result, attempt: { prompt, steps: [step] }, edit: { prompt, steps: [step] } };
       calls.push(one);
       untried.push(one);
     }
@@ -46,18 +49,21 @@ function callsOf(steps: readonly Step[]): Call[] {
   return calls;
 }
 
-type Transition = { before: Content; after: Content; attempt: Attempt; at: number };
+type Transition = { before: Content; after: Content; at: number } & Origin;
 
-function transitionsOf(store: Store, calls: Call[], paths: ReadonlySet<string>): Map<string, Transition[]> {
+/** What watched sessions did to each file, oldest first. */
+export type Watched = ReadonlyMap<string, readonly Transition[]>;
+
+function transitionsOf(store: Store, calls: Call[], paths: ReadonlySet<string>): Watched {
   const none = { tree: null };
   const changes = changesBetween(
     store,
     calls.map(({ call, result }) => ({ before: call.checkpoint ?? none, after: result.checkpoint ?? none })),
   );
-  const owned = calls.flatMap(({ call, result, attempt }, index) =>
+  const owned = calls.flatMap(({ call, result, attempt, edit }, index) =>
     (changes[index] ?? [])
       .filter(({ path }) => paths.has(path) && isOwned(path, result.attribution) && isDeliberate(path, call))
-      .map((change) => ({ ...change, attempt, at: result.at ?? 0 })),
+      .map((change) => ({ ...change, attempt, edit, at: result.at ?? 0 })),
   );
   const blobs = store.readBlobs(owned.flatMap(({ before, after }) => [before?.blob ?? [], after?.blob ?? []].flat()));
   const load = (version: FileVersion | null): Content => {
@@ -66,42 +72,39 @@ function transitionsOf(store: Store, calls: Call[], paths: ReadonlySet<string>):
     return version && bytes ? asGitSeesIt({ bytes, mode: version.mode }) : null;
   };
   const transitions = new Map<string, Transition[]>([...paths].map((path) => [path, []]));
-  for (const { path, before, after, attempt, at } of owned)
-    transitions.get(path)?.push({ before: load(before), after: load(after), attempt, at });
+  for (const { path, before, after, attempt, edit, at } of owned)
+    transitions.get(path)?.push({ before: load(before), after: load(after), attempt, edit, at });
   return transitions;
 }
 
-/** A return to an earlier version cancels all that came between. */
-function stagesOfFile(path: string, committed: Content, now: Content, transitions: Transition[]): Stage[] {
-  const stages: Stage[] = [{ path, content: committed, at: 0 }];
-  const reach = (content: Content, at: number, attempt?: Attempt): void => {
-    const known = stages.findIndex((stage) => sameContent(stage.content, content));
-    if (known >= 0) stages.length = known + 1;
-    else if (attempt && stages.at(-1)?.attempt === attempt) stages.splice(-1, 1, { path, content, attempt, at });
-    else stages.push({ path, content, attempt, at });
-  };
-  for (const { before, after, attempt, at } of transitions) {
-    reach(before, at);
-    reach(after, at, attempt);
-  }
-  reach(now, Number.MAX_SAFE_INTEGER);
-  return stages.slice(1);
-}
-
-/** How the uncommitted files came to be as they are, in order. Throws where a checkpoint is gone. */
-export function stagesOf(where: Workspace, repository: Repository, uncommitted: Map<string, Content>): Stage[] {
-  const committedAt = 1000 * Number(repository.ask('log', '-1', '--no-show-signature', '--format=%ct'));
+/** Throws where a checkpoint is gone. */
+export function watchedSince(where: Workspace, since: number, paths: ReadonlySet<string>): Watched {
   const calls = listJournals(where.project)
-    .filter(({ modifiedAt }) => uncommitted.size > 0 && modifiedAt >= committedAt)
+    .filter(({ modifiedAt }) => paths.size > 0 && modifiedAt >= since)
     .slice(0, MAX_SESSIONS)
     .flatMap((journal) => callsOf(replay(where.project, journal, where.settings).steps))
-    .filter(({ result }) => (result.at ?? 0) >= committedAt)
+    .filter(({ result }) => (result.at ?? 0) >= since)
     .sort((a, b) => (a.result.at ?? 0) - (b.result.at ?? 0));
-  const paths = new Set(uncommitted.keys());
-  const transitions = calls.length ? transitionsOf(new Store(where.host, where.project), calls, paths) : undefined;
-  return [...uncommitted]
-    .flatMap(([path, now]) =>
-      stagesOfFile(path, repository.fileAt(repository.head, path), now, transitions?.get(path) ?? []),
-    )
-    .sort((a, b) => a.at - b.at);
+  return calls.length ? transitionsOf(new Store(where.host, where.project), calls, paths) : new Map();
+}
+
+/** A file's first and last version in a span of time. */
+export type Passage = { path: string; from: Content; to: Content; since: number; until: number };
+
+/** One version for each attempt or edit. A return to an earlier version cancels all that came between. */
+export function stagesOf({ path, from, to, since, until }: Passage, watched: Watched, each: keyof Origin): Stage[] {
+  const stages: Stage[] = [{ path, content: from, at: 0 }];
+  const reach = (content: Content, at: number, origin?: Origin): void => {
+    const known = stages.findIndex((stage) => sameContent(stage.content, content));
+    if (known >= 0) stages.length = known + 1;
+    else if (origin && stages.at(-1)?.[each] === origin[each]) stages.splice(-1, 1, { path, content, at, ...origin });
+    else stages.push({ path, content, at, ...origin });
+  };
+  for (const { before, after, at, ...origin } of watched.get(path) ?? []) {
+    if (at < since || at >= until) continue;
+    reach(before, at);
+    reach(after, at, origin);
+  }
+  reach(to, Number.MAX_SAFE_INTEGER);
+  return stages.slice(1);
 }

@@ -8,6 +8,7 @@ import { CODE } from '../../store/scratch/proof.ts';
 const BENCH = /(?:^|[/_.-])bench(?:es|marks?)?(?:[/_.-]|$)/i;
 const MEASURES =
   /(?:^|[/_.-])(?:eval\w*|metrics?|measure|scor(?:e|er|ing)|perf|grader?|harness|hold-?out)(?:[/_.-]|$)/i;
+const CHECKS = /(?:^|[/_.-])(?:check\w*|verify|validate|repro\w*|smoke|assert\w*)(?:[/_.-]|$)/i;
 const DATA =
   /\.(?:[ct]sv|jsonl|ndjson|parquet|np[yz])$|(?:^|[/_.-])(?:(?:test)?data(?:sets?)?|cases|inputs?|corpus|samples|fixtures?|golden|expected|labels|queries|workloads?|hold-?out)(?:[/_.-]|$)/i;
 const DATA_MODULE = /(?:^|\/)(?:cases|fixtures?|golden|expected|workloads?)\.\w+$|(?:^|\/)data(?:set)?\.[cm]?[jt]s$/;
@@ -48,8 +49,13 @@ function expand(commands: string, { read }: Originals): { text: string; scripts:
   return { text: [text, ...recipes].join('\n'), scripts: [...scripts] };
 }
 
-/** What does the measuring, as against what is measured. The user's patterns replace the guess. */
-export function findBenchmark(commands: string, originals: Originals, patterns: readonly string[]): Benchmark {
+/** What does the measuring or the checking, as against what is measured. The user's patterns replace the guess. */
+export function findBenchmark(
+  commands: string,
+  originals: Originals,
+  patterns: readonly string[],
+  isCheck = false,
+): Benchmark {
   const { paths, read } = originals;
   const { text, scripts } = expand(commands, originals);
   if (patterns.length > 0) {
@@ -72,7 +78,10 @@ export function findBenchmark(commands: string, originals: Originals, patterns: 
       (path) =>
         (BENCH.test(path) && !SETTINGS.test(path)) ||
         (isTestSide(path) && isIn(named, path)) ||
-        (isNamed(path) && MEASURES.test(path) && isProgram(path) && usesAnother(path)),
+        (isNamed(path) &&
+          (MEASURES.test(path) || (isCheck && CHECKS.test(path))) &&
+          isProgram(path) &&
+          usesAnother(path)),
     ),
   );
   if (paths.every((path) => files.has(path) || path.startsWith('.') || /\.md$/.test(path))) files.clear();

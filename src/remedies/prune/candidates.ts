@@ -1,17 +1,7 @@
+import { type Candidate, linked } from './parts.ts';
 import type { Failure, Removal } from './sampler.ts';
 
 const MAX_KNOTS = 16;
-
-/** All that the search knows of a change. */
-export type Candidate = {
-  /** The earlier changes whose lines it alters. It cannot stay without them. */
-  needs: readonly number[];
-  /** Lines added, less lines removed. */
-  growth: number;
-  files: readonly string[];
-  /** `aside`: tests, docs or the benchmark, never taken out. `tested`: measured, but it has a purpose of its own. */
-  standing?: 'aside' | 'tested';
-};
 
 export type Check = (removal: Removal) => Promise<Failure | undefined>;
 
@@ -20,15 +10,19 @@ export const union = (...parts: Iterable<number>[]): Set<number> => new Set(part
 /** These changes, and those still in place that cannot stay without them. */
 export function withDependants(candidates: readonly Candidate[], leads: readonly number[], gone: Removal): number[] {
   const group = new Set(leads);
-  for (const [index, { needs }] of candidates.entries())
-    if (!gone.has(index) && needs.some((need) => group.has(need))) group.add(index);
+  for (let size = 0; size < group.size; ) {
+    size = group.size;
+    for (const [index, { needs }] of candidates.entries())
+      if (!gone.has(index) && needs.some((need) => group.has(need))) group.add(index);
+  }
   return [...group];
 }
 
-/** Groups of changes that may need only each other, such as the parts of a rename: all, each file's, then pairs. */
+/** Groups of changes that may need only each other, such as the parts of a rename: by a link, all, each file's, then pairs. */
 export function knotsAmong(candidates: readonly Candidate[], stuck: readonly number[]): number[][] {
   const files = new Set(stuck.flatMap((index) => candidates[index]?.files ?? []));
   const groups = [
+    ...linked(candidates, stuck),
     [...stuck],
     ...[...files].map((file) => stuck.filter((index) => candidates[index]?.files.includes(file))),
     ...stuck.flatMap((_, gap) => stuck.slice(gap + 1).map((second, at) => [stuck[at] ?? second, second])),

@@ -59,3 +59,17 @@ export function startsOfChanges(hunks: readonly Hunk[]): boolean[] {
     return starts;
   });
 }
+
+/** Going by indentation, which works in any language and for any version of the file. Innermost first. */
+export function blocksAround({ at, removed, added }: Hunk, before: readonly string[]): string[] {
+  const openers: string[] = [];
+  let indent = [...added, ...removed].find((line) => /\S/.test(line))?.search(/\S/) ?? 0;
+  for (let index = at - 1; index >= 0 && indent > 0; index--) {
+    const line = before[index] ?? '';
+    // A brace of its own, or the end of a long signature, names nothing.
+    if (line.search(/\S/) >= indent || !/^\s*[\w$@"'`]/.test(line)) continue;
+    indent = line.search(/\S/);
+    openers.push(line.trim());
+  }
+  return openers;
+}

@@ -28,6 +28,9 @@ export type LabOptions = {
   onRun(what: 'metric' | 'check' | 'holdout'): void;
 };
 
+/** `passed` is the number of tests, where the runner says it. */
+export type CheckRun = { failure?: Failure; passed?: number };
+
 /** The metric runs in the copy, but gives the same with the code broken or without the changes. */
 export class MetricIsBlind extends Error {}
 
@@ -68,21 +71,26 @@ export class Lab {
     return { key: (removal) => variants.of(removal, 'original').key, measure };
   }
 
+  /** Each variant is checked once. */
   check(command: string): Check {
-    const { scratch, variants, log, timeoutMs, onRun } = this.options;
-    const known = new Map<string, Failure | null>();
+    const known = new Map<string, Failure | undefined>();
     return async (removal) => {
-      const { variant, key } = variants.of(removal, 'none');
-      const run = async (): Promise<Failure | null> => {
-        const exit = await scratch.run([command], { variant, timeoutMs, prove: 'loads' });
-        return asTestRun(exit).failed ? this.failure('check', exit, 'reported failures') : null;
-      };
-      if (!known.has(key)) {
-        onRun('check');
-        known.set(key, await log.once(`check ${key}`, run));
-      }
-      return known.get(key) ?? undefined;
+      const { key } = this.options.variants.of(removal, 'none');
+      if (!known.has(key)) known.set(key, (await this.runCheck(command, removal)).failure);
+      return known.get(key);
     };
+  }
+
+  async runCheck(command: string, removal: Removal): Promise<CheckRun> {
+    const { scratch, variants, log, timeoutMs, onRun } = this.options;
+    const { variant, key } = variants.of(removal, 'none');
+    onRun('check');
+    return log.once(`checked ${key}`, async (): Promise<CheckRun> => {
+      const run = asTestRun(await scratch.run([command], { variant, timeoutMs, prove: 'loads' }));
+      return run.failed
+        ? { failure: this.failure('check', run, 'reported failures') }
+        : { passed: run.outcome.counts?.passed };
+    });
   }
 
   private failure(of: Failure['of'], exit: Exit, otherwise: string): Failure {

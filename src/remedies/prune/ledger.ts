@@ -29,8 +29,12 @@ export type LedgerEntry = {
   command: 'try' | 'prune';
   /** A hash of the last commit and the uncommitted files, as they were measured. */
   stamp?: string;
-  /** Made from the lines that it adds and removes, so the same change has the same id when it is tried again. */
+  /** Made from the lines that it adds and removes and the blocks around them, so a change that is tried again has the same. */
   id: string;
+  /** Made from the lines alone. An older entry lacks it, and has this as its `id`. */
+  linesId?: string;
+  /** The id of the change that it is a part of. */
+  partOf?: string;
   /** The commit's subject, the prompt, or the symbol and the first changed line. */
   description: string;
   commit?: string;
@@ -41,6 +45,8 @@ export type LedgerEntry = {
   added: number;
   removed: number;
   metric: string;
+  /** There was no metric: `metric` is the check, and `direction` means nothing. */
+  checkOnly?: boolean;
   direction: Direction;
   /** The unit of `effect`, empty for a bare number. Absent in older entries, whose unit is not known. */
   unit?: string;
@@ -89,9 +95,19 @@ export function readLedger(project: Project): LedgerEntry[] {
   return records.filter(isEntry).map(({ version: _, ...entry }) => entry);
 }
 
+/** Whether the entry is about this change. */
+export const isAbout = (entry: LedgerEntry, { id, linesId }: Pick<LedgerEntry, 'id' | 'linesId'>): boolean =>
+  entry.id === (entry.linesId ? id : linesId);
+
 /** The latest word on each change under each metric, oldest first. */
 export function latestVerdicts(entries: readonly LedgerEntry[]): LedgerEntry[] {
-  const latest = new Map(entries.map((entry) => [`${entry.id} ${entry.direction} ${entry.metric}`, entry]));
+  const latest = new Map<string, LedgerEntry>();
+  for (const entry of entries) {
+    const keyOf = (id?: string): string => `${id} ${entry.direction} ${entry.metric}`;
+    if (!latest.get(keyOf(entry.linesId))?.linesId) latest.delete(keyOf(entry.linesId));
+    latest.delete(keyOf(entry.partOf));
+    latest.set(keyOf(entry.id), entry);
+  }
   return [...latest.values()].sort((a, b) => a.time - b.time);
 }
 
@@ -106,12 +122,14 @@ export function effectBeside({ effect, unit }: LedgerEntry, later: LedgerEntry):
   return { estimate: estimate * factor, low: low * factor, high: high * factor, baseline: baseline * factor };
 }
 
-export const figure = (value: number): string => String(Number(value.toPrecision(3)));
+/** Three digits, but never a zero in place of one before the point. An exact value loses only its rounding errors. */
+export const figure = (value: number, isExact = false): string =>
+  String(Number(value.toPrecision(Math.min(15, Math.max(isExact ? 12 : 3, Math.abs(value).toFixed(0).length)))));
 
 /** "+9.8%", or "+0.42" where the metric is too near zero for a share. */
 function amountText(amount: number, { baseline, low, high }: Effect): string {
   const isShare = Math.abs(baseline) > high - low && Math.abs(baseline) * 100 > Math.max(-low, high);
-  const text = isShare ? `${Math.abs((100 * amount) / baseline).toFixed(1)}%` : figure(Math.abs(amount));
+  const text = isShare ? `${Math.abs((100 * amount) / baseline).toFixed(1)}%` : figure(Math.abs(amount), low === high);
   return /[1-9]/.test(text) ? `${amount < 0 ? '-' : '+'}${text}` : text;
 }
 

@@ -3,23 +3,28 @@ import { listed } from '../../base/text/plain.ts';
 import { type Scratch, withScratch } from '../../store/scratch/scratch.ts';
 import type { Workspace } from '../../store/settings/load.ts';
 import { isProgram } from './benchmark.ts';
+import { searchByCheck } from './check-alone.ts';
 import { type Holdout, testOnHoldout } from './holdout.ts';
-import { Lab, MetricIsBlind } from './lab.ts';
+import { Lab, type LabOptions, MetricIsBlind } from './lab.ts';
 import type { Direction } from './ledger.ts';
+import { wholesOf } from './parts.ts';
 import { digest } from './repository.ts';
 import { RunLog } from './run-log.ts';
 import { type Failure, MetricFailed, type MinEffect, Sampler } from './sampler.ts';
 import { type Doubt, ReadAgain, Scale } from './scale.ts';
-import { type Found, search } from './search.ts';
+import { type Found, search, type Why } from './search.ts';
 import { purposeOf } from './standing.ts';
 import type { Survey, SurveyOptions } from './survey.ts';
 import { Variants } from './variants.ts';
 
-export type Progress = { what: 'metric' | 'check' | 'holdout'; runs: number; budget: number };
+/** The budget allows for this many parts at most, since most of them go in groups. */
+const PARTS_IN_BUDGET = 40;
+
+/** A search by the check alone has no `budget`. */
+export type Progress = { what: 'metric' | 'check' | 'holdout'; runs: number; budget?: number };
 
 export type MeasureOptions = SurveyOptions & {
   direction: Direction;
-  check?: string;
   minEffect?: MinEffect;
   maxRuns?: number;
   timeoutMs: number;
@@ -28,7 +33,9 @@ export type MeasureOptions = SurveyOptions & {
 };
 
 export type Measured = Found & {
-  sampler: Sampler;
+  /** Absent where there is no metric. */
+  sampler?: Sampler;
+  runs: number;
   holdouts: Holdout[];
   /** The unit of the metric's values and effects. */
   unit: string;
@@ -63,6 +70,78 @@ function withoutDrops({ rulings }: Found): Found {
   };
 }
 
+/** What every search runs with. */
+type Bench = { survey: Survey; options: MeasureOptions; variants: Variants; log: RunLog; scratch: Scratch };
+
+const isMeasurable = ({ candidates }: Survey, index: number): boolean => candidates[index]?.standing !== 'aside';
+
+function labOf({ survey, options, ...rest }: Bench, onRun: LabOptions['onRun']): Lab {
+  const measurable = wholesOf(survey.candidates).filter((index) => isMeasurable(survey, index));
+  const changed = new Set(measurable.flatMap((index) => survey.candidates[index]?.files ?? []));
+  const isCode = (path: string): boolean =>
+    !purposeOf(path, survey.benchmark.files) && (isProgram(path) || changed.has(path));
+  const code = rest.scratch.sources.filter(isCode);
+  return new Lab({ ...rest, timeoutMs: options.timeoutMs, code, everything: new Set(measurable), onRun });
+}
+
+async function byCheck(bench: Bench, command: string): Promise<Measured> {
+  let runs = 0;
+  const lab = labOf(bench, (what) => bench.options.onProgress?.({ what, runs: runs++ }));
+  const found = await searchByCheck(bench.survey, {
+    command,
+    keyOf: (removal) => bench.variants.of(removal, 'none').key,
+    run: (removal) => lab.runCheck(command, removal),
+  });
+  return { ...found, holdouts: [], unit: '', doubts: [], edited: [], usedOriginal: true, isBlind: false };
+}
+
+async function byMetric(bench: Bench, metric: string, scales: Record<'metric' | 'holdout', Scale>): Promise<Measured> {
+  const { survey, options, variants } = bench;
+  const { candidates } = survey;
+  const { holdout, check, direction, minEffect, maxRuns, onProgress } = options;
+  const lab: Lab = labOf(bench, (what) => onProgress?.({ what, runs: running.runs, budget: running.budget }));
+  const wholes = wholesOf(candidates);
+  const changes =
+    wholes.filter((index) => isMeasurable(survey, index)).length +
+    Math.min(candidates.length - wholes.length, PARTS_IN_BUDGET);
+  const sampler = new Sampler(lab.metric(metric, 'metric', scales.metric), { direction, changes, maxRuns, minEffect });
+  let running = sampler;
+  const done = (found: Found, holdouts: Holdout[], isBlind = false): Measured => {
+    const doubts = scales.metric.doubts(minEffect);
+    return {
+      ...(doubts.some(({ isGrave }) => isGrave) ? withoutDrops(found) : found),
+      unit: scales.metric.unit,
+      doubts: [...doubts, ...scales.holdout.doubts()],
+      sampler,
+      runs: sampler.runs,
+      holdouts,
+      edited: variants.edited(),
+      usedOriginal: lab.pinning === 'original',
+      isBlind,
+    };
+  };
+
+  try {
+    const found = await search(candidates, sampler, check === undefined ? undefined : lab.check(check));
+    if (holdout === undefined) return done(found, []);
+    running = new Sampler(lab.metric(holdout, 'holdout', scales.holdout), { direction, changes, maxRuns });
+    return done(found, await testOnHoldout(found, running));
+  } catch (error) {
+    if (error instanceof ReadAgain) {
+      bench.log.restart();
+      return byMetric(bench, metric, scales);
+    }
+    if (error instanceof MetricIsBlind) {
+      const whyOf = (index: number): Why =>
+        !wholes.includes(index) ? 'unlisted' : isMeasurable(survey, index) ? 'blind' : 'aside';
+      const rulings = candidates.map((_, index) => ({ why: whyOf(index), group: [index] }));
+      return done({ rulings, removed: new Set() }, [], true);
+    }
+    if (!(error instanceof MetricFailed)) throw error;
+    throw cannotMeasure(error.failure, running === sampler ? 'metric' : 'holdout', bench.scratch.leftOut);
+  }
+}
+
 /** Runs the search in a scratch copy. The work tree is only read. */
 export async function measure(
   { host, project }: Workspace,
@@ -70,74 +149,24 @@ export async function measure(
   options: MeasureOptions,
 ): Promise<Measured> {
   const { candidates, benchmark } = survey;
-  const { metric, holdout, check, direction, minEffect, maxRuns, timeoutMs, apply = false, onProgress } = options;
-  const variants = new Variants(survey.weaves, benchmark);
+  const { metric, holdout, check, direction, minEffect, maxRuns, timeoutMs, apply = false } = options;
+  const variants = new Variants(survey, benchmark);
   const settings = [options.command, metric, holdout, check, direction, minEffect, maxRuns, timeoutMs, host.cwd];
   const name = digest([survey.stamp, survey.base.commit, JSON.stringify([settings, candidates, [...benchmark.files]])]);
   const log = new RunLog(project, name, apply);
-  const measurable = [...candidates.entries()].filter(([, { standing }]) => standing !== 'aside');
 
-  const scales = { metric: new Scale('metric'), holdout: new Scale('holdout') };
-
-  const measureIn = async (scratch: Scratch): Promise<Measured> => {
-    const changed = new Set(measurable.flatMap(([, { files }]) => files));
-    const lab: Lab = new Lab({
-      scratch,
-      variants,
-      log,
-      timeoutMs,
-      code: scratch.sources.filter(
-        (path) => !purposeOf(path, benchmark.files) && (isProgram(path) || changed.has(path)),
-      ),
-      everything: new Set(measurable.map(([index]) => index)),
-      onRun: (what) => onProgress?.({ what, runs: running.runs, budget: running.budget }),
-    });
-    const changes = measurable.length;
-    const sampler = new Sampler(lab.metric(metric, 'metric', scales.metric), {
-      direction,
-      changes,
-      maxRuns,
-      minEffect,
-    });
-    let running = sampler;
-    const done = (found: Found, holdouts: Holdout[], isBlind = false): Measured => {
-      log.finish();
-      const doubts = scales.metric.doubts(minEffect);
-      return {
-        ...(doubts.some(({ isGrave }) => isGrave) ? withoutDrops(found) : found),
-        unit: scales.metric.unit,
-        doubts: [...doubts, ...scales.holdout.doubts()],
-        sampler,
-        holdouts,
-        edited: variants.edited(),
-        usedOriginal: lab.pinning === 'original',
-        isBlind,
-        replayed: log.replayed ? (log.wasFinished ? 'preview' : 'interrupted') : undefined,
-      };
-    };
-
+  return withScratch(host, project.root, async (scratch) => {
+    const bench = { survey, options, variants, log, scratch };
     try {
-      const found = await search(candidates, sampler, check === undefined ? undefined : lab.check(check));
-      if (holdout === undefined) return done(found, []);
-      running = new Sampler(lab.metric(holdout, 'holdout', scales.holdout), { direction, changes, maxRuns });
-      return done(found, await testOnHoldout(found, running));
+      const measured = await (metric === undefined
+        ? byCheck(bench, check ?? '')
+        : byMetric(bench, metric, { metric: new Scale('metric'), holdout: new Scale('holdout') }));
+      log.finish();
+      return { ...measured, replayed: log.replayed ? (log.wasFinished ? 'preview' : 'interrupted') : undefined };
     } catch (error) {
-      if (error instanceof ReadAgain) {
-        log.restart();
-        return measureIn(scratch);
-      }
-      if (error instanceof MetricIsBlind) {
-        const rulings = candidates.map(({ standing }, index) => ({
-          why: standing === 'aside' ? standing : ('blind' as const),
-          group: [index],
-        }));
-        return done({ rulings, removed: new Set() }, [], true);
-      }
       // A failure is not replayed from the log, because the user may have mended its cause, such as a missing package.
       log.discard();
-      if (!(error instanceof MetricFailed)) throw error;
-      throw cannotMeasure(error.failure, running === sampler ? 'metric' : 'holdout', scratch.leftOut);
+      throw error;
     }
-  };
-  return withScratch(host, project.root, measureIn);
+  });
 }

@@ -5,17 +5,24 @@ import { changeFiles } from '../../store/changes/undo.ts';
 import { type FileWrite, isBlocked, readContent, sameContent } from '../../store/changes/work-tree.ts';
 import type { Workspace } from '../../store/settings/load.ts';
 import type { Base } from './base.ts';
+import { withParts } from './history.ts';
 import { appendToLedger, type Direction, type Effect, type LedgerEntry, readLedger } from './ledger.ts';
 import { type Measured, type MeasureOptions, measure } from './measure.ts';
+import { lineageOf } from './parts.ts';
 import { reasonFor } from './reasons.ts';
 import { asGitSeesIt } from './repository.ts';
 import type { Removal } from './sampler.ts';
 import { VERDICTS } from './search.ts';
-import { purposesOf } from './standing.ts';
+import { purposeOf, purposesOf } from './standing.ts';
 import { type Survey, survey } from './survey.ts';
 import { warningsFor } from './warnings.ts';
 
-export type JudgedChange = Omit<LedgerEntry, 'time' | 'command' | 'stamp' | 'metric' | 'direction' | 'unit'> & {
+export type JudgedChange = Omit<
+  LedgerEntry,
+  'time' | 'command' | 'stamp' | 'metric' | 'checkOnly' | 'direction' | 'unit'
+> & {
+  /** How many hunks of code a kept change has, where `--split` could weigh them. */
+  parts?: number;
   holdout?: Effect;
   /** The end of what the failing run printed, where the verdict rests on one. */
   output?: string;
@@ -23,8 +30,13 @@ export type JudgedChange = Omit<LedgerEntry, 'time' | 'command' | 'stamp' | 'met
 
 export type PruneReport = {
   changes: JudgedChange[];
+  /** The changes that are listed as their parts. */
+  wholes: Pick<LedgerEntry, 'id' | 'commit' | 'description'>[];
   base: Base;
-  direction: Direction;
+  /** Absent where there is no metric, and the check alone decided. */
+  direction?: Direction;
+  /** Changed tests that were held as they now are, where the check alone decided. */
+  held?: string[];
   /** The metric's usual value before anything is dropped, and the deviation of one run. */
   value?: number;
   noise: number;
@@ -49,18 +61,24 @@ export type Pruning = {
   apply(): void;
 };
 
-function judged({ changes, candidates, benchmark, strays }: Survey, { rulings, holdouts }: Measured): JudgedChange[] {
+function judged(found: Survey, { rulings, holdouts, sampler }: Measured): JudgedChange[] {
+  const { changes, candidates, benchmark, strays } = found;
   return changes.flatMap((change, index) => {
     const ruling = rulings[index];
-    if (!ruling) return [];
-    const { id, description, commit, files, ranges, added, removed } = change;
+    if (!ruling || ruling.why === 'unlisted') return [];
+    const { id, linesId, description, commit, files, ranges, added, removed } = change;
+    const hunks = change.edits.filter(({ path }) => !purposeOf(path, benchmark.files)).length;
+    const isWhole = VERDICTS[ruling.why] === 'keep' && !found.split;
     const growth = sum(ruling.group.map((member) => candidates[member]?.growth ?? 0));
     const purposes = purposesOf(change, benchmark.files, strays);
     return {
       id,
+      linesId,
+      partOf: changes[lineageOf(changes, change.parent).at(-1) ?? -1]?.id,
+      parts: isWhole && hunks > 1 ? hunks : undefined,
       files,
       verdict: VERDICTS[ruling.why],
-      reason: reasonFor(ruling, { changes, index, purposes, growth }),
+      reason: reasonFor(ruling, { changes, index, purposes, growth, minEffect: sampler?.minEffect }),
       description,
       commit,
       ranges,
@@ -74,9 +92,10 @@ function judged({ changes, candidates, benchmark, strays }: Survey, { rulings, h
   });
 }
 
-function writesFor({ weaves, benchmark, repository }: Survey, removal: Removal): FileWrite[] {
+function writesFor({ changes, weaves, benchmark, repository }: Survey, removal: Removal): FileWrite[] {
+  const woven = withParts(changes, removal);
   return [...weaves].flatMap(([path, weave]) => {
-    const [from, to] = [readContent(repository.root, path), weave.without(removal)];
+    const [from, to] = [readContent(repository.root, path), weave.without(woven)];
     // A benchmark that came in with a dropped change is still what the others are measured by.
     if (sameContent(weave.latest, to) || (!to && benchmark.files.has(path))) return [];
     const keepsMode = from && to && asGitSeesIt(from)?.mode === to.mode;
@@ -113,15 +132,16 @@ export async function prune(where: Workspace, options: MeasureOptions): Promise<
   const { sampler, removed, rulings, replayed, unit } = measured;
   const changes = judged(found, measured);
   const warnings = warningsFor(found, measured, options, readLedger(where.project));
-  const { command, metric, direction } = options;
+  const { command, metric, check, direction } = options;
   const time = Date.now();
   if (replayed !== 'preview') {
-    const entries = changes.map(({ holdout: _, output: __, ...rest }) => ({
+    const entries = changes.map(({ holdout: _, output: __, parts: ___, ...rest }) => ({
       time,
       command,
       stamp: found.stamp,
       ...rest,
-      metric,
+      metric: metric ?? check ?? '',
+      checkOnly: metric === undefined || undefined,
       direction,
       unit,
     }));
@@ -133,14 +153,17 @@ export async function prune(where: Workspace, options: MeasureOptions): Promise<
   return {
     report: {
       changes,
+      wholes: [...new Set(changes.map(({ partOf }) => partOf))]
+        .flatMap((id) => found.changes.filter((change) => change.id === id))
+        .map(({ id, commit, description }) => ({ id, commit, description })),
       base: found.base,
-      direction,
-      value: sampler.valueOf(start),
-      noise: sampler.noise.deviation,
+      ...(sampler ? { direction } : { held: found.held }),
+      value: sampler?.valueOf(start),
+      noise: sampler?.noise.deviation ?? 0,
       unit: unit || undefined,
       checkFailed: start.size > 0,
-      minEffect: sampler.minEffect,
-      runs: sampler.runs,
+      minEffect: sampler?.minEffect ?? 0,
+      runs: measured.runs,
       dropped: measured.confirmation,
       replayed,
       warnings,

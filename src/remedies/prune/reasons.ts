@@ -11,17 +11,28 @@ const PURPOSES: Record<Purpose, string> = {
   housekeeping: 'files that are not code',
 };
 
-export type ReasonContext = { changes: readonly Change[]; index: number; purposes: Purpose[]; growth: number };
+/** `minEffect` is absent where there is no metric. */
+export type ReasonContext = {
+  changes: readonly Change[];
+  index: number;
+  purposes: Purpose[];
+  growth: number;
+  minEffect?: number;
+};
 
 export const nameOf = ({ commit, id }: Pick<Change, 'commit' | 'id'>): string => commit?.slice(0, 7) ?? id;
 
 /** One or two sentences that stand on their own in the ledger. */
-export function reasonFor(ruling: Ruling, { changes, index, purposes, growth }: ReasonContext): string {
+export function reasonFor(ruling: Ruling, { changes, index, purposes, growth, minEffect }: ReasonContext): string {
   const { why, group, effect, failure } = ruling;
   const others = listed(changes.filter((_, other) => other !== index && group.includes(other)).map(nameOf));
   const together = others && effect ? ` Measured together with ${others}: ${effectText(effect)}.` : '';
   const error = failure?.output.split('\n').find((line) => /\w*error\b|\bfail|^\s*not ok/i.test(line));
   const failing = failure && `the ${failure.of} ${failure.cause}${error ? `: ${oneLine(error, 120)}` : '.'}`;
+  // Among many idle changes, noise puts one just below zero. So the whole interval must lie past the least effect.
+  const isWorse = effect && effect.high < -(minEffect ?? 0);
+  const worse = isWorse ? `${others ? 'With the others, it' : 'It'} makes the metric worse.` : '';
+  const judge = minEffect === undefined ? 'check' : 'metric';
   switch (why) {
     case 'gain':
       return others ? `A dependency: ${others} cannot stay without its lines.${together}` : 'It improves the metric.';
@@ -32,11 +43,12 @@ export function reasonFor(ruling: Ruling, { changes, index, purposes, growth }: 
     case 'simpler':
       return `It saves ${count(-growth, 'line')} at no loss that matters.${together}`;
     case 'needed':
-      return `A dependency: without it${others && ` and ${others}`}, ${failing}`;
+      return `${judge === 'check' ? 'Needed' : 'A dependency'}: without it${others && ` and ${others}`}, ${failing}`;
     case 'idle':
+      if (judge === 'check') return 'The check passes without it.';
       return `${effect?.low === 0 && effect.high === 0 ? 'The metric is the same without it.' : 'Any benefit is too small to matter.'}${together}`;
     case 'harm':
-      return `It makes the metric worse.${together}`;
+      return `${worse || 'It shows no benefit.'}${together}`;
     case 'breaks-check':
       return `With it${others && ` and ${others}`}, ${failing}`;
     case 'unclear':
@@ -44,15 +56,17 @@ export function reasonFor(ruling: Ruling, { changes, index, purposes, growth }: 
     case 'unconfirmed':
       return `It shows no clear gain alone, but dropping it with the others was not shown to be free.${together}`;
     case 'aside':
-      return `It changes only ${listed(purposes.map((purpose) => PURPOSES[purpose]))}, which the metric cannot judge.`;
+      return `It changes only ${listed(purposes.map((purpose) => PURPOSES[purpose]))}, which the ${judge} cannot judge.`;
     case 'tested':
-      return `It comes with its own test, so it may be a fix. ${effect && effect.high < 0 ? 'It makes the metric worse.' : 'The metric is blind to it.'}${together}`;
+      return `It comes with its own test, so it may be a fix. ${worse || `The ${judge} is blind to it.`}${together}`;
     case 'pinned':
-      return `No gain was shown, but ${others} cannot stay without its lines.${together}`;
+      return `${judge === 'check' ? 'It was not shown to be needed' : 'No gain was shown'}, but ${others} cannot stay without its lines.${together}`;
     case 'overfit':
       return `Its gain does not hold on the holdout.${together}`;
     case 'ambiguous':
       return 'It shows no gain as the metric was read, but that output can be read in another way.';
+    case 'unlisted':
+      return '';
     case 'blind':
       return 'The metric does not see this code.';
   }

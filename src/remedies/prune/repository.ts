@@ -62,6 +62,11 @@ export class Repository {
       .filter(({ id }) => descendants.has(id));
   }
 
+  /** When it was committed, in milliseconds. */
+  timeOf(commit: string): number {
+    return 1000 * Number(this.ask('log', '-1', '--no-show-signature', '--format=%ct', commit));
+  }
+
   pathsBetween(from: string, to: string): string[] {
     const args = ['diff-tree', '-r', '-z', '--name-only', '--no-renames', '--ignore-submodules', from, to];
     return entriesOf(git(args, this.options)).filter(canBeWeighed);

@@ -1,6 +1,7 @@
 import { sum } from 'simple-statistics';
-import { type Candidate, type Check, culpritsOf, knotsAmong, longestFit, union, withDependants } from './candidates.ts';
+import { type Check, culpritsOf, knotsAmong, longestFit, union, withDependants } from './candidates.ts';
 import type { Effect } from './ledger.ts';
+import { asListed, type Candidate, clustersOf, dropByHalves, lineageOf, partsOf, wholesOf } from './parts.ts';
 import { type Answer, allowingForNoise, type Failure, MetricFailed, type Removal, type Sampler } from './sampler.ts';
 
 /** The share of the budget that each stage leaves for those after it. */
@@ -31,6 +32,8 @@ export const VERDICTS = {
   blind: 'unsure',
   /** It would be dropped, but the metric's output can be read in another way. */
   ambiguous: 'unsure',
+  /** It is judged as its parts, or with the change that it is a part of. */
+  unlisted: 'unsure',
 } as const;
 
 export type Why = keyof typeof VERDICTS;
@@ -48,7 +51,8 @@ export type Found = {
 type Trial = Answer & { leads: number[]; group: number[] };
 
 class Search {
-  private readonly candidates: readonly Candidate[];
+  private readonly tree: readonly Candidate[];
+  private candidates: readonly Candidate[] = [];
   private readonly sampler: Sampler;
   private readonly check: Check;
   private readonly rulings: Ruling[];
@@ -57,18 +61,38 @@ class Search {
   private best: Removal = new Set();
 
   constructor(candidates: readonly Candidate[], sampler: Sampler, check: Check) {
-    this.candidates = candidates;
+    this.tree = candidates;
     this.sampler = sampler;
     this.check = check;
-    this.rulings = candidates.map(({ standing }, index) => {
-      const group = this.groupOf([index]);
-      return { why: standing === 'aside' ? 'aside' : this.has(group, 'aside') ? 'pinned' : 'unclear', group };
-    });
+    this.rulings = candidates.map((_, index) => ({ why: 'unlisted', group: [index] }));
   }
 
   async run(): Promise<Found> {
+    this.list(wholesOf(this.tree), []);
     await this.mendCheck();
-    await this.sift(this.ruled('unclear').map(alone), RESERVE.screening);
+    await this.settle(this.ruled('unclear'));
+    await this.split();
+    // An edit is shown as its hunks only where that cuts something.
+    for (const [edit, ruling] of await this.split()) this.rejoin(edit, ruling);
+    const confirmation = await this.confirm();
+    return { rulings: this.rulings, removed: this.removed, confirmation };
+  }
+
+  /** From now on these changes are weighed in place of those. */
+  private list(these: readonly number[], those: readonly number[]): void {
+    for (const index of these) this.rulings[index] = { why: 'unclear', group: [index] };
+    for (const index of those) this.rulings[index] = { why: 'unlisted', group: [index] };
+    const listed = this.rulings.flatMap(({ why }, index) => (why === 'unlisted' ? [] : index));
+    this.candidates = asListed(this.tree, new Set(listed));
+    for (const index of these) {
+      const group = this.groupOf([index]);
+      const why = this.has([index], 'aside') ? 'aside' : this.has(group, 'aside') ? 'pinned' : 'unclear';
+      this.rulings[index] = { why, group };
+    }
+  }
+
+  private async settle(open: readonly number[]): Promise<void> {
+    await this.sift(open.map(alone), RESERVE.screening);
     // What stays is tested again without what went, which also frees whatever only that needed.
     for (let before = -1; before < this.removed.size; ) {
       before = this.removed.size;
@@ -76,8 +100,50 @@ class Search {
       if (before < this.removed.size) continue;
       await this.sift(knotsAmong(this.candidates, this.ruled('needed')), RESERVE.retesting);
     }
-    const confirmation = await this.confirm();
-    return { rulings: this.rulings, removed: this.removed, confirmation };
+  }
+
+  /** Weighs the parts of each change that is kept. Returns those changes, with the rulings that they had. */
+  private async split(): Promise<[number, Ruling][]> {
+    const kept = [...this.rulings.entries()].filter(
+      ([index, { why }]) => VERDICTS[why] === 'keep' && partsOf(this.tree, index).length > 0,
+    );
+    if (kept.length === 0) return [];
+    const wholes = kept.map(([index]) => index);
+    const parts = wholes.flatMap((index) => partsOf(this.tree, index));
+    this.list(parts, wholes);
+    const open = (): number[] => parts.filter((index) => this.rulings[index]?.why === 'unclear');
+    // What saves lines, or has a purpose of its own, must not go unseen among others.
+    const plain = clustersOf(this.candidates, open())
+      .filter((cluster) => this.growthOf(cluster) >= 0)
+      .map((cluster) => cluster.filter((index) => !this.has(this.groupOf([index]), 'tested')))
+      .filter((cluster) => cluster.length > 0);
+    if (plain.length > 0) await dropByHalves(plain, (leads) => this.removeIfFree(leads));
+    await this.settle(open());
+    return kept;
+  }
+
+  private async removeIfFree(leads: readonly number[]): Promise<boolean> {
+    const group = this.groupOf(leads.filter((lead) => !this.removed.has(lead)));
+    if (group.length === 0) return true;
+    const answer = this.growthOf(group) < 0 ? undefined : await this.freedomOf(union(this.removed, group));
+    if (!answer) return false;
+    // The effect is that of all that has gone since the best files.
+    const measured = [...union(this.removed, group)].filter((index) => !this.best.has(index));
+    this.rule({ ...answer, leads: group, group: measured }, answer.outcome === 'harm' ? 'harm' : 'idle');
+    this.removed = union(this.removed, group);
+    if (answer.outcome === 'harm') this.best = this.removed;
+    return true;
+  }
+
+  private rejoin(whole: number, ruling: Ruling): void {
+    const parts = partsOf(this.tree, whole);
+    if (parts.some((part) => this.removed.has(part))) return;
+    this.list([whole], parts);
+    this.rulings[whole] = ruling;
+    for (const other of this.rulings)
+      other.group = [
+        ...new Set(other.group.map((index) => (lineageOf(this.tree, index).includes(whole) ? whole : index))),
+      ];
   }
 
   private groupOf(leads: readonly number[]): number[] {
@@ -178,7 +244,7 @@ class Search {
 
   private async passesCheck(trial: Trial, others: Trial[]): Promise<boolean> {
     const failure = await this.check(this.without([...others, trial]));
-    if (failure) this.rule({ ...trial, failure }, 'needed');
+    if (failure && trial.leads.length === 1) this.rule({ ...trial, failure }, 'needed');
     return !failure;
   }
 
@@ -193,17 +259,19 @@ class Search {
     return allowed;
   }
 
+  /** The evidence that these changes can all go at no loss, if they can. */
+  private async freedomOf(removal: Removal): Promise<Answer | undefined> {
+    if (await this.check(removal)) return undefined;
+    const [answer] = await this.sampler.compare(this.best, [{ removal }], {
+      maxRounds: ROUNDS_PER_SET,
+      reserve: RESERVE.combining,
+    });
+    return answer?.outcome === 'idle' || answer?.outcome === 'harm' ? answer : undefined;
+  }
+
   /** Changes that are idle one by one need not be idle together. */
   private async removeIdle(queue: Trial[]): Promise<void> {
-    const isFree = async (first: Trial[]): Promise<boolean> => {
-      const removal = this.without(first);
-      if (await this.check(removal)) return false;
-      const [answer] = await this.sampler.compare(this.best, [{ removal }], {
-        maxRounds: ROUNDS_PER_SET,
-        reserve: RESERVE.combining,
-      });
-      return answer?.outcome === 'idle' || answer?.outcome === 'harm';
-    };
+    const isFree = async (first: Trial[]): Promise<boolean> => Boolean(await this.freedomOf(this.without(first)));
     while (queue.length > 0) {
       const going = queue.splice(0, await longestFit(queue, isFree));
       // Small groups first, so that each change is recorded with the closest measure of its own effect.

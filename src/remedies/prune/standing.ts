@@ -1,9 +1,11 @@
 import { posix } from 'node:path';
+import { groupBy } from '../../base/text/collections.ts';
 import { isTestSide, testRole } from '../../evidence/tests/paths.ts';
 import { type Content, isText } from '../../store/changes/work-tree.ts';
 import { isProgram } from './benchmark.ts';
-import type { Candidate } from './candidates.ts';
-import type { Change } from './history.ts';
+import type { Change, History } from './history.ts';
+import type { Candidate } from './parts.ts';
+import { lineageOf } from './parts.ts';
 
 const DOCUMENT =
   /\.(?:mdx?|rst|adoc|pdf|ipynb)$|(?:^|\/)(?:readme|licen[cs]e|copying|change(?:log|s)|notes?|todo|authors|contributing)(?:\.txt)?$|(?:^|\/)docs?\//i;
@@ -40,35 +42,70 @@ function addedTests({ edits }: Change, benchmark: ReadonlySet<string>): Change['
   );
 }
 
-/** The change as the search sees it. An uncommitted piece counts as tested if an uncommitted test names it. */
-export function asCandidates(
-  changes: readonly Change[],
-  benchmark: ReadonlySet<string>,
-  strays: ReadonlySet<string>,
-): Candidate[] {
-  const looseTests = changes.flatMap((change) => (change.isLoose ? addedTests(change, benchmark) : []));
-  const wordsOf = (texts: string[]): Set<string> => new Set(texts.flatMap((text) => text.split(/[^\w$]+/)));
-  const testWords = wordsOf(looseTests.flatMap(({ added }) => added));
-  const testNames = wordsOf(looseTests.map(({ path }) => posix.basename(path).replaceAll('_', ' ')));
+const wordsOf = (texts: string[]): Set<string> => new Set(texts.flatMap((text) => text.split(/[^\w$]+/)));
+
+/** Of these pieces of one body of work, those that a test in another piece names. */
+function testedAmong(pieces: readonly Change[], benchmark: ReadonlySet<string>): Change[] {
+  const tests = pieces.flatMap((piece) => addedTests(piece, benchmark));
+  const testWords = wordsOf(tests.flatMap(({ added }) => added));
+  const testNames = wordsOf(tests.map(({ path }) => posix.basename(path).replaceAll('_', ' ')));
   const isNamed = ({ symbol }: Change): boolean => symbol !== undefined && testWords.has(symbol);
+  const withNamed = new Set(pieces.filter(isNamed).flatMap(({ files }) => files));
   // A test that names no changed symbol may still reach any change in the file that it is named after.
   const isReached = (path: string): boolean =>
-    !changes.some((other) => other.isLoose && other.files.includes(path) && isNamed(other)) &&
+    !withNamed.has(path) &&
     [...wordsOf([posix.parse(path).name.replaceAll('_', ' ')])].every(
       (word) => testNames.has(word) || testWords.has(word),
     );
+  return pieces.filter((piece) => isNamed(piece) || piece.files.some(isReached));
+}
+
+/** The words that only one end of the history has, and the lines, by which a move shows. */
+function linkerOf({ changes, weaves }: History): (change: Change) => string[] {
+  const ends = [new Set(changes.keys()), new Set<number>()].map((removal) =>
+    wordsOf([...weaves.values()].map((weave) => weave.without(removal)?.bytes.toString('latin1') ?? '')),
+  );
+  const linesOn = (side: 'added' | 'removed', edits: Change['edits']): string[] =>
+    edits.flatMap((edit) => edit[side].map((line) => line.trim()));
+  const all = changes.flatMap(({ edits, parent }) => (parent === undefined ? edits : []));
+  const sides = [new Set(linesOn('added', all)), new Set(linesOn('removed', all))];
+  return ({ edits }) => {
+    const lines = [...linesOn('added', edits), ...linesOn('removed', edits)];
+    const names = [...wordsOf(lines)].filter((word) => /^\D/.test(word) && !ends.every((words) => words.has(word)));
+    const moved = lines.filter((line) => /\w{3}/.test(line) && sides.every((side) => side.has(line)));
+    return [...new Set([...names, ...moved])];
+  };
+}
+
+/** What else guards a change. With no `metric`, only the check counts. */
+export type Guards = { benchmark: ReadonlySet<string>; strays: ReadonlySet<string>; metric: boolean; check: boolean };
+
+/**
+ * The changes as the search sees them. The test of an uncommitted change may be in another such change, and that of a
+ * part in another part. Where there is a check, it speaks for the parts, since their tests stay.
+ */
+export function asCandidates(history: History, { benchmark, strays, metric, check }: Guards): Candidate[] {
+  const { changes } = history;
+  const loose = changes.filter(({ commit, parent }) => !commit && parent === undefined);
+  const parts = changes.filter(({ parent }) => parent !== undefined);
+  const families = groupBy(parts, ({ parent }) => lineageOf(changes, parent).at(-1)).values();
+  const bodies = [...(metric ? [loose] : []), ...(check ? [] : families)];
+  const tested = new Set(bodies.flatMap((pieces) => testedAmong(pieces, benchmark)));
+  const linksOf = parts.length > 0 || !metric ? linkerOf(history) : undefined;
 
   return changes.map((change, index): Candidate => {
-    const { edits, files, isLoose } = change;
-    const isTested =
-      addedTests(change, benchmark).length > 0 || (isLoose && (isNamed(change) || files.some(isReached)));
+    const { edits, files, parent } = change;
+    const isTested = addedTests(change, benchmark).length > 0 || tested.has(change);
     return {
       needs: [...new Set(edits.flatMap(({ needs }) => needs))].filter((need) => need !== index),
+      // A check cannot show that a deletion does no harm, so that counts as a change like any other.
       growth: edits
         .filter(({ path }) => !purposeOf(path, benchmark))
-        .reduce((total, { added, removed }) => total + added.length - removed.length, 0),
+        .reduce((total, { added, removed }) => total + added.length + (metric ? -1 : 1) * removed.length, 0),
       files,
       standing: purposesOf(change, benchmark, strays).length > 0 ? 'aside' : isTested ? 'tested' : undefined,
+      parent,
+      links: linksOf?.(change),
     };
   });
 }

@@ -2,18 +2,23 @@ import { messageOf, UserError } from '../../base/system/errors.ts';
 import { oneLine } from '../../base/text/plain.ts';
 import type { Content } from '../../store/changes/work-tree.ts';
 import type { Workspace } from '../../store/settings/load.ts';
-import { type Stage, stagesOf } from './attempts.ts';
+import { type Watched, watchedSince } from './attempts.ts';
 import { type Base, baseOfLatestChange, baseOfWork, namedBase } from './base.ts';
 import { type Benchmark, findBenchmark } from './benchmark.ts';
-import type { Candidate } from './candidates.ts';
-import { everyChange, type History, oneChange } from './history.ts';
-import { latestVerdicts, readLedger } from './ledger.ts';
+import { holdingTests, type Weighed } from './held-tests.ts';
+import { type Change, type History, historyOf } from './history.ts';
+import { isAbout, latestVerdicts, readLedger } from './ledger.ts';
+import type { Candidate } from './parts.ts';
 import { Repository } from './repository.ts';
 import { asCandidates, isStray, purposeOf } from './standing.ts';
+import { stepsOfEach, stepsOfOne } from './steps.ts';
 
 export type SurveyOptions = {
   command: 'try' | 'prune';
-  metric: string;
+  /** Without one, a change is kept if the check needs it. */
+  metric?: string;
+  check?: string;
+  split?: boolean;
   holdout?: string;
   base?: string;
   /** Patterns for the files that do the measuring. */
@@ -26,33 +31,33 @@ export type Survey = History & {
   /** Of the files, as they were read. */
   stamp: string;
   base: Base;
+  split: boolean;
   benchmark: Benchmark;
   strays: ReadonlySet<string>;
+  /** The changed files that are held as they now are. */
+  held: string[];
   candidates: Candidate[];
   warnings: string[];
 };
 
-function stagesOrHunks(
-  where: Workspace,
-  repository: Repository,
-  files: Map<string, Content>,
-  warnings: string[],
-): Stage[] {
+function watchedOrNothing(where: Workspace, since: number, paths: ReadonlySet<string>, warnings: string[]): Watched {
   try {
-    return stagesOf(where, repository, files);
+    return watchedSince(where, since, paths);
   } catch (error) {
     warnings.push(`The session's steps could not be read (${oneLine(messageOf(error))}), so each hunk is a change.`);
-    return [...files].map(([path, content]) => ({ path, content, at: 0 }));
+    return new Map();
   }
 }
 
 /** Verdicts on these very files are left out, so that `--apply` meets the same changes as its preview. */
-function droppedBefore({ project }: Workspace, stamp: string): Set<string> {
+function droppedBefore({ project }: Workspace, stamp: string): (change: Change) => boolean {
   const earlier = latestVerdicts(readLedger(project).filter((entry) => entry.stamp !== stamp));
-  return new Set(earlier.flatMap(({ id, verdict }) => (verdict === 'drop' ? id : [])));
+  const drops = earlier.filter(({ verdict }) => verdict === 'drop');
+  return (change) => drops.some((drop) => isAbout(drop, change) || (change.commit && drop.commit === change.commit));
 }
 
 export async function survey(where: Workspace, options: SurveyOptions): Promise<Survey> {
+  const { metric, check, split = false } = options;
   const repository = new Repository(where.host, where.project.root);
   const uncommitted = repository.uncommitted();
   const stamp = repository.stamp(uncommitted);
@@ -60,9 +65,10 @@ export async function survey(where: Workspace, options: SurveyOptions): Promise<
   const paths = [...new Set([...tracked.keys(), ...uncommitted.keys()])];
   const benchmarkIn = (all: string[], read: (path: string) => Content): Benchmark =>
     findBenchmark(
-      `${options.metric}\n${options.holdout ?? ''}`,
+      `${metric ?? check}\n${options.holdout ?? ''}`,
       { paths: all, read: (path) => read(path)?.bytes.toString() ?? '' },
       options.benchmark ?? [],
+      metric === undefined,
     );
 
   const present = benchmarkIn(paths, (path) => repository.fileNow(path));
@@ -79,35 +85,48 @@ export async function survey(where: Workspace, options: SurveyOptions): Promise<
         ? baseOfLatestChange(repository, isDirty)
         : baseOfWork(repository, where.project, isDirty);
   const warnings: string[] = [];
-  const history = await (isTry
-    ? oneChange(repository, base.commit, work)
-    : everyChange(
-        repository,
-        base.commit,
-        stagesOrHunks(where, repository, uncommitted, warnings),
-        droppedBefore(where, stamp),
-      ));
+  const steps = (isTry ? stepsOfOne : stepsOfEach)({
+    repository,
+    base: base.commit,
+    uncommitted: isTry ? work : uncommitted,
+    split,
+    watchedSince: (since, wanted) => watchedOrNothing(where, since, wanted, warnings),
+  });
+  const start = { base: base.commit, fileAtBase: (path: string) => repository.fileAt(base.commit, path), split };
+  const all: Weighed = { steps, start, held: [] };
+  const weighed = metric === undefined ? holdingTests(all, repository, present.files) : all;
+  const history = await historyOf(weighed.steps, weighed.start, isTry ? () => false : droppedBefore(where, stamp));
   if (history.changes.length === 0) {
     throw new UserError(
-      `Nothing has changed since ${base.commit.slice(0, 7)}, ${base.why}.`,
+      `Nothing ${weighed.held.length ? 'but the tests ' : ''}has changed since ${base.commit.slice(0, 7)}, ${base.why}.`,
       'Pick an earlier --base from: git log --oneline',
     );
   }
 
-  const benchmark = benchmarkIn(
-    [...new Set([...paths, ...history.weaves.keys()])],
-    (path) => history.weaves.get(path)?.original ?? repository.fileNow(path),
-  );
+  const benchmark =
+    metric === undefined
+      ? present
+      : benchmarkIn(
+          [...new Set([...paths, ...history.weaves.keys()])],
+          (path) => history.weaves.get(path)?.original ?? repository.fileNow(path),
+        );
   // Data that only the edited benchmark reads counts as part of the benchmark.
   for (const path of present.files) benchmark.files.add(path);
-  const candidates = asCandidates(history.changes, benchmark.files, strays);
+  const candidates = asCandidates(history, {
+    benchmark: benchmark.files,
+    strays,
+    metric: metric !== undefined,
+    check: check !== undefined,
+  });
   return {
     ...history,
     repository,
     stamp,
     base,
+    split,
     benchmark,
     strays,
+    held: weighed.held,
     candidates,
     warnings,
   };

@@ -1,6 +1,7 @@
 import type { Content } from '../../store/changes/work-tree.ts';
 import type { FileVersion, Variant } from '../../store/scratch/tree.ts';
 import { type Benchmark, withOriginalScripts } from './benchmark.ts';
+import { type History, withParts } from './history.ts';
 import { digest } from './repository.ts';
 import type { Removal } from './sampler.ts';
 import type { Weave } from './weave.ts';
@@ -13,17 +14,20 @@ export type Pinning = 'original' | 'latest' | 'none';
 /** The files without some changes. A version is made once, so that the copy leaves unchanged files in place. */
 export class Variants {
   private readonly weaves: ReadonlyMap<string, Weave>;
+  private readonly changes: History['changes'];
   private readonly benchmark: Benchmark;
   private readonly byPart = new Map<string, Rendered>();
 
-  constructor(weaves: ReadonlyMap<string, Weave>, benchmark: Benchmark) {
+  constructor({ weaves, changes }: History, benchmark: Benchmark) {
+    this.changes = changes;
     this.weaves = weaves;
     this.benchmark = benchmark;
   }
 
   /** `key` is equal for two variants with the same files. */
   of(removal: Removal, pinning: Pinning): { variant: Variant; key: string } {
-    const files = [...this.weaves].map(([path, weave]) => [path, this.render(path, weave, removal, pinning)] as const);
+    const woven = withParts(this.changes, removal);
+    const files = [...this.weaves].map(([path, weave]) => [path, this.render(path, weave, woven, pinning)] as const);
     return {
       variant: new Map(files.map(([path, { version }]) => [path, version])),
       key: digest(files.map(([, { hash }]) => hash)),

@@ -1,5 +1,5 @@
 import { ago, count, listed, oneLine } from '../../base/text/plain.ts';
-import { effectText, figure, type LedgerEntry } from './ledger.ts';
+import { effectText, figure, isAbout, type LedgerEntry } from './ledger.ts';
 import type { Measured, MeasureOptions } from './measure.ts';
 import { nameOf } from './reasons.ts';
 import { PRINT_ONE } from './scale.ts';
@@ -26,7 +26,17 @@ function ofBenchmark({ benchmark, weaves }: Survey, { edited, usedOriginal }: Me
   return warnings;
 }
 
+function ofCheck({ benchmark, weaves }: Survey): string[] {
+  const entries = [...benchmark.entries].filter((path) => weaves.has(path));
+  return entries.length > 0 && weaves.size > entries.length
+    ? [
+        `The check runs ${named(entries)}, which was edited too and is weighed as code. If it is a test, hold it with --benchmark.`,
+      ]
+    : [];
+}
+
 function ofMetric({ sampler, isBlind, rulings }: Measured): string[] {
+  if (!sampler) return [];
   if (isBlind)
     return [
       'The metric never varies with the code, even when that is broken. Check that it runs the code in this folder.',
@@ -35,7 +45,7 @@ function ofMetric({ sampler, isBlind, rulings }: Measured): string[] {
   const value = sampler.valueOf(new Set()) ?? 0;
   if (!sampler.hasVaried && rulings.some(({ effect }) => effect))
     warnings.push(
-      `The metric never varies: it was ${figure(value)} in every run, with and without each change. It may be too coarse to show a gain, or its last number may not be the score.`,
+      `The metric never varies: it was ${figure(value, true)} in every run, with and without each change. It may be too coarse to show a gain, or its last number may not be the score.`,
     );
   const { deviation } = sampler.noise;
   if (deviation > LOUD * Math.abs(value) && Math.abs(value) > deviation)
@@ -61,7 +71,9 @@ function ofHoldout({ changes }: Survey, { holdouts }: Measured): string[] {
 }
 
 function ofRepeats({ changes }: Survey, options: MeasureOptions, ledger: readonly LedgerEntry[]): string[] {
-  const earlier = ledger.findLast(({ id, metric }) => id === changes[0]?.id && metric === options.metric);
+  const earlier = ledger.findLast(
+    (entry) => changes[0] && isAbout(entry, changes[0]) && entry.metric === options.metric,
+  );
   return options.command === 'try' && earlier?.verdict === 'drop' && !options.apply
     ? [`The ledger has this same change as a drop, from ${ago(earlier.time)}.`]
     : [];
@@ -76,7 +88,7 @@ export function warningsFor(
 ): string[] {
   return [
     ...survey.warnings,
-    ...ofBenchmark(survey, measured),
+    ...(measured.sampler ? ofBenchmark(survey, measured) : ofCheck(survey)),
     ...measured.doubts.map(({ text }) => `${text} ${PRINT_ONE}`),
     ...ofMetric(measured),
     ...ofHoldout(survey, measured),

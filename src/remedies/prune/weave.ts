@@ -1,5 +1,5 @@
 import { type Content, isText } from '../../store/changes/work-tree.ts';
-import { type Hunk, hunksBetween, startsOfChanges } from './hunks.ts';
+import { blocksAround, type Hunk, hunksBetween, startsOfChanges } from './hunks.ts';
 import type { Removal } from './sampler.ts';
 
 /** `born` and `died` are the changes that added and removed it. The text is bytes, as latin1. */
@@ -9,7 +9,18 @@ type Line = { text: string; born?: number; died?: number };
 type Traits = { mode: string | null; lacks: string };
 
 /** What one change did to one file. */
-export type Edit = { change: number; needs: number[]; removed: string[]; added: string[] };
+export type Edit = {
+  change: number;
+  needs: number[];
+  removed: string[];
+  added: string[];
+  /** The change that had added each removed line, where one had. */
+  removedFrom: number[];
+  /** The lines that open the blocks in which it lies. */
+  around: string[];
+};
+
+const NO_LINES = { removed: [], added: [], removedFrom: [], around: [] };
 
 function split(content: Content): { lines: string[]; traits: Traits } {
   const text = content?.bytes.toString('latin1') ?? '';
@@ -55,13 +66,15 @@ export class Weave {
     let change: number | undefined;
     const edits = hunks.map((hunk, index): Edit => {
       if (starts[index] || change === undefined) change = changeOf();
-      const needs = [...inherited, ...apply(hunk, change, living, following)];
+      const removedFrom = apply(hunk, change, living, following);
+      const needs = [...inherited, ...new Set(removedFrom)];
+      const { removed, added } = hunk;
       return isText(this.latest) && isText(next)
-        ? { change, needs, removed: hunk.removed, added: hunk.added }
-        : { change, needs, removed: [], added: [] };
+        ? { change, needs, removed, added, removedFrom, around: blocksAround(hunk, before.lines) }
+        : { change, needs, ...NO_LINES };
     });
     change ??= changeOf();
-    if (edits.length === 0) edits.push({ change, needs: inherited, removed: [], added: [] });
+    if (edits.length === 0) edits.push({ change, needs: inherited, ...NO_LINES });
 
     this.lines = [undefined, ...this.lines].flatMap((line) => [
       ...(line ? [line] : []),
@@ -125,5 +138,5 @@ function apply(hunk: Hunk, change: number, living: Line[], following: Map<Line |
   if (old.length === fresh.length)
     for (const [index, line] of old.entries()) following.set(line, fresh.slice(index, index + 1));
   else following.set(living[hunk.at + old.length - 1], fresh);
-  return [...new Set(old.flatMap(({ born }) => born ?? []))];
+  return old.flatMap(({ born }) => born ?? []);
 }

@@ -8,6 +8,6 @@ export function define(command: Command): void {
     'take everything since this commit as the change (default: what is uncommitted, or else the last commit)',
   ).addHelpText(
     'after',
-    "\nExamples:\n  stopdigging try --metric 'node bench.js' --lower\n  stopdigging try --metric 'python3 evaluate.py' --higher --check 'pytest -q' --apply",
+    "\nExamples:\n  stopdigging try --metric 'node bench.js' --lower --split\n  stopdigging try --metric 'python3 evaluate.py' --higher --check 'pytest -q' --apply",
   );
 }

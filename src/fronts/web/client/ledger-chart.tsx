@@ -12,12 +12,13 @@ export function LedgerChart({ ledger: { metric, direction, changes } }: { ledger
   const share = (value: number): number => (high > low ? 6 + ((value - low) / (high - low)) * 88 : 50);
   const x = (value: number): string => `${share(value)}%`;
   const kept = changes.filter(({ verdict }) => verdict === 'keep').length;
+  const tally = `${kept} of ${count(changes.length, 'change')}`;
   return (
     <div class="card ledger">
       <header>
         <code class="metric">{metric}</code>
         <span class="quiet">
-          {direction} is better; {kept} of {count(changes.length, 'change')} earned a place
+          {direction ? `${direction} is better; ${tally} earned a place` : `this check needs ${tally}`}
         </span>
       </header>
       <table>

@@ -44,7 +44,11 @@ function ledgersOf(project: Project): Ledger[] {
   const latest = new Map<Ledger, LedgerEntry>();
   for (const entry of latestVerdicts(readLedger(project)).reverse()) {
     const { id, metric, direction, added, removed, verdict, time } = entry;
-    const ledger = ledgers.get(`${direction} ${metric}`) ?? { metric: safeLine(metric, 300), direction, changes: [] };
+    const ledger = ledgers.get(`${direction} ${metric}`) ?? {
+      metric: safeLine(metric, 300),
+      ...(!entry.checkOnly && { direction }),
+      changes: [],
+    };
     ledgers.set(`${direction} ${metric}`, ledger);
     if (ledger.changes.length === MAX_CHANGES) continue;
     if (entry.effect && !latest.has(ledger)) latest.set(ledger, entry);
