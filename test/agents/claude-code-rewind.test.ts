@@ -206,6 +206,17 @@ test('in the open terminal: /stopdigging:plan gathers the facts, and drafts the 
   expect(claude.lastSent()).toBe('[]');
 });
 
+test('in the open terminal: /stopdigging:prune takes a check, bare or as an option', async () => {
+  const { box, claude, screen } = await openClaude({ 'total.js': 'let total = 1;\n// more\nprocess.exit(total);\n' });
+  box.write({ 'total.js': 'let total = 0;\n// more\ntotal *= 1;\nprocess.exit(total);\n' });
+  await screen.enter("/stopdigging:prune --check 'node total.js'");
+  await screen.shows(/keep +let total = 0;[\s\S]*drop +total \*= 1;/);
+  await screen.enter('/stopdigging:prune node total.js --apply');
+  await screen.shows('Removed 1 change');
+  expect(box.read('total.js')).not.toContain('*=');
+  expect(claude.lastSent()).toBe('[]');
+});
+
 test('in the open terminal: with rewriting on, the model gets only the calm version and the user is told', async () => {
   const { claude, screen } = await openClaude(PLATEAU, { hostilePrompts: 'rewrite' });
   await screen.enter('You idiot, the total should be 120.');

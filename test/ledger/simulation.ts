@@ -53,7 +53,7 @@ export async function simulate(world: World, seed = 1) {
       direction: world.direction ?? 'higher',
       minEffect: world.minEffect,
       maxRuns: world.maxRuns,
-      changes: world.changes,
+      changes: Math.min(world.changes, 41),
     },
   );
   const candidates = Array.from({ length: world.changes }, (_, index) => ({
@@ -92,9 +92,16 @@ export async function trials(world: World, count: number) {
 
 export const range = (from: number, to: number) => Array.from({ length: to - from }, (_, index) => from + index);
 
-const twoPercent = (value: number, { normal }: Chance) => value * (1 + 0.02 * normal());
+export const twoPercent = (value: number, { normal }: Chance) => value * (1 + 0.02 * normal());
 const gains = (has: Has) => 100 * (has(0) ? 1.1 : 1) * (has(1) ? 1.1 : 1);
 const TOWER: World = { changes: 22, truth: gains, noise: twoPercent };
+
+/** Change 0 is a commit, the others are its parts, and part 5 gains 20%. */
+export const stackOf = (parts: number): World => ({
+  changes: parts + 1,
+  candidates: Object.fromEntries(range(1, parts + 1).map((part) => [part, { parent: 0 }])),
+  truth: (has) => (has(0) && has(5) ? 120 : 100),
+});
 
 /** Changes 0 and 1 each gain 10%. Those from `idleFrom` on do nothing. */
 export const WORLDS: Record<string, World & { idleFrom?: number }> = {

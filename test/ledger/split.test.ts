@@ -4,7 +4,7 @@ import { appendToLedger, latestVerdicts, readLedger } from '../../src/remedies/p
 import type { PruneReport } from '../../src/remedies/prune/prune.ts';
 import { claudeHooks } from '../support/claude-hooks.ts';
 import { type Files, sandbox } from '../support/sandbox.ts';
-import { range, simulate, trials, type World } from './simulation.ts';
+import { range, simulate, stackOf, trials, twoPercent } from './simulation.ts';
 
 const METRIC = ['--metric', 'node bench.js', '--higher'];
 const BENCH = { 'bench.js': "console.log(require('./algo.js'));\n" };
@@ -92,31 +92,25 @@ describe('--split', () => {
     expect(changes.map(({ verdict, added }) => `${verdict} +${added}`)).toEqual(['keep +2', 'keep +1', 'drop +1']);
   });
 
-  test('a part that its own test names stays, unless a check shows that the test does not need it', async () => {
-    const source = (tidy: string, gain: number) =>
-      `function tidy(text) {\n${tidy}  return text;\n}\nexports.tidy = tidy;\nexports.score = ${gain};\n`;
-    const box = project({ 'algo.js': source('', 1), 'bench.js': "console.log(require('./algo.js').score);\n" });
-    const test = "require('assert').equal(require('./algo.js').tidy('a'), 'a');\n";
-    box.commit({ 'algo.js': source('  text = text.trim();\n', 2), 'tidy.test.js': test }, 'Both');
+  test('a part that its own test names stays, unless the check runs that test and passes without it', async () => {
+    const source = (fix: string, guess: string, gain: number) =>
+      `function tidy(text) {\n${fix}  // then\n${guess}  return text;\n}\nexports.tidy = tidy;\nexports.score = ${gain};\n`;
+    const box = project({ 'algo.js': source('', '', 1), 'bench.js': "console.log(require('./algo.js').score);\n" });
+    const test = "require('assert').equal(require('./algo.js').tidy(' a'), 'a');\n";
+    box.commit({ 'algo.js': source('  text = text.trim();\n', '  text += [];\n', 2), 'tidy.test.js': test }, 'Both');
     const args = ['prune', ...METRIC, '--base', 'HEAD~1', '--split'];
-    expect((await box.judge(...args)).verdicts).toBe('unsure keep unsure');
-    expect((await box.judge(...args, '--check', 'node tidy.test.js')).verdicts).toBe('drop keep unsure');
-  });
-
-  const stack = (parts: number): World => ({
-    changes: parts + 1,
-    candidates: Object.fromEntries(range(1, parts + 1).map((part) => [part, { parent: 0 }])),
-    truth: (has) => (has(0) && has(5) ? 120 : 100),
+    expect((await box.judge(...args, '--check', 'node algo.js')).verdicts).toBe('unsure unsure keep unsure');
+    expect((await box.judge(...args, '--check', 'node tidy.test.js')).verdicts).toBe('keep drop keep unsure');
   });
 
   test('the runs grow with the logarithm of the idle parts', async () => {
-    const [few, many] = [await simulate(stack(8)), await simulate(stack(128))];
+    const [few, many] = [await simulate(stackOf(8)), await simulate(stackOf(128))];
     expect(many.verdicts.slice(1).filter((verdict) => verdict !== 'drop')).toEqual(['keep']);
     expect(many.runs - few.runs).toBeLessThanOrEqual(2 * Math.log2(128 / 8));
   });
 
   test('under noise the gain stays and the idle parts go', async () => {
-    const noisy = await trials({ ...stack(32), noise: (value, { normal }) => value * (1 + 0.02 * normal()) }, 50);
+    const noisy = await trials({ ...stackOf(32), noise: twoPercent }, 50);
     expect(noisy.given('keep', [5])).toBe(1);
     expect(noisy.given('drop', range(1, 33))).toBeGreaterThan(30);
   });

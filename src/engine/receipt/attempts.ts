@@ -8,7 +8,7 @@ import { fixedFiles } from '../facts/faults/attempt.ts';
 import type { Fault } from '../facts/faults/fault.ts';
 import { commandId, outcomeOfRun } from '../facts/runs.ts';
 
-const MAX = { patches: 24, lines: 3, lineLength: 80, checks: 6, editLength: 600 };
+const MAX = { patches: 24, lines: 3, lineLength: 80, checks: 6, commandLength: 120, editLength: 600 };
 const TAKES_BACK = /\bgit (?:reset --hard|stash\b(?! (?:list|show))|checkout|restore|revert|apply)|\bpatch -/;
 
 /** A change to one file that, as far as later calls show, is still there. */
@@ -27,6 +27,8 @@ export type Patches = {
   patches: Patch[];
   /** The checks that are failing, with how and when they last did. */
   failing: { id: string; failure: string; step: number; tests: boolean }[];
+  /** The latest command whose pass ended a failure, where it is short enough to quote. */
+  passed?: string;
 };
 
 export const startPatches = (): Patches => ({ patches: [], failing: [] });
@@ -111,6 +113,9 @@ function noteRun(state: Patches, moment: ResultMoment): void {
     const mended = state.failing.filter((check) => check.id === id || (check.tests && isWholeSuite));
     state.failing = state.failing.filter((check) => !mended.includes(check));
     for (const check of mended) settle(state, check.id, check.step);
+    const { command = '' } = call.tool.kind === 'shell' && call.shell?.effect !== 'writes' ? call.tool : {};
+    if (mended.length > 0)
+      state.passed = command.length > MAX.commandLength || command.includes('\n') ? undefined : command;
     return;
   }
   const failure = failureOf(outcome);

@@ -1,4 +1,4 @@
-import { count, listed, oneLine } from '../../base/text/plain.ts';
+import { count, listed, oneLine, shellQuote } from '../../base/text/plain.ts';
 import { redact } from '../../base/text/secrets.ts';
 import type { Fact } from '../../events/receipt.ts';
 import type { FileState } from '../detectors/detector.ts';
@@ -78,7 +78,9 @@ function silenced({ turn }: Known): Fact | undefined {
 function failedAttempts({ turn }: Known): Fact | undefined {
   const patches = turn.attempts.patches.filter(({ superseded }) => superseded);
   const places = patches.map(({ path, step }) => `${label(path, distinct(patches))} (step ${step})`);
-  const message = `${count(patches.length, 'earlier change')} did not end the failure and ${patches.length === 1 ? 'is' : 'are'} still in place: ${listed(places, 4)}.`;
+  const { passed } = turn.attempts;
+  const prune = `stopdigging prune --split --check ${passed ? shellQuote(passed) : 'COMMAND'}`;
+  const message = `${count(patches.length, 'earlier change')} did not end the failure and ${patches.length === 1 ? 'is' : 'are'} still in place: ${listed(places, 4)}. To see what the fix needs, run: ${prune}`;
   return patches.length ? { kind: 'failed-attempt', message, paths: distinct(patches) } : undefined;
 }
 

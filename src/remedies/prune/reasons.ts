@@ -26,8 +26,9 @@ export const nameOf = ({ commit, id }: Pick<Change, 'commit' | 'id'>): string =>
 export function reasonFor(ruling: Ruling, { changes, index, purposes, growth, minEffect }: ReasonContext): string {
   const { why, group, effect, failure } = ruling;
   const others = listed(changes.filter((_, other) => other !== index && group.includes(other)).map(nameOf));
-  const together = others && effect ? ` Measured together with ${others}: ${effectText(effect)}.` : '';
-  const error = failure?.output.split('\n').find((line) => /\w*error\b|\bfail|^\s*not ok/i.test(line));
+  const isSame = effect?.low === 0 && effect.high === 0;
+  const together = others && effect && !isSame ? ` Measured together with ${others}: ${effectText(effect)}.` : '';
+  const error = failure?.output.split('\n').find((line) => /^(?![=_]{4}).*(?:error\b|\bfail)|^\s*not ok/i.test(line));
   const failing = failure && `the ${failure.of} ${failure.cause}${error ? `: ${oneLine(error, 120)}` : '.'}`;
   // Among many idle changes, noise puts one just below zero. So the whole interval must lie past the least effect.
   const isWorse = effect && effect.high < -(minEffect ?? 0);
@@ -46,7 +47,7 @@ export function reasonFor(ruling: Ruling, { changes, index, purposes, growth, mi
       return `${judge === 'check' ? 'Needed' : 'A dependency'}: without it${others && ` and ${others}`}, ${failing}`;
     case 'idle':
       if (judge === 'check') return 'The check passes without it.';
-      return `${effect?.low === 0 && effect.high === 0 ? 'The metric is the same without it.' : 'Any benefit is too small to matter.'}${together}`;
+      return `${isSame ? 'The metric is the same without it.' : 'Any benefit is too small to matter.'}${together}`;
     case 'harm':
       return `${worse || 'It shows no benefit.'}${together}`;
     case 'breaks-check':

@@ -51,7 +51,7 @@ export type Found = {
 type Trial = Answer & { leads: number[]; group: number[] };
 
 class Search {
-  private readonly tree: readonly Candidate[];
+  private tree: readonly Candidate[];
   private candidates: readonly Candidate[] = [];
   private readonly sampler: Sampler;
   private readonly check: Check;
@@ -110,6 +110,7 @@ class Search {
     if (kept.length === 0) return [];
     const wholes = kept.map(([index]) => index);
     const parts = wholes.flatMap((index) => partsOf(this.tree, index));
+    for (const whole of wholes) await this.leaveTestsToCheck(whole);
     this.list(parts, wholes);
     const open = (): number[] => parts.filter((index) => this.rulings[index]?.why === 'unclear');
     // What saves lines, or has a purpose of its own, must not go unseen among others.
@@ -120,6 +121,16 @@ class Search {
     if (plain.length > 0) await dropByHalves(plain, (leads) => this.removeIfFree(leads));
     await this.settle(open());
     return kept;
+  }
+
+  /** A split change's tests stay. If the check fails without the rest of it, it runs them, and so guards each part. */
+  private async leaveTestsToCheck(whole: number): Promise<void> {
+    const isTested = (index: number): boolean =>
+      this.tree[index]?.standing === 'tested' && lineageOf(this.tree, index).includes(whole);
+    const parts = partsOf(this.tree, whole);
+    const code = parts.filter((index) => this.tree[index]?.standing !== 'aside');
+    if (!code.some(isTested) || code.length === parts.length || !(await this.check(union(this.removed, code)))) return;
+    this.tree = this.tree.map((one, index) => (isTested(index) ? { ...one, standing: undefined } : one));
   }
 
   private async removeIfFree(leads: readonly number[]): Promise<boolean> {

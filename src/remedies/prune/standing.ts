@@ -77,19 +77,19 @@ function linkerOf({ changes, weaves }: History): (change: Change) => string[] {
   };
 }
 
-/** What else guards a change. With no `metric`, only the check counts. */
-export type Guards = { benchmark: ReadonlySet<string>; strays: ReadonlySet<string>; metric: boolean; check: boolean };
+/** With no `metric`, only the check counts. */
+export type Standards = { benchmark: ReadonlySet<string>; strays: ReadonlySet<string>; metric: boolean };
 
 /**
  * The changes as the search sees them. The test of an uncommitted change may be in another such change, and that of a
- * part in another part. Where there is a check, it speaks for the parts, since their tests stay.
+ * part in another part.
  */
-export function asCandidates(history: History, { benchmark, strays, metric, check }: Guards): Candidate[] {
+export function asCandidates(history: History, { benchmark, strays, metric }: Standards): Candidate[] {
   const { changes } = history;
   const loose = changes.filter(({ commit, parent }) => !commit && parent === undefined);
   const parts = changes.filter(({ parent }) => parent !== undefined);
   const families = groupBy(parts, ({ parent }) => lineageOf(changes, parent).at(-1)).values();
-  const bodies = [...(metric ? [loose] : []), ...(check ? [] : families)];
+  const bodies = metric ? [loose, ...families] : [];
   const tested = new Set(bodies.flatMap((pieces) => testedAmong(pieces, benchmark)));
   const linksOf = parts.length > 0 || !metric ? linkerOf(history) : undefined;
 

@@ -116,7 +116,6 @@ export async function survey(where: Workspace, options: SurveyOptions): Promise<
     benchmark: benchmark.files,
     strays,
     metric: metric !== undefined,
-    check: check !== undefined,
   });
   return {
     ...history,
