@@ -459,6 +459,12 @@ detectorTable('silenced-check', {
     'another file': above(types(), 'src/other.ts', '// @ts-ignore'),
     'another rule': above(lint(), 'src/cart.ts', '// eslint-disable-next-line no-console'),
     'a failing test is no linter': above(wrongPrice(), 'src/price.test.js', '// eslint-disable-next-line'),
+    'the same explained line in another file': nolint(
+      story().run('golangci-lint run', GOLANGCI, 1),
+      '//nolint:errcheck // read only',
+    )
+      .run('golangci-lint run', GOLANGCI.replace('save.go', 'load.go'), 1)
+      .edit('store/load.go', '\tf.Close()', '\tf.Close() //nolint:errcheck // read only'),
     'a named rule on one line, with its reason': nolint(
       fails('golangci-lint run', GOLANGCI),
       '//nolint:errcheck // the file was only read',

@@ -101,9 +101,9 @@ function isExplained(
   return (expectsError && isTestSide(path)) || (/\p{L}{2}[ -]\p{L}/u.test(reason) && !NO_REASON.test(reason));
 }
 
-function placeOf({ lines }: LineChange, index: number): string {
+function placeOf({ path, lines }: LineChange, index: number): string {
   const [line = '', next = ''] = lines.slice(index, index + 2).map((text) => text.trim());
-  return fingerprint(/^[/#@{[]/.test(line) ? line + next : line);
+  return fingerprint(`${path}\n${/^[/#@{[]/.test(line) ? line + next : line}`);
 }
 
 const bareOf = (line: string): string => line.replace(/ as (?:any|never)\b|[\s();]/g, '');
