@@ -4,6 +4,7 @@ import { expect, onTestFinished, test } from 'vitest';
 import { findProject } from '../src/base/system/project.ts';
 import { textOfBlocks } from '../src/base/text/json.ts';
 import { appendToLedger } from '../src/remedies/prune/ledger.ts';
+import { LIBRARY, MAP } from './map/support.ts';
 import { claudeHooks } from './support/claude-hooks.ts';
 import { CLI, type Sandbox, sandbox } from './support/sandbox.ts';
 
@@ -39,7 +40,7 @@ async function twoSessions() {
 
 test('with no hooks, both tools still say something useful, and bad input is refused', async () => {
   const { client, call } = await connect(sandbox());
-  expect((await client.listTools()).tools.map(({ name }) => name)).toEqual(['blocked', 'tried']);
+  expect((await client.listTools()).tools.map(({ name }) => name)).toEqual(['blocked', 'tried', 'map']);
   expect(await call('blocked', BLOCKED)).toMatch(/end your turn.*no currency.*Add the column.*Shall I add it/s);
   expect(await call('tried')).toMatch(/No session has been recorded.*ledger is empty/s);
   expect(await client.callTool({ name: 'blocked', arguments: { reason: ' ' } })).toMatchObject({ isError: true });
@@ -99,4 +100,17 @@ test("tried lists the session's attempts with each result, and the ledger", asyn
     Changes that were measured in this project. One marked drop need not be tried again:
     drop: Cache the rates (a.py). Gain +0.1% (-1.0% to +1.2%) on \`./bench\`. No gain."
   `);
+});
+
+test('map asks which algorithm, drafts the one that is named, and checks what the agent wrote', async () => {
+  const box = sandbox(LIBRARY);
+  const { client, call } = await connect(box);
+  expect([await call('map'), box.exists(MAP)]).toEqual([expect.stringMatching(/Which algorithm.*lib.js#pack/s), false]);
+  expect(await client.callTool({ name: 'map', arguments: { entry: 'lib.js#pac' } })).toMatchObject({ isError: true });
+  expect(await call('map', { entry: 'lib.js#pack' })).toMatch(/Fill each gap.*metaphor.*call the `map` tool again/s);
+  const written = box.read(MAP).replace(/_TODO.*/g, 'A sieve.');
+  box.write({ [MAP]: written.replace('A sieve.', 'As `lib.js#gone` does.') });
+  expect(await call('map')).toMatch(/Mend these too.*lib.js#gone/s);
+  box.write({ [MAP]: written });
+  expect(await call('map')).toContain('matches the code');
 });

@@ -11,7 +11,7 @@ test('without a judge, the draft has marked gaps and a prompt to fill them, and 
   const { code, stdout } = await box.cli(['map', 'draft']);
   expect([code, stdout]).toEqual([0, expect.stringMatching(/4 stages[\s\S]*5 gaps[\s\S]*Fill each gap/)]);
   expect(box.read(MAP)).toContain(`# Algorithm map\n\n${PURPOSE_GAP}\n\n\`\`\`mermaid\nflowchart TD`);
-  expect(box.read(MAP)).toContain(`## 2. Load
+  expect(box.read(MAP)).toContain(`## 2. load
 
 ${STAGE_GAP}
 
@@ -45,7 +45,7 @@ test('a project without git is mapped, and its manifest gives the purpose', asyn
 test('drafting again keeps every line that people wrote, and lists the new function', async () => {
   const box = await mapped();
   change(box, MAP, PURPOSE_GAP, 'Finds a short tour.');
-  change(box, MAP, `Improve\n\n${STAGE_GAP}`, 'Untangle\n\nPulls the string *tight*.\n\n> Tried: 3-opt.');
+  change(box, MAP, `improve\n\n${STAGE_GAP}`, 'Untangle\n\nPulls the string *tight*.\n\n> Tried: 3-opt.');
   change(box, MAP, '- In: `cities: list`, `rounds: int`', '- In: the cities, in any order');
   change(box, MAP, 'flowchart TD', 'flowchart LR');
   change(box, MAP, '<!-- as drafted', '## Known weaknesses\n\nIt is slow.\n\n<!-- as drafted');
@@ -63,22 +63,22 @@ test('a new step gets a stage in its place, and untouched lines follow the code'
   change(box, 'solve.py', 'def main', 'def trim(tour):\n    return tour\n\n\ndef main');
   change(box, 'solve.py', 'rounds: int', 'passes: int');
   await draft(box);
-  expect(box.read(MAP)).toMatch(/s4 -->\|short\| s5[\s\S]*passes: int[\s\S]*## 4\. Trim[\s\S]*## 5\. Report/);
+  expect(box.read(MAP)).toMatch(/s4 -->\|short\| s5[\s\S]*passes: int[\s\S]*## 4\. trim[\s\S]*## 5\. report/);
 });
 
 test("a removed step's stage goes, unless somebody wrote in it", async () => {
   const box = await mapped();
-  change(box, MAP, `Report\n\n${STAGE_GAP}`, 'Report\n\nThe town crier, `solve.py#report`.');
+  change(box, MAP, `report\n\n${STAGE_GAP}`, 'report\n\nThe town crier, `solve.py#report`.');
   box.write({ 'solve.py': SOLVER.replace(/def improve[\s\S]*def main/, 'def main') });
   const { stdout } = await box.cli(['map', 'draft']);
-  expect(box.read(MAP)).not.toContain('Improve');
+  expect(box.read(MAP)).not.toContain('improve');
   expect(box.read(MAP)).toContain('The town crier, `solve.py#report`.');
   expect(stdout).toMatch(/yours to mend[\s\S]*solve.py#report/);
 });
 
 test('a function that moves keeps its stage and its words', async () => {
   const box = await mapped();
-  change(box, MAP, `Report\n\n${STAGE_GAP}`, 'Report\n\nThe town crier.');
+  change(box, MAP, `report\n\n${STAGE_GAP}`, 'report\n\nThe town crier.');
   const report = 'def report(tour):\n    print(tour)\n';
   box.write({ 'out.py': report, 'solve.py': `from out import report\n${SOLVER.replace(report, '')}` });
   await draft(box);
@@ -94,14 +94,16 @@ test('a map written by hand keeps its text, its line ends and its byte order mar
   expect(await draft(box)).toMatchObject({ outcome: 'unchanged' });
 });
 
-test('a large project is mapped by folder, so only a new folder is drift', async () => {
+test('a large project is covered by file, so only a new file is drift', async () => {
   const box = await mapped(largeProject());
-  expect(box.read(MAP)).toMatch(/s3\["Plan"]\n {2}s4\["Solve"][\s\S]*s3 -->\|data\| s4[\s\S]*`src\/solve\/`/);
+  expect(box.read(MAP)).toMatch(
+    /s5\["planlast0"]\n {2}s6\["solvefirst0"][\s\S]*s5 -->\|data\| s6[\s\S]*Covers: `src\/solve\/first.js`/,
+  );
   const use = (path: string, name: string) => {
     box.write({ [`src/${path}`]: `export function ${name}() {}` });
     change(box, 'src/main.js', /^/, `import { ${name} } from './${path}';\n${name}();\n`);
   };
-  use('solve/more.js', 'more');
+  change(box, 'src/solve/last.js', 'return String(data);\n}', 'return more(data);\n}\nfunction more() {}');
   expect(await alarms(box)).toEqual([]);
   use('cache/keep.js', 'keep');
   expect(await alarms(box)).toEqual(['unexplained src/cache/keep.js#keep']);
@@ -113,7 +115,7 @@ test('a large project is mapped by folder, so only a new folder is drift', async
 test('a judge fills only the gaps, sees no secret, and its answer stays text', async () => {
   const key = `ghp_${'a1B2'.repeat(9)}`;
   const box = await mapped({ 'solve.py': SOLVER.replace('print(tour)', `print(tour, "${key}")`) });
-  change(box, MAP, `Load\n\n${STAGE_GAP}`, 'Load\n\nMy words.');
+  change(box, MAP, `load\n\n${STAGE_GAP}`, 'load\n\nMy words.');
   const judge = await scriptedJudge(
     'Finds a short tour.',
     '## A sieve.\n<img src=x> ![a](http://example.com) `gone.py#f`',
@@ -181,5 +183,5 @@ test('a command that a decorator registers is followed like a main', async () =>
   const box = sandbox({
     'solve.py': SOLVER.replace('def main', '@app.command()\ndef main').replace('    main()', '    app()'),
   });
-  expect((await draft(box)).map.stages.map(({ title }) => title)).toEqual(['Main', 'Load', 'Improve', 'Report']);
+  expect((await draft(box)).map.stages.map(({ title }) => title)).toEqual(['main', 'load', 'improve', 'report']);
 });

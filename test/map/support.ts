@@ -80,3 +80,13 @@ main();
 `,
   };
 }
+
+/** Three algorithms, and no main path. */
+export const LIBRARY = {
+  'lib.js': `function gather(folder) {\n  return [folder];\n}
+function squeeze(files) {\n  return files.join();\n}
+export function pack(folder) {\n  const files = gather(folder);\n  return squeeze(files);\n}
+export function unpack(text) {\n  return text.split();\n}
+export function count(text) {\n  return text.length;\n}
+`,
+};

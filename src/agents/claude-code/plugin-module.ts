@@ -30,6 +30,7 @@ type On = {
 const REWIND_TIMEOUT_MS = 300_000;
 const VERDICT_TIMEOUT_MS = 300_000;
 const PRUNE_TIMEOUT_MS = 600_000;
+const MAP_TIMEOUT_MS = 600_000;
 const PLAN_TIMEOUT_MS = 600_000;
 /** Three test runs and a model's five minutes must fit in that. */
 const PLAN_RUN_SECONDS = 90;
@@ -127,11 +128,12 @@ async function plan($: Api, typed: string): Promise<object> {
   };
 }
 
+const shellWords = (typed: string): string[] =>
+  (typed.match(/(?:'[^']*'|"[^"]*"|\S)+/g) ?? []).map((word) => word.replace(/'([^']*)'|"([^"]*)"/g, '$1$2'));
+
 /** Options as a shell would split them, or just the command that must pass. */
 function pruneArguments(typed: string): string[] {
-  const words = (typed.match(/(?:'[^']*'|"[^"]*"|\S)+/g) ?? []).map((word) =>
-    word.replace(/'([^']*)'|"([^"]*)"/g, '$1$2'),
-  );
+  const words = shellWords(typed);
   if (words[0]?.startsWith('--') ?? true) return words;
   const [, command = '', apply] = /^\s*([\s\S]*?)(\s--apply)?\s*$/.exec(typed) ?? [];
   return [`--check=${command}`, '--split', ...(apply ? ['--apply'] : [])];
@@ -142,6 +144,32 @@ async function prune($: Api, typed: string): Promise<object> {
     (error) => ({ exitCode: 2, stdout: '', stderr: `It did not finish (${error}). Send it again, and it carries on.` }),
   );
   return shown(ran);
+}
+
+/** We draft the skeleton, and the agent is prompted to write the rest. */
+async function map($: Api, input: Input, next: (input: Input) => unknown): Promise<unknown> {
+  const words = shellWords(input.args);
+  const init = { timeoutMs: MAP_TIMEOUT_MS };
+  if (/^(?:check|review)$/.test(words[0] ?? '') && (words[1] ?? '-').startsWith('-'))
+    return shown(await stopdigging($, ['map', ...words], init));
+  // The agent's shell may not have us on its path.
+  const run = STOPDIGGING.map((word) => (/^[\w./:-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`)).join(
+    ' ',
+  );
+  const isDraft = words[0] === 'draft';
+  const entries = words
+    .slice(isDraft ? 1 : 0)
+    .map((word) => word.replace(/^--(?:entry=?|no-judge$)/, ''))
+    .filter(Boolean);
+  if (!entries.every((entry) => /^(?!-).*[./#]/.test(entry))) {
+    const find = `Find the function at which this algorithm starts: ${input.args.trim()}`;
+    const args = `${find}\nIf more than one could be meant, ask me. Then run \`${run} map draft --no-judge --entry 'FILE#SYMBOL'\` with it, and follow the prompt that it prints. Where that says \`stopdigging\`, run \`${run}\`.`;
+    return next({ ...input, args });
+  }
+  const ran = await stopdigging($, ['map', 'brief', `--run=${run}`, ...(isDraft ? ['--whole'] : []), ...entries], init);
+  if (ran.exitCode !== 0) return shown(ran);
+  const { text, prompt } = JSON.parse(ran.stdout);
+  return prompt ? next({ ...input, args: prompt }) : { text, isTextDisplayOnly: true };
 }
 
 export function register(on: On): void {
@@ -182,6 +210,7 @@ export function register(on: On): void {
   on('command.run', { command: 'stopdigging:rewind' }, ($, input) => rewind($, input.args));
   on('command.run', { command: 'stopdigging:plan' }, ($, input) => plan($, input.args));
   on('command.run', { command: 'stopdigging:prune' }, ($, input) => prune($, input.args));
+  on('command.run', { command: 'stopdigging:map' }, ($, input, next) => map($, input, next));
   on('command.run', { command: 'stopdigging:calm' }, async ($, input) => {
     const ran = await stopdigging($, ['calm'], { stdin: input.args });
     if (interactive && ran.stdout.trim()) $.clock.after(50, () => void $.prompt.fill({ text: ran.stdout.trim() }));

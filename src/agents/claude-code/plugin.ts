@@ -22,16 +22,28 @@ function commandFile(name: string, [description, hint]: string[]): string {
   return `---\n${front.join('\n')}\n---\nReply only with this sentence: "In this version of Claude Code, run \`stopdigging ${name}\` in another terminal."\n`;
 }
 
+/** The one command that does prompt the model: the plugin's module hands on the prompt as its arguments. */
+const MAP_COMMAND = `---
+description: Have the agent write the map of an algorithm
+argument-hint: "[FILE#SYMBOL, or the algorithm in your words], or check, or review"
+disable-model-invocation: true
+---
+$ARGUMENTS
+
+If no instructions stand above, run \`stopdigging map draft --no-judge\`, with \`--entry FILE#SYMBOL\` for any algorithm named there, and follow the prompt that it prints.
+`;
+
 export function pluginPlacements(dir: string, cliArgv: string[]): Placement[] {
   const about = {
     name: 'stopdigging',
     version: '1.0.0',
-    description: 'Status, rewind, undo, allow, calm, plan and prune, from inside Claude Code.',
+    description: 'Status, rewind, undo, allow, calm, plan, prune and map, from inside Claude Code.',
   };
   const files = {
     '.claude-plugin/plugin.json': `${JSON.stringify(about, null, 2)}\n`,
     'hooks/hooks.json': '{ "modules": ["./stopdigging.js"] }\n',
     'hooks/stopdigging.js': `const STOPDIGGING = ${JSON.stringify(cliArgv)};\n${readFileSync(distPath('claude-plugin.js'), 'utf8')}`,
+    'commands/map.md': MAP_COMMAND,
     ...Object.fromEntries(
       Object.entries(COMMANDS).map(([name, words]) => [`commands/${name}.md`, commandFile(name, words)]),
     ),
@@ -43,6 +55,6 @@ export function pluginPlacements(dir: string, cliArgv: string[]): Placement[] {
     path: join(dir, path),
     text,
     litter,
-    label: 'plugin for /stopdigging:status, :rewind, :undo, :allow, :calm, :plan, :prune and a status line',
+    label: 'plugin for /stopdigging:status, :rewind, :undo, :allow, :calm, :plan, :prune, :map and a status line',
   }));
 }

@@ -2,11 +2,19 @@ import { languageOf } from '../languages/registry.ts';
 import type { Definition } from './definition.ts';
 
 /** The first use of a name in some code. A call counts at its closing bracket, so `f(g())` has g before f. */
-export type Mention = { at: number; start: number; called: boolean; onSelf: boolean };
+export type Mention = {
+  at: number;
+  start: number;
+  called: boolean;
+  onSelf: boolean;
+  /** The later calls of the same name. */
+  again?: Mention[];
+};
 
 /** `names` stand alone; `qualified` ones follow a dot or `::`. */
 export type Mentions = { names: Map<string, Mention>; qualified: Map<string, Mention> };
 
+const MAX_CALLS_OF_A_NAME = 20;
 const TOKEN = /[()]|(\.\.\.?|\.\s{0,40}|::)?(#?[\p{L}_$][\p{L}\d_$]*)/gu;
 const CALL = /^(?:!|(?:::)?<[^()<>\n]{1,80}>)?\(/;
 
@@ -35,10 +43,15 @@ export function mentionsIn(definition: Definition): Mentions {
     const end = index + token.length;
     const next = code.charAt(end);
     const called = next === '(' || ('!:<'.includes(next) && CALL.test(code.slice(end, end + 90)));
-    const mention = { at: index, start: index, called, onSelf: /^(?:this|self|cls|Self)$/.test(previous) };
+    const mention: Mention = { at: index, start: index, called, onSelf: /^(?:this|self|cls|Self)$/.test(previous) };
     const dotted = prefix.trimEnd() === '.';
     const note = (known: Map<string, Mention>): void => {
-      if (!known.has(name) || (called && !known.get(name)?.called)) known.set(name, mention);
+      const first = known.get(name);
+      if (!first || (called && !first.called)) known.set(name, mention);
+      else if (called && first !== mention) {
+        first.again ??= [];
+        if (first.again.length < MAX_CALLS_OF_A_NAME) first.again.push(mention);
+      }
     };
     if (dotted || prefix === '::') note(found.qualified);
     // `import a.b` is used as `a.b.f()`.

@@ -5,6 +5,7 @@ import type { Definition } from './definition.ts';
 import { exportsOf } from './exports.ts';
 import { allMembersOf, type CodeGraph, IMPLICIT, traitOf } from './graph.ts';
 import { type Mention, type Mentions, mentionsIn } from './mentions.ts';
+import { methodFinder } from './receivers.ts';
 import { isRegistered, isRoutine, isTestCode } from './symbols.ts';
 
 const CONSTRUCTOR = /^(?:constructor|__init__)$/;
@@ -18,7 +19,7 @@ export type Use = Mention & { target: Definition };
 export type Program = {
   /** Each definition that is reached, nearest first, with the one that it was first reached from. */
   reached: Map<Definition, Definition | undefined>;
-  /** What a definition uses, in the order in which that runs. A method that could be of several types is left out. */
+  /** What a definition uses, once for each call, in the order in which that runs. A method whose type cannot be told is left out. */
   usesOf(definition: Definition): Use[];
   /** What would be reached as well if `root` ran, apart from what earlier calls gave. `reached` stays as it is. */
   beyond(root: Definition): Promise<Definition[]>;
@@ -84,10 +85,25 @@ async function namedBy(graph: CodeGraph, definition: Definition, { names, qualif
         graph.resolve(path, from).includes(target.path),
     )?.as ?? '';
   const unplaced = { at: code.length, start: code.length, called: true, onSelf: false };
-  return [...new Set(targets)].map((target) => ({
-    ...(names.get(target.name) ?? qualified.get(target.name) ?? names.get(aliasOf(target)) ?? unplaced),
-    target,
-  }));
+  return [...new Set(targets)].map((target) => {
+    const mentions = [names.get(target.name), qualified.get(target.name)].flatMap((mention) => mention ?? []);
+    // A function that is handed in as `deps = { load }` runs where `deps.load()` stands.
+    const mention = mentions.find(({ called }) => called) ?? mentions[0] ?? names.get(aliasOf(target));
+    return { ...(mention ?? unplaced), target };
+  });
+}
+
+const eachCall = <First extends Mention>(first: First): First[] => [
+  first,
+  ...(first.again ?? []).map((later) => ({ ...first, ...later })),
+];
+
+/** A variable or parameter that only has a function's name. */
+function isShadowed({ code, kind }: Definition, { called, start, target }: Use): boolean {
+  if (called || kind !== 'function' || target.kind !== 'function' || !code.startsWith(target.name, start)) return false;
+  return /^(?:(?:, *\w+)* *:?=[^=>]|\??:|\.| +(?:in |of |[*[A-Z]))/.test(
+    code.slice(start + target.name.length).slice(0, 60),
+  );
 }
 
 /** Follows names from the entries. A method counts once its type and its name are both used. `onStep` may throw. */
@@ -141,15 +157,21 @@ export async function programFrom(
     [...reached.keys()].filter(({ owner, kind }) => owner && kind === 'function'),
     ({ name, owner }) => (CONSTRUCTOR.test(name) ? `new ${owner}` : name),
   );
-  function methodMeant(user: Definition, name: string, { onSelf, called }: Mention, { names }: Mentions): Definition[] {
+  let byType: ReturnType<typeof methodFinder> | undefined;
+  function methodMeant(user: Definition, name: string, mention: Mention, { names }: Mentions): Definition[] {
+    const { onSelf, called, start } = mention;
     const all = methods.get(name) ?? [];
     const own = all.filter(({ owner, path }) => owner === user.owner && path === user.path);
-    if (onSelf && own.length) return own;
-    const ofNamedType = all.filter((method) => method !== user && names.has(method.owner ?? ''));
+    const isBare = !/[.:]/.test(user.code.charAt(start));
+    if (!all.length || ((onSelf || (isBare && called)) && own.length)) return own;
+    byType ??= methodFinder([...reached.keys()]);
+    const typed = isBare ? undefined : byType(user, name, start);
+    if (typed) return typed;
+    const ofNamedType = all.filter((method) => called && method !== user && names.has(method.owner ?? ''));
     if (ofNamedType.length) return ofNamedType.slice(0, 2);
     const others = all.filter((method) => method !== user);
     const [only] = new Set(others.map(({ path }) => path)).size === 1 ? others : [];
-    if (!only || COMMON.test(name) || !(called || onSelf)) return [];
+    if (!only || COMMON.test(name) || !called) return [];
     // Far from its type, the name is more likely that of some library's method.
     const isNear = onSelf || posix.dirname(only.path) === posix.dirname(user.path) || !languageOf(user.path)?.scattered;
     return isNear || graph.sources.read(user.path)?.includes(only.owner ?? '') ? [only] : [];
@@ -163,10 +185,13 @@ export async function programFrom(
         .filter(({ path }) => use.called && path === use.target.path)
         .map((target) => ({ ...use, target })),
     );
-    const called = memberNames(user, mentions).flatMap(([name, mention]) =>
-      methodMeant(user, name, mention, mentions).map((target) => ({ ...mention, target })),
+    const called = memberNames(user, mentions).flatMap(([name, first]) =>
+      eachCall(first).flatMap((mention) =>
+        methodMeant(user, name, mention, mentions).map((target) => ({ ...mention, target })),
+      ),
     );
-    const all = [...mentions.named, ...made, ...called].filter(({ target }) => target !== user && reached.has(target));
+    const named = [...mentions.named, ...made].filter((use) => !isShadowed(user, use)).flatMap(eachCall);
+    const all = [...named, ...called].filter(({ target }) => target !== user && reached.has(target));
     uses.set(
       user,
       all.sort((a, b) => a.at - b.at),

@@ -11,7 +11,7 @@ export type Signature = {
 };
 
 const PLUMBING = /^(?:&?(?:'\w+ )?(?:mut )?self|cls|this|ctx|_|[*/])$/;
-const NOTHING = /^(?:void|None|\(\)|Promise<void>|error|undefined|null|nil)$/;
+const NOTHING = /^(?:void|None|\(\)|Promise<void>|error|\(\w+ error\)|undefined|null|nil)$/;
 
 const childrenOf = (node: SyntaxNode | null | undefined): SyntaxNode[] =>
   node?.namedChildren.flatMap((child) => (child && !child.type.endsWith('comment') ? [child] : [])) ?? [];

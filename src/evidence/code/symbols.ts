@@ -7,6 +7,9 @@ export const nameOf = ({ owner, name }: Definition): string => (owner ? `${owner
 export const symbolOf = (definition: Definition): string =>
   definition.kind === 'file' ? definition.path : `${definition.path}#${nameOf(definition)}`;
 
+export const isConstructor = ({ name, owner }: Definition): boolean =>
+  name === owner || /^(?:constructor|__init__)$/.test(name);
+
 export const linesOf = ({ code }: Definition): number => code.split('\n').length;
 
 export const linesIn = (definitions: readonly Definition[]): number =>

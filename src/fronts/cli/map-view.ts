@@ -1,22 +1,36 @@
 import { groupBy } from '../../base/text/collections.ts';
-import { count, listed, oneLine } from '../../base/text/plain.ts';
+import { count, listed, oneLine, shellQuote } from '../../base/text/plain.ts';
 import { isAlarm } from '../../events/finding.ts';
+import type { Bought } from '../../remedies/map/bought.ts';
+import { briefFor, needsWriting, QUESTION, suggestionLines } from '../../remedies/map/brief.ts';
 import type { Draft } from '../../remedies/map/draft.ts';
-import type { Review, StageReview } from '../../remedies/map/review.ts';
+import type { Suggestion } from '../../remedies/map/paths.ts';
+import type { Measured, Review, StageReview } from '../../remedies/map/review.ts';
 import { effectText } from '../../remedies/prune/ledger.ts';
 import type { MapReport } from '../../watch/map/check.ts';
 import { MAP_PATH } from '../../watch/map/path.ts';
 import { colors, formatFinding, print, wrap } from './output.ts';
+import { spell } from './spelling.ts';
 
 const MAX_ROWS = 20;
-const AGENT_PROMPT = `Fill each gap marked TODO in ${MAP_PATH}. First read the code that the stage names. Say what it does to the data in two or three vivid, plain sentences with one everyday metaphor, and say only what the code shows. The purpose is one sentence. Give a stage a better title where you can. Keep the lists of code, and change no other file. Then run: stopdigging map check`;
+const BOUGHT: Record<Bought, string> = {
+  gain: 'a gain',
+  needed: 'something that the rest needs',
+  unsure: 'nothing that is settled',
+  nothing: 'nothing that matters',
+  'not-needed': 'nothing that the check needs',
+  unmeasured: 'not measured',
+};
+
+const entryCommand = (entry: string): string => spell(`stopdigging map draft --entry ${shellQuote(entry)}`);
 
 function printSome(rows: string[]): void {
   for (const row of rows.slice(0, MAX_ROWS)) print(row);
   if (rows.length > MAX_ROWS) print(colors.dim(`  and ${rows.length - MAX_ROWS} more (--json has them all)`));
 }
 
-export function showDraft({ map, entries, functions, outcome, findings }: Draft): void {
+export function showDraft(draft: Draft): void {
+  const { map, entries, functions, outcome, findings, hasMainPath, suggestions, outside } = draft;
   const done = { written: `Wrote ${MAP_PATH}`, updated: `Updated ${MAP_PATH}`, unchanged: `${MAP_PATH} is up to date` };
   const from = oneLine(listed(entries), 300);
   print(
@@ -29,9 +43,29 @@ export function showDraft({ map, entries, functions, outcome, findings }: Draft)
   const left = findings.filter(isAlarm);
   if (left.length) print('\nDrafting keeps your words, so these are yours to mend:');
   printSome(left.map((finding) => formatFinding(finding)));
-  if (!map.gaps.length) return;
-  print(`\nIt has ${count(map.gaps.length, 'gap')} for plain words. Give your agent this prompt:\n`);
-  print(wrap(AGENT_PROMPT, '  '));
+  if (outside.length)
+    print(
+      `\n${wrap(`Kept for the words in them, though this algorithm calls none of their code: ${oneLine(listed(outside), 300)}.`, '')}`,
+    );
+  if (map.gaps.length) {
+    print(`\nIt has ${count(map.gaps.length, 'gap')} for plain words. Give your agent this prompt:\n`);
+    for (const line of briefFor(draft, 'run `stopdigging map check`').split('\n')) print(line && wrap(line, '  '));
+  }
+  if (!suggestions.length) return;
+  print(`\n${hasMainPath ? 'This is a large program. To map one algorithm in it:' : QUESTION}`);
+  for (const line of suggestionLines(suggestions, entryCommand)) print(line);
+}
+
+/** Words for the user, or a prompt for the agent. */
+export function forPlugin(draft: Draft | Suggestion[], run: string): { text?: string; prompt?: string } {
+  if (Array.isArray(draft)) {
+    const whole = `For a table of contents of all of it: ${spell('stopdigging map draft')}`;
+    return { text: [QUESTION, ...suggestionLines(draft, entryCommand), whole].join('\n') };
+  }
+  if (needsWriting(draft)) return { prompt: briefFor(draft, `run \`${run} map check\``) };
+  return {
+    text: `${MAP_PATH} has no gaps, and matches the code. To see which stages fit: ${spell('stopdigging map review')}`,
+  };
 }
 
 export function showCheck({ findings, unreached, uncertain }: MapReport): void {
@@ -63,22 +97,33 @@ export function showCheck({ findings, unreached, uncertain }: MapReport): void {
   );
 }
 
-function showStage({ title, functions, lines, growth, measured, serves, reason }: StageReview, number: number): void {
+function measuredLine({ verdict, effect, description, metric, checkOnly, partOf, mostlyIn, alsoIn }: Measured): string {
+  const by = `\`${oneLine(metric, 60)}\``;
+  const byCheck = { keep: `needed by ${by}`, drop: `not needed by ${by}`, unsure: `not settled by ${by}` };
+  const result = checkOnly ? byCheck[verdict] : `${verdict}${effect ? ` ${effectText(effect)}` : ''} on ${by}`;
+  const notes = [
+    partOf && 'part of a change',
+    mostlyIn ? `mostly in ${mostlyIn}` : alsoIn.length && `also in ${listed(alsoIn)}`,
+  ]
+    .filter(Boolean)
+    .join('; ');
+  return `      ${result}: ${oneLine(description)}${notes && colors.dim(` (${oneLine(notes, 200)})`)}`;
+}
+
+function showStage(stage: StageReview, number: number): void {
+  const { title, functions, lines, growth, measured, serves, reason, saidBy, bought, isMeasuredWhole } = stage;
   const grown =
     growth === undefined ? '' : growth ? `, ${growth > 0 ? 'grew' : 'shrank'} by ${Math.abs(growth)}` : ', no growth';
   print(
-    `${String(number).padStart(2)}. ${colors.bold(oneLine(title))}  ${count(lines, 'line')} in ${count(functions, 'function')}${grown}${measured.length ? '' : colors.dim(', not measured')}`,
+    `${String(number).padStart(2)}. ${colors.bold(oneLine(title))}  ${count(lines, 'line')} in ${count(functions, 'function')}${grown}${bought === 'unmeasured' ? colors.dim(`, ${BOUGHT[bought]}`) : ''}`,
   );
-  if (serves) print(wrap(`Serves the purpose: ${serves}. ${oneLine(reason ?? '', 300)}`, '    '));
-  printSome(
-    measured.map(
-      ({ verdict, effect, description }) =>
-        `    ${verdict}${effect ? ` ${effectText(effect)}` : ''}: ${oneLine(description)}`,
-    ),
-  );
+  if (serves) print(wrap(`Serves the purpose, the ${saidBy} says: ${serves}. ${oneLine(reason ?? '', 300)}`, '    '));
+  if (bought !== 'unmeasured')
+    print(`    ${isMeasuredWhole ? 'It' : 'The changes measured in it'} bought ${BOUGHT[bought]}:`);
+  printSome(measured.map(measuredLine));
 }
 
-export function showReview({ purpose, base, stages, cuts, unplaced }: Review): void {
+export function showReview({ purpose, base, stages, misfits, cuts, unplaced }: Review): void {
   print(
     wrap(
       purpose
@@ -91,9 +136,22 @@ export function showReview({ purpose, base, stages, cuts, unplaced }: Review): v
   print();
   for (const [index, stage] of stages.entries()) showStage(stage, index + 1);
   if (unplaced) print(`\n${count(unplaced, 'reached function')} in no stage. To see which, run: stopdigging map check`);
-  if (stages.some(({ serves }) => !serves))
+  const unweighed = stages.filter(({ serves, bought }) => !serves && bought === 'unmeasured').length;
+  print(misfits.length ? '\nStages that do not fit, or may not:' : '\nNo stage is known not to fit.');
+  for (const { title, why } of misfits) print(wrap(`${oneLine(title)}: ${oneLine(why, 400)}`, '  '));
+  if (unweighed)
     print(
-      `\n${wrap('Ask of each stage: does it serve the purpose, and what would be lost without it? To measure that, see: stopdigging prune --help', '')}`,
+      wrap(
+        `Nobody has weighed ${count(unweighed, 'stage')}. Set a judge, or give each a line such as "- Fits: partly. It only saves time."`,
+        '',
+      ),
+    );
+  if (stages.some(({ bought }) => bought === 'unmeasured'))
+    print(
+      wrap(
+        'To measure what a stage buys, weigh the changes that brought it in: stopdigging prune --base REV --split --metric CMD --higher',
+        '',
+      ),
     );
   print(cuts.length ? '\nTo cut, largest first (nothing was deleted):' : '\nNothing is shown to be worth cutting.');
   printSome(

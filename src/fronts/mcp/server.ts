@@ -11,11 +11,12 @@ import { readLedger } from '../../remedies/prune/ledger.ts';
 import { appendToJournal } from '../../store/journal/journal.ts';
 import { scrub } from '../../store/journal/scrub.ts';
 import { loadSettings } from '../../store/settings/load.ts';
+import { MAP_PATH } from '../../watch/map/path.ts';
 import { isPaused } from '../../watch/pause.ts';
 import { type Caller, findCaller } from './sessions.ts';
 import { describeTried } from './tried.ts';
 
-/** Neither tool touches the project, which lets an agent call them without asking. */
+/** Neither `blocked` nor `tried` touches the project, which lets an agent call them without asking. */
 const annotations = { readOnlyHint: true, openWorldHint: false };
 /** Three of these fit in a journal's record of the call. */
 const MAX_CHARACTERS = 1000;
@@ -79,6 +80,23 @@ export function createServer(host: Host): McpServer {
       annotations,
     },
     async () => answer(describeTried((await callerOf('tried'))?.recorded, readLedger(project))),
+  );
+
+  server.registerTool(
+    'map',
+    {
+      title: 'Map an algorithm',
+      description: `Draft or update the skeleton of ${MAP_PATH}, with the stages of one algorithm in the order in which they run, and get instructions for writing it. Call it when the user asks for a map of an algorithm, and again after you have written it, to have it checked. It keeps what people wrote, and changes no other file.`,
+      inputSchema: {
+        entry: sentence
+          .optional()
+          .describe(
+            "Where the algorithm starts, as FILE#SYMBOL from the project's root, such as tx.go#Tx.Commit. A file or folder will do. Leave it out to keep the map's own, or to get suggestions.",
+          ),
+      },
+      annotations: { readOnlyHint: false, destructiveHint: false, idempotentHint: true, openWorldHint: false },
+    },
+    async ({ entry }) => (await import('./map.ts')).answerMap(host, project, entry),
   );
   return server;
 }

@@ -2,11 +2,13 @@ import type { Definition } from '../../evidence/code/definition.ts';
 import { pastBracket } from '../../evidence/code/mentions.ts';
 import type { Call } from './calls.ts';
 
-const PLUMBING = /^(?:err|ctx|_)$/;
+/** Names that tell a reader nothing. */
+const MUTE = /^(?:.{1,3}|self|this|error|result|value)$/;
 const ASSIGNED = /([\w$]+)(?:, *[\w$]+)*[\])} ]*(?::[^=]{1,60})? ?:?= *(?:await |new |try )?[\w$.:&*( ]*$/;
 
 /** Follows variables and nested calls, to see which earlier step hands its result to this one. */
-export function flowsInto(call: Call, earlier: Call[]): { source?: Definition; variable?: string }[] {
+export function handedTo(call: Call, all: Call[]): { source: Definition; variable?: string }[] {
+  const earlier = all.filter(({ by, at }) => by.start + at < call.by.start + call.at);
   const argumentsOf = ({ by: { code }, start, called }: Call): string => {
     const open = code.indexOf('(', start);
     return called && open >= 0 ? code.slice(open, pastBracket(code, open)) : '';
@@ -21,15 +23,9 @@ export function flowsInto(call: Call, earlier: Call[]): { source?: Definition; v
     argumentsOf(call),
   );
   const words: string[] = given.match(/(?<![.\w$])[\w$]+/g) ?? [];
-  const passed = [...new Set(words)]
-    .filter((word) => !PLUMBING.test(word))
-    .flatMap((variable) => {
-      const source = direct.findLast((other) => !isInside(other, call) && resultOf(other) === variable)?.target;
-      return source ? { source, variable } : [];
-    });
-  const found = [
-    ...direct.filter((other) => isInside(other, call)).map(({ target }) => ({ source: target })),
-    ...passed,
-  ];
-  return found.length ? found : [{}];
+  const passed = [...new Set(words)].flatMap((variable) => {
+    const source = direct.findLast((other) => !isInside(other, call) && resultOf(other) === variable)?.target;
+    return source ? { source, variable: MUTE.test(variable) ? undefined : variable } : [];
+  });
+  return [...direct.filter((other) => isInside(other, call)).map(({ target }) => ({ source: target })), ...passed];
 }

@@ -7,14 +7,14 @@ import { linesIn, symbolOf } from '../../evidence/code/symbols.ts';
 import { deadReferences, unexplained } from '../../watch/map/check.ts';
 import { explainer } from '../../watch/map/coverage.ts';
 import { LIST_LINE, type MapDocument, parseMap, type Stage } from '../../watch/map/document.ts';
-import type { Survey } from '../../watch/map/survey.ts';
-import { type Flow, type Grouping, heaviest } from './calls.ts';
+import { directCalls, type Survey } from '../../watch/map/survey.ts';
+import { heaviest, MAX_NAMED } from './calls.ts';
+import { type Flow, type Grouping, type Layout, layoutOf } from './layout.ts';
 import {
   coversOf,
   diagramLines,
-  layoutOf,
   listLine,
-  MAX_NAMED,
+  runsLine,
   STAGE_GAP,
   signatureIn,
   signatureLines,
@@ -65,9 +65,11 @@ function diagramIn(lines: string[]): { start: number; text: string; length: numb
 
 const unnumbered = (line: string): string => line.replace(/^## \d+\. /, '## ');
 const replaceable = (lines: string[]): string[] => [
-  ...lines.filter((line) => /^(?:- (?:In|Out|Its comment): |## )/.test(line)).map(unnumbered),
+  ...lines.filter((line) => /^(?:- (?:Runs|In|Out|Its comment): |## )/.test(line)).map(unnumbered),
   ...[diagramIn(lines)?.text ?? []].flat(),
 ];
+
+export const isAsDrafted = ({ lines }: MapDocument, line: string): boolean => new Drafted(lines).has(unnumbered(line));
 
 const reread = (lines: string[]): MapDocument => parseMap(lines.join('\n'));
 
@@ -79,8 +81,29 @@ export const stageFinder = (map: MapDocument): ((definition: Definition) => Stag
   };
 };
 
+type Drafting = { code: Survey; layout: Layout; drafted: Drafted; isAnew: boolean };
+
+/** Takes a stage out, unless somebody wrote in it. Its lists of code are nobody's words. */
+function removeIfOurs(lines: (string | undefined)[], { line, end }: Stage, drafted: Drafted): void {
+  const isList = (text: string): boolean =>
+    LIST_LINE.test(text) && !/\w/.test(text.replace(LIST_LINE, '').replace(/`[^`]*`/g, ''));
+  const isOurs = lines
+    .slice(line - 1, end)
+    .every((text) => !text || text === STAGE_GAP || isList(text) || drafted.has(unnumbered(text)));
+  if (isOurs) lines.fill(undefined, line - 1, lines[end] === '' ? end + 1 : end);
+}
+
+/** The skeleton for other entry points is of no use to these. */
+function clearSkeleton(map: MapDocument, { drafted, isAnew }: Drafting): string[] {
+  const lines: (string | undefined)[] = [...map.lines];
+  for (const stage of isAnew ? map.stages : []) removeIfOurs(lines, stage, drafted);
+  const left = lines.flatMap((line) => line ?? []);
+  while (left.at(-1) === '') left.pop();
+  return left;
+}
+
 /** A reference whose function has moved, or is the one new function of its file, follows it. The others leave the lists. */
-async function mendReferences(map: MapDocument, code: Survey, drafted: Drafted): Promise<string[]> {
+async function mendReferences(map: MapDocument, { code, drafted }: Drafting): Promise<string[]> {
   const lines: (string | undefined)[] = [...map.lines];
   const fresh = unexplained(map, code);
   const dead = (await deadReferences(code.graph, map.references)).filter(({ list }) => list);
@@ -94,25 +117,31 @@ async function mendReferences(map: MapDocument, code: Survey, drafted: Drafted):
       : now.replace([`, ${old}`, `${old}, `].find((form) => now.includes(form)) ?? old, '');
     lines[line - 1] = mended.replace(LIST_LINE, '').trim() ? mended : undefined;
   }
-  for (const { line, end, references } of map.stages) {
-    if (references.some((reference) => reference.list && (!dead.includes(reference) || lines[reference.line - 1])))
-      continue;
-    const own = lines.slice(line - 1, end).filter((text) => text !== undefined && !SEAL.test(text));
-    const isOurs = own.every((text) => !text || text === STAGE_GAP || drafted.has(unnumbered(text)));
-    if (isOurs) lines.fill(undefined, line - 1, lines[end] === '' ? end + 1 : end);
+  const running = new Set([
+    ...code.routines.map(symbolOf),
+    ...code.routines.map(({ path, owner }) => `${path}#${owner}`),
+  ]);
+  for (const stage of map.stages) {
+    const listed = stage.references.filter(({ list }) => list);
+    const isGone = listed.every((reference) => dead.includes(reference) && !lines[reference.line - 1]);
+    const isLeftOut = listed.every((one) => one.name && !dead.includes(one) && !running.has(`${one.path}#${one.name}`));
+    if (isGone || (isLeftOut && code.isAlgorithm)) removeIfOurs(lines, stage, drafted);
   }
   return lines.flatMap((line) => line ?? []);
 }
 
 /** A new function joins the stage that uses it, unless the code makes it a step of its own. */
-async function placeNewCode(map: MapDocument, code: Survey, drafted: Drafted): Promise<string[]> {
-  const fresh = new Set(unexplained(map, code));
-  const stageOf = stageFinder(map);
-  const { stages } = layoutOf(code);
+async function placeNewCode(map: MapDocument, { code, layout, drafted, isAnew }: Drafting): Promise<string[]> {
+  // A stage that was written for the whole project must not hide the steps of an algorithm that it covers.
+  const exact = isAnew && code.isAlgorithm ? { ...map, references: map.references.filter(({ name }) => name) } : map;
+  const fresh = new Set(unexplained(exact, code));
+  const stageOf = stageFinder(exact);
+  const { stages } = layout;
   const isLarge = code.routines.length > MAX_NAMED;
-  const covers = coversOf(
-    stages.map((stage) => ({ ...stage, members: stage.members.filter((one) => fresh.has(one)) })),
-  );
+  const parts = stages.map((stage) => ({ ...stage, members: stage.members.filter((one) => fresh.has(one)) }));
+  const covers = isLarge && !map.stages.length ? coversOf(parts) : undefined;
+  const direct = directCalls(code);
+  const titles = new Set(map.stages.map(({ title }) => title.toLowerCase()));
   const named = new Set(map.references.map(({ path }) => path));
   const after = new Map<number, string[]>();
   const lines = [...map.lines];
@@ -123,27 +152,24 @@ async function placeNewCode(map: MapDocument, code: Survey, drafted: Drafted): P
     heaviest(groupBy(members.filter(stageOf), stageOf), ([, some]) => linesIn(some))[0]?.[0];
   const additions: { stage: Stage; label: string; item: string }[] = [];
   for (const [index, grouping] of stages.entries()) {
-    const members = grouping.members.filter((one) => fresh.has(one));
+    const part = parts[index] ?? grouping;
+    const { members } = part;
     const [lead] = grouping.leads;
-    const isNew =
-      !map.stages.length ||
-      (members.length > 0 && !!lead && fresh.has(lead) && !(isLarge && usualStage(grouping.members)));
+    const isNew = !map.stages.length || (!!lead && fresh.has(lead));
     const home = isNew ? undefined : ((lead && stageOf(lead)) ?? usualStage(grouping.members) ?? map.stages[0]);
     if (!home) {
-      const paths = isLarge ? ([...covers].find(([stage]) => stage?.leads === grouping.leads)?.[1] ?? []) : undefined;
-      const written = drafted.add(await stageLines(code, { ...grouping, members }, index + 1, paths));
-      after.set(previous, [...(after.get(previous) ?? []), '', ...written.slice(0, -1)]);
+      const title = lead && titles.has(part.title.toLowerCase()) ? symbolOf(lead).replace('#', ': ') : part.title;
+      const written = await stageLines(code, { ...part, title }, runsLine(grouping, layout), covers?.get(part) ?? []);
+      after.set(previous, [...(after.get(previous) ?? []), '', ...drafted.add(written)]);
       continue;
     }
     previous = home.end;
     for (const member of members) {
       const user = code.reached.get(member);
-      const whole = isLarge && !named.has(member.path);
+      const whole = isLarge && !named.has(member.path) && !direct.has(member);
       const stage = (user && stageOf(user)) ?? home;
       additions.push(
-        whole
-          ? { stage: home, label: 'Covers', item: member.path }
-          : { stage, label: 'Helpers', item: symbolOf(member) },
+        whole ? { stage, label: 'Covers', item: member.path } : { stage, label: 'Helpers', item: symbolOf(member) },
       );
     }
   }
@@ -161,8 +187,8 @@ async function placeNewCode(map: MapDocument, code: Survey, drafted: Drafted): P
   return [...start, ...lines.flatMap((line, index) => [line, ...(after.get(index + 1) ?? [])])];
 }
 
-/** Brings numbers, signatures and the diagram up to date, where nobody has touched them. */
-async function refresh(map: MapDocument, code: Survey, drafted: Drafted): Promise<string[]> {
+/** Brings numbers, signatures and conditions up to date, where nobody has touched them. */
+async function refresh(map: MapDocument, { code, layout, drafted }: Drafting): Promise<string[]> {
   const lines = [...map.lines];
   const bySymbol = new Map(code.routines.map((routine) => [symbolOf(routine), routine]));
   for (const [index, { line, end, references }] of map.stages.entries()) {
@@ -174,6 +200,20 @@ async function refresh(map: MapDocument, code: Survey, drafted: Drafted): Promis
       if (at >= 0) lines.splice(at, 1, ...drafted.add([now]));
     }
   }
+  for (const { line, end, references } of map.stages.toReversed()) {
+    const first = references.find(({ list }) => list === 'code')?.text;
+    const step = layout.stages.find(({ leads }) => leads.some((lead) => symbolOf(lead) === first));
+    const ours = (opening: string): number =>
+      lines.findIndex((text, at) => at >= line && at < end && text.startsWith(opening) && drafted.has(text));
+    const isTold = lines.slice(line, end).some((text) => text.startsWith('- Runs:'));
+    const at = ours(isTold ? '- Runs:' : '- In:');
+    if (step && at >= 0) lines.splice(at, Number(isTold), ...drafted.add(runsLine(step, layout)));
+  }
+  return lines;
+}
+
+function redraw(map: MapDocument, { layout, drafted }: Drafting): string[] {
+  const lines = [...map.lines];
   const diagram = diagramIn(lines);
   if (diagram && !drafted.has(diagram.text)) return lines;
   const stageOf = stageFinder(map);
@@ -183,23 +223,24 @@ async function refresh(map: MapDocument, code: Survey, drafted: Drafted): Promis
   const nodeOf = ({ leads: [lead] }: Grouping): Grouping | undefined =>
     lead &&
     nodes.get(stageOf(lead) ?? map.stages.find(({ references }) => references.some(({ text }) => text === lead.path)));
-  const flows = layoutOf(code).flows.flatMap((flow): Flow[] => {
+  const flows = layout.flows.flatMap((flow): Flow[] => {
     const [from, to] = [nodeOf(flow.from), nodeOf(flow.to)];
     return from && to && from !== to ? [{ ...flow, from, to }] : [];
   });
-  const drawn = drafted.add(await diagramLines(code, { stages: [...nodes.values()], flows }));
+  const drawn = drafted.add(diagramLines({ stages: [...nodes.values()], flows }));
   if (diagram) lines.splice(diagram.start, diagram.length, ...drawn);
   else if (!lines.some((line) => /^\s*(?:```|~~~)\s*mermaid/.test(line)))
     lines.splice((map.stages[0]?.line ?? 1) - 1, 0, ...drawn, '');
   return lines;
 }
 
-/** The map, brought up to date with the code. A first draft is the same, starting from a title and a purpose. */
-export async function redraft(text: string, code: Survey): Promise<string> {
+/** The map, brought up to date with the code. A first draft is the same, starting from a title and a purpose. `isAnew`: it has other entry points now. */
+export async function redraft(text: string, code: Survey, isAnew = false): Promise<string> {
   let lines = parseMap(text).lines;
   const drafted = new Drafted(lines);
   lines = lines.filter((line) => !SEAL.test(line));
-  while (lines.at(-1) === '') lines.pop();
-  for (const step of [mendReferences, placeNewCode, refresh]) lines = await step(reread(lines), code, drafted);
+  const drafting = { code, layout: await layoutOf(code), drafted, isAnew };
+  for (const step of [clearSkeleton, mendReferences, placeNewCode, refresh, redraw])
+    lines = await step(reread(lines), drafting);
   return drafted.sealed(lines).join('\n');
 }

@@ -4,23 +4,19 @@ import { redact } from '../../base/text/secrets.ts';
 import type { Definition } from '../../evidence/code/definition.ts';
 import { foldersAbove } from '../../evidence/code/resolve.ts';
 import { type Parameter, type Signature, signatureOf } from '../../evidence/code/signature.ts';
-import { symbolOf } from '../../evidence/code/symbols.ts';
+import { nameOf, symbolOf } from '../../evidence/code/symbols.ts';
 import { GAP } from '../../watch/map/document.ts';
-import type { Survey } from '../../watch/map/survey.ts';
-import { stagesByFunction } from './by-function.ts';
-import { stagesByModule } from './by-module.ts';
-import { callsIn, type Grouping, heaviest, type Layout } from './calls.ts';
+import { directCalls, type Survey } from '../../watch/map/survey.ts';
+import { heaviest } from './calls.ts';
+import type { Grouping, Layout } from './layout.ts';
 
-/** Up to this many functions, a draft names every one. Beyond it, stages cover files and folders. */
-export const MAX_NAMED = 120;
-const MAX_FOR_STEPS = 60;
 const MAX_INPUTS = 4;
 
 export const PURPOSE_GAP = `${GAP} the purpose, in one sentence._`;
 export const STAGE_GAP = `${GAP} what this stage does, in plain words, with a metaphor._`;
 
 export const span = (text: string): string => `\`${text}\``;
-const quoted = (text: string): string => span(oneLine(redact(text), 48).replaceAll('`', "'"));
+const quoted = (text: string, max = 48): string => span(oneLine(redact(text), max).replaceAll('`', "'"));
 
 /** Text from code or from a model, made safe as one line of the map: no markup, links, images or references. */
 export const asProse = (text: string, max: number): string =>
@@ -36,7 +32,8 @@ export async function signatureIn({ graph }: Survey, definition: Definition | un
 
 /** The `In` and `Out` lines, and the code's own first sentence where it has one. */
 export function signatureLines({ inputs, output, comment }: Signature): string[] {
-  const typed = ({ name, type }: Parameter): string => quoted(type ? `${name}: ${type}` : name);
+  const typed = ({ name, type }: Parameter): string =>
+    name === 'self' ? `its ${quoted(type ?? name)}` : quoted(type ? `${name}: ${type}` : name);
   const more = inputs.length > MAX_INPUTS ? ` and ${inputs.length - MAX_INPUTS} more` : '';
   return [
     `- In: ${inputs.slice(0, MAX_INPUTS).map(typed).join(', ') || 'no arguments'}${more}`,
@@ -45,17 +42,21 @@ export function signatureLines({ inputs, output, comment }: Signature): string[]
   ];
 }
 
-export function layoutOf(code: Survey): Layout {
-  const { routines, starts } = code;
-  const files = new Set(routines.map(({ path }) => path));
-  const isSmall = routines.length <= MAX_FOR_STEPS || files.size <= 3;
-  const layout = (isSmall ? stagesByFunction : stagesByModule)(code, callsIn(code));
-  if (layout.stages.length) return layout;
-  const leads = starts.filter(({ kind }) => kind === 'file').slice(0, 1);
-  return { stages: [{ title: 'Start', leads, members: routines }], flows: [] };
+/** Who takes a step, and when. A plain call by the entry point needs no line. */
+export function runsLine({ caller, occasion = {} }: Grouping, { stages }: Layout): string[] {
+  const { condition, by = 'if', repeats, onFailure, deferred } = occasion;
+  const isNested = caller && caller.kind !== 'file' && stages.some((one) => one.caller && one.leads.includes(caller));
+  const parts = [
+    isNested && `within ${span(nameOf(caller))}`,
+    onFailure && 'after a failure',
+    deferred && 'on the way out',
+    repeats && 'in a loop',
+    condition && `${{ if: 'only if', unless: 'not if', case: 'only in the case' }[by]} ${quoted(condition, 72)}`,
+  ].filter(Boolean);
+  return parts.length ? [`- Runs: ${parts.join(', ')}`] : [];
 }
 
-/** For each stage, the fewest files and folders that hold its code. A narrower path in another stage wins over them. */
+/** For each stage, the fewest files and folders that hold most of its code. What it has in another's file is left to be named. */
 export function coversOf(stages: readonly Grouping[]): Map<Grouping | undefined, string[]> {
   const placed = stages.flatMap((stage) => stage.members.map(({ path }) => ({ stage, path })));
   const mostOf = (some: typeof placed): [Grouping, typeof placed] | undefined =>
@@ -88,44 +89,43 @@ export function coversOf(stages: readonly Grouping[]): Map<Grouping | undefined,
 export const listLine = (label: string, items: readonly string[]): string[] =>
   items.length ? [`- ${label}: ${[...new Set(items)].map(span).join(', ')}`] : [];
 
-export async function stageLines(code: Survey, stage: Grouping, number: number, covers?: string[]): Promise<string[]> {
+export async function stageLines(code: Survey, stage: Grouping, runs: string[], covers: string[]): Promise<string[]> {
   const leads = stage.leads.map(symbolOf);
-  const helpers = stage.members.map(symbolOf).filter((symbol) => !leads.includes(symbol));
+  const direct = directCalls(code);
+  const coverOf = (one: Definition): string | undefined =>
+    direct.has(one)
+      ? undefined
+      : covers.find((cover) => cover === one.path || (cover.endsWith('/') && one.path.startsWith(cover)));
+  const helpers = stage.members.filter((one) => !coverOf(one)).map(symbolOf);
+  const needed = new Set(stage.members.filter((one) => !code.isAlgorithm || !stage.leads.includes(one)).map(coverOf));
   return [
-    `## ${number}. ${stage.title}`,
+    `## 0. ${stage.title}`,
     '',
     STAGE_GAP,
     '',
-    ...signatureLines(await signatureIn(code, stage.leads[0])),
+    ...runs,
+    ...(leads.length ? signatureLines(await signatureIn(code, stage.leads[0])) : []),
     ...listLine('Code', leads),
-    ...(covers ? listLine('Covers', covers) : listLine('Helpers', helpers)),
-    '',
+    ...listLine(
+      'Helpers',
+      helpers.filter((symbol) => !leads.includes(symbol)),
+    ),
+    ...listLine(
+      'Covers',
+      covers.filter((cover) => needed.has(cover)),
+    ),
   ];
 }
 
-const label = (text: string): string => oneLine(text.replace(/[^\p{L}\d_ .,:-]+/gu, ' '), 40);
+const label = (text: string): string => oneLine(text.replace(/[^\p{L}\d_ .,:/'-]+/gu, ' '), 60);
 
-/** A type of the project's own says more than a parameter's name, and `string` says less. */
-function handedOver(inputs: Parameter[]): string {
-  const types = inputs.map(({ type }) => /^[*&[\]]*(?:mut )?(?:\w+\.)?([A-Z]\w{2,})$/.exec(type ?? '')?.[1]);
-  const own = types.find((type) => type && !/^(?:String|Self|Any|Context|Object|Function|Logger|Time)$/.test(type));
-  return (
-    own ??
-    inputs
-      .slice(0, 2)
-      .map(({ name }) => label(name))
-      .join(', ')
-  );
-}
-
-export async function diagramLines(code: Survey, { stages, flows }: Layout): Promise<string[]> {
+export function diagramLines({ stages, flows }: Layout): string[] {
   const id = (stage: Grouping): string => `s${stages.indexOf(stage) + 1}`;
-  const edges = new Map<string, string>();
-  for (const { from, to, variable, into } of flows) {
-    const text =
-      label(variable ?? handedOver((await signatureIn(code, into)).inputs)) || label(`calls ${into?.name ?? ''}`);
-    if (!edges.has(id(from) + id(to))) edges.set(id(from) + id(to), `  ${id(from)} -->|${text}| ${id(to)}`);
-  }
+  const edges = [...groupBy(flows, ({ from, to }) => id(from) + id(to)).values()].flatMap((same) => {
+    const flow = same.find((one) => one.label) ?? same[0];
+    const text = flow?.label ? `|${label(flow.label)}|` : '';
+    return flow ? `  ${id(flow.from)} ${flow.isAside ? '-.->' : '-->'}${text} ${id(flow.to)}` : [];
+  });
   const nodes = stages.map((stage) => `  ${id(stage)}["${label(stage.title)}"]`);
-  return ['```mermaid', 'flowchart TD', ...nodes, ...edges.values(), '```'];
+  return ['```mermaid', 'flowchart TD', ...nodes, ...edges, '```'];
 }

@@ -42,6 +42,8 @@ export type LedgerEntry = {
   files: string[];
   /** In the files as they were when measured. Lines that a later change replaced are not listed. */
   ranges: LineRange[];
+  /** How many lines of each function, as `path#symbol`, are its own. Absent in older entries. */
+  functions?: Record<string, number>;
   added: number;
   removed: number;
   metric: string;

@@ -9,6 +9,7 @@ import { withParts } from './history.ts';
 import { appendToLedger, type Direction, type Effect, type LedgerEntry, readLedger } from './ledger.ts';
 import { type Measured, type MeasureOptions, measure } from './measure.ts';
 import { lineageOf } from './parts.ts';
+import { withFunctions } from './places.ts';
 import { reasonFor } from './reasons.ts';
 import { asGitSeesIt } from './repository.ts';
 import type { Removal } from './sampler.ts';
@@ -145,7 +146,7 @@ export async function prune(where: Workspace, options: MeasureOptions): Promise<
       direction,
       unit,
     }));
-    appendToLedger(where.project, entries);
+    appendToLedger(where.project, await withFunctions(found.repository.root, entries));
   }
 
   const writes = writesFor(found, removed);

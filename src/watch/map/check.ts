@@ -9,10 +9,10 @@ import { isRoutine, symbolOf } from '../../evidence/code/symbols.ts';
 import { isCode } from '../../evidence/languages/names.ts';
 import { exists, explainer } from './coverage.ts';
 import type { Header, MapDocument, Reference } from './document.ts';
-import { filesOfEntry } from './entries.ts';
+import { entryExists } from './entries.ts';
 import { MAP_PATH } from './path.ts';
 import { projectGraph } from './sources.ts';
-import { readMap, type Survey, survey } from './survey.ts';
+import { directCalls, readMap, type Survey, survey } from './survey.ts';
 import { unreachedCode } from './unreached.ts';
 
 export type MapReport = {
@@ -40,10 +40,10 @@ export async function deadReferences(graph: CodeGraph, references: readonly Refe
 }
 
 /** The reached functions that the map does not explain. Overloads count once. */
-export function unexplained(map: MapDocument, { routines }: Survey): Definition[] {
-  const explain = explainer(map);
+export function unexplained(map: MapDocument, code: Survey): Definition[] {
+  const [explain, direct] = [explainer(map), directCalls(code)];
   const symbols = groupBy(
-    routines.filter((routine) => !explain(routine)),
+    code.routines.filter((routine) => !(direct.has(routine) ? explain(routine)?.name : explain(routine))),
     symbolOf,
   );
   return [...symbols.values()].flatMap((same) => same.slice(0, 1));
@@ -72,9 +72,24 @@ function staleTerms({ terms }: MapDocument, { sources }: CodeGraph): Finding[] {
     );
 }
 
+function namesakes({ stages }: MapDocument): Finding[] {
+  return [...groupBy(stages, ({ title }) => title.toLowerCase()).values()].flatMap(([, second, ...more]) =>
+    second
+      ? finding({
+          variant: 'same-name',
+          severity: 'note',
+          target: second.title,
+          line: second.line,
+          message: `${count(2 + more.length, 'stage')} are called "${second.title}".`,
+        })
+      : [],
+  );
+}
+
 export async function driftIn(map: MapDocument & { header: Header }, code: Survey): Promise<Finding[]> {
   const { header, words, gaps } = map;
-  const lostEntries = header.entries.filter((entry) => filesOfEntry(code.graph, entry).length === 0);
+  const alive = await Promise.all(header.entries.map((entry) => entryExists(code.graph, entry)));
+  const lostEntries = header.entries.filter((_, index) => !alive[index]);
   const dead = groupBy(await deadReferences(code.graph, map.references), ({ text }) => text);
   const fresh = unexplained(map, code);
   const findings = [
@@ -84,7 +99,7 @@ export async function driftIn(map: MapDocument & { header: Header }, code: Surve
         target: entry,
         line: 1,
         message: `The map starts at ${entry}, which no longer exists.`,
-        evidence: ['To name another: stopdigging map draft --entry FILE'],
+        evidence: ['To name another: stopdigging map draft --entry FILE[#SYMBOL]'],
       }),
     ),
     ...[...dead].map(([text, [first]]) =>
@@ -115,7 +130,7 @@ export async function driftIn(map: MapDocument & { header: Header }, code: Surve
     const message = `The map has ${count(gaps.length, 'gap')} marked TODO.`;
     findings.push(finding({ variant: 'gaps', severity: 'note', target: MAP_PATH, line: gaps[0], message }));
   }
-  return [...findings, ...staleTerms(map, code.graph)];
+  return [...findings, ...namesakes(map), ...staleTerms(map, code.graph)];
 }
 
 /** Findings for each place where the map no longer matches the code. */

@@ -1,8 +1,10 @@
 import { posix } from 'node:path';
 import { asObject, asText, parseJson } from '../../base/text/json.ts';
-import { entriesOf } from '../../evidence/code/exports.ts';
-import type { CodeGraph } from '../../evidence/code/graph.ts';
+import type { Definition } from '../../evidence/code/definition.ts';
+import { entriesOf, isPublic } from '../../evidence/code/exports.ts';
+import { allMembersOf, type CodeGraph } from '../../evidence/code/graph.ts';
 import { programFrom } from '../../evidence/code/program.ts';
+import { isRoutine, nameOf } from '../../evidence/code/symbols.ts';
 import { isCode } from '../../evidence/languages/names.ts';
 import { languageOf } from '../../evidence/languages/registry.ts';
 import { isAside } from './sources.ts';
@@ -108,6 +110,24 @@ export async function likelyEntries(graph: CodeGraph): Promise<string[]> {
   const found = [declared, customary, mains].find((list) => list.length) ?? (await unimported(graph, code));
   return [...new Set(found)];
 }
+
+/** `tx.go#Tx.Commit` as its file and its symbol. A file or folder has no symbol. */
+export function partsOfEntry(entry: string): { path: string; symbol?: string } {
+  const [, path, symbol] = /^(.+?\.\w+)#([^/]*)$/.exec(entry) ?? [];
+  return path && isCode(path) ? { path, symbol } : { path: entry };
+}
+
+/** What an entry's symbol names: a function with its overloads, or a type's public methods. */
+export async function chosenBy(graph: CodeGraph, entry: string): Promise<Definition[]> {
+  const { path, symbol } = partsOfEntry(entry);
+  const file = symbol && graph.sources.paths.includes(path) ? await graph.outline(path) : undefined;
+  const named = file?.definitions.filter((one) => !one.inline && nameOf(one) === symbol) ?? [];
+  const members = await Promise.all(named.map((one) => (one.kind === 'type' ? allMembersOf(graph, one) : [])));
+  return [...named, ...members.flat().filter(isPublic)].filter(isRoutine);
+}
+
+export const entryExists = async (graph: CodeGraph, entry: string): Promise<boolean> =>
+  (partsOfEntry(entry).symbol === undefined ? filesOfEntry(graph, entry) : await chosenBy(graph, entry)).length > 0;
 
 /** The files that an entry stands for: itself, or the code directly in a folder. For Java, subfolders count too. */
 export function filesOfEntry({ sources }: CodeGraph, entry: string): string[] {

@@ -10,7 +10,10 @@ const CHORES = /^(?:scripts|build|hack|xtask)\/|(?:^|\/)migrations\//;
 /** `doubt` says how it might still run. */
 export type Unreached = { definition: Definition; doubt?: string };
 
-/** The functions that no entry point leads to, in the languages that the entry points use. */
+/**
+ * The functions that no entry point leads to, in the languages that the entry points use. For one algorithm, those in
+ * its files that the rest of the project does not use either.
+ */
 export async function unreachedCode(survey: Survey): Promise<Unreached[]> {
   const { graph, reached, starts, beyond } = survey;
   const families = new Set(starts.map(({ path }) => familyOf(path)));
@@ -23,7 +26,9 @@ export async function unreachedCode(survey: Survey): Promise<Unreached[]> {
   const twins = files
     .flatMap(({ definitions }) => [...groupBy(definitions.filter(isRoutine), nameOf).values()])
     .filter((same) => !same.some((one) => reached.has(one)));
-  if (!twins.length) return [];
+  const own = new Set(survey.routines.map(({ path }) => path));
+  const listed = twins.filter((same) => !survey.isAlgorithm || same.some(({ path }) => own.has(path)));
+  if (!listed.length) return [];
 
   const doubtOf = doubter(survey, files);
   const doubts = new Map<Definition, string>();
@@ -35,7 +40,7 @@ export async function unreachedCode(survey: Survey): Promise<Unreached[]> {
   // If a function might run, so might everything that it uses.
   for (const [root, doubt] of [...doubts])
     for (const used of await beyond(root)) if (!doubts.has(used)) doubts.set(used, doubt);
-  return twins.flatMap((same) =>
+  return listed.flatMap((same) =>
     same.slice(-1).map((definition) => ({ definition, doubt: same.map((one) => doubts.get(one)).find(Boolean) })),
   );
 }

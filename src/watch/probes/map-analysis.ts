@@ -14,6 +14,7 @@ import { isTestSide } from '../../evidence/tests/paths.ts';
 import { deadReferences, unexplained } from '../map/check.ts';
 import { declares, explainer } from '../map/coverage.ts';
 import { hasHeader, type MapDocument, parseMap } from '../map/document.ts';
+import { partsOfEntry } from '../map/entries.ts';
 import { MAP_PATH } from '../map/path.ts';
 import { projectSources } from '../map/sources.ts';
 import { survey } from '../map/survey.ts';
@@ -60,6 +61,9 @@ async function driftOf(live: LiveContext, map: MapDocument, entries: string[], o
     },
   });
   const explain = explainer(map);
+  // In the map of one algorithm, covering a file does not explain a new step.
+  const isAlgorithm = entries.every((entry) => partsOfEntry(entry).symbol);
+  const isSettled = (one: Definition): boolean => !!(isAlgorithm ? explain(one)?.name : explain(one));
   const [missing, suspects] = [new Set<string>(), new Set<string>()];
   for (const [path, { base, current }] of live.ownEdits) {
     if (base === current || !isCode(path)) continue;
@@ -71,7 +75,7 @@ async function driftOf(live: LiveContext, map: MapDocument, entries: string[], o
       if (before && (!name || declares(before, name))) missing.add(text);
     }
     if (isTestSide(path)) continue;
-    for (const one of await broughtIn(graph, path, before)) if (!explain(one)) suspects.add(symbolOf(one));
+    for (const one of await broughtIn(graph, path, before)) if (!isSettled(one)) suspects.add(symbolOf(one));
   }
   // Most turns bring in nothing, and are spared the walk through the whole program.
   const fresh = suspects.size ? unexplained(map, await survey(graph, entries, onStep)).map(symbolOf) : [];

@@ -1,12 +1,16 @@
 import type { Command } from 'commander';
 import { findProject } from '../../../base/system/project.ts';
+import { count, oneLine } from '../../../base/text/plain.ts';
 import type { Asking } from '../../../remedies/map/ask.ts';
+import { QUESTION } from '../../../remedies/map/brief.ts';
+import type { Suggestion } from '../../../remedies/map/paths.ts';
 import type { Workspace } from '../../../store/settings/load.ts';
 import { describeJudge } from '../../../watch/judge/endpoint.ts';
 import { checkMap } from '../../../watch/map/check.ts';
+import { onTerminal } from '../confirm.ts';
 import { currentHost, here } from '../context.ts';
 import { judgeOrOffer } from '../judge-once.ts';
-import { showCheck, showDraft, showReview } from '../map-view.ts';
+import { forPlugin, showCheck, showDraft, showReview } from '../map-view.ts';
 import { failOnAlarms, printError, printJson } from '../output.ts';
 import { progressBar } from '../progress.ts';
 
@@ -28,6 +32,19 @@ async function withJudge<Result extends { judgeProblem?: string }>(
   return result;
 }
 
+async function askWhich(suggestions: Suggestion[]): Promise<string | undefined> {
+  const { select } = await import('@clack/prompts');
+  const options = suggestions.map(({ entry, functions }) => ({
+    value: entry,
+    label: oneLine(entry, 200),
+    hint: count(functions, 'function'),
+  }));
+  const whole = { value: '', label: 'The whole project', hint: 'a table of contents; --entry names any other' };
+  const answer = await select({ message: QUESTION, options: [...options, whole] });
+  if (typeof answer !== 'string') process.exit(130);
+  return answer || undefined;
+}
+
 export function define(command: Command): void {
   command.addHelpText(
     'after',
@@ -36,21 +53,35 @@ export function define(command: Command): void {
   command
     .command('draft')
     .description('Write the map, or update it and keep what people wrote')
-    .option('--entry <file>', 'where the program starts; may be repeated', (file, files: string[] = []) => [
-      ...files,
-      file,
-    ])
+    .option(
+      '--entry <file[#symbol]>',
+      'the function, file or folder where it starts; may be repeated',
+      (entry, entries: string[] = []) => [...entries, entry],
+    )
     .option('--no-judge', 'send no code to the judge model, and leave gaps')
-    .addHelpText('after', '\nExamples:\n  stopdigging map draft\n  stopdigging map draft --entry src/solve.py')
+    .addHelpText(
+      'after',
+      '\nExamples:\n  stopdigging map draft\n  stopdigging map draft --entry src/solve.py\n  stopdigging map draft --entry tx.go#Tx.Commit',
+    )
     .action(async ({ entry = [], judge }: { entry?: string[]; judge: boolean }) => {
       const { draftMap } = await import('../../../remedies/map/draft.ts');
       showDraft(
         await withJudge(
           judge,
-          (place) => draftMap({ ...place, entries: entry }),
+          (place) => draftMap({ ...place, entries: entry, choose: onTerminal() ? askWhich : undefined }),
           "excerpts of each stage's code, and the start of the README",
         ),
       );
+    });
+  // For our plugin inside an agent. `run` is how that agent's shell runs us.
+  command
+    .command('brief', { hidden: true })
+    .argument('[entries...]')
+    .option('--whole')
+    .requiredOption('--run <command>')
+    .action(async (entries: string[], { whole, run }: { whole?: boolean; run: string }) => {
+      const { draftMap, draftOrAsk } = await import('../../../remedies/map/draft.ts');
+      printJson(forPlugin(await (whole ? draftMap : draftOrAsk)({ ...here(), entries }), run));
     });
   command
     .command('check')
@@ -65,10 +96,10 @@ export function define(command: Command): void {
     });
   command
     .command('review')
-    .description('Weigh each stage against the purpose, and list what to cut')
+    .description('Say which stages do not fit, what each measurably bought, and what to cut')
     .option('--base <rev>', 'measure growth from this commit (default: 30 commits ago)')
     .option('--no-judge', 'send no code to the judge model')
-    .option('--json', 'print {purpose, stages, cuts}')
+    .option('--json', 'print {purpose, stages, misfits, cuts}')
     .addHelpText('after', '\nIt deletes nothing.\n\nExample:\n  stopdigging map review --base main')
     .action(async ({ base, judge, json }: { base?: string; judge: boolean; json?: boolean }) => {
       const { reviewMap } = await import('../../../remedies/map/review.ts');
