@@ -45,6 +45,6 @@ test('on a terminal, map draft asks which algorithm is meant', async () => {
   const screen = terminal(box, [process.execPath, CLI, 'map', 'draft', '--no-judge'], box.env);
   await screen.shows(/Which algorithm do you mean[\s\S]*lib.js#pack[\s\S]*The whole project/);
   screen.press('Enter');
-  await screen.shows('mend what it reports');
+  await screen.shows('mend its findings');
   expect(box.read(MAP)).toContain('"entries":["lib.js#pack"]');
 });

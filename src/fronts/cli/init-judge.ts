@@ -9,7 +9,7 @@ import { print, wrap } from './output.ts';
 const ABOUT = [
   'Some digging takes judgement to see: an untested diagnosis, a wrong design. For that we recommend the judge, a second model that watches in the background.',
   "It is sent your prompts and excerpts of the agent's words, commands, edits and output, with secrets removed. calm, rewind, plan and map send it the text and code that they work on.",
-  "It costs about 3 questions per 100 tool calls, of at most 6,000 tokens each and 50 a session. Through your agent's own CLI it needs no key, and counts against that login's plan or bill.",
+  "It costs about 4 questions per 100 tool calls, of at most 6,000 tokens each and 50 a session. Through your agent's own CLI it needs no key, and counts against that login's plan or bill.",
 ];
 
 async function askForProvider(host: Host, providers: string[]): Promise<string | undefined> {
