@@ -230,7 +230,7 @@ test('a judge names the stages that nobody has named, no two alike, and the diag
 });
 
 test('a map that the first release drafted passes, and follows the code under its own titles', async () => {
-  const released = readFileSync(new URL('../fixtures/stored/map-version-1.md', import.meta.url), 'utf8');
+  const released = readFileSync(new URL('./fixtures/version-1.md', import.meta.url), 'utf8');
   const box = sandbox({ 'solve.py': SOLVER, [MAP]: released });
   expect(await alarms(box)).toEqual([]);
   box.write({ 'solve.py': WITH_ANNEAL });

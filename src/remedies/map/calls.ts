@@ -24,13 +24,14 @@ export function callsIn({ usesOf, routines, starts }: Survey): Calls {
     if (depth >= MAX_TABLE_DEPTH || (starts.includes(target) && target.path === by.path)) return itself;
     const held = usesOf(target);
     const { qualified } = held.length ? mentionsIn(by) : { qualified: undefined };
+    const isPickedFrom = held.some(({ target }) => !target.owner && qualified?.get(target.name)?.called);
     return [
       ...itself,
       ...held.flatMap((inner) => {
         // What a table holds runs where `table.name()` stands, not where the table is first named.
         const picked = qualified?.get(inner.target.name);
         if (picked?.called && !inner.target.owner) return through({ ...picked, by, target: inner.target }, depth + 1);
-        return itself.length ? [] : through({ ...use, target: inner.target }, depth + 1);
+        return itself.length || (isPickedFrom && !picked) ? [] : through({ ...use, target: inner.target }, depth + 1);
       }),
     ];
   };
