@@ -77,7 +77,7 @@ test('the list, a saved session, a stopped one, and a rewind', async () => {
 test('a project with a ledger and a map', async () => {
   const page = await visit((await serve(await measuredProject(sandbox()))).url);
   await page.getByRole('link', { name: 'Projects' }).click();
-  await button(page, 'Order').click();
+  await button(page, 'order').click();
   await check(page, 'a project');
 });
 

@@ -143,7 +143,7 @@ test("a project shows its ledger, and a node of its map leads to the stage's wor
   const zero = (await page.locator('.zero').first().boundingBox())?.x ?? Number.NaN;
   expect(await dotOf('Weight titles twice')).toBeGreaterThan(zero);
   expect(await dotOf('Boost recent documents')).toBeLessThan(zero);
-  await page.getByRole('button', { name: 'Order' }).press('Enter');
+  await page.getByRole('button', { name: 'order' }).press('Enter');
   expect(await page.locator('.chosen').innerText()).toContain('order.js#order');
 });
 
