@@ -57,7 +57,10 @@ const settle = () => sleep(1100);
   );
   row(
     'No checkpoint: the end of a turn',
-    against(() => agent.send('Stop', { last_assistant_message: 'I added the test, and it passes.' })),
+    against((n) => {
+      agent.prompt(`What does case ${n} cover?`);
+      return agent.send('Stop', { last_assistant_message: `Case ${n} covers comments.` });
+    }),
     1.7,
   );
   row(

@@ -8,6 +8,7 @@ const FILE = 'src/d0/f0.js';
 const JUDGE = {
   provider: 'command',
   command: ['sh', '-c', `cat > "$HOME/question"; echo '{"digging":false}'`],
+  everySteps: 10,
   maxCalls: 1000,
   maxTokens: 10_000_000,
 };
@@ -99,5 +100,5 @@ agent.read(FILE);
 awaitJob(sides.on);
 const question = readFileSync(join(project.home, 'question'), 'utf8');
 if (!/"step":5\d{3},/.test(question)) throw new Error('the judge was not asked about the long session');
-row('A question at step 5,000, in tokens by our high estimate', logOf(sides.on).at(-1).tokens, 4000, '');
+row('A question at step 5,000, in tokens by our high estimate', logOf(sides.on).at(-1).tokens, 6000, '');
 row('The same, in bytes', Buffer.byteLength(question), undefined, '');

@@ -29,6 +29,7 @@ for (let step = 2; step <= 1000; step++) {
   });
   addRow('user', { content: [{ type: 'tool_result', tool_use_id: `toolu_${step}`, content: PASSING.repeat(4) }] });
 }
+agent.bash('npm test', PASSING);
 agent.send('Stop', { last_assistant_message: 'Renamed.' });
 
 let restored = 0;

@@ -78,11 +78,11 @@ function projectsFor(given: string, host: Host): string[] {
   return existsSync(folder) || /[\\/]/.test(given) ? [given, folder, realPath(folder)] : [given];
 }
 
-/**
- * A scan's time is spread over thousands of functions and patterns. Node 20 optimises so many of them that its compiler
- * takes a third of the processor. Later versions do better unaided, and have other flags.
- */
-function spareCompiler(): void {
+function tuneForScanning(): void {
+  // Nearly all that a scan allocates is garbage, and by default the heap may grow to four times what is live.
+  setFlagsFromString('--heap-growing-percent=40');
+  // The time is spread over thousands of functions and patterns. Node 20 optimises so many of them that its compiler
+  // takes a third of the processor. Later versions do better unaided, and have other flags.
   if (process.versions.node.startsWith('20.')) setFlagsFromString('--interrupt-budget=300000 --regexp-tier-up-ticks=0');
 }
 
@@ -118,7 +118,7 @@ async function run(paths: string[], flags: Flags): Promise<void> {
       'Swap them, or run: stopdigging scan --help',
     );
   const where = here();
-  spareCompiler();
+  tuneForScanning();
   const { host, settings } = where;
   const options = {
     settings,
