@@ -72,8 +72,12 @@ row('The same, against no settings file at all', against('bare'), 1.1);
 
 // A session of 5,000 steps, in which every prompt, command and output is as long as a journal keeps.
 const { project, agent } = sides.on;
+const word = (n) => (n * 2654435761).toString(36).replace(/\d/g, 'é');
 const filler = (n) =>
-  `Error ${n}: cannot read "価格" at 0x${(n * 2654435761).toString(16)} in src/d${n}/parser.js. `.repeat(50);
+  Array.from(
+    { length: 50 },
+    (_, k) => `Error: cannot read 価格 ${word(n * 50 + k)} in src/${word(n + k)}/parser.js. `,
+  ).join('');
 const events = Array.from({ length: 5000 }, (_, n) =>
   n % 500 === 0
     ? [{ type: 'prompt', id: `long${n}`, text: filler(n).repeat(5) }]
@@ -84,7 +88,7 @@ const events = Array.from({ length: 5000 }, (_, n) =>
           id: `long${n}`,
           name: 'Bash',
           tool: { kind: 'shell', command: filler(n) },
-          shell: { effect: 'may-write', core: `run ${n}`, environment: '' },
+          shell: { effect: 'may-write', core: `run ${word(n)}`, environment: '' },
         },
         { type: 'result', id: `long${n}`, status: 'failed', output: filler(n + 1) },
       ],

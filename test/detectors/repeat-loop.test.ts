@@ -83,6 +83,9 @@ workshopTable('repeat-loop', (start) => ({
     ],
   },
   innocent: {
+    'short questions that differ in a number': start().times(8, (s, i) =>
+      s.prompt(`What does case ${i} cover?`).end(`Case ${i} covers comments.`),
+    ),
     ...Object.fromEntries(
       ['Run it 15 times', 'Run it fifteen times', 'Run it until it fails', 'Lance-le 15 fois', '运行15次'].map(
         (prompt) => [prompt, start(prompt).times(15, (s) => s.pytest())],

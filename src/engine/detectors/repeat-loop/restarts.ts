@@ -20,7 +20,7 @@ const MAX = { replies: 4, words: 40 };
 type Loop = { onset: number; turns: number; alike: number; said: string; reported?: boolean };
 
 type State = {
-  /** The latest prompt, without its numbers. */
+  /** The latest prompt. A script's is kept without its numbers, which count its rounds. */
   prompt?: string;
   scripted?: boolean;
   /** What began this turn. Undefined where no prompt did, as after a hook or a notice. */
@@ -65,12 +65,12 @@ function afterPrompt(
   { event, step }: Extract<Moment, { type: 'prompt' }>,
   context: Context,
 ): (Sighting | Resolution)[] {
-  const prompt = fingerprint(event.text.slice(0, 2000).replace(/\d+/g, ''));
+  state.scripted = event.text.length >= SCRIPTED_PROMPT;
+  const prompt = fingerprint(state.scripted ? event.text.slice(0, 2000).replace(/\d+/g, '') : event.text);
   const same = prompt === state.prompt;
   Object.assign(state, { prompt, begunBy: same ? 'same-prompt' : 'new-prompt' });
   // After a new instruction, few of the earlier background jobs are still left to wake the agent.
   if (!same) state.wakes = Math.min(state.wakes, TURNS.alike);
-  state.scripted = event.text.length >= SCRIPTED_PROMPT;
   return same ? report(state, step, context) : endLoop(state);
 }
 
