@@ -22,6 +22,7 @@ test('with the plugin, the hook and status name its commands, and leave the quot
   const inside = async (...args: string[]) => box.cli([...args, '--inside=claude-code']);
   expect((await inside('status')).stdout).toMatch(/run: stopdigging undo"[\s\S]*intended: \/stopdigging:allow/);
   expect((await inside('allow', 'nothing')).stderr).toContain('run: /stopdigging:status');
+  expect((await inside('map', 'check')).stderr).toContain('Run: /stopdigging:map draft');
   expect((await box.cli(['status'])).stdout).toContain('intended: stopdigging allow');
 });
 

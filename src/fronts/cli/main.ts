@@ -25,10 +25,11 @@ async function run(argv: string[]): Promise<void> {
     // Only the command that runs is loaded, and with it only its own libraries.
     if (name !== wanted) continue;
     (await load()).define(command);
-    command.addOption(new Option('--inside <agent>').hideHelp()).hook('preAction', async () => {
-      const { inside } = command.opts();
-      if (inside) await speakInside(inside);
-    });
+    for (const leaf of command.commands.length ? command.commands : [command])
+      leaf.addOption(new Option('--inside <agent>').hideHelp()).hook('preAction', async () => {
+        const { inside } = leaf.opts();
+        if (inside) await speakInside(inside);
+      });
   }
   if (argv.length === 0) program.outputHelp();
   else await program.parseAsync(argv, { from: 'user' });
