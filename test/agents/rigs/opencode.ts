@@ -1,8 +1,8 @@
 import { join } from 'node:path';
 import type { Sandbox } from '../../support/sandbox.ts';
+import { scriptedChat } from './chat-completions.ts';
 import { ripgrep } from './codex.ts';
-import { type Act, CLIS, type Driver, PLATFORM, pathWith, SUBTASK, scriptedModel } from './driver.ts';
-import { type Json, serveJson, streamEvents } from './server.ts';
+import { type Act, CLIS, type Driver, PLATFORM, pathWith } from './driver.ts';
 
 const OPENCODE = join(CLIS, `opencode-${PLATFORM}/bin/opencode`);
 const DOWNLOADS = ['AUTOUPDATE', 'MODELS_FETCH', 'DEFAULT_PLUGINS', 'LSP_DOWNLOAD', 'CLAUDE_CODE', 'EXTERNAL_SKILLS'];
@@ -25,37 +25,7 @@ export const seemInstalled = (folder: string) => ({
 });
 
 export async function openCode(box: Sandbox): Promise<Driver> {
-  const model = scriptedModel();
-  const { url } = await serveJson((path, { messages, tools = [] }, response) => {
-    if (path !== '/v1/chat/completions') return void response.writeHead(404).end('{}');
-    const isSubagent = messages.some(
-      ({ role, content }: Json) => role === 'user' && JSON.stringify(content).includes(SUBTASK),
-    );
-    // Requests that offer no tools are side requests, and use up no reply.
-    const { text = '', acts = [] } = tools.length ? model.reply(messages, isSubagent) : { text: 'A title' };
-    // Numbered afresh in each reply, as some providers do.
-    const tool_calls = acts
-      .map((act, index) => callOf(act, index, box.root))
-      .map(([name, input], index) => ({
-        index,
-        id: `call_${index}`,
-        type: 'function',
-        function: { name, arguments: JSON.stringify(input) },
-      }));
-    const chunk = (delta: object, finish_reason: string | null = null) => ({
-      id: 'chat',
-      created: 0,
-      model: 'm',
-      choices: [{ index: 0, delta, finish_reason }],
-    });
-    const usage = { prompt_tokens: 100, completion_tokens: 20, total_tokens: 120 };
-    const chunks = [
-      chunk({ role: 'assistant', content: text }),
-      chunk({ tool_calls }),
-      { ...chunk({}, acts.length ? 'tool_calls' : 'stop'), usage },
-    ];
-    streamEvents(response, chunks, 'data: [DONE]\n\n');
-  });
+  const { model, url } = await scriptedChat((act, index) => callOf(act, index, box.root));
   const env = {
     // It would download ripgrep. Codex's package brings one.
     PATH: pathWith(box, { opencode: OPENCODE, rg: ripgrep() }),
