@@ -1,6 +1,5 @@
 import { chmodSync, existsSync, mkdirSync, readlinkSync, rmdirSync, rmSync, statSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
-import { distPath } from '../../base/system/assets.ts';
 import { messageOf, UserError } from '../../base/system/errors.ts';
 import { readWhole, writeAtomically } from '../../base/system/files.ts';
 import type { Host } from '../../base/system/host.ts';
@@ -8,12 +7,12 @@ import { realPath } from '../../base/system/project.ts';
 import { endResidents } from '../../base/system/resident/control.ts';
 import { findProgram } from '../../base/system/spawn.ts';
 import { type Decoded, decodeExactly } from '../../base/text/encoding.ts';
-import { shellQuote } from '../../base/text/plain.ts';
 import type { Agent } from '../agent.ts';
 import { AGENTS, programOf } from '../registry.ts';
-import type { Installer, Placement, Target } from './installer.ts';
-import { assertManifestIsOurs, type Manifest, readManifest, writeManifest } from './manifest.ts';
+import type { Installer, Placement } from './installer.ts';
+import { assertManifestIsOurs, type Install, readManifest, writeManifest } from './manifest.ts';
 import { type Draft, place, standing, unplace } from './placing.ts';
+import { targetOf } from './target.ts';
 
 /** An agent may keep its history in the file that holds its MCP servers, which can grow to tens of megabytes. */
 const MAX_FILE_MEGABYTES = 128;
@@ -24,8 +23,6 @@ export type Installable = Agent & Installer;
 export const INSTALLABLE: readonly Installable[] = (
   await Promise.all(AGENTS.map(async (agent) => (agent.installer ? { ...agent, ...(await agent.installer()) } : [])))
 ).flat();
-
-export type Install = Manifest['installs'][number];
 
 /** One file as it is and as it will be, with what goes in or out. */
 export type FileEdit = {
@@ -42,29 +39,6 @@ export type Plan = { installs: Install[]; edits: FileEdit[] };
 
 export const isPresent = (agent: Installable, host: Host): boolean =>
   existsSync(agent.homeDir(host)) || findProgram(programOf(agent), host.env) !== undefined;
-
-const forward = (path: string): string => (process.platform === 'win32' ? path.replaceAll('\\', '/') : path);
-
-/** Starts Node for every hook. Version 1 of the hooks did so everywhere. */
-export function nodeHookCommand(agent: string): string {
-  const hook = shellQuote(forward(distPath('stopdigging-hook.cjs')));
-  // The second try outlives an upgrade that moves Node; the `true`, the removal of stopdigging itself.
-  const tries = [forward(process.execPath), 'node'].map((node) => `${shellQuote(node)} ${hook} ${agent} 2>/dev/null`);
-  return [...tries, 'true'].join(' || ');
-}
-
-export function targetOf(host: Host, { agent, root, mcp }: Install): Target {
-  const node = forward(process.execPath);
-  const client = ['/bin/sh', distPath('stopdigging-hook.sh'), agent, node].map(shellQuote).join(' ');
-  return {
-    host,
-    root,
-    mcp,
-    hookCommand: process.platform === 'win32' ? nodeHookCommand(agent) : `${client} 2>/dev/null || true`,
-    hookArgv: [node, forward(distPath('stopdigging-hook.cjs')), agent],
-    cliArgv: [node, forward(distPath('cli.js'))],
-  };
-}
 
 export function placementsOf(host: Host, install: Install, target = targetOf(host, install)): Placement[] {
   return INSTALLABLE.find(({ name }) => name === install.agent)?.placements(target) ?? [];

@@ -4,9 +4,12 @@ import { readIfExists, writeAtomically } from '../../base/system/files.ts';
 import type { Host } from '../../base/system/host.ts';
 import { asArray, asNumber, asObject, isObject, type JsonObject, parseJson } from '../../base/text/json.ts';
 
+/** One agent's hooks: the user's own, or with `root` a project's. */
+export type Install = { agent: string; root?: string; mcp?: boolean };
+
 /** What `init` did, so that `uninstall` finds every project and removes no container that was there before. */
 export type Manifest = {
-  installs: { agent: string; root?: string; mcp?: boolean }[];
+  installs: Install[];
   /** By file: the JSON containers that `init` made in it. '' is the file itself. */
   created: Record<string, string[]>;
   /** Folders that `init` made. */

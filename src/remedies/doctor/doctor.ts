@@ -1,32 +1,27 @@
-import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
-import { execaSync } from 'execa';
 import {
   INSTALLABLE,
-  type Install,
   type Installable,
   isPresent,
-  nodeHookCommand,
   placementsOf,
   readSettingsFile,
-  targetOf,
 } from '../../agents/install/install.ts';
 import type { Check, Placement } from '../../agents/install/installer.ts';
-import { readManifest } from '../../agents/install/manifest.ts';
+import { type Install, readManifest } from '../../agents/install/manifest.ts';
 import { standing } from '../../agents/install/placing.ts';
+import { nodeHookCommand, targetOf } from '../../agents/install/target.ts';
 import { messageOf } from '../../base/system/errors.ts';
 import { faultLogPath, faultsSince } from '../../base/system/faults.ts';
 import { git } from '../../base/system/git.ts';
-import { type Host, hostFrom } from '../../base/system/host.ts';
-import { findProject, type Project } from '../../base/system/project.ts';
+import type { Host } from '../../base/system/host.ts';
+import type { Project } from '../../base/system/project.ts';
 import { ago, count } from '../../base/text/plain.ts';
-import { journalPath, listJournals, readJournal } from '../../store/journal/journal.ts';
+import { listJournals } from '../../store/journal/journal.ts';
 import { type LoadedSettings, projectSettingsPath } from '../../store/settings/load.ts';
 import { notifyChecks } from '../../watch/notify/checks.ts';
 import { isPaused } from '../../watch/pause.ts';
 import { telemetryChecks } from '../../watch/telemetry/checks.ts';
 import { checkProtection, tryWriting } from './protection-checks.ts';
+import { rehearse } from './rehearsal.ts';
 import { checkResident } from './resident-checks.ts';
 
 const FAULT_WINDOW_MS = 7 * 24 * 3600_000;
@@ -152,32 +147,6 @@ function checkInstall(installer: Installable, host: Host, install: Install, reco
     return [{ level: 'fail', text: `${where} runs another copy of stopdigging or of Node, or was edited.`, next }];
   const text = 'They come from an earlier version, or a file beside them does. Installing again makes them up to date.';
   return [proof(hookCommand), { level: 'warn', text, next }];
-}
-
-/** Runs the installed command on a scratch project with scratch state, and reads back what it recorded. */
-function rehearse(installer: Installable, host: Host, hookCommand: string): string {
-  const dir = mkdtempSync(join(tmpdir(), 'stopdigging-doctor-'));
-  try {
-    const cwd = join(dir, 'project');
-    mkdirSync(cwd);
-    writeFileSync(join(cwd, 'file.txt'), 'one\n');
-    const env = { PATH: host.env.PATH, HOME: join(dir, 'home'), STOPDIGGING_RESIDENT: 'off' };
-    for (const payload of installer.rehearsal('doctor', cwd, './check')) {
-      const options = { cwd, env, extendEnv: false, input: JSON.stringify(payload), timeout: 60_000, reject: false };
-      const { cause } = execaSync('sh', ['-c', hookCommand], options);
-      // Set where the shell could not be run or ran out of time. A hook's own failure shows below.
-      if (cause) throw cause;
-    }
-    const scratch = hostFrom(env, cwd);
-    const { records } = readJournal(journalPath(findProject(scratch), installer.name, 'doctor'));
-    const fault = faultsSince(scratch, 0)[0]?.message;
-    if (!records.some((record) => record.type === 'result' && record.checkpoint?.tree)) {
-      throw new Error(`The hook ${records.length ? 'took no checkpoint' : 'did not run'}${fault ? `: ${fault}` : '.'}`);
-    }
-    return 'work: a test call was journalled and checkpointed';
-  } finally {
-    rmSync(dir, { recursive: true, force: true });
-  }
 }
 
 function checkFaults(host: Host): Check[] {

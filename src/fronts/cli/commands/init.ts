@@ -1,6 +1,7 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
-import { applyInstall, INSTALLABLE, isPresent, planInstall, targetOf } from '../../../agents/install/install.ts';
+import { applyInstall, INSTALLABLE, isPresent, planInstall } from '../../../agents/install/install.ts';
 import { readManifest } from '../../../agents/install/manifest.ts';
+import { targetOf } from '../../../agents/install/target.ts';
 import { distPath } from '../../../base/system/assets.ts';
 import { UserError } from '../../../base/system/errors.ts';
 import { findProject } from '../../../base/system/project.ts';
