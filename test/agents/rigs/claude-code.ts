@@ -2,14 +2,12 @@ import { mkdirSync, symlinkSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { expect } from 'vitest';
 import type { Report } from '../../../src/events/finding.ts';
-import { REPO, type Sandbox } from '../../support/sandbox.ts';
+import type { Sandbox } from '../../support/sandbox.ts';
 import { type Script, scriptedAnthropic, type Turn } from './anthropic.ts';
+import { CLIS, PLATFORM } from './driver.ts';
 import type { Json } from './server.ts';
 
-export const CLAUDE = join(
-  REPO,
-  `test/agents/clis/node_modules/@anthropic-ai/claude-code-${process.platform}-${process.arch}/claude`,
-);
+export const CLAUDE = join(CLIS, `@anthropic-ai/claude-code-${PLATFORM}/claude`);
 const API_KEY = 'dummy-key-for-the-scripted-model';
 
 /** The real Claude Code CLI in a sandbox, with a scripted model, all tools allowed, and `stopdigging init` done. */

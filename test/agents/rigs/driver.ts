@@ -4,7 +4,8 @@ import { expect } from 'vitest';
 import { type Ran, REPO, type Sandbox } from '../../support/sandbox.ts';
 import type { Json } from './server.ts';
 
-export const CLIS = join(REPO, 'test/agents/clis/node_modules');
+/** Another folder of npm packages lets the same tests try other versions. */
+export const CLIS = process.env.STOPDIGGING_TEST_CLIS ?? join(REPO, 'test/agents/clis/node_modules');
 export const PLATFORM = `${process.platform}-${process.arch}`;
 
 /** A call in no agent's dialect. An edit is a path, old text and new text. */
