@@ -1,4 +1,5 @@
 import { existsSync, renameSync } from 'node:fs';
+import { basename } from 'node:path';
 import { readManifest } from '../agents/install/manifest.ts';
 import type { HookCall, LiveAgent } from '../agents/live/dialect.ts';
 import { logFault } from '../base/system/faults.ts';
@@ -14,6 +15,7 @@ import type { Settings } from '../events/settings/settings.ts';
 import { Store } from '../store/checkpoints/store.ts';
 import { logActivity } from '../store/journal/activity.ts';
 import { type Header, JOURNAL_VERSION, type JournalRecord, journalPath, seedPathOf } from '../store/journal/journal.ts';
+import { followMove } from '../store/journal/moves.ts';
 import { registerProject } from '../store/journal/projects.ts';
 import { scrub } from '../store/journal/scrub.ts';
 import { examine, probesFor } from './examine.ts';
@@ -32,6 +34,8 @@ const LOCK = { waitMs: 2000, staleMs: 10_000 };
 export type LiveOptions = {
   host: Host;
   project: Project;
+  /** Where the session began, which it may have left for a worktree. */
+  start: Project;
   settings: Settings;
   agentName: string;
   agent: LiveAgent;
@@ -61,11 +65,13 @@ export class LiveSession {
   private readonly onFault: (error: unknown) => void;
 
   constructor(options: LiveOptions) {
-    const { host, project, settings, agentName, call } = options;
+    const { host, project, start, settings, agentName, call } = options;
     this.options = options;
     this.onFault = (error) => logFault(host, `${agentName} hook`, error);
     this.journal = journalPath(project, agentName, call.session);
     if (call.events.length || call.complete) this.attempt(() => adoptSeed(this.journal));
+    // A subagent's worktree is its own, and the session stays where it is.
+    if (!call.opening.lane) this.attempt(() => followMove(host, agentName, call.session, start, project));
     this.protection = new Protection(new Store(host, project), settings.checkpoints, this.journal);
     this.unread = new Unread(this.journal, call.opening.lane);
     this.follower = new Follower(
@@ -264,12 +270,12 @@ export class LiveSession {
   }
 
   private newHeader(): Header[] {
-    const { agentName: agent, call, project } = this.options;
+    const { agentName: agent, call, project, start } = this.options;
     const { header } = this.follower.state;
     const transcript = (!call.opening.lane && call.transcript) || header?.transcript;
     const pid = call.pid ?? header?.pid;
     if (header && header.transcript === transcript && header.pid === pid) return [];
-    const cwd = realPath(call.startDir ?? call.cwd);
+    const cwd = start.root === project.root ? realPath(call.startDir ?? call.cwd) : project.root;
     const first = { version: JOURNAL_VERSION, agent, session: call.session, root: project.root, startedAt: Date.now() };
     return [{ type: 'journal', ...first, ...(cwd !== project.root && { cwd }), ...header, transcript, pid }];
   }
@@ -282,7 +288,8 @@ export class LiveSession {
         return { events: [], cursor: [] };
       const { events, offset } = agent.readTranscript(
         call.transcript,
-        header?.transcript === call.transcript ? transcriptOffset : 0,
+        // It moves with the session, and keeps its name.
+        basename(header?.transcript ?? '') === basename(call.transcript) ? transcriptOffset : 0,
         call.cwd,
       );
       const closingWords = [

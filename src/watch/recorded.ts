@@ -35,8 +35,21 @@ export type Recorded = {
   damaged: number;
 };
 
-/** The journal that `--session` names by its id, or the start or end of it; without one, the latest. */
+/** The journals that `--session` names by its id, or the start or end of it; without one, the latest. */
+export function journalsCalled(project: Project, session?: string): JournalFile[] {
+  const journals = listJournals(project);
+  if (session === undefined) return journals.slice(0, 1);
+  const exact = journals.filter(
+    ({ name, path }) => name === session || (!/^[\w-]{1,80}$/.test(session) && headerIn(path)?.session === session),
+  );
+  return exact.length
+    ? exact.slice(0, 1)
+    : journals.filter(({ name }) => session && (name.startsWith(session) || name.endsWith(session)));
+}
+
 export function findJournal(project: Project, session?: string): JournalFile {
+  const matches = journalsCalled(project, session);
+  if (matches.length === 1) return matches[0] as JournalFile;
   const journals = listJournals(project);
   if (journals.length === 0) {
     throw new UserError(
@@ -44,19 +57,11 @@ export function findJournal(project: Project, session?: string): JournalFile {
       'To watch the next one, run: stopdigging init. For past ones, run: stopdigging scan',
     );
   }
-  if (session === undefined) return journals[0] as JournalFile;
-  const exact = journals.filter(
-    ({ name, path }) => name === session || (!/^[\w-]{1,80}$/.test(session) && headerIn(path)?.session === session),
-  );
-  const matches = exact.length
-    ? exact.slice(0, 1)
-    : journals.filter(({ name }) => session && (name.startsWith(session) || name.endsWith(session)));
-  if (matches.length === 1) return matches[0] as JournalFile;
   const known = (matches.length ? matches : journals)
     .slice(0, 5)
     .map(({ name }) => `  stopdigging status --session ${name}`);
   const problem = matches.length ? `${count(matches.length, 'session')} match` : 'No session here is called';
-  throw new UserError(`${problem} "${oneLine(session)}".`, `The latest are:\n${known.join('\n')}`);
+  throw new UserError(`${problem} "${oneLine(session ?? '')}".`, `The latest are:\n${known.join('\n')}`);
 }
 
 const NO_DETECTORS = Object.fromEntries(DETECTOR_NAMES.map((name) => [name, 'off'] as const));

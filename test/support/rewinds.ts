@@ -63,6 +63,6 @@ export function hooksInProcess(box: Sandbox, session = 's') {
     const call = claudeCodeLive.readHook({ session_id: session, cwd: box.root, ...fields }, {});
     const where = { host: box.host, project: findProject(box.host), settings };
     const hook = { agentName: 'claude-code', agent: claudeCodeLive, firing: { mark: randomUUID(), isRetry: false } };
-    return call && new LiveSession({ ...where, ...hook, call }).handle();
+    return call && new LiveSession({ ...where, start: where.project, ...hook, call }).handle();
   };
 }

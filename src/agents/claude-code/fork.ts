@@ -108,6 +108,11 @@ function keptRows(rows: Row[], cutAt: number): Row[] {
 
 async function findCut(source: SourceSession, steps: readonly Step[], asked: number): Promise<Cut> {
   const { transcript } = source;
+  if (!transcript && steps[asked]?.lane)
+    throw new UserError(
+      "These are a subagent's steps in its own worktree, and its conversation cannot be resumed.",
+      FILES_ONLY,
+    );
   if (!transcript || !existsSync(transcript))
     throw new UserError(`The session's transcript is gone: ${transcript ?? 'its place is unknown'}.`, FILES_ONLY);
   // Rows with no uuid are bookkeeping, and a stray one would bring a cut call back.

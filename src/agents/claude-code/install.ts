@@ -1,20 +1,19 @@
 import { join } from 'node:path';
-import { readIfExists } from '../../base/system/files.ts';
-import type { Host } from '../../base/system/host.ts';
-import { asObject, type JsonObject, parseJson } from '../../base/text/json.ts';
-import type { Check, Installer, Placement, Target } from '../install/installer.ts';
+import type { JsonObject } from '../../base/text/json.ts';
+import type { Installer, Placement, Target } from '../install/installer.ts';
+import { checkSwitches } from './install-switches.ts';
 import { pluginPlacements } from './plugin.ts';
 import { configDir, pluginDir } from './spelling.ts';
 
 const TIMEOUT_SECONDS = 30;
 /** Only these can change anything. Reads and searches cost one hook, after their batch. */
-const WRITING_TOOLS = 'Bash|PowerShell|Edit|MultiEdit|Write|NotebookEdit|mcp__.*';
+const WRITING_TOOLS = 'Bash|PowerShell|Monitor|Edit|MultiEdit|Write|NotebookEdit|mcp__.*';
 
 const MATCHERS: Record<string, string | undefined> = {
   SessionStart: undefined,
   UserPromptSubmit: undefined,
   // A subagent's call must get its step before the subagent's own calls get theirs.
-  PreToolUse: `^(${WRITING_TOOLS}|Agent|Task)$`,
+  PreToolUse: `^(${WRITING_TOOLS}|Agent|Task|ExitWorktree)$`,
   PostToolUse: `^(${WRITING_TOOLS})$`,
   PostToolUseFailure: `^(${WRITING_TOOLS})$`,
   PostToolBatch: undefined,
@@ -33,6 +32,7 @@ function hookPlacements({ host, root, hookCommand }: Target): Placement[] {
     at: ['hooks', event],
     value: { ...(matcher && { matcher }), hooks },
     label: `${event} hook`,
+    since: event === 'Interrupt' ? '2.1.358' : undefined,
   }));
 }
 
@@ -64,32 +64,13 @@ function rehearsal(session: string, cwd: string, command: string): JsonObject[] 
   ].map((payload) => ({ session_id: session, cwd, ...payload }));
 }
 
-function checks(host: Host, root: string): Check[] {
-  const managed = process.platform === 'darwin' ? '/Library/Application Support/ClaudeCode' : '/etc/claude-code';
-  const files = [
-    join(managed, 'managed-settings.json'),
-    join(root, '.claude/settings.local.json'),
-    join(root, '.claude/settings.json'),
-    join(configDir(host), 'settings.json'),
-  ].map((path) => ({ path, settings: asObject(parseJson(readIfExists(path) ?? '')) }));
-  // The first file that sets a key decides it, for the user's hooks too.
-  return ['disableAllHooks', 'allowManagedHooksOnly'].flatMap((key): Check[] => {
-    const decider = files.find(({ settings }) => key in settings);
-    if (decider?.settings[key] !== true) return [];
-    return [
-      {
-        level: 'fail',
-        text: `${decider.path} sets ${key}, so no hook of ours runs here.`,
-        next: `Remove ${key} from that file.`,
-      },
-    ];
-  });
-}
-
 export const claudeCodeInstaller: Installer = {
+  // The first with PostToolBatch, by which a nudge is given.
+  leastVersion: '2.1.118',
+  provenVersion: '2.1.119',
   homeDir: configDir,
   placements,
   afterInit: 'Sessions that are open now may need a restart.',
   rehearsal,
-  checks,
+  checks: checkSwitches,
 };

@@ -20,6 +20,10 @@ type Reading = Pick<HookCall, 'events' | 'signal' | 'declined' | 'catchUp'> & {
 /** A prompt typed in mid-turn arrives under the running prompt's id, so the text is part of ours. */
 const promptStepId = (promptId: string, text: string): string => `${promptId}#${shortId(text)}`;
 
+/** Older versions do not say whether anyone attends, but only how they were started. */
+const isHeadless = ({ CLAUDE_CODE_SESSION_ATTENDED: attended, CLAUDE_CODE_ENTRYPOINT: entry = '' }: Env): boolean =>
+  attended ? attended === '0' : /^sdk-|github-action$/.test(entry);
+
 function readHook(payload: JsonObject, env: Env): HookCall | undefined {
   const [session, cwd] = [asString(payload.session_id), asString(payload.cwd)];
   const reading = session && cwd ? readEvent(payload, cwd) : undefined;
@@ -34,7 +38,7 @@ function readHook(payload: JsonObject, env: Env): HookCall | undefined {
     startDir: env.CLAUDE_PROJECT_DIR,
     transcript: asString(payload.transcript_path),
     events: lane ? events.map((event) => ({ ...event, lane })) : events,
-    opening: { point, can, lane, headless: env.CLAUDE_CODE_ENTRYPOINT?.startsWith('sdk-') },
+    opening: { point, can, lane, headless: isHeadless(env) },
   };
 }
 

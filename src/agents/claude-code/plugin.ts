@@ -3,6 +3,8 @@ import { join } from 'node:path';
 import { distPath } from '../../base/system/assets.ts';
 import type { Placement } from '../install/installer.ts';
 
+const MODULES_SINCE = '2.1.287';
+
 const COMMANDS = {
   status: ['Show the steps, findings and advice of this session', '[--all]'],
   rewind: ['Take files and conversation back to just before a step', '[step] [--fresh] [correction]'],
@@ -55,6 +57,7 @@ export function pluginPlacements(dir: string, cliArgv: string[]): Placement[] {
     path: join(dir, path),
     text,
     litter,
+    since: path.startsWith('hooks/') ? MODULES_SINCE : undefined,
     label: 'plugin for /stopdigging:status, :rewind, :undo, :allow, :calm, :plan, :prune, :map and a status line',
   }));
 }

@@ -1,4 +1,5 @@
 import { amount, asArray, asObject, asString, asText, type JsonObject } from '../../base/text/json.ts';
+import { shellQuote } from '../../base/text/plain.ts';
 import type { ResultEvent } from '../../events/event.ts';
 import type { FileEdit, Tool } from '../../events/tool.ts';
 import type { Tokens } from '../saved/format.ts';
@@ -35,6 +36,12 @@ export function toTool(name: string, input: JsonObject, cwd?: string): Tool {
     case 'TaskOutput':
     case 'Monitor':
       return { kind: 'poll', target: asString(input.task_id ?? input.bash_id) };
+    case 'ExitWorktree': {
+      const worktree = /^.*[\\/]\.claude[\\/]worktrees[\\/][^\\/]+/.exec(cwd ?? '')?.[0];
+      // Without `discard_changes` it refuses to remove anything that is not saved elsewhere.
+      if (!worktree || input.action !== 'remove' || input.discard_changes !== true) break;
+      return { kind: 'shell', command: `git worktree remove --force ${shellQuote(worktree)}`, cwd: worktree };
+    }
     case 'Agent':
     case 'Task':
       return { kind: 'delegate', task: asText(input.prompt) };

@@ -50,6 +50,8 @@ function rehearsal(session: string, cwd: string, command: string): JsonObject[] 
 }
 
 export const codexInstaller: Installer = {
+  leastVersion: '0.134.0',
+  provenVersion: '0.157.0',
   homeDir: codexHome,
   placements,
   afterInit:

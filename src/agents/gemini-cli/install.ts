@@ -106,6 +106,8 @@ function checks(host: Host, root: string): Check[] {
 }
 
 export const geminiInstaller: Installer = {
+  leastVersion: '0.40.1',
+  provenVersion: '0.59.0',
   homeDir,
   placements,
   afterInit: 'It runs hooks only in folders that you have trusted. Restart sessions that are open now.',

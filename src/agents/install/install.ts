@@ -13,6 +13,7 @@ import type { Installer, Placement } from './installer.ts';
 import { assertManifestIsOurs, type Install, readManifest, writeManifest } from './manifest.ts';
 import { type Draft, place, standing, unplace } from './placing.ts';
 import { targetOf } from './target.ts';
+import { isOlder, understands, versionOf } from './versions.ts';
 
 /** An agent may keep its history in the file that holds its MCP servers, which can grow to tens of megabytes. */
 const MAX_FILE_MEGABYTES = 128;
@@ -29,7 +30,8 @@ export type FileEdit = {
   path: string;
   before: string | null;
   after: string | null;
-  labels: string[];
+  added: string[];
+  removed: string[];
   kept: string[];
   created: string[];
   isUtf16: boolean;
@@ -40,8 +42,29 @@ export type Plan = { installs: Install[]; edits: FileEdit[] };
 export const isPresent = (agent: Installable, host: Host): boolean =>
   existsSync(agent.homeDir(host)) || findProgram(programOf(agent), host.env) !== undefined;
 
+export type Versions = Record<string, string | undefined>;
+
+export async function versionsOf(agents: readonly Agent[], host: Host): Promise<Versions> {
+  const asking = agents.map(async (agent) => [agent.name, await versionOf(programOf(agent), host)]);
+  return Object.fromEntries(await Promise.all(asking));
+}
+
+/** Why the agent cannot be watched, if it is too old. */
+export function tooOld({ title, name, leastVersion }: Installable, versions: Versions): string | undefined {
+  if (!isOlder(versions[name], leastVersion)) return undefined;
+  return `${title} ${versions[name]} is too old to be watched. The least version is ${leastVersion}.`;
+}
+
+/** What to know of a version that is watched, though not everything works on it. */
+export function unproven({ title, name, provenVersion }: Installable, versions: Versions): string | undefined {
+  if (!isOlder(versions[name], provenVersion)) return undefined;
+  return `${title} ${versions[name]} is watched, but before ${provenVersion} the guard may miss calls and a rewind may be refused.`;
+}
+
+const installerOf = ({ agent }: Install): Installable | undefined => INSTALLABLE.find(({ name }) => name === agent);
+
 export function placementsOf(host: Host, install: Install, target = targetOf(host, install)): Placement[] {
-  return INSTALLABLE.find(({ name }) => name === install.agent)?.placements(target) ?? [];
+  return installerOf(install)?.placements(target) ?? [];
 }
 
 function decodedFile(path: string): Decoded | undefined {
@@ -58,42 +81,44 @@ const cannotEdit = (path: string, error: unknown, command: string): UserError =>
     `Correct that file, then run: stopdigging ${command}`,
   );
 
-function planEdits(
-  host: Host,
-  placements: Placement[],
-  command: string,
-  apply: (draft: Draft, placement: Placement, recorded: boolean) => void,
-): FileEdit[] {
+/** Puts in what is `wanted`, and takes the rest out. */
+function planEdits(host: Host, placements: Placement[], command: string, wanted: Placement[]): FileEdit[] {
   assertManifestIsOurs(host);
   const { created } = readManifest(host);
-  return [...new Set(placements.map(({ path }) => path))].map((path) => {
+  return [...new Set(placements.map(({ path }) => path))].flatMap((path) => {
     try {
       const { text: before = null, isUtf16 = false } = decodedFile(path) ?? {};
+      // A file that never names us is none of our business, even if it does not parse.
+      if (!before?.includes('stopdigging') && !wanted.some((placement) => placement.path === path)) return [];
       const draft: Draft = { text: before, created: new Set(created[path]) };
-      const [labels, kept]: [string[], string[]] = [[], []];
+      const labels: Pick<FileEdit, 'added' | 'removed' | 'kept'> = { added: [], removed: [], kept: [] };
       for (const placement of placements.filter((other) => other.path === path)) {
-        const was = draft.text;
-        apply(draft, placement, path in created);
-        if (draft.text !== was) labels.push(placement.label);
-        else if (standing(was, placement) === 'taken') kept.push(placement.label);
+        const [was, isWanted] = [draft.text, wanted.includes(placement)];
+        if (isWanted) place(draft, placement);
+        else unplace(draft, placement, path in created);
+        if (draft.text !== was) labels[isWanted ? 'added' : 'removed'].push(placement.label);
+        else if (standing(was, placement) === 'taken') labels.kept.push(placement.label);
       }
-      return { path, before, after: draft.text, labels, kept, created: [...draft.created], isUtf16 };
+      return { path, before, after: draft.text, ...labels, created: [...draft.created], isUtf16 };
     } catch (error) {
       throw cannotEdit(path, error, command);
     }
   });
 }
 
-export function planInstall(host: Host, installs: Install[]): Plan {
-  return {
-    installs,
-    edits: planEdits(
-      host,
-      installs.flatMap((install) => placementsOf(host, install)),
-      'init',
-      place,
-    ),
-  };
+/** `versions` are the agents', by name. What one of them does not understand is taken out, if it is there. */
+export function planInstall(host: Host, installs: Install[], versions: Versions = {}): Plan {
+  const [placements, wanted, watched]: [Placement[], Placement[], Install[]] = [[], [], []];
+  for (const install of installs) {
+    const [installer, own] = [installerOf(install), placementsOf(host, install)];
+    const understood = own.filter(
+      (placement) => installer && understands(installer, versions[install.agent], placement),
+    );
+    placements.push(...own);
+    wanted.push(...understood);
+    if (understood.length) watched.push(install);
+  }
+  return { installs: watched, edits: planEdits(host, placements, 'init', wanted) };
 }
 
 /** Wherever `init` is recorded to have been, and wherever it might have been unrecorded: the user's settings and here. */
@@ -103,20 +128,9 @@ export function knownInstalls(host: Host, root: string): Install[] {
   return [...recorded, ...likely.filter((install) => !recorded.some((other) => sameInstall(install, other)))];
 }
 
-function namesUs(path: string): boolean {
-  try {
-    return readSettingsFile(path)?.includes('stopdigging') ?? false;
-  } catch (error) {
-    throw cannotEdit(path, error, 'uninstall');
-  }
-}
-
 export function planUninstall(host: Host, installs: Install[]): Plan {
   const placements = installs.flatMap((install) => placementsOf(host, { ...install, mcp: true }));
-  // A file that never names us is none of our business, even if it does not parse.
-  const paths = [...new Set(placements.map(({ path }) => path))].filter(namesUs);
-  const ours = placements.filter(({ path }) => paths.includes(path));
-  return { installs, edits: planEdits(host, ours.reverse(), 'uninstall', unplace) };
+  return { installs, edits: planEdits(host, placements.reverse(), 'uninstall', []) };
 }
 
 const sameInstall = (a: Install, b: Install): boolean => a.agent === b.agent && a.root === b.root;

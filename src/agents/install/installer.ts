@@ -2,15 +2,20 @@ import type { Host } from '../../base/system/host.ts';
 import type { JsonObject } from '../../base/text/json.ts';
 
 /** One thing that `init` puts in place. Whatever it holds names stopdigging, which is how `uninstall` knows it. */
-export type Placement =
-  /** An item of the list at `at` in a JSON file. */
-  | { kind: 'item'; path: string; at: string[]; value: unknown; label: string }
+export type Placement = {
+  path: string;
+  label: string;
+  /** The first version of the agent that understands it, where that is later than the least. */
+  since?: string;
+} /** An item of the list at `at` in a JSON file. */ & (
+  | { kind: 'item'; at: string[]; value: unknown }
   /** A key of a JSON file. A value of the user's own is left as it is. */
-  | { kind: 'key'; path: string; at: string[]; value: unknown; label: string }
+  | { kind: 'key'; at: string[]; value: unknown }
   /** One table at the end of a TOML file, between marker comments. */
-  | { kind: 'block'; path: string; text: string; label: string }
+  | { kind: 'block'; text: string }
   /** A whole file of ours. `litter` is what the agent generates beside it, which goes when it does. */
-  | { kind: 'file'; path: string; text: string; label: string; litter?: string[] };
+  | { kind: 'file'; text: string; litter?: string[] }
+);
 
 export type Target = {
   host: Host;
@@ -29,6 +34,10 @@ export type Check = { level: 'ok' | 'warn' | 'fail'; text: string; next?: string
 
 /** The part of an agent's adapter behind `init`, `doctor` and `uninstall`. */
 export type Installer = {
+  /** The oldest version that can be watched. An older one gets nothing. */
+  leastVersion: string;
+  /** The oldest on which everything has been seen to work. */
+  provenVersion: string;
   /** Its folder in the user's home, honouring its environment overrides. */
   homeDir(host: Host): string;
   placements(target: Target): Placement[];

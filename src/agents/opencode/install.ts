@@ -83,6 +83,8 @@ function checks(host: Host, root: string): Check[] {
 }
 
 export const openCodeInstaller: Installer = {
+  leastVersion: '1.15.0',
+  provenVersion: '1.18.6',
   homeDir,
   placements,
   afterInit: 'Restart it if it is open now.',

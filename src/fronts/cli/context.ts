@@ -7,9 +7,9 @@ import { loadSettings } from '../../store/settings/load.ts';
 export const currentHost = (): Host => hostFrom(process.env, process.cwd());
 
 /** The project in this folder and its settings. A command, unlike a hook, refuses settings that it cannot read. */
-export function here(): Workspace {
+export function here(folder?: string): Workspace {
   const host = currentHost();
-  const project = findProject(host);
+  const project = findProject(host, folder);
   const { settings, problems } = loadSettings(host, project);
   if (problems.length) throw new UserError(problems.join('\n'), 'Correct the file, then run: stopdigging doctor');
   return { host, project, settings };

@@ -4,17 +4,18 @@ import { count, oneLine } from '../../base/text/plain.ts';
 import { colors, print, wrap } from './output.ts';
 
 /** Shows what `init` or `uninstall` is about to do. Returns whether there is anything. */
-export function printEdits(edits: FileEdit[], verb: 'add' | 'remove'): boolean {
+export function printEdits(edits: FileEdit[]): boolean {
   const changing = edits.filter(({ before, after }) => before !== after);
   // The files of one plugin are one entry, under the folder that they share.
-  const isWhole = ({ before, after, labels }: FileEdit): boolean =>
-    labels.length === 1 && (before === null || after === null);
+  const labelsOf = ({ added, removed }: FileEdit): string[] => [...added, ...removed];
+  const isWhole = (edit: FileEdit): boolean =>
+    labelsOf(edit).length === 1 && (edit.before === null || edit.after === null);
   for (const edit of changing) {
     const group = isWhole(edit)
       ? changing.filter(
           (other) =>
             isWhole(other) &&
-            other.labels[0] === edit.labels[0] &&
+            labelsOf(other)[0] === labelsOf(edit)[0] &&
             dirname(dirname(other.path)) === dirname(dirname(edit.path)),
         )
       : [edit];
@@ -24,8 +25,10 @@ export function printEdits(edits: FileEdit[], verb: 'add' | 'remove'): boolean {
     print(
       `${colors.bold(oneLine(group.length > 1 ? dirname(dirname(edit.path)) : edit.path, 300))} ${colors.dim(`(${fate})`)}`,
     );
-    print((verb === 'add' ? colors.green : colors.red)(wrap(`${verb}: ${[...new Set(edit.labels)].join(', ')}`, '  ')));
-    if (verb === 'add' && edit.isUtf16)
+    const named = (labels: string[]): string => [...new Set(labels)].join(', ');
+    if (edit.added.length) print(colors.green(wrap(`add: ${named(edit.added)}`, '  ')));
+    if (edit.removed.length) print(colors.red(wrap(`remove: ${named(edit.removed)}`, '  ')));
+    if (edit.added.length && edit.isUtf16)
       print(
         colors.yellow(
           wrap('This file is UTF-16 and stays so. The agent may not read it until you save it as UTF-8.', '  '),

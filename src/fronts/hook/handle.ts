@@ -28,6 +28,8 @@ export type Hook = {
   request: HookRequest;
   host: Host;
   project: Project;
+  /** Where the session began. It differs from `project` while the agent is in a worktree. */
+  start: Project;
   agent: LiveAgent;
   agentPid?: number;
   payload: JsonObject;
@@ -45,9 +47,9 @@ export async function readRequest(request: HookRequest): Promise<Hook | undefine
     const payload = parsePayload(request.payload);
     const call = agent.readHook(payload, host.env, request.parentPid);
     if (!call) return undefined;
-    const project = projectOf(host, call);
-    if (isPaused(project)) return undefined;
-    return { request, host, project, agent, agentPid: call.pid ?? agentPid(request.parentPid), payload, call };
+    const { project, start } = projectsOf(host, call);
+    if (isPaused(project) || isPaused(start)) return undefined;
+    return { request, host, project, start, agent, agentPid: call.pid ?? agentPid(request.parentPid), payload, call };
   } catch (error) {
     logFault(host, `${request.agent} hook`, error);
     return undefined;
@@ -73,6 +75,7 @@ export async function answerHook(hook: Hook, held?: HeldSessions): Promise<strin
     const live = new LiveSession({
       host: { ...host, cwd: call.cwd },
       project,
+      start: hook.start,
       settings,
       agentName: request.agent,
       agent,
@@ -115,11 +118,13 @@ function settingsOf(host: Host, project: Project): LoadedSettings {
 const wellFormed = (_key: string, value: unknown): unknown => (typeof value === 'string' ? legible(value) : value);
 
 /** Where the agent was started, whatever folder it has moved to, unless that is a git worktree of its own. */
-function projectOf(host: Host, { cwd, startDir = cwd }: HookCall): Project {
-  const current = findProject(host, cwd);
-  if (startDir === cwd) return current;
+function projectsOf(host: Host, { cwd, startDir = cwd }: HookCall): Pick<Hook, 'project' | 'start'> {
+  const start = findProject(host, startDir);
+  const current = startDir === cwd ? start : findProject(host, cwd);
   const dotGit = join(current.root, '.git');
   const isWorktree =
-    statSync(dotGit, { throwIfNoEntry: false })?.isFile() && /[\\/]worktrees[\\/]/.test(readIfExists(dotGit) ?? '');
-  return isWorktree ? current : findProject(host, startDir);
+    current.root !== start.root &&
+    statSync(dotGit, { throwIfNoEntry: false })?.isFile() &&
+    /[\\/]worktrees[\\/]/.test(readIfExists(dotGit) ?? '');
+  return { project: isWorktree ? current : start, start };
 }

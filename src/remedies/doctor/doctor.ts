@@ -4,14 +4,18 @@ import {
   isPresent,
   placementsOf,
   readSettingsFile,
+  tooOld,
+  unproven,
+  type Versions,
+  versionsOf,
 } from '../../agents/install/install.ts';
 import type { Check, Placement } from '../../agents/install/installer.ts';
 import { type Install, readManifest } from '../../agents/install/manifest.ts';
 import { standing } from '../../agents/install/placing.ts';
 import { nodeHookCommand, targetOf } from '../../agents/install/target.ts';
+import { understands } from '../../agents/install/versions.ts';
 import { messageOf } from '../../base/system/errors.ts';
 import { faultLogPath, faultsSince } from '../../base/system/faults.ts';
-import { git } from '../../base/system/git.ts';
 import type { Host } from '../../base/system/host.ts';
 import type { Project } from '../../base/system/project.ts';
 import { ago, count } from '../../base/text/plain.ts';
@@ -20,6 +24,7 @@ import { type LoadedSettings, projectSettingsPath } from '../../store/settings/l
 import { notifyChecks } from '../../watch/notify/checks.ts';
 import { isPaused } from '../../watch/pause.ts';
 import { telemetryChecks } from '../../watch/telemetry/checks.ts';
+import { checkGit } from './git-check.ts';
 import { checkProtection, tryWriting } from './protection-checks.ts';
 import { rehearse } from './rehearsal.ts';
 import { checkResident } from './resident-checks.ts';
@@ -32,13 +37,15 @@ export type Section = { title: string; checks: Check[] };
 export async function diagnose(host: Host, project: Project, loaded: LoadedSettings): Promise<Section[]> {
   const agents: Section[] = [];
   let watched = 0;
+  const versions = await versionsOf(INSTALLABLE, host);
   for (const installer of INSTALLABLE) {
-    const checks = await checkAgent(installer, host, project);
+    const checks = await checkAgent(installer, host, project, versions);
+    const old = tooOld(installer, versions);
     if (checks) watched++;
     const unwatched: Check = {
       level: 'warn',
-      text: 'Found, but not watched.',
-      next: `Run: stopdigging init --agent ${installer.name}`,
+      text: old ?? 'Found, but not watched.',
+      next: `${old ? 'Upgrade it, then run' : 'Run'}: stopdigging init --agent ${installer.name}`,
     };
     if (checks || isPresent(installer, host)) agents.push({ title: installer.title, checks: checks ?? [unwatched] });
   }
@@ -73,16 +80,11 @@ function attempt(work: () => string, next: string): Check {
 }
 
 function checkMachine(host: Host): Check[] {
-  const tools = (): string =>
-    `Node ${process.versions.node}, ${git(['--version'], host).trim().replace(' version', '')}.`;
   const state = (): string => {
     tryWriting(host.stateDir);
     return `State is kept in ${host.stateDir}.`;
   };
-  return [
-    attempt(tools, 'Install git: without it there are no checkpoints.'),
-    attempt(state, `Make ${host.stateDir} writable, or set XDG_STATE_HOME.`),
-  ];
+  return [checkGit(host), attempt(state, `Make ${host.stateDir} writable, or set XDG_STATE_HOME.`)];
 }
 
 function checkProject(host: Host, project: Project, { settings, problems, unapproved }: LoadedSettings): Check[] {
@@ -101,15 +103,27 @@ function checkProject(host: Host, project: Project, { settings, problems, unappr
 }
 
 /** Nothing where the agent has no hooks of ours. */
-async function checkAgent(installer: Installable, host: Host, project: Project): Promise<Check[] | undefined> {
+async function checkAgent(
+  installer: Installable,
+  host: Host,
+  project: Project,
+  versions: Versions,
+): Promise<Check[] | undefined> {
   const { name: agent } = installer;
   const recorded = readManifest(host).installs;
   const checks: Check[] = [];
   for (const root of [undefined, project.root]) {
     const known = recorded.find((other) => other.agent === agent && other.root === root);
-    checks.push(...checkInstall(installer, host, known ?? { agent, root }, Boolean(known)));
+    checks.push(...checkInstall(installer, host, known ?? { agent, root }, Boolean(known), versions));
   }
   if (checks.length === 0) return undefined;
+  const version = versions[agent];
+  if (tooOld(installer, versions)) return checks;
+  const doubt = unproven(installer, versions);
+  const about = version
+    ? `Version ${version}.`
+    : `Its version is unknown. It needs ${installer.leastVersion} or later.`;
+  checks.unshift(doubt ? { level: 'warn', text: doubt, next: 'Upgrade it.' } : { level: 'ok', text: about });
   checks.push(...((await installer.checks?.(host, project.root)) ?? []));
   const latest = listJournals(project).find((journal) => journal.agent === agent);
   const text = latest
@@ -118,8 +132,15 @@ async function checkAgent(installer: Installable, host: Host, project: Project):
   return [...checks, { level: 'ok', text }];
 }
 
-function checkInstall(installer: Installable, host: Host, install: Install, recorded: boolean): Check[] {
-  const next = `Run: stopdigging init --agent ${install.agent}${install.root ? ' --project' : ''}`;
+function checkInstall(
+  installer: Installable,
+  host: Host,
+  install: Install,
+  recorded: boolean,
+  versions: Versions,
+): Check[] {
+  const init = `stopdigging init --agent ${install.agent}${install.root ? ' --project' : ''}`;
+  const next = `Run: ${init}`;
   const placements = placementsOf(host, install);
   const found = new Map<Placement, ReturnType<typeof standing>>();
   for (const placement of placements) {
@@ -132,21 +153,36 @@ function checkInstall(installer: Installable, host: Host, install: Install, reco
     }
   }
   const where = placements[0]?.path;
-  const having = (wanted: string): string[] =>
-    placements.filter((placement) => found.get(placement) === wanted).map(({ label }) => label);
-  const [absent, outdated] = [having('absent'), having('outdated')];
-  if (!recorded && having('present').length + outdated.length === 0) return [];
-  if (absent.length) return [{ level: 'fail', text: `Missing from ${where}: ${absent.join(', ')}.`, next }];
+  const having = (...wanted: string[]): Placement[] =>
+    placements.filter((placement) => wanted.includes(found.get(placement) ?? ''));
+  const isUnderstood = (placement: Placement): boolean => understands(installer, versions[install.agent], placement);
+  const named = (some: Placement[]): string => [...new Set(some.map(({ label }) => label))].join(', ');
+
+  const [there, old] = [having('present', 'outdated'), tooOld(installer, versions)];
+  if (there.length === 0 && (!recorded || old)) return [];
+  if (old) {
+    const text = `${old} Our hooks may make it ignore the rest of ${where}, your own rules included.`;
+    return [{ level: 'fail', text, next: `Upgrade it. Or, to take our hooks out, run: ${init}` }];
+  }
+  const missing = having('absent').filter(({ since }) => !since);
+  if (missing.length) return [{ level: 'fail', text: `Missing from ${where}: ${named(missing)}.`, next }];
+
+  // The agent has been upgraded or downgraded since `init`.
+  const [gained, lost] = [having('absent').filter(isUnderstood), there.filter((one) => !isUnderstood(one))];
+  const advice = [
+    ...(gained.length ? [`This version could also use: ${named(gained)}.`] : []),
+    ...(lost.length ? [`This version does not know: ${named(lost)}.`] : []),
+  ].map((text): Check => ({ level: 'warn', text, next }));
   const proof = (command: string): Check =>
     attempt(() => `The hooks in ${where} ${rehearse(installer, host, command)}.`, next);
   const target = targetOf(host, install);
-  if (outdated.length === 0) return [proof(target.hookCommand)];
+  if (having('outdated').length === 0) return [proof(target.hookCommand), ...advice];
   const hookCommand = nodeHookCommand(install.agent);
   const earlier = placementsOf(host, install, { ...target, hookCommand }).filter(({ path }) => path === where);
-  if (earlier.some((placement) => standing(readSettingsFile(placement.path), placement) !== 'present'))
+  if (earlier.some((placement) => standing(readSettingsFile(placement.path), placement) === 'outdated'))
     return [{ level: 'fail', text: `${where} runs another copy of stopdigging or of Node, or was edited.`, next }];
   const text = 'They come from an earlier version, or a file beside them does. Installing again makes them up to date.';
-  return [proof(hookCommand), { level: 'warn', text, next }];
+  return [proof(hookCommand), { level: 'warn', text, next }, ...advice];
 }
 
 function checkFaults(host: Host): Check[] {

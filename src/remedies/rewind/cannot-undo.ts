@@ -3,6 +3,7 @@ import type { Host } from '../../base/system/host.ts';
 import type { Project } from '../../base/system/project.ts';
 import { count, listed, oneLine } from '../../base/text/plain.ts';
 import type { Step } from '../../engine/timeline.ts';
+import type { JournalRecord } from '../../store/journal/journal.ts';
 import type { Workspace } from '../../store/settings/load.ts';
 import type { Recorded } from '../../watch/recorded.ts';
 import type { FilesPlan } from './files.ts';
@@ -31,12 +32,13 @@ export function cannotUndo(
     call?.tool.kind === 'edit' || (call?.tool.kind === 'shell' && call.shell?.effect !== 'reads');
   const blind = ran
     .filter((one) => !files?.recovered.includes(one.step))
-    .filter((one) => mayWrite(one) && !(one.call?.checkpoint?.tree && one.result?.checkpoint?.tree))
-    .map((one) => String(one.step));
-  if (files && blind.length)
-    lines.push(
-      `whatever changed at ${blind.length > 1 ? 'steps' : 'step'} ${listed(blind, 8)}, where no checkpoint was taken`,
-    );
+    .filter((one) => mayWrite(one) && !(one.call?.checkpoint?.tree && one.result?.checkpoint?.tree));
+  const placeOf = ({ call }: Step): string | undefined => (call as JournalRecord | undefined)?.elsewhere;
+  for (const place of files ? new Set(blind.map(placeOf)) : []) {
+    const numbers = blind.filter((one) => placeOf(one) === place).map((one) => String(one.step));
+    const why = place ? `in the work tree ${place}` : 'where no checkpoint was taken';
+    lines.push(`whatever changed at ${numbers.length > 1 ? 'steps' : 'step'} ${listed(numbers, 8)}, ${why}`);
+  }
   if (files?.unprotected.length)
     lines.push(
       `changes to files that are ignored, secret, too large or outside the project: ${listed(files.unprotected, 8)}`,

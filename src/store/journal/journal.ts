@@ -34,7 +34,10 @@ export type Cursor = { type: 'cursor'; offset: number };
 /** The agent has stopped without ending its turn: the user broke in, or its process ended. */
 export type Idle = { type: 'idle'; at: number; reason: 'interrupt' | 'end' };
 
-export type JournalRecord = Header | Cursor | Idle | Event;
+export type JournalRecord = (Header | Cursor | Idle | Event) & {
+  /** The other work tree in which it happened. */
+  elsewhere?: string;
+};
 
 export const sessionsDir = (project: Project): string => join(project.stateDir, 'sessions');
 

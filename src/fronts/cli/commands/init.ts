@@ -1,11 +1,23 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
-import { applyInstall, INSTALLABLE, isPresent, planInstall } from '../../../agents/install/install.ts';
+import {
+  applyInstall,
+  INSTALLABLE,
+  type Installable,
+  isPresent,
+  type Plan,
+  planInstall,
+  tooOld,
+  unproven,
+  versionsOf,
+} from '../../../agents/install/install.ts';
 import { readManifest } from '../../../agents/install/manifest.ts';
 import { targetOf } from '../../../agents/install/target.ts';
 import { distPath } from '../../../base/system/assets.ts';
 import { UserError } from '../../../base/system/errors.ts';
+import type { Host } from '../../../base/system/host.ts';
 import { findProject } from '../../../base/system/project.ts';
 import { listed, plain } from '../../../base/text/plain.ts';
+import { checkGit } from '../../../remedies/doctor/git-check.ts';
 import { READY_PROVIDERS } from '../../../watch/judge/choose.ts';
 import { confirmed, onTerminal } from '../confirm.ts';
 import { currentHost } from '../context.ts';
@@ -63,42 +75,60 @@ async function init(options: Options): Promise<void> {
     root,
     ...(options.mcp && { mcp: true }),
   }));
-  const plan = planInstall(host, installs);
-  const titles = listed(
-    chosen.map(({ title }) => title),
-    9,
-  );
+  const versions = await versionsOf(chosen, host);
+  const plan = planInstall(host, installs, versions);
+  const watched = chosen.filter((agent) => !tooOld(agent, versions));
+  const isChanging = printEdits(plan.edits);
+  if (isChanging && !(await agreed(host, plan, options))) return print('Nothing was changed.');
+  applyInstall(host, plan);
+  if (watched.length) printOutcome(watched, isChanging, options);
+  for (const doubt of watched.flatMap((agent) => unproven(agent, versions) ?? [])) note(doubt);
 
-  const offer = { named: options.judge, mayAsk: !options.yes && onTerminal(), agents: chosen.map(({ name }) => name) };
-  if (!printEdits(plan.edits, 'add')) {
-    applyInstall(host, plan);
-    print(
-      `stopdigging already watches ${titles}${options.judge ? '' : '; nothing to change'}. To prove it, run: stopdigging doctor`,
-    );
-    return offerJudge(host, offer);
-  }
+  const left = chosen.flatMap((agent) => tooOld(agent, versions) ?? []).join(' ');
+  const upgrade = `Upgrade, then run: ${commandOf(options)}`;
+  if (left && (options.agent || watched.length === 0)) throw new UserError(left, upgrade);
+  if (left) note(`${left} ${upgrade}`);
+  const git = checkGit(host);
+  if (git.level !== 'ok') note(`${git.text} ${git.next}`);
+  const agents = watched.map(({ name }) => name);
+  await offerJudge(host, { named: options.judge, mayAsk: !options.yes && onTerminal(), agents });
+}
+
+const note = (text: string): void => print(wrap(`${colors.yellow('Note:')} ${text}`, ''));
+
+const commandOf = ({ agent = [], project, mcp, judge }: Options): string =>
+  [
+    'stopdigging init',
+    ...agent.map((name) => `--agent ${name}`),
+    ...(project ? ['--project'] : []),
+    ...(mcp ? ['--mcp'] : []),
+    ...(judge ? [`--judge ${judge}`] : []),
+  ].join(' ');
+
+function agreed(host: Host, { installs, edits }: Plan, options: Options): Promise<boolean> {
   for (const install of installs)
     print(colors.dim(`  hooks run: ${plain(targetOf(host, install).hookArgv.join(' '))}`));
-  for (const label of plan.edits.flatMap(({ kept }) => kept)) print(`  Your own ${label} stays.`);
+  for (const label of edits.flatMap(({ kept }) => kept)) print(`  Your own ${label} stays.`);
   print();
-  const again = [
-    'stopdigging init',
-    ...(options.agent ?? []).map((name) => `--agent ${name}`),
-    ...(root ? ['--project'] : []),
-    ...(options.mcp ? ['--mcp'] : []),
-    ...(options.judge ? [`--judge ${options.judge}`] : []),
-  ].join(' ');
-  if (!(await confirmed('Make these changes?', options.yes, again))) return print('Nothing was changed.');
-  applyInstall(host, plan);
-  print(`${colors.green('Done.')} stopdigging now watches ${titles}${root ? ' in this project' : ''}.`);
-  for (const { title, afterInit } of chosen) if (afterInit) print(wrap(`${title}: ${afterInit}`, '  '));
-  if (/[\\/](_npx|dlx|bunx-[^\\/]*)[\\/]/.test(distPath('cli.js')))
+  return confirmed('Make these changes?', options.yes, commandOf(options));
+}
+
+function printOutcome(watched: Installable[], hasChanged: boolean, { project, judge }: Options): void {
+  const titles = listed(
+    watched.map(({ title }) => title),
+    9,
+  );
+  if (!hasChanged) {
     print(
-      wrap(
-        `${colors.yellow('Note:')} the hooks run from a download cache, and go silent when it is cleared. Install stopdigging globally and run init again.`,
-        '',
-      ),
+      `stopdigging already watches ${titles}${judge ? '' : '; nothing to change'}. To prove it, run: stopdigging doctor`,
+    );
+    return;
+  }
+  print(`${colors.green('Done.')} stopdigging now watches ${titles}${project ? ' in this project' : ''}.`);
+  for (const { title, afterInit } of watched) if (afterInit) print(wrap(`${title}: ${afterInit}`, '  '));
+  if (/[\\/](_npx|dlx|bunx-[^\\/]*)[\\/]/.test(distPath('cli.js')))
+    note(
+      'the hooks run from a download cache, and go silent when it is cleared. Install stopdigging globally and run init again.',
     );
   print('Work as usual. To prove that the hooks fire, run: stopdigging doctor');
-  await offerJudge(host, offer);
 }

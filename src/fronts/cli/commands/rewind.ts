@@ -14,10 +14,10 @@ import {
 import type { Workspace } from '../../../store/settings/load.ts';
 import { findJournal, type Recorded, replay } from '../../../watch/recorded.ts';
 import { onTerminal } from '../confirm.ts';
-import { here } from '../context.ts';
 import { printList, printTakeBack } from '../files-view.ts';
 import { colors, positiveInteger, print, printJson } from '../output.ts';
 import { reworded } from '../reworded.ts';
+import { withSession } from '../session-context.ts';
 import { spell, spellNextStep } from '../spelling.ts';
 import { formatStep } from '../timeline-view.ts';
 
@@ -54,7 +54,7 @@ export function define(command: Command): void {
       '\nExamples:\n  stopdigging rewind\n  stopdigging rewind --to 12 -m "Seed the generator; leave the tolerance alone."',
     )
     .action(async (options: Options) => {
-      const where = here();
+      const where = withSession(options.session);
       await rewind(where, options).catch((error: unknown) => {
         if (options.inPlace && options.session) {
           const summary = plain(`${messageOf(error)}\n${error instanceof UserError ? spellNextStep(error.next) : ''}`);

@@ -12,6 +12,7 @@ import { findJournal, type Recorded, replay } from '../../../watch/recorded.ts';
 import { statusLine } from '../../../watch/status-line.ts';
 import { here } from '../context.ts';
 import { colors, formatFinding, print, printJson, wrap } from '../output.ts';
+import { withSession } from '../session-context.ts';
 import { spell } from '../spelling.ts';
 import { formatStep } from '../timeline-view.ts';
 
@@ -30,7 +31,7 @@ export function define(command: Command): void {
 }
 
 async function status({ session, json, all, line }: Options): Promise<void> {
-  const { host, project, settings } = here();
+  const { host, project, settings } = line ? here() : withSession(session);
   if (line) return print(statusLine(project, settings, session));
   const recorded = replay(project, findJournal(project, session), settings);
   const { report, receipt, steps, responses, advice, state, damaged } = recorded;

@@ -19,7 +19,7 @@ export function define(command: Command): void {
 async function uninstall({ purge, yes }: { purge?: boolean; yes?: boolean }): Promise<void> {
   const host = currentHost();
   const plan = planUninstall(host, knownInstalls(host, findProject(host).root));
-  const found = printEdits(plan.edits, 'remove');
+  const found = printEdits(plan.edits);
   applyUninstall(host, plan);
   print(found ? 'The hooks are removed.' : 'No hooks were installed.');
   if (!existsSync(host.stateDir)) return;
