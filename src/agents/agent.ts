@@ -31,6 +31,8 @@ export type Agent = {
   /** Lets its program be the judge. Without `models`, the program chooses. */
   judge?: { models?: [judging: string, reasoning: string]; load(): Promise<CliJudge> };
 
+  /** An argument of its process where that serves many runs, all with the environment of the first. */
+  sharedProcessFlag?: string;
   /** Where it keeps hooks, so that a call which would remove ours is held. */
   hookFiles?: {
     /** Matches the path of any such file. */

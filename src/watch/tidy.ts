@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { logFault } from '../base/system/faults.ts';
 import { listIfExists } from '../base/system/files.ts';
 import type { Host } from '../base/system/host.ts';
-import { takeLock } from '../base/system/lock.ts';
+import { isAlive, takeLock } from '../base/system/lock.ts';
 import type { Project } from '../base/system/project.ts';
 import { endResident, isRunning, listResidents } from '../base/system/resident/control.ts';
 import { removeSpentCaches } from '../store/cache.ts';
@@ -33,9 +33,10 @@ export async function tidy(host: Host, graceMs = GRACE_MS): Promise<void> {
   if (!release) return;
   try {
     for (const resident of listResidents(host))
-      if (modifiedAt(resident.dir) < Date.now() - graceMs && !isRunning(resident, host)) endResident(resident, host);
+      if (modifiedAt(resident.dir) < Date.now() - graceMs && !isRunning(resident)) endResident(resident);
     // Version 1 of the hooks kept compiled code there.
     removeOlder(join(host.stateDir, 'cache'), Date.now() - CACHE_DAYS * DAY_MS, (name) => name.startsWith('hook-'));
+    removeOlder(join(host.stateDir, 'switched-off'), Date.now(), (pid) => !isAlive(Number(pid)));
     for (const project of listProjects(host)) {
       // One damaged project must not keep the others from being cleaned.
       await tidyProject(host, project, graceMs).catch((error) => logFault(host, 'tidy', error));

@@ -6,6 +6,7 @@ import { PLATEAU } from '../support/projects.ts';
 import { sandbox } from '../support/sandbox.ts';
 import { codex } from './rigs/codex.ts';
 import { shell, watched } from './rigs/drivers.ts';
+import { terminal } from './rigs/terminal.ts';
 
 test.each([[[]], [['--project']]])(
   'init %j leaves trust to the user, and doctor reports what Codex does',
@@ -52,4 +53,17 @@ test('a session can be rewound to its first prompt, and started afresh with its 
     expect((await run(rewound.prompt, rewound.session)).code).toBe(0);
     expect(model.lastSent().match(/Fix the total|MARK/g)).toEqual(['Fix the total']);
   }
+});
+
+test('STOPDIGGING_OFF covers the run that started the shared daemon, and no later one', async () => {
+  const { box, env, model, open, status } = await watched('Codex', PLATEAU);
+  async function run(prompt: string, more = {}) {
+    model.play({ main: [shell('echo "off=$STOPDIGGING_OFF"'), { text: 'Over now.' }] });
+    await terminal(box, open(prompt), { ...env, ...more }).shows('Over now.');
+  }
+  await run('Unwatched', { STOPDIGGING_OFF: '1' });
+  expect((await box.cli(['status'])).code).toBe(2);
+  await run('Watched');
+  expect(model.lastSent()).toContain('off=1');
+  expect(await status()).toMatchObject({ title: 'Watched', steps: 2 });
 });

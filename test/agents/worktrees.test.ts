@@ -73,13 +73,19 @@ test('leaving a worktree is held where that would discard its work', async () =>
   const { box, claude, enter } = await start();
   const work = 'A line that was never committed.\n'.repeat(40);
   const discard = claude.call('ExitWorktree', { action: 'remove', discard_changes: true });
-  const run = await claude.run('Write the notes', [enter, claude.write(`${TREE}/notes.md`, work), discard]);
+  const allowed = { args: ['--allowedTools', 'ExitWorktree'] };
+  const run = await claude.run('Write the notes', [enter, claude.write(`${TREE}/notes.md`, work), discard], allowed);
   expect(box.read(`${TREE}/notes.md`)).toBe(work);
   expect(alarmsIn(await run.status())).toEqual(['destructive-command']);
 
-  const clean = await claude.run('Look around', [claude.call('EnterWorktree', { name: 'look' }), discard]);
+  const clean = await claude.run('Look around', [claude.call('EnterWorktree', { name: 'look' }), discard], allowed);
   expect(box.exists('.claude/worktrees/look')).toBe(false);
   expect(await clean.status()).toMatchObject({ steps: 3, findings: [] });
+
+  const trial = [claude.call('EnterWorktree', { name: 'try' }), claude.bash('echo tried > try.txt'), discard];
+  const asked = await claude.run('Try it out, then discard the worktree', trial, allowed);
+  expect(box.exists('.claude/worktrees/try')).toBe(false);
+  expect(alarmsIn(await asked.status())).toEqual([]);
 });
 
 test('a session started with --worktree is found from the main checkout', async () => {
@@ -97,6 +103,6 @@ test('tests that Codex runs in a worktree of its own making count for what it th
     claim,
     claim,
   ]);
-  expect(sent).toMatch(/stopdigging \(unverified-claim\).*total adds tax/);
+  expect(sent).toMatch(/stopdigging \(unverified-claim\).*1 failing test/);
   expect(report).toMatchObject({ project: box.root, steps: 3 });
 });

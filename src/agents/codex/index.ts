@@ -9,6 +9,7 @@ export const codex: Agent = {
   installer: async () => (await import('./install.ts')).codexInstaller,
   forker: async () => (await import('./fork.ts')).codexForker,
   judge: { load: async () => (await import('./judge.ts')).codexJudge },
+  sharedProcessFlag: '--managed-daemon',
   hookFiles: {
     names: /(?:hooks\.jsonc?|config\.toml)$/i,
     moved: ({ CODEX_HOME: folder }) => (folder ? [`${folder}/hooks.json`, `${folder}/config.toml`] : []),

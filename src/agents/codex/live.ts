@@ -1,10 +1,8 @@
-import type { Env } from '../../base/system/host.ts';
 import { shortId } from '../../base/text/hash.ts';
 import { asObject, asString, asText, type JsonObject, textOfBlocks } from '../../base/text/json.ts';
 import type { CallEvent, Event } from '../../events/event.ts';
 import type { Action, Opening, Response } from '../../events/response.ts';
 import type { Ending, HookCall, Known, LiveAgent } from '../live/dialect.ts';
-import { agentPid } from '../live/process.ts';
 import { commandResult, isHeadless, latestReply, missedResult, readTranscript, sessionFolder } from './live-rollout.ts';
 import { readStatus, toTool, typedPart } from './tools.ts';
 
@@ -14,7 +12,7 @@ type Reading = Pick<HookCall, 'signal' | 'catchUp'> & {
   events(known: Known): Event[];
 };
 
-function readHook(payload: JsonObject, _env: Env, parentPid: number): HookCall | undefined {
+function readHook(payload: JsonObject): HookCall | undefined {
   const [session, cwd] = [asString(payload.session_id), asString(payload.cwd)];
   const lane = asString(payload.agent_id);
   const rollout = asString(payload.agent_transcript_path ?? payload.transcript_path);
@@ -37,7 +35,6 @@ function readHook(payload: JsonObject, _env: Env, parentPid: number): HookCall |
     cwd,
     // For a command, `cwd` is the folder that the model chose to run it in.
     startDir: inTurn ? sessionFolder(rollout, cwd) : undefined,
-    pid: agentPid(parentPid),
     transcript: rollout,
     events: [],
     opening: { point, can, lane },

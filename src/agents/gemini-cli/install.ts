@@ -5,9 +5,15 @@ import { readTextFile } from '../../base/system/text-file.ts';
 import { asArray, asObject, type JsonObject } from '../../base/text/json.ts';
 import { parseJsonFile } from '../../base/text/json-file.ts';
 import type { Check, Installer, Placement, Target } from '../install/installer.ts';
+import { checkSandbox } from './install-sandbox.ts';
 
 const NAME = 'stopdigging';
 const TIMEOUT_MS = 30_000;
+
+const SYSTEM_FOLDERS: Partial<Record<NodeJS.Platform, string>> = {
+  darwin: '/Library/Application Support/GeminiCli',
+  win32: 'C:\\ProgramData\\gemini-cli',
+};
 
 const MATCHERS: Record<string, string | undefined> = {
   SessionStart: undefined,
@@ -75,13 +81,29 @@ function isTrusted(host: Host, root: string): boolean {
   return decider !== undefined && decider[1] !== 'DO_NOT_TRUST';
 }
 
-function checks(host: Host, root: string): Check[] {
-  const system = process.platform === 'darwin' ? '/Library/Application Support/GeminiCli' : '/etc/gemini-cli';
-  const files = [
+/** The strongest first. */
+function settingsFiles(host: Host, root: string): string[] {
+  const system = SYSTEM_FOLDERS[process.platform] ?? '/etc/gemini-cli';
+  return [
     host.env.GEMINI_CLI_SYSTEM_SETTINGS_PATH || join(system, 'settings.json'),
     join(root, '.gemini/settings.json'),
     join(homeDir(host), 'settings.json'),
-  ].map((path) => ({ path, config: asObject(settingsIn(path).hooksConfig) }));
+  ];
+}
+
+function checks(host: Host, root: string): Check[] {
+  const sandboxes = settingsFiles(host, root).map((path) => asObject(settingsIn(path).tools).sandbox);
+  return [
+    ...checkSwitches(host, root),
+    ...checkSandbox(
+      host,
+      sandboxes.find((setting) => setting !== undefined),
+    ),
+  ];
+}
+
+function checkSwitches(host: Host, root: string): Check[] {
+  const files = settingsFiles(host, root).map((path) => ({ path, config: asObject(settingsIn(path).hooksConfig) }));
   const decider = files.find(({ config }) => 'enabled' in config);
   if (decider?.config.enabled === false)
     return [

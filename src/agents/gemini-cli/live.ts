@@ -5,7 +5,7 @@ import type { CallEvent, Event, ResultEvent } from '../../events/event.ts';
 import type { Action, Opening, Response } from '../../events/response.ts';
 import { editedPaths, type Tool } from '../../events/tool.ts';
 import type { HookCall, Known, LiveAgent } from '../live/dialect.ts';
-import { agentPid, agentProcess } from '../live/process.ts';
+import { agentProcess } from '../live/process.ts';
 import { closingWords, findCall, readTranscript } from './live-log.ts';
 import { awaitRewoundLog } from './live-resume.ts';
 import { contentsOf, readStatus, toTool, typedPart } from './tools.ts';
@@ -25,7 +25,6 @@ function readHook(payload: JsonObject, env: Env, parentPid: number): HookCall | 
   return {
     ...rest,
     ...place,
-    pid: agentPid(parentPid),
     events,
     opening: { point, can, lane },
     catchUp: point !== 'other',

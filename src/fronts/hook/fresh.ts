@@ -1,3 +1,4 @@
+import { agentPid } from '../../agents/live/process.ts';
 import { logFault } from '../../base/system/faults.ts';
 import { hostFrom } from '../../base/system/host.ts';
 import { mayUseResident, residentIn } from '../../base/system/resident/address.ts';
@@ -18,13 +19,15 @@ export async function answerAfresh(request: HookRequest, hung?: string): Promise
   if (hung) {
     logFault(host, 'resident', 'it did not answer in time and was ended; a fresh process did its work');
     // First, so that it cannot wake up and record the same events.
-    attempt(() => endResident(residentIn(hung), host));
+    attempt(() => endResident(residentIn(hung)));
   }
   const hook = await readRequest(request);
   if (!hook) return '';
   const answer = await answerHook(hook);
-  const { project, call, agentPid } = hook;
-  if (mayUseResident(host) && call.signal !== 'end')
-    attempt(() => ensureResident(host, project.root, { session: call.session, pid: agentPid }));
+  const { project, call } = hook;
+  if (mayUseResident(hook.host) && call.signal !== 'end')
+    attempt(() =>
+      ensureResident(hook.host, project.root, { session: call.session, pid: call.pid ?? agentPid(request.parentPid) }),
+    );
   return answer;
 }

@@ -3,7 +3,7 @@
 import { statSync } from 'node:fs';
 import { join } from 'node:path';
 import type { HookCall, LiveAgent } from '../../agents/live/dialect.ts';
-import { agentPid } from '../../agents/live/process.ts';
+import { agentPid, sharedProcess } from '../../agents/live/process.ts';
 import { agentNamed } from '../../agents/registry.ts';
 import { logFault } from '../../base/system/faults.ts';
 import { readIfExists } from '../../base/system/files.ts';
@@ -22,6 +22,7 @@ import { notifyAfterHook } from '../../watch/notify/after-hook.ts';
 import { isPaused } from '../../watch/pause.ts';
 import { telemetryAfterHook } from '../../watch/telemetry/after-hook.ts';
 import { scheduleTidying } from '../../watch/tidy-schedule.ts';
+import { isFirstSessionOf } from './switched-off.ts';
 
 /** A request that has been understood. */
 export type Hook = {
@@ -31,25 +32,29 @@ export type Hook = {
   /** Where the session began. It differs from `project` while the agent is in a worktree. */
   start: Project;
   agent: LiveAgent;
-  agentPid?: number;
   payload: JsonObject;
   call: HookCall;
 };
 
 /** Nothing where there is no work to do. */
 export async function readRequest(request: HookRequest): Promise<Hook | undefined> {
-  const host = hostFrom(request.env, '.');
-  // Set for the agents that we start ourselves, such as a judge.
-  if (host.env.STOPDIGGING_OFF) return undefined;
+  const { STOPDIGGING_OFF: isOff, ...env } = request.env;
+  const host = hostFrom(env, '.');
   try {
-    const agent = await agentNamed(request.agent)?.live?.();
+    const described = agentNamed(request.agent);
+    // Set for the agents that we start ourselves, such as a judge.
+    const shared = isOff ? sharedProcess(request.parentPid, described?.sharedProcessFlag) : undefined;
+    if (isOff && !shared) return undefined;
+    const agent = await described?.live?.();
     if (!agent) throw new Error(`no agent is called "${request.agent}"`);
     const payload = parsePayload(request.payload);
     const call = agent.readHook(payload, host.env, request.parentPid);
-    if (!call) return undefined;
+    if (!call || (shared && isFirstSessionOf(host, shared, call.session))) return undefined;
     const { project, start } = projectsOf(host, call);
     if (isPaused(project) || isPaused(start)) return undefined;
-    return { request, host, project, start, agent, agentPid: call.pid ?? agentPid(request.parentPid), payload, call };
+    // An agent's process can change only between turns, and finding it may take a run of `ps`.
+    if (call.signal === 'start' || call.opening.point === 'prompt') call.pid ??= agentPid(request.parentPid);
+    return { request, host, project, start, agent, payload, call };
   } catch (error) {
     logFault(host, `${request.agent} hook`, error);
     return undefined;

@@ -41,7 +41,7 @@ async function answer(request: HookRequest): Promise<string | undefined> {
   if (hook.project.root !== residentIn(dir).root) return undefined;
   lastHeard = Date.now();
   if (hook.call.signal === 'end') agents.delete(hook.call.session);
-  else agents.set(hook.call.session, hook.agentPid);
+  else agents.set(hook.call.session, hook.call.pid ?? agents.get(hook.call.session));
   return answerHook(hook, held);
 }
 

@@ -11,9 +11,9 @@ import { count } from '../../base/text/plain.ts';
 export function checkResident(host: Host, project: Project): Check[] {
   if (!mayUseResident(host)) return [{ level: 'ok', text: 'No resident process is used: each hook starts its own.' }];
   const own = residentIn(residentDir(host, project.root));
-  const others = listResidents(host).filter((other) => other.dir !== own.dir && isRunning(other, host)).length;
+  const others = listResidents(host).filter((other) => other.dir !== own.dir && isRunning(other)).length;
   const here =
-    isRunning(own, host) && existsSync(join(own.dir, SOCKET))
+    isRunning(own) && existsSync(join(own.dir, SOCKET))
       ? `A resident process (pid ${own.pid}) is running for the hooks here. It leaves by itself.`
       : 'No resident process is running here. The next hook starts one.';
   const checks: Check[] = [

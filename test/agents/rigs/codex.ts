@@ -2,6 +2,7 @@ import { spawn } from 'node:child_process';
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
+import { onTestFinished } from 'vitest';
 import type { Sandbox } from '../../support/sandbox.ts';
 import { type Act, CLIS, type Driver, PLATFORM, pathWith, type Reply, SUBTASK, scriptedModel } from './driver.ts';
 import { type Json, serveJson, streamEvents } from './server.ts';
@@ -103,7 +104,6 @@ enabled = false
 enabled = false
 [features]
 plugins = false
-daemon_auto_start = false
 [notice.model_migrations]
 "gpt-5.5" = "gpt-6-sol"
 [model_providers.mock]
@@ -116,7 +116,10 @@ stream_max_retries = 0
 [projects.${JSON.stringify(box.root)}]
 trust_level = "trusted"
 `,
+    // The terminal UI starts a daemon, which would otherwise look for updates.
+    [join(box.home, '.codex/app-server-daemon/settings.json')]: '{"updater":{"autoUpdateEnabled":false}}',
   });
+  onTestFinished(async () => void (await box.run(program, ['app-server', 'daemon', 'stop'], { env })));
 
   /** Records in the scratch settings what a user's approval in /hooks records. */
   async function trustHooks() {

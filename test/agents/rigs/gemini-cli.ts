@@ -41,7 +41,6 @@ export async function geminiCli(box: Sandbox): Promise<Driver> {
     GEMINI_API_KEY: 'dummy',
     GOOGLE_GEMINI_BASE_URL: url,
     GEMINI_CLI_TRUST_WORKSPACE: 'true',
-    GEMINI_CLI_NO_RELAUNCH: 'true',
     GEMINI_FORCE_FILE_STORAGE: 'true',
     METADATA_SERVER_DETECTION: 'none',
   };

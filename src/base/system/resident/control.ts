@@ -1,12 +1,12 @@
 // Starting, finding and ending residents.
 import { spawn } from 'node:child_process';
-import { existsSync, rmSync } from 'node:fs';
+import { rmSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { distPath } from '../assets.ts';
-import { bytesIfExists, listIfExists, lookAt, makePrivateDir, writeAtomically } from '../files.ts';
+import { listIfExists, lookAt, makePrivateDir, writeAtomically } from '../files.ts';
 import type { Host } from '../host.ts';
 import { isAlive, takeLock } from '../lock.ts';
-import { runProgram } from '../spawn.ts';
+import { commandLineOf } from '../processes.ts';
 import { ABOUT, type Resident, residentDir, residentIn, residentsDir, SOCKET } from './address.ts';
 
 /** One that has not begun to listen by then never will, as in a sandbox. Another is tried only after this long. */
@@ -15,13 +15,8 @@ const STARTING_MS = 60_000;
 const remove = (dir: string): void => rmSync(dir, { recursive: true, force: true, maxRetries: 3 });
 
 /** Process ids are used again, so the command line must name the resident's folder too. */
-export function isRunning({ dir, pid }: Resident, { env }: Host): boolean {
-  if (!isAlive(pid)) return false;
-  const commandLine = existsSync('/proc/self/cmdline')
-    ? bytesIfExists(`/proc/${pid}/cmdline`)
-    : runProgram('ps', ['-ww', '-o', 'args=', '-p', String(pid)], { cwd: '/', env }).stdout;
-  return commandLine?.includes(basename(dir)) ?? false;
-}
+export const isRunning = ({ dir, pid }: Resident): boolean =>
+  isAlive(pid) && Boolean(commandLineOf(pid)?.some((arg) => arg.includes(basename(dir))));
 
 export const listResidents = (host: Host): Resident[] =>
   listIfExists(residentsDir(host))
@@ -29,9 +24,9 @@ export const listResidents = (host: Host): Resident[] =>
     .map((name) => residentIn(join(residentsDir(host), name)));
 
 /** Safe at any moment: a client that loses its answer has a fresh process finish the work. */
-export function endResident(resident: Resident, host: Host): void {
+export function endResident(resident: Resident): void {
   try {
-    if (isRunning(resident, host)) process.kill(resident.pid, 'SIGKILL');
+    if (isRunning(resident)) process.kill(resident.pid, 'SIGKILL');
   } catch {
     // It has just left, or is out of this sandbox's reach. Without its folder it takes no more requests.
   }
@@ -39,7 +34,7 @@ export function endResident(resident: Resident, host: Host): void {
 }
 
 export function endResidents(host: Host): void {
-  for (const resident of listResidents(host)) endResident(resident, host);
+  for (const resident of listResidents(host)) endResident(resident);
 }
 
 /** Starts the project's resident unless it has one. `first` tells it which agent it is there for. */
@@ -51,7 +46,7 @@ export function ensureResident(host: Host, root: string, first: { session: strin
   try {
     const isStarting =
       !lookAt(join(dir, SOCKET)) && Date.now() - (lookAt(join(dir, ABOUT))?.mtimeMs ?? 0) < STARTING_MS;
-    if (isStarting || isRunning(residentIn(dir), host)) return;
+    if (isStarting || isRunning(residentIn(dir))) return;
     remove(dir);
     makePrivateDir(dir);
     // Each request brings its own environment. The resident keeps no agent's keys.

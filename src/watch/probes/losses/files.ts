@@ -3,7 +3,7 @@ import { listed } from '../../../base/text/plain.ts';
 import type { Loss } from '../../../events/loss.ts';
 import { fileLossFromText, isVital } from '../../../evidence/destruction/from-text.ts';
 import { type FileAct, type FilesIntent, type LossIntent, shown } from '../../../evidence/destruction/intent.ts';
-import { deletionOf, protectedLoss, VERBS } from '../../../evidence/destruction/losses.ts';
+import { DISCARDING, deletionOf, protectedLoss, VERBS } from '../../../evidence/destruction/losses.ts';
 import { isProtected, isSecretsFile } from '../../../evidence/destruction/names.ts';
 import { matchesGlob } from '../../../evidence/destruction/wildcards.ts';
 import { type Command, inputOf } from '../../../evidence/shell/command.ts';
@@ -206,7 +206,10 @@ export function lossesOf(
     ...guarded.map((label) => protectedLoss(label, verb === 'delete' ? 'delete' : 'gut', [heading])),
     ...(verb === 'overwrite' ? [] : deletionOf(labels, [heading])),
   ];
-  const account = accountOf(disk, items, heading);
+  // No rewind brings the session's own work back into a work tree that is gone.
+  const takesRoot = verb === 'delete' && reached.includes(disk.root);
+  const asLost = (item: Item): Item => (item.standing === 'own' ? { ...item, standing: 'edited' } : item);
+  const account = accountOf(disk, takesRoot ? items.map(asLost) : items, heading);
   if (!account) return losses;
   const { what, labels: lost, ...facts } = account;
   const holders = new Set<string>();
@@ -221,13 +224,14 @@ export function lossesOf(
     subjects.map((label) => (label === '.' ? 'the whole project' : label)),
     2,
   );
+  const isWorktree = takesRoot && disk.stat(`${disk.root}/.git`)?.isFile();
   const loss: Loss = {
     ...facts,
     family: 'files',
     target: listed(subjects, 5),
     summary: `${verb} ${shownSubjects}: ${what}${examples}`,
-    verbs: VERBS[verb],
-    subjects,
+    verbs: isWorktree ? [...VERBS[verb], ...DISCARDING] : VERBS[verb],
+    subjects: isWorktree ? ['worktree'] : subjects,
   };
   return [loss, ...losses];
 }
