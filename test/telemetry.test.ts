@@ -284,6 +284,17 @@ describe('scan --otlp', () => {
     return { otlp, run, ...(await run()) };
   }
 
+  test.each([
+    ['http/json', '{"partialSuccess":{"rejectedSpans":"7","errorMessage":"too old"}}'],
+    ['http/protobuf', Buffer.from('\x0a\x0b\x08\x07\x12\x07too old', 'latin1')],
+  ])('spans that the receiver takes and then rejects are not called exported: %s', async (protocol, reply) => {
+    const { otlp, run } = await scanned([PLATEAU], { OTEL_EXPORTER_OTLP_PROTOCOL: protocol });
+    otlp.reply = (path) => (path.endsWith('traces') ? reply : '');
+    const { code, stderr } = await run();
+    expect({ code, stderr }).toEqual({ code: 2, stderr: expect.stringContaining('rejected 7 spans: too old') });
+    expect(stderr).not.toContain('Exported');
+  });
+
   test('sends what the report says, with the usual variables, and the same ids each time', async () => {
     const { otlp, run, stdout, stderr } = await scanned([PLATEAU], {
       OTEL_EXPORTER_OTLP_HEADERS: 'authorization=Bearer%20abc',

@@ -14,6 +14,7 @@ import { type Finding, isLiveAlarm } from '../events/finding.ts';
 import type { Fact } from '../events/receipt.ts';
 import type { Settings } from '../events/settings/settings.ts';
 import { type Agreements, noteOffer, noteReply, noteToolAnswer } from './agreements.ts';
+import { isStillEvidence, noteReruns, noteRunning, type Running } from './background.ts';
 import {
   type Cases,
   noteAllowed,
@@ -59,6 +60,7 @@ export type EngineState = Agreements & {
   tokens: number;
   recentIds: string[];
   open: OpenCall[];
+  running: Running[];
   earlyResults: ResultEvent[];
   instructions: string[];
   files: Files;
@@ -94,6 +96,7 @@ export const startState = (): EngineState => ({
   tokens: 0,
   recentIds: [],
   open: [],
+  running: [],
   earlyResults: [],
   instructions: [],
   files: startFiles(),
@@ -146,6 +149,11 @@ export class Engine {
     return this.state.open.find(({ call }) => call.id === id);
   }
 
+  /** The call that is waiting for this result. */
+  callOf({ id, afterwards }: ResultEvent): CallEvent | undefined {
+    return (afterwards ? this.state.running : this.state.open).find(({ call }) => call.id === id)?.call;
+  }
+
   readonly doubtsAbout = (call: CallEvent, result: ResultEvent): Doubt[] =>
     this.detectors.flatMap(({ name, doubts }) => {
       const state = this.state.session[name];
@@ -154,7 +162,8 @@ export class Engine {
 
   isRepeat(event: Event): boolean {
     if (!('id' in event) || !event.id) return false;
-    if (event.type === 'result') return !this.openCall(event.id) && this.state.recentIds.includes(event.id);
+    if (event.type === 'result')
+      return !this.callOf(event) && (event.afterwards || this.state.recentIds.includes(event.id));
     return this.state.recentIds.includes(event.id);
   }
 
@@ -169,7 +178,7 @@ export class Engine {
       case 'call':
         return this.foldCall(event);
       case 'result':
-        return this.foldResult(event);
+        return event.afterwards ? this.foldEnding(event) : this.foldResult(event);
       case 'message':
         return this.show({ type: 'message', step: state.steps, event });
       case 'turn-end':
@@ -222,6 +231,7 @@ export class Engine {
     const { state } = this;
     state.toolCalls++;
     noteCall(state.cases, event.lane);
+    noteReruns(state.running, event);
     const open = { call: event, step: ++state.steps, files: filesAtCall(state.files, event) };
     pushBounded(state.open, open, LIMITS.openCalls);
     const found = this.show({ type: 'call', step: open.step, event, files: open.files }, event.id);
@@ -241,7 +251,19 @@ export class Engine {
     if (approved) noteApproved(state.cases, call.id);
     noteToolAnswer(state, call, event);
     const effect = filesAtResult(state.files, open.files, call, event, this.options.root);
+    if (event.status === 'running') noteRunning(state.running, { call, step, files: state.files.current });
     return this.show({ type: 'result', step, event, call, approved, ...effect });
+  }
+
+  private foldEnding(event: ResultEvent): Finding[] {
+    const running = take(this.state.running, ({ call }) => call.id === event.id);
+    if (!running) return [];
+    const { call, step, files } = running;
+    const effect = { before: files, after: files, wrote: false, changed: [] };
+    const moment: Moment = { type: 'result', step, event, call, approved: false, ...effect };
+    if (isStillEvidence(running, this.state.files.current)) return this.show(moment);
+    this.options.onMoment?.(moment);
+    return [];
   }
 
   private foldOpinion({ finding: { detector, step, ...seen }, source, late }: OpinionEvent): Finding[] {

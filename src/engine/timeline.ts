@@ -17,8 +17,13 @@ export class Timeline {
     const { step } = moment;
     if (moment.type === 'prompt') this.steps[step - 1] = { step, prompt: moment.event };
     else if (moment.type === 'call') this.steps[step - 1] = { step, call: moment.event };
-    else if (moment.type === 'result')
-      this.steps[step - 1] = { step, call: moment.call, result: moment.event, changed: moment.changed };
+    else if (moment.type === 'result') {
+      const { call, event } = moment;
+      // The checkpoint and the changes are those of its start.
+      const started = event.afterwards ? this.steps[step - 1] : undefined;
+      const result = started ? { ...started.result, ...event } : event;
+      this.steps[step - 1] = { step, call, result, changed: started?.changed ?? moment.changed };
+    }
   };
 }
 

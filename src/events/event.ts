@@ -87,6 +87,10 @@ export type ResultEvent = Happened<{
   durationMs?: number;
   /** The agent never reported it, and it was filled in afterwards. */
   late?: boolean;
+  /** The second result of a call whose first was `running`: how it ended. */
+  afterwards?: boolean;
+  /** The agent kept only the start of the output, or none of it. */
+  endLost?: boolean;
   /** Whole files around an edit, where the agent supplies them; null is "no such file". Never journalled. */
   contents?: { path: string; before?: string | null; after?: string | null }[];
   /** Fact: the work tree just after the call. */

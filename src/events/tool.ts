@@ -1,6 +1,7 @@
 /** What a call does, in no agent's dialect. Paths are as the agent gave them: absolute, or relative to its folder. */
 export type Tool =
-  | { kind: 'shell'; command: string; cwd?: string; background?: boolean }
+  /** With `wakes`, each line that it prints starts the agent again. */
+  | { kind: 'shell'; command: string; cwd?: string; background?: boolean; wakes?: boolean }
   | { kind: 'edit'; edits: FileEdit[] }
   | { kind: 'read'; path: string; range?: string }
   | { kind: 'search'; query: string }

@@ -31,7 +31,9 @@ export function probesFor(settings: Settings, ...live: Probe[]): Probe[] {
 /** The event with its facts. None is looked for twice, and a probe that fails costs its own facts and nothing else. */
 export async function examine<Kind extends Event>(given: Kind, probes: Probe[], context: ProbeContext): Promise<Kind> {
   let event = given;
-  for (const { gives, find } of probes) {
+  // The files that a background command left cannot be told from those changed while it ran.
+  const isEnding = given.type === 'result' && given.afterwards;
+  for (const { gives, find } of isEnding ? [textProbe] : probes) {
     if (gives && (event as Partial<Record<typeof gives, unknown>>)[gives]) continue;
     try {
       const finding = find(event, context);

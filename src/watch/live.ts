@@ -347,7 +347,7 @@ export class LiveSession {
       const key = 'id' in given && given.id ? `${given.type} ${given.id}` : undefined;
       if (engine.isRepeat(given) || (key && seen.has(key))) continue;
       if (key) seen.add(key);
-      const call = given.type === 'result' ? (calls.get(given.id) ?? engine.openCall(given.id)?.call) : undefined;
+      const call = given.type === 'result' ? (calls.get(given.id) ?? engine.callOf(given)) : undefined;
       const context = {
         settings,
         root: project.root,

@@ -64,7 +64,7 @@ export class Session {
     const { engine, asMade } = this;
     if (engine.isRepeat(given)) return [];
     for (const id of asMade.keys()) if (!engine.openCall(id)) asMade.delete(id);
-    const call = given.type === 'result' ? asMade.get(given.id) : undefined;
+    const call = given.type === 'result' ? (asMade.get(given.id) ?? engine.callOf(given)) : undefined;
     const event = await this.withFacts(given, call);
     const kept = this.withholder.withhold(event, call);
     if (event.type === 'call') {

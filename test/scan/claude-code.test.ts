@@ -17,7 +17,7 @@ test('a recorded session gives its calls, their statuses and its subagent in tim
   const results = Object.fromEntries(ofType(session, 'result').map((result) => [result.id, result]));
   expect(results).toMatchObject({
     toolu_badedit: { status: 'rejected' },
-    toolu_bg: { status: 'running' },
+    toolu_bg: { status: 'failed', afterwards: true, endLost: true },
     toolu_ok: { output: 'out\nerr' },
     toolu_edit: {
       contents: [{ before: 'exports.sum = (a, b) => a - b;\n', after: 'exports.sum = (a, b) => a + b;\n' }],

@@ -32,7 +32,8 @@ export async function receiver(answer: (path: string) => number = () => 200) {
     const { url: path = '', headers } = request;
     const status = self.answer(path);
     requests.push({ path, headers, status, body: Buffer.concat(chunks).toString() });
-    if (status) response.writeHead(status, { location: '/elsewhere', 'content-type': 'application/json' }).end('{}');
+    if (status)
+      response.writeHead(status, { location: '/elsewhere', 'content-type': 'application/json' }).end(self.reply(path));
   });
   const listen = (port: number) => new Promise<void>((done) => server.listen(port, '127.0.0.1', done));
   const stop = () =>
@@ -57,6 +58,7 @@ export async function receiver(answer: (path: string) => number = () => 200) {
     url: `http://127.0.0.1:${port}`,
     port,
     answer,
+    reply: (_path: string): string | Buffer => '{}',
     requests,
     stop,
     restart: () => listen(port),

@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import { readFrom } from '../../base/system/files.ts';
 import type { Env } from '../../base/system/host.ts';
 import { shortId } from '../../base/text/hash.ts';
@@ -7,6 +8,7 @@ import type { Action, Opening, Response } from '../../events/response.ts';
 import type { Ending, Gained, HookCall, LiveAgent } from '../live/dialect.ts';
 import { catchUp } from '../live/tail.ts';
 import { timeOf } from '../saved/format.ts';
+import { endingsIn } from './notifications.ts';
 import { slashCommands } from './spelling.ts';
 import { isHarnessReply, isMachinePrompt, readStatus, tokensOf, toTool } from './tools.ts';
 
@@ -48,6 +50,8 @@ function readEvent(payload: JsonObject, cwd: string): Reading | undefined {
       return payload.source === 'compact' ? { events: [{ type: 'compaction' }] } : { events: [], signal: 'start' };
     case 'UserPromptSubmit': {
       const text = asText(payload.prompt);
+      const endings = endingsIn(text, endOf);
+      if (endings.length) return { events: endings };
       if (!text || isMachinePrompt(text)) return undefined;
       const id = promptStepId(asString(payload.prompt_id) ?? String(Date.now()), text);
       return {
@@ -126,16 +130,19 @@ function success({ tool }: CallEvent, value: unknown): Ending {
     .filter(Boolean)
     .join('\n');
   return {
-    status: response.backgroundTaskId ? 'running' : response.interrupted === true ? 'interrupted' : 'ok',
+    status: response.backgroundTaskId || tool.wakes ? 'running' : response.interrupted === true ? 'interrupted' : 'ok',
     output,
   };
 }
 
 /** A long output reaches the hook without its end, which is where a runner sums up. */
-function spilledTail({ persistedOutputPath, stdout }: JsonObject): string | undefined {
+function spilledTail({ persistedOutputPath: path, stdout }: JsonObject): string | undefined {
+  return typeof path === 'string' ? endOf(path, Buffer.byteLength(asText(stdout))) : undefined;
+}
+
+function endOf(path: string, offset = 0): string | undefined {
   try {
-    if (typeof persistedOutputPath !== 'string') return undefined;
-    return readFrom(persistedOutputPath, Buffer.byteLength(asText(stdout)), SPILLED_TAIL_BYTES).bytes.toString();
+    return existsSync(path) ? readFrom(path, offset, SPILLED_TAIL_BYTES).bytes.toString() : undefined;
   } catch {
     return undefined;
   }

@@ -3,6 +3,7 @@ import type { FileEdit } from '../../events/tool.ts';
 import { between, withPictures } from '../saved/chat.ts';
 import { isUniqueId, timeOf } from '../saved/format.ts';
 import type { Recorder, Result } from '../saved/recorder.ts';
+import { endingsIn } from './notifications.ts';
 import { isBookkeeping, RowEnd } from './saved-line.ts';
 import { isHarnessReply, isMachinePrompt, readStatus, tokensOf, toTool } from './tools.ts';
 
@@ -79,11 +80,13 @@ export class RowReader {
     const text = row.isMeta === true || (origin && origin !== 'human') ? '' : typedText(content);
     if (textOfBlocks(content).startsWith('[Request interrupted')) this.recorder.carryOn();
     this.recorder.prompt(text, asString(row.promptId), asString(row.uuid));
+    this.recorder.endings(endingsIn(textOfBlocks(content)));
   }
 
   private readAttachment(row: JsonObject): void {
     const { type, prompt, commandMode = 'prompt', origin, isMeta } = asObject(row.attachment);
     const { kind = 'human' } = asObject(origin);
+    if (type === 'queued_command') this.recorder.endings(endingsIn(textOfBlocks(prompt)));
     if (type !== 'queued_command' || commandMode !== 'prompt' || kind !== 'human' || isMeta === true) return;
     this.recorder.carryOn();
     this.recorder.prompt(typedText(prompt), asString(row.uuid));
@@ -100,7 +103,12 @@ export class RowReader {
     const result = { ...readStatus(text, block.is_error === true) };
     if (whole.toolCallEnded === 'stopped_during_run' || details.interrupted === true) result.status = 'interrupted';
     else if (whole.toolDenialKind) result.status = 'refused';
-    else if (details.backgroundTaskId || details.status === 'async_launched') result.status = 'running';
+    else if (
+      details.backgroundTaskId ||
+      (tool?.kind === 'shell' && details.taskId) ||
+      details.status === 'async_launched'
+    )
+      result.status = 'running';
     this.recorder.result(id, {
       ...result,
       ...(result.status === 'ok' && tool?.kind === 'edit' && { contents: contentsOf(tool.edits, end) }),

@@ -19,7 +19,8 @@ function identify({ records, path }: Glimpse): Identity | undefined {
     const id = asString(row.sessionId ?? row.session_id);
     const speaks = (row.type === 'user' || row.type === 'assistant') && isObject(row.message);
     // A session that was closed before its first prompt has only bookkeeping.
-    const kept = isBookkeeping(asText(row.type)) && (row.sessionId || row.leafUuid || row.snapshot);
+    // A workflow's journal names the session too, in rows about its subagents.
+    const kept = isBookkeeping(asText(row.type)) && !row.agentId && (row.sessionId || row.leafUuid || row.snapshot);
     if (!speaks && !kept && !(id && row.uuid && row.cwd)) continue;
     identity = { id: named ?? id ?? identity?.id, project: identity?.project ?? asString(row.cwd) };
     if (!speaks) continue;
@@ -53,7 +54,7 @@ const claudeCodeFormat: SavedFormat = {
       : [join(home, '.claude'), join(env.XDG_CONFIG_HOME || join(home, '.config'), 'claude')];
     return roots.map((root) => join(root, 'projects'));
   },
-  storedAs: /\.jsonl$/,
+  storedAs: /(?<![\\/]journal)\.jsonl$/,
   relatives({ path }) {
     const folder = dirname(path);
     // Before 2.1, a subagent's file lay beside its parent's.

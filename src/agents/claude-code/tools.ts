@@ -32,9 +32,12 @@ export function toTool(name: string, input: JsonObject, cwd?: string): Tool {
     case 'Glob':
     case 'LS':
       return { kind: 'search', query: JSON.stringify(input) };
+    case 'Monitor':
+      return input.command
+        ? { kind: 'shell', command: asText(input.command), cwd, background: true, wakes: true }
+        : { kind: 'poll' };
     case 'BashOutput':
     case 'TaskOutput':
-    case 'Monitor':
       return { kind: 'poll', target: asString(input.task_id ?? input.bash_id) };
     case 'ExitWorktree': {
       const worktree = /^.*[\\/]\.claude[\\/]worktrees[\\/][^\\/]+/.exec(cwd ?? '')?.[0];
@@ -60,13 +63,27 @@ function replacement(path: string, input: JsonObject): FileEdit {
 const REFUSAL =
   /^(?:<tool_use_error>)?(?:Error: )?(?:The user doesn't want to|PreToolUse:\S+ hook|Hook PreToolUse|Permission (?:to use|for this)|Claude requested permissions|User rejected|This command requires approval|Sibling tool call errored|Cancelled: parallel tool call|stopdigging[: ])/;
 
+/** Of a failure's first 30,000 characters it keeps 10,000. Whatever came after those is dropped without a mark. */
+const MOST_EVER_CUT = 20_000;
+
 /** The status of a result from the text that the model saw. `isError` is absent from PostToolBatch. */
-export function readStatus(text: string, isError?: boolean): Pick<ResultEvent, 'status' | 'exitCode' | 'output'> {
+export function readStatus(
+  text: string,
+  isError?: boolean,
+): Pick<ResultEvent, 'status' | 'exitCode' | 'output' | 'endLost'> {
   if (isError === false) return { status: 'ok', output: text };
   const start = text.slice(0, 200);
   const exit = /^(?:Error: )?Exit code (\d+)\r?\n?/.exec(start);
   if (/^(?:Exit code \d+\s+)?\[Request interrupted/.test(start)) return { status: 'interrupted', output: text };
-  if (exit) return { status: 'failed', exitCode: Number(exit[1]), output: text.slice(exit[0].length) };
+  if (exit) {
+    const endLost = Number(/^\.{3} \[(\d+) characters truncated\] \.{3}$/m.exec(text)?.[1]) >= MOST_EVER_CUT;
+    return {
+      status: 'failed',
+      exitCode: Number(exit[1]),
+      output: text.slice(exit[0].length),
+      ...(endLost && { endLost }),
+    };
+  }
   if (REFUSAL.test(start)) return { status: 'refused', output: text };
   if (start.startsWith('<tool_use_error>'))
     return { status: 'rejected', output: text.replace(/<\/?tool_use_error>/g, '') };

@@ -3,7 +3,7 @@ import type { Event, ResultEvent, UsageEvent } from '../../events/event.ts';
 import type { Tool } from '../../events/tool.ts';
 import { type Gaps, isUniqueId, type SavedFile } from './format.ts';
 
-export type Result = Pick<ResultEvent, 'status' | 'exitCode' | 'output' | 'durationMs' | 'contents'>;
+export type Result = Pick<ResultEvent, 'status' | 'exitCode' | 'output' | 'durationMs' | 'contents' | 'endLost'>;
 export type OpenCall = { id: string; name: string; tool: Tool };
 
 const MAX_OPEN_CALLS = 256;
@@ -103,6 +103,11 @@ export class Recorder {
     // A result ahead of its call is passed on; a second one for a call is not.
     const id = index >= 0 ? this.open.splice(index, 1)[0]?.id : given && !this.used.has(given) && given;
     if (id) this.ready.push({ type: 'result', id, ...result, at: this.at, lane: this.lane });
+  }
+
+  /** How calls ended that had gone on in the background. */
+  endings(results: ResultEvent[]): void {
+    this.ready.push(...results.map((result) => ({ ...result, at: this.at, lane: this.lane })));
   }
 
   /** A call and its result, for formats that give them together and name no id. */

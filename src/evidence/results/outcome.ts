@@ -47,6 +47,11 @@ export function readOutcome(call: CallEvent, result: ResultEvent): Outcome | und
   if (!runs) return glance(output);
   const loop = shell?.repeats && tool.kind === 'shell' ? tool.command : undefined;
   const outcome = read(output, exitOf(call, result), CALL_LIMITS, loop);
+  if (result.endLost && outcome.verdict === 'fail' && !outcome.failures.some(({ test, path }) => test || path)) {
+    // Why it failed was in the part that is lost, so it is like no other failure.
+    const unique = fingerprint(call.id);
+    return { ...outcome, failures: [], signature: unique, outputHash: unique, partial: true };
+  }
   // Output that `tail` has cut still ends with the runner's summary.
   const cut =
     shell?.filtered && (outcome.verdict !== 'pass' || (tool.kind === 'shell' && CUTS_THE_END.test(tool.command)));

@@ -46,6 +46,11 @@ export const scanOtlp: ScanExtra<{ otlp?: boolean }> = {
       bar.clear();
     }
     const parts = `${count(sent.traces, 'span')} and ${count(sent.logs, 'finding')}`;
+    if (exporter.rejections.length)
+      throw new UserError(
+        `${parts} were sent, but not all were kept.\n${exporter.rejections.join('\n')}`,
+        "See the receiver's limits. Some refuse old spans: for recent sessions alone, add --since.",
+      );
     const content = settings.telemetry?.content ? 'with' : 'without';
     printError(
       `Exported ${count(sent.sessions, 'session')} to ${hostsOf(destination)}: ${parts}, ${content} prompts and code.`,

@@ -34,6 +34,7 @@ export async function exportLive(where: Workspace, journal: string): Promise<voi
     }
     for (const problem of exporter.problems.values())
       logFault(host, 'telemetry', `${problem} What it missed is sent later.`);
+    for (const rejection of exporter.rejections) logFault(host, 'telemetry', rejection);
   } finally {
     release();
   }

@@ -1,4 +1,4 @@
-import { ROOT_CONTEXT, SpanKind, SpanStatusCode, TraceFlags, trace } from '@opentelemetry/api';
+import { DiagLogLevel, diag, ROOT_CONTEXT, SpanKind, SpanStatusCode, TraceFlags, trace } from '@opentelemetry/api';
 import { SeverityNumber } from '@opentelemetry/api-logs';
 import { type ExportResult, ExportResultCode } from '@opentelemetry/core';
 import { OTLPLogExporter as JsonLogExporter } from '@opentelemetry/exporter-logs-otlp-http';
@@ -17,6 +17,8 @@ import { AlwaysOnSampler, BasicTracerProvider, type ReadableSpan } from '@opente
 import { version } from '../../../package.json';
 import { networkProblem } from '../../base/system/endpoint.ts';
 import type { Env } from '../../base/system/host.ts';
+import { asObject, asText, type JsonObject, parseJson } from '../../base/text/json.ts';
+import { count, oneLine } from '../../base/text/plain.ts';
 import type { Destination, Route, Signal } from './destination.ts';
 import type { Items, LogItem, SpanItem } from './trace.ts';
 
@@ -103,10 +105,24 @@ function problemOf({ signal, url, isDefault }: Route, error: unknown): string {
   return [`The OTLP endpoint for ${signal} at ${url.host} ${what}.`, ...hints.filter(Boolean)].join(' ');
 }
 
+/** An exporter reports a partial success as a success, and logs the receiver's answer just before it does. */
+let partialSuccess: JsonObject = {};
+const ignore = (): void => {};
+diag.setLogger(
+  {
+    ...{ error: ignore, info: ignore, debug: ignore, verbose: ignore },
+    warn(message, answer) {
+      if (message.includes('Partial Success')) partialSuccess = asObject(parseJson(asText(answer)));
+    },
+  },
+  DiagLogLevel.WARN,
+);
+
 /** Sends through the SDK's exporters, and not its batch processors, which do not say what arrived. */
 export class Exporter {
   /** Why a signal's endpoint failed. It is not tried again by this exporter. */
   readonly problems = new Map<Signal, string>();
+  private readonly rejected = new Map<Route, { records: number; reason: string }>();
   private readonly senders: { route: Route; send: Send }[];
 
   constructor({ env, routes }: Destination) {
@@ -123,6 +139,22 @@ export class Exporter {
 
   get isDead(): boolean {
     return this.problems.size === this.senders.length;
+  }
+
+  /** What receivers took and then dropped. The protocol forbids sending it again. */
+  get rejections(): string[] {
+    return [...this.rejected].map(
+      ([{ signal, url }, { records, reason }]) =>
+        `The OTLP endpoint at ${url.host} rejected ${count(records, signal === 'traces' ? 'span' : 'event')}${reason && `: ${reason}`}`,
+    );
+  }
+
+  private noteRejected(route: Route): void {
+    const { rejectedSpans, rejectedLogRecords, errorMessage } = partialSuccess;
+    partialSuccess = {};
+    const records = Number(rejectedSpans ?? rejectedLogRecords);
+    const reason = oneLine(asText(errorMessage), 300);
+    if (records > 0) this.rejected.set(route, { records: records + (this.rejected.get(route)?.records ?? 0), reason });
   }
 
   /** Tells `onSent` of each batch that arrived, and returns whether all did. */
@@ -151,7 +183,12 @@ export class Exporter {
 
   private async sendBatch(route: Route, send: Send, batch: Parameters<Send>[0]): Promise<boolean> {
     if (this.problems.has(route.signal)) return false;
-    const { code, error } = await new Promise<ExportResult>((done) => send(batch, done));
+    const { code, error } = await new Promise<ExportResult>((done) =>
+      send(batch, (result) => {
+        this.noteRejected(route);
+        done(result);
+      }),
+    );
     if (code !== ExportResultCode.SUCCESS) this.problems.set(route.signal, problemOf(route, error));
     return code === ExportResultCode.SUCCESS;
   }

@@ -13,7 +13,7 @@ const SHORT_REPLY = 300;
 const SHARED_WORDS = 0.7;
 /** A repeated prompt of this many characters comes from a script. People repeat only short ones, such as "next". */
 const SCRIPTED_PROMPT = 30;
-/** A monitor, which is a poll with no target, wakes the agent for every line that it prints. */
+/** A monitor, or a poll with no target, wakes the agent for every line that it prints. */
 const WAKES_OF_A_MONITOR = 30;
 const MAX = { replies: 4, words: 40 };
 
@@ -54,6 +54,7 @@ function noteWork(state: State, moment: ResultMoment): void {
   const { call, event, step, wrote } = moment;
   const { tool } = call;
   if (tool.kind === 'poll') state.wakes = Math.max(state.wakes, tool.target ? 0 : WAKES_OF_A_MONITOR);
+  else if (tool.kind === 'shell' && tool.wakes) state.wakes = Math.max(state.wakes, WAKES_OF_A_MONITOR);
   else if (!idleKind(call) && (event.status === 'running' || tool.kind === 'delegate')) state.wakes++;
   // An edit is always new work, and waiting has its own count.
   const isNew = wrote || isWaiting(moment);

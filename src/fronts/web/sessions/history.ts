@@ -34,7 +34,7 @@ export class History {
   readonly add = (moment: Moment): void => {
     if (moment.type === 'result') {
       this.runs.add(moment);
-      this.growth[moment.step - 1] = this.growthOf(moment);
+      if (!moment.event.afterwards) this.growth[moment.step - 1] = this.growthOf(moment);
       const { event, call } = moment;
       // Only a file that was written whole needs its old text for a diff.
       const rewrites = call.tool.kind === 'edit' && call.tool.edits.some(({ op }) => op !== 'replace');

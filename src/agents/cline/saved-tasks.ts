@@ -1,3 +1,4 @@
+// Before version 3, Cline kept what its panel showed, in a folder for each task.
 import { basename, dirname, join } from 'node:path';
 import type { Host } from '../../base/system/host.ts';
 import { amount, asObject, asString, asText, type JsonObject } from '../../base/text/json.ts';
@@ -8,7 +9,8 @@ import { argumentsOf } from '../saved/chat.ts';
 import { type Gaps, type SavedFormat, type Source, timeOf } from '../saved/format.ts';
 import { membersOf } from '../saved/json.ts';
 import { Recorder } from '../saved/recorder.ts';
-import { readStatus, toTool } from './tools.ts';
+import { dataDir } from './saved-sessions.ts';
+import { readStatus, toTool } from './task-tools.ts';
 
 const QUIET =
   /^(?:reasoning|task_progress|checkpoint_|api_req_|resume_|auto_approval_|mistake_limit_|mcp_|browser_action|load_mcp|shell_integration|deleted_api_reqs|user_feedback_diff|clineignore_error|hook|info|error|new_task|report_bug)/;
@@ -97,7 +99,8 @@ function eventsOf({ path, project }: Source, gaps: Gaps): Iterable<Event> {
   );
 }
 
-function stores({ env, home }: Host): string[] {
+function stores(host: Host): string[] {
+  const { env, home } = host;
   const settings = [
     env.APPDATA,
     join(home, 'Library/Application Support'),
@@ -105,14 +108,14 @@ function stores({ env, home }: Host): string[] {
   ];
   const editors = settings.flatMap((folder) => (folder ? EDITORS.map((editor) => join(folder, editor)) : []));
   return [
-    join(env.CLINE_DIR || join(home, '.cline'), 'data/tasks'),
+    join(dataDir(host), 'tasks'),
     ...[...editors, join(home, '.vscode-server/data')].map((editor) =>
       join(editor, 'User/globalStorage/saoudrizwan.claude-dev/tasks'),
     ),
   ];
 }
 
-const clineFormat: SavedFormat = {
+export const tasksFormat: SavedFormat = {
   name: 'cline',
   knownBy: 'members',
   identify({ firstItem: { ts, type, say, ask }, members, path }) {
@@ -130,5 +133,3 @@ const clineFormat: SavedFormat = {
   stores,
   storedAs: /ui_messages\.json$/,
 };
-
-export const FORMATS: SavedFormat[] = [clineFormat];
