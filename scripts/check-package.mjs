@@ -87,6 +87,14 @@ function use(name, source) {
     'loop.ts',
   ]);
   assert.match(run(app, [process.execPath, 'loop.js'], env), /^deny/);
+
+  // The installed copy watches a session of each real CLI.
+  const story = ['--config', 'vitest.agents.config.ts', 'test/agents/stories.test.ts', '-t', 'False claim'];
+  execFileSync(process.execPath, ['node_modules/vitest/vitest.mjs', 'run', ...story], {
+    cwd: repo,
+    env: { ...process.env, STOPDIGGING_TEST_CLI: join(app, 'node_modules/.bin/stopdigging') },
+    stdio: 'inherit',
+  });
   console.log(`Installed from ${name}: works.`);
 }
 

@@ -16,7 +16,8 @@ import { onTestFinished, vi } from 'vitest';
 import { hostFrom } from '../../src/base/system/host.ts';
 
 export const REPO = fileURLToPath(new URL('../..', import.meta.url));
-export const CLI = join(REPO, 'dist/cli.js');
+/** The package check puts an installed copy in its place. */
+export const CLI = process.env.STOPDIGGING_TEST_CLI ?? join(REPO, 'dist/cli.js');
 
 /** Contents by path; null deletes the file. */
 export type Files = Record<string, string | Uint8Array | null>;
