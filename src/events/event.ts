@@ -22,6 +22,7 @@ export type Event =
   | TurnEndEvent
   | UsageEvent
   | CompactionEvent
+  | AsideEvent
   | OpinionEvent
   | ResponseEvent
   | AllowEvent;
@@ -89,6 +90,8 @@ export type ResultEvent = Happened<{
   late?: boolean;
   /** The second result of a call whose first was `running`: how it ended. */
   afterwards?: boolean;
+  /** Of a poll: the id of the call that it waited for, whose result has the whole output. */
+  partOf?: string;
   /** The agent kept only the start of the output, or none of it. */
   endLost?: boolean;
   /** Whole files around an edit, where the agent supplies them; null is "no such file". Never journalled. */
@@ -133,6 +136,9 @@ export type TurnEndEvent = Happened<{
 export type UsageEvent = Happened<{ type: 'usage'; id?: string; input: number; output: number; cached: number }>;
 
 export type CompactionEvent = Happened<{ type: 'compaction' }>;
+
+/** What the model's provider did for it, such as a web search. No hook sees that, so it is no step, and only shown. */
+export type AsideEvent = Happened<{ type: 'aside'; label: string; text: string }>;
 
 /** A finding that no detector made: the judge's, or the agent's own "I am blocked". */
 export type OpinionEvent = Happened<{

@@ -54,8 +54,17 @@ export type Finding = {
   question?: string;
   /** `allowed`: the user said it is intended. `closed`: it was resolved, or a new instruction came. */
   state?: 'open' | 'allowed' | 'closed';
-  /** Tool calls and tokens from the onset to the last sighting. */
-  spent?: { calls: number; tokens?: number };
+  spent?: Spent;
+};
+
+/** Tool calls, tokens and time from a finding's onset to its last sighting. */
+export type Spent = {
+  calls: number;
+  tokens?: number;
+  /** A pause counts for ten minutes at most. */
+  ms?: number;
+  /** What the session had used before the onset, by which findings that overlap can be counted once. */
+  before: { calls: number; tokens: number; ms: number };
 };
 
 export type Report = {
@@ -65,7 +74,7 @@ export type Report = {
   toolCalls: number;
   findings: Finding[];
   project?: string;
-  /** The start of the first prompt. */
+  /** The start of the first prompt, past any stock opening. */
   title?: string;
   steps?: number;
   /** How many turns have ended, and the receipts of those that had one. */

@@ -10,8 +10,8 @@ import {
 } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { wasteOf } from '../../src/engine/waste.ts';
 import { parseWhen } from '../../src/fronts/cli/scan-dates.ts';
-import { spentOn } from '../../src/watch/scan/totals.ts';
 import { REPO } from '../support/sandbox.ts';
 import { SAMPLES, sampleText } from './samples.ts';
 import { fixtureText, scratch, transcript } from './support.ts';
@@ -214,9 +214,10 @@ test('findings that overlap are charged once', () => {
     severity,
     onset,
     lastStep,
-    spent: { calls: lastStep - onset + 1 },
+    spent: { calls: lastStep - onset + 1, before: { calls: onset - 1, tokens: 0, ms: 0 } },
   });
-  expect(spentOn([finding(20, 21), finding(2, 11), finding(5, 9), finding(30, 40, 'note')]).calls).toBe(12);
+  expect(wasteOf([finding(20, 21), finding(2, 11), finding(5, 9), finding(30, 40, 'note')]).calls).toBe(12);
+  expect(wasteOf([finding(1, 10), finding(8, 20), { ...finding(30, 40), state: 'allowed' }]).calls).toBe(20);
 });
 
 test('the cache answers for unchanged files, and never for changed files, subagents or settings', async () => {

@@ -100,11 +100,11 @@ export class CallReader {
     if (command && (result.exitCode !== undefined || result.status === 'ok')) {
       this.running.delete(target);
       // The outcome is the command's. Left on the poll as well, one failure would count twice.
-      recorder.result(id, { status: 'ok', output: '' });
+      recorder.result(id, { status: 'ok', output: '', partOf: command.id });
       recorder.result(command.id, { ...result, output: command.output });
     } else if (tool?.kind === 'edit' && result.status === 'failed')
       recorder.result(id, { ...result, status: 'rejected' });
-    else recorder.result(id, result);
+    else recorder.result(id, { ...result, ...(command && { partOf: command.id }) });
   }
 
   /** A script's calls that have no item of their own can only be read from its source. */

@@ -17,14 +17,7 @@ import { tokensOf, typedPart } from './tools.ts';
 
 const BOOKKEEPING_START = /^\{[^{[]*"type":"(?:world_state"|response_item","payload":\{"type":"reasoning")/;
 const QUIET_RECORDS = ['world_state', 'inter_agent_communication_metadata'];
-const QUIET_ITEMS = [
-  'reasoning',
-  'additional_tools',
-  'agent_message',
-  'ghost_snapshot',
-  'compaction',
-  'web_search_call',
-];
+const QUIET_ITEMS = ['reasoning', 'additional_tools', 'agent_message', 'ghost_snapshot', 'compaction'];
 
 export const parseRecord = (line: Buffer): JsonObject | 'unwanted' | undefined =>
   BOOKKEEPING_START.test(line.toString('latin1', 0, 150)) ? 'unwanted' : parseLine(line);
@@ -91,7 +84,10 @@ export class RolloutReader {
       this.recorder.say(textOfBlocks(item.content));
       if (item.phase === 'commentary') this.recorder.carryOn();
     } else if (/^(?:function|custom_tool|local_shell|tool_search)_call$/.test(type)) this.calls.start(item);
-    else if (type.endsWith('_output')) this.calls.answer(item);
+    else if (type === 'web_search_call') {
+      const { query, url, pattern } = asObject(item.action);
+      this.recorder.aside('The agent searched the web', [query, url, pattern].map(asText).filter(Boolean).join(' '));
+    } else if (type.endsWith('_output')) this.calls.answer(item);
     else if (!QUIET_ITEMS.includes(type)) this.recorder.skip();
   }
 

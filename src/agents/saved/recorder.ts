@@ -3,7 +3,10 @@ import type { Event, ResultEvent, UsageEvent } from '../../events/event.ts';
 import type { Tool } from '../../events/tool.ts';
 import { type Gaps, isUniqueId, type SavedFile } from './format.ts';
 
-export type Result = Pick<ResultEvent, 'status' | 'exitCode' | 'output' | 'durationMs' | 'contents' | 'endLost'>;
+export type Result = Pick<
+  ResultEvent,
+  'status' | 'exitCode' | 'output' | 'durationMs' | 'contents' | 'endLost' | 'partOf'
+>;
 export type OpenCall = { id: string; name: string; tool: Tool };
 
 const MAX_OPEN_CALLS = 256;
@@ -132,6 +135,11 @@ export class Recorder {
       lane: this.lane,
     };
     if (event.input + event.output + event.cached > 0) this.ready.push(event);
+  }
+
+  aside(label: string, text: string): void {
+    this.carryOn();
+    this.ready.push({ type: 'aside', label, text, at: this.at, lane: this.lane });
   }
 
   /** Some agents save the summary as if it had been said to the user. */

@@ -50,3 +50,10 @@ export function ago(time: number, now = Date.now()): string {
 
 /** For text that was decoded elsewhere and kept its byte order mark. Bytes go through `decodeText`. */
 export const withoutMark = (text: string): string => (text.startsWith('\uFEFF') ? text.slice(1) : text);
+
+/** "40 s", "12 min", "1.5 h". */
+export function duration(ms: number): string {
+  if (ms < 1000) return `${Math.round(ms)} ms`;
+  if (ms < 90_000) return `${Math.round(ms / 1000)} s`;
+  return ms < 90 * 60_000 ? `${Math.round(ms / 60_000)} min` : `${(ms / 3600_000).toFixed(1)} h`;
+}

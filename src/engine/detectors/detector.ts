@@ -135,6 +135,8 @@ export type Handling = {
   endedByPass?: boolean;
   /** The web view's grid of test runs marks its steps, and labels its target if this is `flaky` or `stuck`. */
   inRunGrid?: 'flaky' | 'stuck' | 'steps';
+  /** Its key is the step at which a fault was first spoken of, and the web view shows that fault round by round. */
+  followsFault?: boolean;
   wording: Wording;
   /** For the variants that need words of their own. */
   variants?: Record<string, Wording>;

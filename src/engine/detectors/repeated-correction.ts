@@ -59,6 +59,7 @@ export const repeatedCorrection: Detector = {
 };
 
 export const repeatedCorrectionHandling: Handling = {
+  followsFault: true,
   wording: {
     advice: REPRODUCE,
     question: ASK_FOR_STEPS,

@@ -45,6 +45,7 @@ export const untriedFix: Detector<State> = {
 
 export const untriedFixHandling: Handling = {
   sendsBack: true,
+  followsFault: true,
   wording: {
     advice:
       'Try the fix by running something that would show the fault. If that cannot be done here, say plainly that it is untried, and how the user can check it.',

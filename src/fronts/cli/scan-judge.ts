@@ -7,7 +7,7 @@ import type { Usage } from '../../watch/judge/log.ts';
 import type { SavedReport } from '../../watch/scan/audit.ts';
 import { findSessions } from '../../watch/scan/find.ts';
 import { type OpenedSession, readSessions } from '../../watch/scan/read.ts';
-import { worstFirst } from '../../watch/scan/totals.ts';
+import { worstReportsFirst } from '../../watch/scan/totals.ts';
 import { judgeOrOffer } from './judge-once.ts';
 import { printError } from './output.ts';
 import { progressBar } from './progress.ts';
@@ -67,7 +67,7 @@ export const scanJudge: ScanExtra<{ judge?: boolean }> = {
     } finally {
       bar.clear();
     }
-    scan.reports = worstFirst(scan.reports);
+    scan.reports = worstReportsFirst(scan.reports);
     const who = describeJudge(settings.judge, host.env);
     printError(
       `The judge, ${who}: ${count(total.calls, 'call')} and ${count(total.tokens, 'token')} on ${count(done, 'session')}.`,

@@ -2,13 +2,14 @@ import { isAbsolute, relative, sep } from 'node:path';
 import { readManifest } from '../../agents/install/manifest.ts';
 import { MAX_RECORD_BYTES } from '../../agents/saved/bytes.ts';
 import type { Host } from '../../base/system/host.ts';
-import { count, listed, oneLine } from '../../base/text/plain.ts';
+import { count, duration, listed, oneLine } from '../../base/text/plain.ts';
 import { handlingOf } from '../../engine/policy/handling.ts';
+import { type Amount, sum, wasteOf } from '../../engine/waste.ts';
 import { type Finding, isAlarm, SEVERITY_RANK } from '../../events/finding.ts';
 import type { SavedReport } from '../../watch/scan/audit.ts';
 import type { Store } from '../../watch/scan/find.ts';
 import type { Scan } from '../../watch/scan/scan.ts';
-import { ownSize, type Spent, spentOn, sum, worstFirst } from '../../watch/scan/totals.ts';
+import { ownSize, worstReportsFirst } from '../../watch/scan/totals.ts';
 import { colors, formatFinding, severityLabel, wrap } from './output.ts';
 import { localTime } from './scan-dates.ts';
 
@@ -30,8 +31,8 @@ function tokenCount(tokens: number): string {
   return `${Number((tokens / size).toPrecision(3))}${unit} tokens`;
 }
 
-const amounts = ({ calls, tokens }: Partial<Spent>): string =>
-  count(calls ?? 0, 'call') + (tokens ? ` and ${tokenCount(tokens)}` : '');
+const amounts = ({ calls = 0, tokens, ms = 0 }: Partial<Amount>): string =>
+  listed([count(calls, 'call'), ...(tokens ? [tokenCount(tokens)] : []), ...(ms >= 1000 ? [duration(ms)] : [])]);
 
 function findingLines(finding: Finding, all: boolean): string[] {
   const { onset, lastStep, spent, lane } = finding;
@@ -90,7 +91,7 @@ function summaryLines(reports: SavedReport[], all: boolean, isWatching: boolean)
   const troubled = reports.filter((report) => report.findings.some(isAlarm));
   const grades = tally(alarms.map(({ severity }) => severity)).sort(([a], [b]) => SEVERITY_RANK[b] - SEVERITY_RANK[a]);
   const graded = grades.map(([severity, amount]) => `${amount} ${severityLabel(severity)}`).join(', ');
-  const spent = sum(troubled.map((report) => spentOn(report.findings)));
+  const spent = sum(troubled.map((report) => wasteOf(report.findings)));
   lines.push(
     `${colors.bold(`${count(alarms.length, 'finding')} in ${count(troubled.length, 'session')}`)}: ${graded}.${noted}`,
   );
@@ -121,7 +122,7 @@ export function reportLines({ reports, repeated }: Scan, host: Host, detail: Det
     ...report,
     findings: report.findings.filter((finding) => detail.all || isAlarm(finding)),
   }));
-  const troubled = worstFirst(shown.filter(({ findings }) => findings.length > 0));
+  const troubled = worstReportsFirst(shown.filter(({ findings }) => findings.length > 0));
   if (detail.byName) troubled.sort((a, b) => (a.file ?? '').localeCompare(b.file ?? ''));
   const listedSessions = troubled.slice(0, detail.brief ? BRIEF.sessions : undefined);
   const more = troubled.length - listedSessions.length;

@@ -1,16 +1,23 @@
-// What the server sends and the page shows. Every text in these has been redacted, and none is markup.
+// What the server sends and the page shows. No text in these is markup, and each has been redacted unless it says not.
 
 import type { StepSummary } from '../../engine/timeline.ts';
+import type { Amount, Cause } from '../../engine/waste.ts';
 import type { DetectorName, Finding, Severity } from '../../events/finding.ts';
 import type { Receipt } from '../../events/receipt.ts';
 import type { Verdict } from '../../remedies/prune/ledger.ts';
+import type { Generated } from '../../remedies/rewind/prompt.ts';
 
-export type Problem = { message: string; next?: string };
+/** `canForce`: the only obstacle is an agent that seems to be at work. */
+export type Problem = { message: string; next?: string; canForce?: boolean };
 
-/** `stopped` and `asking` wait for a person. `idle` is a live session between turns, or one that has ended. */
-export type Standing = 'stopped' | 'asking' | 'working' | 'idle' | 'rewound' | 'saved' | 'unreadable';
+/** `lifted`: its stop was allowed, and no prompt has come since. `idle`: watched, and between turns or ended. */
+export type Standing = 'stopped' | 'asking' | 'lifted' | 'working' | 'idle' | 'rewound' | 'saved' | 'unreadable';
 
-export type Group = 'needs' | 'working' | 'dug' | 'rest';
+/** The agent goes no further without a person. */
+export const WAITING: readonly Standing[] = ['stopped', 'asking', 'lifted'];
+
+export const GROUPS = ['needs', 'working', 'dug', 'rest'] as const;
+export type Group = (typeof GROUPS)[number];
 
 export type SessionRow = {
   key: string;
@@ -20,7 +27,10 @@ export type SessionRow = {
   project?: string;
   standing: Standing;
   steps: number;
+  toolCalls: number;
   tokens?: number;
+  /** Spent after the trouble began. */
+  waste: Amount;
   /** Milliseconds since 1970. */
   activeAt: number;
   /** One for each detector with a finding above `note`, the gravest first. */
@@ -29,14 +39,23 @@ export type SessionRow = {
   line?: string;
 };
 
+/** `days` is 0 for all time. */
+export type ListQuery = { search: string; agent: string; project: string; days: number; limit: number };
+
 export type SessionList = {
+  /** The search that it answers. */
+  search: string;
   rows: (SessionRow & { group: Group })[];
   /** Of the sessions that match, shown or not. */
   counts: Record<Group, number>;
+  waste: Amount;
+  causes: Cause[];
+  troubled: number;
   /** Whatever the filter. */
   total: number;
   waiting: number;
   agents: string[];
+  projects: string[];
   /** Files that are still to be read. */
   unread: number;
   problems: string[];
@@ -44,7 +63,7 @@ export type SessionList = {
 
 export type Point = [step: number, value: number];
 
-/** Pass, fail, fail exactly as at the run before, skipped, and not run or not named. */
+/** Pass, fail, fail as it has before with no pass since, skipped, and not run or not named. */
 export type Cell = 'p' | 'f' | 's' | 'k' | '-';
 
 export type Grid = {
@@ -55,10 +74,24 @@ export type Grid = {
   moreTests: number;
 };
 
+/** A report of a fault, or the request that led to it, and what the agent did next. */
+export type Round = {
+  step: number;
+  by: 'person' | 'ci' | 'request';
+  said: string;
+  attempt?: { step: number; files: string[]; cause?: string; triedBy?: string; checkedBy?: string };
+};
+
+/** `findings` are the ids of those that are about it. */
+export type FaultStory = { findings: string[]; rounds: Round[] };
+
+/** `next` is what to do about it, where the page offers no action. */
+export type ShownFinding = Finding & { next?: string };
+
 export type Overview = SessionRow & {
-  toolCalls: number;
-  startedAt?: number;
-  findings: Finding[];
+  findings: ShownFinding[];
+  faults: FaultStory[];
+  rewound?: Rewound;
   receipts: Receipt[];
   /** A watched session takes actions; a saved one does not. */
   live: boolean;
@@ -93,6 +126,8 @@ export type StepDetail = StepRow & {
   /** The prompt, the command, or the tool's input. */
   input?: string;
   output?: string;
+  /** For a poll: the step of the command that it waited for, which has the whole output. */
+  outputAt?: number;
   pending: boolean;
   durationMs?: number;
   diffs: FileDiff[];
@@ -108,7 +143,7 @@ export type RewindPreview = {
   step: number;
   widened?: string;
   /** Not redacted: the agent is to get the user's own words. */
-  prompt: string;
+  generated: Generated;
   restored: string[];
   diffs: FileDiff[];
   kept: string[];
@@ -118,7 +153,14 @@ export type RewindPreview = {
 };
 
 export type Rewound = {
+  at: number;
   step: number;
+  undone: boolean;
+  /** The original session has had further steps since. */
+  wentOn: boolean;
+  /** The user's correction, and the prompt that holds it. These and the command are not redacted either. */
+  message?: string;
+  prompt: string;
   restored: string[];
   conflicts: string[];
   /** Absent where only the files went back. */
@@ -141,10 +183,12 @@ export type Change = {
   reason: string;
   time: number;
   effect?: { estimate: number; low: number; high: number; text: string };
+  /** Its effect on the holdout, and whether that bears the gain out. */
+  holdout?: { text: string; holds: boolean };
 };
 
 /** Without a `direction`, the `metric` is a check. */
-export type Ledger = { metric: string; direction?: string; changes: Change[] };
+export type Ledger = { metric: string; direction?: string; changes: Change[]; earlier: number };
 
 /** Rendered Markdown: only these elements, and no attribute but a checked link. */
 export type Prose = string | { tag: ProseTag; href?: string; children: Prose[] };

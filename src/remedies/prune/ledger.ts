@@ -4,6 +4,7 @@ import type { Project } from '../../base/system/project.ts';
 import { asNumber, asObject, isObject, type JsonObject } from '../../base/text/json.ts';
 import { redact } from '../../base/text/secrets.ts';
 import { conversion } from '../../base/text/units.ts';
+import { registerProject } from '../../store/journal/projects.ts';
 
 const VERSION = 1;
 const MAX_READ_BYTES = 16 << 20;
@@ -56,11 +57,14 @@ export type LedgerEntry = {
   reason: string;
   /** Absent where it could not be measured, as when another change depends on this one. */
   effect?: Effect;
+  /** The same on the holdout, in that command's own units. */
+  holdout?: Effect;
 };
 
 const ledgerFile = (project: Project): string => join(project.stateDir, 'ledger.jsonl');
 
 export function appendToLedger(project: Project, entries: readonly LedgerEntry[]): void {
+  registerProject(project);
   appendLines(
     ledgerFile(project),
     entries.map((entry) => ({
@@ -89,7 +93,9 @@ const isEntry = (record: JsonObject): record is JsonObject & LedgerEntry =>
   record.files.every((file) => typeof file === 'string') &&
   Array.isArray(record.ranges) &&
   record.ranges.every(isRange) &&
-  (record.effect === undefined || hasNumbers(record.effect, ['estimate', 'low', 'high', 'baseline']));
+  [record.effect, record.holdout].every(
+    (one) => one === undefined || hasNumbers(one, ['estimate', 'low', 'high', 'baseline']),
+  );
 
 /** Oldest first. Damaged lines and those of another version are skipped. */
 export function readLedger(project: Project): LedgerEntry[] {

@@ -136,7 +136,7 @@ export async function prune(where: Workspace, options: MeasureOptions): Promise<
   const { command, metric, check, direction } = options;
   const time = Date.now();
   if (replayed !== 'preview') {
-    const entries = changes.map(({ holdout: _, output: __, parts: ___, ...rest }) => ({
+    const entries = changes.map(({ output: _, parts: __, ...rest }) => ({
       time,
       command,
       stamp: found.stamp,

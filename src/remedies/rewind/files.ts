@@ -1,3 +1,4 @@
+import { basename, dirname, join } from 'node:path';
 import { messageOf, UserError } from '../../base/system/errors.ts';
 import { type Project, realPath } from '../../base/system/project.ts';
 import { projectPath } from '../../base/text/paths.ts';
@@ -120,12 +121,14 @@ function unprotectedBy({ call, result }: Step, { root }: Project): string[] {
   const isRealChange =
     tool.kind !== 'edit' || tool.edits.some((edit) => edit.op !== 'replace' || edit.old !== edit.new);
   const named = isRealChange && result.status === 'ok' ? (call.shell?.writes ?? editedPaths(tool)) : [];
-  const unseen = named
-    .map((path) => projectPath(realPath(projectPath(path, undefined, cwd)), root))
-    .filter(
-      (path) =>
-        !/^\/dev\/|[*?$]/.test(path) && !result.changes?.some((change) => `${change.path}/`.startsWith(`${path}/`)),
-    );
+  const isSeen = (path: string): boolean =>
+    /^\/dev\/|[*?$]/.test(path) || Boolean(result.changes?.some((change) => `${change.path}/`.startsWith(`${path}/`)));
+  const unseen = named.flatMap((name) => {
+    const full = projectPath(name, undefined, cwd);
+    // What changed is a link itself, or the file behind it.
+    const [link, file] = [join(realPath(dirname(full)), basename(full)), realPath(full)];
+    return [link, file].some((path) => isSeen(projectPath(path, root))) ? [] : projectPath(file, root);
+  });
   if (!checkpoint?.tree || !result.checkpoint?.tree || checkpoint.unsavedStamp === result.checkpoint.unsavedStamp)
     return unseen;
   const stamps = [checkpoint, result.checkpoint].map(({ unsaved = [] }) => unsaved);

@@ -13,7 +13,6 @@ const BARE_GO_ON =
 export type PromptParts = {
   /** The user's requests that were cut, oldest first. */
   requests: string[];
-  correction?: string;
   /** The findings of the part that was cut. */
   findings: Finding[];
   /** Files that went back, and files that still hold some of the attempt. */
@@ -62,14 +61,17 @@ function notePart({ findings, restored, untouched, earlier, diffPath, only }: Pr
   return [sentences.join('\n')];
 }
 
-/** The request that was cut, the correction, and a neutral note of what was ruled out. */
-export function amendedPrompt(parts: PromptParts): string {
-  const requests = requestPart(parts.requests);
-  const correction = parts.correction && calm(parts.correction).text.trim();
-  const opening =
-    requests.length || correction ? [] : ['Please carry on with the task from here, by a different approach.'];
-  return [...opening, ...requests, ...(correction ? [correction] : []), ...notePart(parts)].join('\n\n');
+/** The request that was cut, and a neutral note of what was ruled out. `standIn` is said where there is no correction. */
+export type Generated = { request: string; standIn: string; note: string };
+
+export function generatedParts(parts: PromptParts): Generated {
+  const [request = ''] = requestPart(parts.requests);
+  const standIn = request ? '' : 'Please carry on with the task from here, by a different approach.';
+  return { request, standIn, note: notePart(parts)[0] ?? '' };
 }
+
+export const amendedPrompt = ({ request, standIn, note }: Generated, correction = ''): string =>
+  [request, (correction && calm(correction).text.trim()) || standIn, note].filter(Boolean).join('\n\n');
 
 /** Fit to be the last argument of an agent's command line. */
 export function asArgument(prompt: string): string {

@@ -7,18 +7,19 @@ import { count } from '../../base/text/plain.ts';
 import { firstOpenFinding, shortSession } from '../../engine/policy/advice.ts';
 import type { CallEvent, PromptEvent } from '../../events/event.ts';
 import { isAlarm } from '../../events/finding.ts';
-import { changeFiles, newChangeDir, saveProposals } from '../../store/changes/undo.ts';
+import { assertUnchanged, changeFiles, newChangeDir, saveProposals } from '../../store/changes/undo.ts';
 import type { FolderWrite } from '../../store/changes/work-tree.ts';
 import { Store } from '../../store/checkpoints/store.ts';
 import { appendToJournal, type JournalRecord, journalPath, seedPathOf } from '../../store/journal/journal.ts';
 import type { Workspace } from '../../store/settings/load.ts';
 import type { Recorded } from '../../watch/recorded.ts';
-import { isAtWork } from '../../watch/working.ts';
+import { assertIdle } from './at-work.ts';
 import { cannotUndo } from './cannot-undo.ts';
 import { type FilesPlan, planFiles } from './files.ts';
 import { planFolders } from './folders.ts';
 import { patchBytes } from './patch.ts';
-import { amendedPrompt, asArgument } from './prompt.ts';
+import { amendedPrompt, asArgument, type Generated, generatedParts } from './prompt.ts';
+import { saveRewind } from './record.ts';
 
 export type RewindRequest = {
   /** Go back to just before this step. Default: the onset of the first open finding, or with `fresh` the start. */
@@ -38,12 +39,14 @@ export type RewindPlan = {
   /** Set where `step` is earlier than the one asked for, and says why. */
   widened?: string;
   prompt: string;
+  /** What stands around the user's correction in it. */
+  generated: Generated;
   files: FilesPlan & { folders: FolderWrite[] };
   cannotUndo: string[];
   /** The user's later prompts, which go with the cut. */
   droppedPrompts: string[];
-  /** Does it, with the prompt as the user left it. */
-  apply(prompt: string): Promise<RewindResult>;
+  /** Does it, with the prompt as the user left it and the correction that went into that. */
+  apply(prompt: string, message?: string): Promise<RewindResult>;
 };
 
 export type RewindResult = {
@@ -83,14 +86,6 @@ function chooseStep(recorded: Recorded, { to, fresh }: RewindRequest): number {
   return step;
 }
 
-export function assertIdle(recorded: Recorded): void {
-  if (isAtWork(recorded))
-    throw new UserError(
-      'The agent is still at work in this session. Nothing was changed.',
-      'Stop it (Esc) and run this again. If it is gone, add --force.',
-    );
-}
-
 export async function planRewind(where: Workspace, recorded: Recorded, request: RewindRequest): Promise<RewindPlan> {
   const { header, steps, report } = recorded;
   const asked = chooseStep(recorded, request);
@@ -126,6 +121,15 @@ export async function planRewind(where: Workspace, recorded: Recorded, request: 
   const widened =
     cut.widenedTo &&
     `The agent cannot be cut at step ${asked}, so files and conversation go back to step ${step}, ${cut.widenedTo}.`;
+  const generated = generatedParts({
+    requests: repeated.map(({ text }) => text),
+    findings,
+    earlier: changedIn(Math.min(step, ...findings.filter(isAlarm).map(({ onset = step }) => onset)), step),
+    restored,
+    untouched: conversationOnly ? changedIn(step, steps.length + 1) : conflicts,
+    diffPath: diff,
+    only: request.only,
+  });
 
   return {
     step,
@@ -134,17 +138,10 @@ export async function planRewind(where: Workspace, recorded: Recorded, request: 
     cannotUndo: notUndone,
     droppedPrompts:
       request.fresh || request.only === 'files' ? [] : prompts.filter(({ at }) => at > step).map(({ text }) => text),
-    prompt: amendedPrompt({
-      requests: repeated.map(({ text }) => text),
-      correction: request.message,
-      findings,
-      earlier: changedIn(Math.min(step, ...findings.filter(isAlarm).map(({ onset = step }) => onset)), step),
-      restored,
-      untouched: conversationOnly ? changedIn(step, steps.length + 1) : conflicts,
-      diffPath: diff,
-      only: request.only,
-    }),
-    async apply(prompt) {
+    prompt: amendedPrompt(generated, request.message),
+    generated,
+    async apply(prompt, message = request.message) {
+      assertUnchanged(where.project, files.writes);
       // The conversation is copied before any file changes: that can fail, and an unused copy does no harm.
       const fork = await cut.fork?.();
       if (diff)
@@ -159,11 +156,12 @@ export async function planRewind(where: Workspace, recorded: Recorded, request: 
         folders,
         dir,
         foldersSince,
+        journals: [recorded.journal, ...(fork ? [journalPath(where.project, header.agent, fork.session)] : [])],
       });
       if (fork) seedJournal(where, recorded, fork, request.fresh ? 1 : step);
       const resume = fork?.resume(asArgument(prompt)) ?? [];
       const { kept, unprotected } = files;
-      return {
+      const result = {
         session: fork?.session ?? header.session,
         step,
         prompt,
@@ -179,6 +177,8 @@ export async function planRewind(where: Workspace, recorded: Recorded, request: 
         diff,
         proposals,
       };
+      saveRewind(recorded.journal, { at: Date.now(), dir, steps: steps.length, message, result });
+      return result;
     },
   };
 }

@@ -7,6 +7,7 @@ import { takeLock } from '../../base/system/lock.ts';
 import type { Project } from '../../base/system/project.ts';
 import { asNumber, asObject, parseJson } from '../../base/text/json.ts';
 import { legible } from '../../base/text/names.ts';
+import { registerProject } from '../journal/projects.ts';
 import { type Conflict, planTakeBack, type TakeBack } from './take-back.ts';
 import {
   applyWrites,
@@ -34,6 +35,8 @@ type ChangeRecord = {
   order?: number;
   what: string;
   undone?: boolean;
+  /** Of a rewind: the journal of the session, and of the one that it made. */
+  journals?: string[];
   files: { path: string; from: Stored; to: Stored }[];
   /** The folders on the way to those files, and those whose permissions changed. */
   folders?: FolderWrite[];
@@ -70,6 +73,9 @@ function appliedChanges(project: Project): Applied[] {
   return changes.map((change) => (isSound(change.record) && sound.shift()) || change);
 }
 
+export const isUndone = (dir: string): boolean =>
+  asObject(parseJson(readIfExists(join(dir, 'change.json')) ?? '')).undone === true;
+
 function exclusively<Result>(project: Project, work: () => Result): Result {
   makePrivateDir(changesDir(project));
   const release = takeLock(join(project.stateDir, 'changes.lock'), { waitMs: 2000, staleMs: 10 * 60_000 });
@@ -86,7 +92,7 @@ function exclusively<Result>(project: Project, work: () => Result): Result {
 }
 
 /** A preview can stay on the screen for minutes. */
-function assertUnchanged({ root }: Project, writes: readonly FileWrite[]): void {
+export function assertUnchanged({ root }: Project, writes: readonly FileWrite[]): void {
   const moved = writes.find(({ path, from }) => !sameContent(readContent(root, path), from));
   if (moved)
     throw new UserError(`${moved.path} changed in the meantime. Nothing was changed.`, 'Run the command again.');
@@ -100,6 +106,7 @@ export type FileChangeRequest = {
   dir?: string;
   /** Folders that end up empty are removed if they were made after this time. */
   foldersSince?: number;
+  journals?: string[];
 };
 
 /** What `undo` needs besides the files' contents. */
@@ -124,13 +131,14 @@ function surroundings(
 /** The one way that stopdigging changes a project's files. Both sides are on disk first, so `undo` works after a kill. */
 export function changeFiles(
   project: Project,
-  { what, writes, folders = [], dir = newChangeDir(project), foldersSince = 0 }: FileChangeRequest,
+  { what, writes, folders = [], dir = newChangeDir(project), foldersSince = 0, journals }: FileChangeRequest,
 ): void {
   exclusively(project, () => {
     assertUnchanged(project, writes);
     const order =
       1 + appliedChanges(project).reduce((most, { record }) => Math.max(most, asNumber(record.order) ?? 0), 0);
     makePrivateDir(dir);
+    registerProject(project);
     const data = openSync(join(dir, 'files.bin'), 'w', 0o600);
     let at = 0;
     const store = (content: Content): Stored => {
@@ -149,6 +157,7 @@ export function changeFiles(
           at: Date.now(),
           order,
           what,
+          journals,
           files,
           ...surroundings(project, writes, folders),
         } satisfies ChangeRecord),

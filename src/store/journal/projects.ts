@@ -12,7 +12,7 @@ export function registerProject({ root, stateDir }: Project): void {
   if (readIfExists(aboutPath(stateDir)) !== text) writeAtomically(aboutPath(stateDir), text);
 }
 
-/** Every project that has been watched on this machine. */
+/** Every project that has been watched, measured or changed on this machine. */
 export function listProjects(host: Host): Project[] {
   return listIfExists(projectsDir(host)).flatMap((name) => {
     const stateDir = join(projectsDir(host), name);

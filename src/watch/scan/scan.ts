@@ -11,7 +11,7 @@ import { type FindOptions, findSessions, type SkippedFile } from './find.ts';
 import { type Audited, markForks } from './forks.ts';
 import { queueOf } from './queue.ts';
 import type { SourceAudit } from './source.ts';
-import { worstFirst } from './totals.ts';
+import { worstReportsFirst } from './totals.ts';
 
 export type ScanOptions = Pick<FindOptions, 'paths' | 'agents'> &
   Filter & {
@@ -60,7 +60,7 @@ export async function scan(host: Host, options: ScanOptions): Promise<Scan> {
     }
   }
   const { reports, repeated } = markForks(kept);
-  return { reports: worstFirst(reports), repeated, skipped, filteredOut, faults };
+  return { reports: worstReportsFirst(reports), repeated, skipped, filteredOut, faults };
 }
 
 async function auditNewestFirst(

@@ -51,7 +51,7 @@ function signsIn(marks: Mark[], chance?: Chance): Sign[] {
     if (!failed(to) || !before || !after || [flip, after].some((turn) => between(turn) === 'explained')) continue;
     const isOld = (mark: Mark): boolean => mark.step < to.step && failed(mark) && shapeOf(mark) === shapeOf(to);
     if (!isIdle(flip) && marks.some(isOld)) {
-      const words = `failed at step ${before.from.step}, passed at ${from.step}, failed alike at ${to.step} and passed at ${after.to.step}`;
+      const words = `failed at step ${before.from.step}, passed at step ${from.step}, failed alike at step ${to.step} and passed at step ${after.to.step}`;
       signs.unshift({ weight: 1, words });
     }
   }
@@ -60,7 +60,7 @@ function signsIn(marks: Mark[], chance?: Chance): Sign[] {
   const isTry = ({ between, rewritten }: Mark): boolean => between !== 'explained' && !rewritten;
   const tries = marks.filter((mark, index) => failed(mark) && (index === 0 || isTry(mark)));
   if (drift) {
-    const words = `failed with other values at step ${drift.to.step} than at ${drift.from.step}, though no edit explains that, and now passes`;
+    const words = `failed with other values at step ${drift.to.step} than at step ${drift.from.step}, though no edit explains that, and now passes`;
     signs.push({ weight: 1, words });
   } else if (wander(tries))
     signs.push({ weight: 1, words: `failed ${count(tries.length, 'time')} with values that wandered, and now passes` });

@@ -3,14 +3,9 @@ import { execaSync } from 'execa';
 import { messageOf, UserError } from '../../../base/system/errors.ts';
 import { count, listed, oneLine, plain, shellQuote } from '../../../base/text/plain.ts';
 import { summarise } from '../../../engine/timeline.ts';
+import { assertIdle } from '../../../remedies/rewind/at-work.ts';
 import { type Handoff, leaveHandoff } from '../../../remedies/rewind/handoff.ts';
-import {
-  assertIdle,
-  planRewind,
-  type RewindPlan,
-  type RewindRequest,
-  type RewindResult,
-} from '../../../remedies/rewind/rewind.ts';
+import { planRewind, type RewindPlan, type RewindRequest, type RewindResult } from '../../../remedies/rewind/rewind.ts';
 import type { Workspace } from '../../../store/settings/load.ts';
 import { findJournal, type Recorded, replay } from '../../../watch/recorded.ts';
 import { onTerminal } from '../confirm.ts';

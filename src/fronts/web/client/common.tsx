@@ -3,9 +3,11 @@ import { useLayoutEffect, useRef, useState } from 'preact/hooks';
 import type { Problem, Standing } from '../model.ts';
 import { Icon } from '../parts/icon.tsx';
 
+const MAX_LISTED = 30;
 const STANDINGS: Record<Standing, string> = {
   stopped: 'Stopped',
   asking: 'Asking you',
+  lifted: 'Waits for a prompt',
   working: 'At work',
   idle: 'Watched',
   rewound: 'Rewound',
@@ -33,6 +35,29 @@ export function Notices({ lines }: { lines: string[] }): JSX.Element {
         <p class="notice warn">{line}</p>
       ))}
     </>
+  );
+}
+
+export function List({
+  title,
+  lines,
+  tone = '',
+}: {
+  title: string;
+  lines: string[];
+  tone?: string;
+}): JSX.Element | null {
+  if (lines.length === 0) return null;
+  return (
+    <div class={`notice ${tone}`}>
+      <strong>{title}</strong>
+      <ul>
+        {lines.slice(0, MAX_LISTED).map((line) => (
+          <li>{line}</li>
+        ))}
+        {lines.length > MAX_LISTED && <li>and {lines.length - MAX_LISTED} more</li>}
+      </ul>
+    </div>
   );
 }
 
@@ -66,7 +91,10 @@ export function Command({ text, label = 'Copy' }: { text: string; label?: string
   }
   return (
     <div class="command">
-      <code ref={code}>{text}</code>
+      {/* biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, so the keyboard must reach it */}
+      <code ref={code} tabIndex={0}>
+        {text}
+      </code>
       <button type="button" onClick={copy}>
         <Icon name={copied ? 'check' : 'copy'} />
         <span aria-live="polite">{copied ? 'Copied' : label}</span>

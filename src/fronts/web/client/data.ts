@@ -6,15 +6,20 @@ const POLL_MS = { usual: 1000, busy: 200, hidden: 5000 };
 /** Status 0 is "no answer". */
 export type Failure = Problem & { status: number };
 
-/** Storage can be switched off, and the page must work without. */
-export function stored(key: string, value?: string): string | undefined {
-  try {
-    if (value !== undefined) localStorage.setItem(key, value);
-    return localStorage.getItem(key) ?? undefined;
-  } catch {
-    return undefined;
-  }
-}
+/** Reads a key, after writing it if there is a value. Storage can be switched off, and the page must work without. */
+const keptIn =
+  (storage: () => Storage) =>
+  (key: string, value?: string): string | undefined => {
+    try {
+      if (value !== undefined) storage().setItem(key, value);
+      return storage().getItem(key) ?? undefined;
+    } catch {
+      return undefined;
+    }
+  };
+
+export const stored = keptIn(() => localStorage);
+export const inTab = keptIn(() => sessionStorage);
 
 /** Out of the address bar, where it would get into screenshots, and into storage, which is per port, unlike a cookie. */
 function takeToken(): string {

@@ -3,7 +3,8 @@ import { useState } from 'preact/hooks';
 import { count } from '../../../base/text/plain.ts';
 import { type Finding, isAlarm } from '../../../events/finding.ts';
 import type { Overview } from '../model.ts';
-import { endOf, FindingCard, onsetOf } from '../parts/finding.tsx';
+import { FindingCard, type StepLink } from '../parts/finding.tsx';
+import { isShown, onsetOf, stepOf } from '../parts/findings.ts';
 import { Icon } from '../parts/icon.tsx';
 import { Alert } from './common.tsx';
 import { type Failure, post } from './data.ts';
@@ -14,20 +15,20 @@ const PAGE = 12;
 type Props = {
   session: Overview;
   step: number;
-  onStep(step: number): void;
+  link: StepLink;
   onRewind(step: number): void;
   onChange(): void;
 };
 
-export function Findings({ session, step, onStep, onRewind, onChange }: Props): JSX.Element {
+export function Findings({ session, step, link, onRewind, onChange }: Props): JSX.Element {
   const { key, findings, live, reading } = session;
   const [limit, setLimit] = useState(PAGE);
   const [withNotes, setWithNotes] = useState(false);
   const [failure, setFailure] = useState<Failure>();
-  const alarms = findings.filter(isAlarm);
+  const alarms = findings.filter(isShown);
   const notes = findings.length - alarms.length;
   const listed = withNotes ? findings : alarms;
-  const isCurrent = (finding: Finding): boolean => onsetOf(finding) <= step && step <= endOf(finding);
+  const isCurrent = (finding: Finding): boolean => onsetOf(finding) <= step && step <= stepOf(finding);
 
   async function allow({ id }: Finding): Promise<void> {
     setFailure(undefined);
@@ -55,9 +56,9 @@ export function Findings({ session, step, onStep, onRewind, onChange }: Props): 
         </p>
       )}
       {listed
-        .filter((finding, index) => index < limit || onsetOf(finding) === step)
+        .filter((finding, index) => index < limit || stepOf(finding) === step)
         .map((finding) => (
-          <FindingCard key={finding.id} finding={finding} current={isCurrent(finding)} onStep={onStep}>
+          <FindingCard key={finding.id} finding={finding} current={isCurrent(finding)} link={link}>
             {live && isAlarm(finding) && finding.state !== 'allowed' && (
               <footer>
                 {finding.state === 'open' && (
@@ -72,7 +73,7 @@ export function Findings({ session, step, onStep, onRewind, onChange }: Props): 
                 )}
                 <button type="button" onClick={() => onRewind(onsetOf(finding))}>
                   <Icon name="rewind" />
-                  Rewind to onset…
+                  Rewind to step {onsetOf(finding)}…
                 </button>
               </footer>
             )}
@@ -94,7 +95,7 @@ export function Findings({ session, step, onStep, onRewind, onChange }: Props): 
           <code>stopdigging init</code>.
         </p>
       )}
-      <Receipts receipts={session.receipts} step={step} onStep={onStep} />
+      <Receipts receipts={session.receipts} step={step} link={link} />
     </section>
   );
 }

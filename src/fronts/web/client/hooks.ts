@@ -1,19 +1,6 @@
 import type { RefObject } from 'preact';
 import { useEffect, useLayoutEffect, useRef, useState } from 'preact/hooks';
 
-const readRoute = (): string[] => location.hash.replace(/^#\/?/, '').split('/').map(encodeURIComponent);
-
-/** The parts of the address after `#/`. */
-export function useRoute(): string[] {
-  const [route, setRoute] = useState(readRoute);
-  useLayoutEffect(() => {
-    const follow = (): void => setRoute(readRoute());
-    addEventListener('hashchange', follow);
-    return () => removeEventListener('hashchange', follow);
-  }, []);
-  return route;
-}
-
 /** Single keys, anywhere but in a field or a dialog. */
 export function useKeys(actions: Record<string, (() => void) | undefined>): void {
   const latest = useRef(actions);

@@ -1,11 +1,12 @@
 import type { JSX } from 'preact';
 import { count, listed } from '../../../base/text/plain.ts';
 import type { Ledger } from '../model.ts';
+import { classes } from '../parts/words.ts';
 
 const TONES = { keep: 'good', drop: 'stop', unsure: 'note' };
 
 /** Each change's effect with its interval, on one scale. What is right of the line helped. */
-export function LedgerChart({ ledger: { metric, direction, changes } }: { ledger: Ledger }): JSX.Element {
+export function LedgerChart({ ledger: { metric, direction, changes, earlier } }: { ledger: Ledger }): JSX.Element {
   const effects = changes.flatMap(({ effect }) => effect ?? []);
   const low = Math.min(0, ...effects.map((effect) => effect.low));
   const high = Math.max(0, ...effects.map((effect) => effect.high));
@@ -32,7 +33,7 @@ export function LedgerChart({ ledger: { metric, direction, changes } }: { ledger
           </tr>
         </thead>
         <tbody>
-          {changes.map(({ id, description, files, added, removed, verdict, reason, effect }) => (
+          {changes.map(({ id, description, files, added, removed, verdict, reason, effect, holdout }) => (
             <tr key={id} class={TONES[verdict]}>
               <th scope="row">
                 {description}
@@ -49,6 +50,7 @@ export function LedgerChart({ ledger: { metric, direction, changes } }: { ledger
                   {effect && (
                     <>
                       <rect
+                        class={classes(holdout && !holdout.holds && 'unborne')}
                         x={x(Math.min(0, effect.estimate))}
                         width={`${Math.abs(share(effect.estimate) - share(0))}%`}
                         y="5"
@@ -61,6 +63,11 @@ export function LedgerChart({ ledger: { metric, direction, changes } }: { ledger
                   )}
                 </svg>
                 <span class="quiet">{effect?.text ?? 'not measured'}</span>
+                {holdout && (
+                  <span class={classes('holdout', holdout.holds ? 'quiet' : 'bad')}>
+                    On the holdout: {holdout.text}
+                  </span>
+                )}
               </td>
               <td>
                 <span class="verdict">
@@ -72,6 +79,7 @@ export function LedgerChart({ ledger: { metric, direction, changes } }: { ledger
           ))}
         </tbody>
       </table>
+      {earlier > 0 && <p class="quiet earlier">{count(earlier, 'earlier change')} not shown.</p>}
     </div>
   );
 }

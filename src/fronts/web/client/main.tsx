@@ -3,14 +3,15 @@ import { useLayoutEffect, useRef, useState } from 'preact/hooks';
 import { Icon } from '../parts/icon.tsx';
 import { Dialog } from './common.tsx';
 import { stored } from './data.ts';
-import { useKeys, useRoute } from './hooks.ts';
+import { useKeys } from './hooks.ts';
+import { listAddress, useRoute } from './place.ts';
 import { ProjectsPage } from './projects-page.tsx';
 import { SessionPage } from './session-page.tsx';
 import { SessionsPage } from './sessions-page.tsx';
 
 const KEYS = [
   ['j  k', 'Next and previous session, or step'],
-  ['Enter', 'Open the session'],
+  ['Enter', 'Open the session, or the first that the search finds'],
   ['/', 'Search the sessions'],
   ['n  p', 'Next and previous finding'],
   [']  [', 'Next and previous test run'],
@@ -32,14 +33,12 @@ function switchTheme(): void {
 }
 
 function App(): JSX.Element {
-  const [page, key, step] = useRoute();
+  const route = useRoute();
+  const [page, key] = route.parts;
   const [help, setHelp] = useState(false);
   const main = useRef<HTMLElement>(null);
-  useKeys({ '?': () => setHelp(true), t: switchTheme, u: () => location.assign('#/') });
-  useLayoutEffect(() => {
-    scrollTo(0, 0);
-    main.current?.focus({ preventScroll: true });
-  }, [page, key]);
+  useKeys({ '?': () => setHelp(true), t: switchTheme, u: () => location.assign(listAddress()) });
+  useLayoutEffect(() => main.current?.focus({ preventScroll: true }), [page, key]);
   const inProjects = page === 'projects';
   return (
     <>
@@ -49,7 +48,7 @@ function App(): JSX.Element {
           <span>stopdigging</span>
         </a>
         <nav aria-label="Main">
-          <a href="#/" aria-current={inProjects ? undefined : 'page'}>
+          <a href={page ? listAddress() : '#/'} aria-current={inProjects ? undefined : 'page'}>
             Sessions
           </a>
           <a href="#/projects" aria-current={inProjects ? 'page' : undefined}>
@@ -71,11 +70,11 @@ function App(): JSX.Element {
       </header>
       <main ref={main} tabIndex={-1}>
         {inProjects ? (
-          <ProjectsPage id={key} />
+          <ProjectsPage route={route} />
         ) : page === 'sessions' && key ? (
-          <SessionPage key={key} id={key} linked={Math.trunc(Number(step)) || undefined} />
+          <SessionPage key={key} id={key} route={route} />
         ) : (
-          <SessionsPage />
+          <SessionsPage route={route} />
         )}
       </main>
       {help && (

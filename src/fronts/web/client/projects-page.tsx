@@ -7,10 +7,12 @@ import { useLive } from './data.ts';
 import { useTitle } from './hooks.ts';
 import { LedgerChart } from './ledger-chart.tsx';
 import { MapView } from './map-view.tsx';
+import { type Route, usePlace } from './place.ts';
 
-function Project({ id }: { id: string }): JSX.Element {
+function Project({ id, route }: { id: string; route: Route }): JSX.Element {
   const { data, failure } = useLive<ProjectView>(`/projects/${id}`);
   useTitle(data && folderName(data.root));
+  usePlace(route, Boolean(data));
   if (!data) return <Waiting problem={failure} />;
   const { root, ledgers, map, notices } = data;
   return (
@@ -54,7 +56,8 @@ function Project({ id }: { id: string }): JSX.Element {
 
 const isUsed = ({ sessions, hasLedger, hasMap }: ProjectRow): boolean => sessions > 0 || hasLedger || hasMap;
 
-export function ProjectsPage({ id }: { id?: string }): JSX.Element {
+export function ProjectsPage({ route }: { route: Route }): JSX.Element {
+  const [, id] = route.parts;
   const { data, failure } = useLive<ProjectRow[]>('/projects');
   if (!data) return <Waiting problem={failure} />;
   const projects = data.some(isUsed)
@@ -75,7 +78,7 @@ export function ProjectsPage({ id }: { id?: string }): JSX.Element {
           </a>
         ))}
       </nav>
-      {current && <Project key={current} id={current} />}
+      {current && <Project key={current} id={current} route={route} />}
     </div>
   );
 }

@@ -1,13 +1,14 @@
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
 import type { Receipt } from '../../../events/receipt.ts';
+import { FactLine, type StepLink } from '../parts/finding.tsx';
 
 const FIRST = 3;
 
-type Props = { receipts: Receipt[]; step: number; onStep(step: number): void };
+type Props = { receipts: Receipt[]; step: number; link: StepLink };
 
 /** The latest first, since older ones may no longer hold. */
-export function Receipts({ receipts, step, onStep }: Props): JSX.Element | null {
+export function Receipts({ receipts, step, link }: Props): JSX.Element | null {
   const [withAll, setWithAll] = useState(false);
   if (receipts.length === 0) return null;
   const shown = receipts.toReversed().filter((receipt, index) => withAll || index < FIRST || receipt.step === step);
@@ -16,11 +17,9 @@ export function Receipts({ receipts, step, onStep }: Props): JSX.Element | null 
       <h2>Receipts</h2>
       {shown.map((receipt) => (
         <article key={receipt.step} class="finding receipt">
-          <button type="button" class="link" onClick={() => onStep(receipt.step)}>
-            The turn that ended at step {receipt.step}
-          </button>
-          {receipt.facts.map(({ message }) => (
-            <p>{message.split('`').map((part, index) => (index % 2 ? <code>{part}</code> : part))}</p>
+          {link(receipt.step, `The turn that ended at step ${receipt.step}`)}
+          {receipt.facts.map((fact) => (
+            <FactLine fact={fact} />
           ))}
         </article>
       ))}

@@ -1,22 +1,25 @@
 import type { JSX } from 'preact';
-import { useLayoutEffect, useState } from 'preact/hooks';
+import { useLayoutEffect, useRef, useState } from 'preact/hooks';
 import { count } from '../../../base/text/plain.ts';
-import { isAlarm } from '../../../events/finding.ts';
 import type { Overview, RewindScope } from '../model.ts';
-import { onsetOf, usualStep } from '../parts/finding.tsx';
-import { Icon } from '../parts/icon.tsx';
-import { agentName, compact, duration, folderName, titleOf, when } from '../parts/words.ts';
+import type { StepLink } from '../parts/finding.tsx';
+import { isShown, stepOf, usualStep } from '../parts/findings.ts';
+import { Rounds } from '../parts/rounds.tsx';
+import { agentName, amounts, compact, folderName, titleOf, when } from '../parts/words.ts';
+import { Callout } from './callout.tsx';
 import { Charts } from './charts.tsx';
 import { Alert, Notices, StandingLabel, Waiting } from './common.tsx';
 import { useLive } from './data.ts';
 import { Findings } from './findings.tsx';
 import { useKeys, useTitle } from './hooks.ts';
+import { type Route, setAddress, usePlace } from './place.ts';
 import { RewindDialog } from './rewind-dialog.tsx';
+import { RewoundPanel } from './rewound.tsx';
 import { StepList } from './step-list.tsx';
 import { StepPane } from './step-pane.tsx';
 
 function Head({ session }: { session: Overview }): JSX.Element {
-  const { standing, project, projectKey, agent, steps, tokens, startedAt, activeAt, reading } = session;
+  const { standing, project, projectKey, agent, steps, toolCalls, tokens, waste, activeAt, reading } = session;
   return (
     <header class="session-head">
       <h1 title={titleOf(session)}>{titleOf(session)}</h1>
@@ -30,90 +33,105 @@ function Head({ session }: { session: Overview }): JSX.Element {
         <span>{agentName(agent)}</span>
         <span>
           {count(steps, 'step')}
-          {reading && ' so far…'}
+          {reading ? ' so far…' : `, of which ${count(toolCalls, 'call')}`}
         </span>
         {tokens && <span>{compact(tokens)} tokens</span>}
-        {startedAt && activeAt > startedAt && <span>{duration(activeAt - startedAt)}</span>}
         <span title={new Date(activeAt).toLocaleString()}>last active {when(activeAt)}</span>
         <code class="id">{session.session}</code>
       </p>
+      {waste.calls > 0 && (
+        <p>
+          Spent after the trouble began: <strong>{amounts(waste)}</strong>
+        </p>
+      )}
     </header>
   );
 }
 
-export function SessionPage({ id, linked }: { id: string; linked?: number }): JSX.Element {
+export function SessionPage({ id, route }: { id: string; route: Route }): JSX.Element {
   const { data: session, failure, reload } = useLive<Overview>(`/sessions/${id}`, ({ reading }) => reading);
+  const linked = Math.trunc(Number(route.parts[2])) || undefined;
   const [picked, setPicked] = useState(linked);
   const [rewind, setRewind] = useState<{ step: number; scope: RewindScope }>();
-  useLayoutEffect(() => setPicked(linked), [linked]);
+  const stepsCard = useRef<HTMLDivElement>(null);
+  const reveal = (): void => stepsCard.current?.scrollIntoView({ block: 'nearest' });
+  useLayoutEffect(() => setPicked(linked), [route]);
+  usePlace(route, Boolean(session), linked ? reveal : undefined);
+
   const within = (wanted: number): number => Math.max(1, Math.min(session?.steps ?? 1, wanted));
   const step = within(picked ?? (session ? usualStep(session) : 1));
-  const select = (wanted: number | undefined): void => {
+  const addressOf = (wanted: number): string => `#/sessions/${id}/${within(wanted)}`;
+  /** A jump brings the step into view, and Back returns from it. */
+  const select = (wanted: number | undefined, isJump = false): void => {
     if (wanted === undefined) return;
     setPicked(within(wanted));
-    history.replaceState(null, '', `#/sessions/${id}/${within(wanted)}`);
+    setAddress(addressOf(wanted), isJump);
+    if (isJump) reveal();
   };
-  const rewindTo = (to: number): void => setRewind({ step: to, scope: 'both' });
-  const onsets = (session?.findings ?? [])
-    .filter(isAlarm)
-    .map(onsetOf)
+  const jump = (wanted: number | undefined): void => select(wanted, true);
+  const link: StepLink = (to, label) => (
+    <a
+      href={addressOf(to)}
+      onClick={(event) => {
+        if (event.ctrlKey || event.metaKey || event.shiftKey) return;
+        event.preventDefault();
+        jump(to);
+      }}
+    >
+      {label}
+    </a>
+  );
+  const walk = (wanted: number | undefined): void => {
+    select(wanted);
+    reveal();
+  };
+  const rewindTo = (to: number, scope: RewindScope = 'both'): void => setRewind({ step: to, scope });
+  const found = (session?.findings ?? [])
+    .filter(isShown)
+    .map(stepOf)
     .sort((a, b) => a - b);
   const runs = (session?.grid.runs ?? []).map((run) => run.step);
   useKeys({
-    j: () => select(step + 1),
-    k: () => select(step - 1),
-    n: () => select(onsets.find((at) => at > step) ?? onsets[0]),
-    p: () => select(onsets.findLast((at) => at < step) ?? onsets.at(-1)),
-    ']': () => select(runs.find((at) => at > step)),
-    '[': () => select(runs.findLast((at) => at < step)),
+    j: () => walk(step + 1),
+    k: () => walk(step - 1),
+    n: () => jump(found.find((at) => at > step) ?? found[0]),
+    p: () => jump(found.findLast((at) => at < step) ?? found.at(-1)),
+    ']': () => walk(runs.find((at) => at > step)),
+    '[': () => walk(runs.findLast((at) => at < step)),
     r: session?.live ? () => rewindTo(step) : undefined,
   });
   useTitle(session && titleOf(session));
   if (!session) return <Waiting problem={failure} />;
 
-  const { standing, line, advice } = session;
-  const waits = standing === 'stopped' || standing === 'asking';
-  const advised = advice?.step;
+  const { standing, line, rewound, faults, receipts, prompts } = session;
+  function onRewound(): void {
+    setRewind(undefined);
+    reload();
+    scrollTo(0, 0);
+  }
   return (
     <div class="page session" aria-busy={session.reading}>
       <Head session={session} />
       <Alert problem={failure ?? (standing === 'unreadable' ? { message: line ?? '' } : undefined)} />
       <Notices lines={session.notices} />
-      {(waits || advice) && (
-        <section class={`callout ${waits ? 'stop' : 'warn'}`} aria-label="What to do">
-          <div>
-            {waits && <h2>{line}</h2>}
-            <p>
-              {standing === 'stopped' && 'The agent is stopped until you reply in its terminal. '}
-              {standing === 'asking' && 'A call is held until you answer in the agent’s terminal. '}
-              {advice?.text}
-            </p>
-          </div>
-          {advised && (
-            <button
-              type="button"
-              class="primary"
-              onClick={() => setRewind({ step: advised, scope: advice.fresh ? 'fresh' : 'both' })}
-            >
-              <Icon name="rewind" />
-              {advice.fresh ? 'Start over…' : `Rewind to step ${advised}…`}
-            </button>
-          )}
-        </section>
-      )}
+      <Callout session={session} onRewind={rewindTo} />
+      {rewound && <RewoundPanel key={rewound.at} session={id} rewound={rewound} onChange={reload} />}
       {session.steps > 0 && (
         <div class="session-body">
-          <Findings session={session} step={step} onStep={select} onRewind={rewindTo} onChange={reload} />
+          <Findings session={session} step={step} link={link} onRewind={rewindTo} onChange={reload} />
           <div class="session-main">
-            <Charts session={session} step={step} onStep={select} />
-            <div class="card steps">
+            {faults.map((story) => (
+              <Rounds story={story} receipts={receipts} prompts={prompts} link={link} />
+            ))}
+            <Charts session={session} step={step} onStep={jump} />
+            <div ref={stepsCard} class="card steps">
               <StepList session={session} step={step} onStep={select} />
-              <StepPane session={session} step={step} onRewind={rewindTo} />
+              <StepPane session={session} step={step} link={link} onRewind={rewindTo} />
             </div>
           </div>
         </div>
       )}
-      {rewind && <RewindDialog session={id} {...rewind} onClose={() => setRewind(undefined)} />}
+      {rewind && <RewindDialog session={id} {...rewind} onClose={() => setRewind(undefined)} onDone={onRewound} />}
     </div>
   );
 }

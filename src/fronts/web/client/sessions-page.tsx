@@ -1,29 +1,45 @@
 import type { JSX } from 'preact';
-import { useRef, useState } from 'preact/hooks';
+import { useLayoutEffect, useState } from 'preact/hooks';
 import { count } from '../../../base/text/plain.ts';
-import type { Group, SessionList, SessionRow } from '../model.ts';
-import { Icon } from '../parts/icon.tsx';
-import { agentName, compact, detectorTitle, folderName, titleOf, when } from '../parts/words.ts';
+import { GROUPS, type Group, type SessionList, type SessionRow } from '../model.ts';
+import { RowTrouble, WasteSummary } from '../parts/waste.tsx';
+import { agentName, detectorTitle, folderName, titleOf, when } from '../parts/words.ts';
 import { Alert, Command, StandingLabel, Waiting } from './common.tsx';
-import { useLive } from './data.ts';
+import { inTab, useLive } from './data.ts';
 import { useKeys, useTitle } from './hooks.ts';
+import { listAddress, type Route, setAddress, usePlace } from './place.ts';
+import { Filters, filterIn, NO_FILTER, PAGE, queryOf } from './session-filters.tsx';
 
-const PAGE = 50;
-const MAX_BADGES = 3;
-const GROUPS: [Group, string][] = [
-  ['needs', 'Needs you'],
-  ['working', 'At work'],
-  ['dug', 'With findings'],
-  ['rest', 'No findings'],
-];
+const TITLES: Record<Group, string> = {
+  needs: 'Needs you',
+  working: 'At work',
+  dug: 'With findings',
+  rest: 'No findings',
+};
 
-/** Outlives the page, so that going back from a session finds the list as it was. */
-let lastFilter = { search: '', agent: '', limit: PAGE };
+const rowElements = (): HTMLElement[] => [...document.querySelectorAll<HTMLElement>('.session-row')];
+
+function move(by: number): void {
+  const rows = rowElements();
+  rows[Math.max(0, rows.indexOf(document.activeElement as HTMLElement) + by)]?.focus();
+}
+
+function moveByArrow(event: KeyboardEvent): void {
+  if (event.key !== 'ArrowDown' && event.key !== 'ArrowUp') return;
+  event.preventDefault();
+  move(event.key === 'ArrowDown' ? 1 : -1);
+}
 
 function Row({ row }: { row: SessionRow }): JSX.Element {
-  const { key, agent, project, standing, steps, tokens, activeAt, alarms, line } = row;
+  const { key, agent, project, standing, toolCalls, activeAt, line } = row;
   return (
-    <a class="session-row" href={`#/sessions/${key}`}>
+    <a
+      class="session-row"
+      id={`row-${key}`}
+      href={`#/sessions/${key}`}
+      onClick={() => inTab('opened', key)}
+      onKeyDown={moveByArrow}
+    >
       <span class="about">
         <span class="title">{titleOf(row)}</span>
         {line && <span class="line">{line}</span>}
@@ -31,19 +47,11 @@ function Row({ row }: { row: SessionRow }): JSX.Element {
           <StandingLabel standing={standing} />
           {project && <span title={project}>{folderName(project)}</span>}
           <span>{agentName(agent)}</span>
-          <span>{count(steps, 'step')}</span>
-          {tokens && <span>{compact(tokens)} tokens</span>}
+          <span>{count(toolCalls, 'call')}</span>
+          <span>{when(activeAt)}</span>
         </span>
       </span>
-      <span class="badges">
-        {alarms.slice(0, MAX_BADGES).map(({ detector, severity }) => (
-          <span class={`badge ${severity}`} title={`${detector}: ${severity}`}>
-            {detectorTitle(detector)}
-          </span>
-        ))}
-        {alarms.length > MAX_BADGES && <span class="badge">+{alarms.length - MAX_BADGES}</span>}
-      </span>
-      <span class="when">{when(activeAt)}</span>
+      <RowTrouble {...row} />
     </a>
   );
 }
@@ -66,22 +74,51 @@ function summaryOf({ total, waiting, unread }: SessionList): string {
   return `${count(total, 'session')}; ${waiting ? `${waiting} ${waiting === 1 ? 'needs' : 'need'}` : 'none needs'} you.${reading}`;
 }
 
-export function SessionsPage(): JSX.Element {
-  const [filter, setFilter] = useState(lastFilter);
-  lastFilter = filter;
-  const query = new URLSearchParams({ ...filter, limit: String(filter.limit) });
-  const { data, failure } = useLive<SessionList>(`/sessions?${query}`, ({ unread }) => unread > 0);
-  const search = useRef<HTMLInputElement>(null);
-  const move = (by: number): void => {
-    const rows = [...document.querySelectorAll<HTMLElement>('.session-row')];
-    rows[Math.max(0, rows.indexOf(document.activeElement as HTMLElement) + by)]?.focus();
+export function SessionsPage({ route }: { route: Route }): JSX.Element {
+  const [chosen, choose] = useState({ route, filter: filterIn(route.query) });
+  const filter = chosen.route === route ? chosen.filter : filterIn(route.query);
+  const setFilter = (next: typeof filter): void => {
+    choose({ route, filter: next });
+    setAddress(`#/${queryOf(next)}`);
   };
-  useKeys({ j: () => move(1), k: () => move(-1), '/': () => search.current?.focus() });
+  listAddress(`#/${queryOf(filter)}`);
+  const { data, failure } = useLive<SessionList>(`/sessions${queryOf(filter)}`, ({ unread }) => unread > 0);
+  // A key can be quicker than the results of what was typed before it.
+  const [wish, setWish] = useState<'open' | 'focus'>();
+  useLayoutEffect(() => {
+    if (!wish || data?.search !== filter.search) return;
+    rowElements()[0]?.[wish === 'open' ? 'click' : 'focus']();
+    setWish(undefined);
+  });
+  usePlace(route, Boolean(data));
+  useLayoutEffect(
+    () => document.getElementById(`row-${inTab('opened')}`)?.focus({ preventScroll: true }),
+    [Boolean(data)],
+  );
+  useKeys({ j: () => move(1), k: () => move(-1) });
   useTitle(data?.waiting ? `(${data.waiting}) Sessions` : 'Sessions');
   if (!data) return <Waiting problem={failure} />;
 
-  const { rows, counts, total, agents, unread, problems } = data;
-  const hidden = Object.values(counts).reduce((sum, amount) => sum + amount) - rows.length;
+  const { rows, counts, total, troubled, unread, problems } = data;
+  const found = Object.values(counts).reduce((sum, amount) => sum + amount);
+  const hidden = found - rows.length;
+  const group = (name: Group): JSX.Element | false =>
+    rows.some((row) => row.group === name) && (
+      <section key={name} class={`group ${name}`} aria-label={TITLES[name]}>
+        <h2>
+          {TITLES[name]} <span class="quiet">{counts[name]}</span>
+        </h2>
+        <ul class="card">
+          {rows
+            .filter((row) => row.group === name)
+            .map((row) => (
+              <li key={row.key}>
+                <Row row={row} />
+              </li>
+            ))}
+        </ul>
+      </section>
+    );
   return (
     <div class="page narrow" aria-busy={unread > 0}>
       <header class="page-head">
@@ -89,34 +126,7 @@ export function SessionsPage(): JSX.Element {
           <h1>Sessions</h1>
           <p class="quiet">{summaryOf(data)}</p>
         </div>
-        {total > 0 && (
-          <search class="filters">
-            <label class="field">
-              <Icon name="search" />
-              <input
-                ref={search}
-                type="search"
-                aria-label="Search sessions"
-                placeholder="Prompt, project or finding"
-                value={filter.search}
-                onInput={({ currentTarget }) => setFilter({ ...filter, search: currentTarget.value, limit: PAGE })}
-                onKeyDown={({ key }) => key === 'Enter' && move(1)}
-              />
-            </label>
-            <select
-              aria-label="Agent"
-              value={filter.agent}
-              onChange={({ currentTarget }) => setFilter({ ...filter, agent: currentTarget.value, limit: PAGE })}
-            >
-              <option value="">All agents</option>
-              {agents.map((agent) => (
-                <option key={agent} value={agent}>
-                  {agentName(agent)}
-                </option>
-              ))}
-            </select>
-          </search>
-        )}
+        {total > 0 && <Filters filter={filter} list={data} onChange={setFilter} onResult={setWish} />}
       </header>
       <Alert problem={failure} />
       {problems.length > 0 && (
@@ -131,28 +141,23 @@ export function SessionsPage(): JSX.Element {
       {total > 0 && rows.length === 0 && (
         <div class="empty">
           <h2>No session matches</h2>
-          <p>The search looks at first prompts, projects, session ids and the names of findings.</p>
-          <button type="button" onClick={() => setFilter({ search: '', agent: '', limit: PAGE })}>
+          <p>The search looks at whole first prompts, projects, session ids and the names of findings.</p>
+          <button type="button" onClick={() => setFilter(NO_FILTER)}>
             Show all sessions
           </button>
         </div>
       )}
-      {GROUPS.filter(([group]) => rows.some((row) => row.group === group)).map(([group, title]) => (
-        <section key={group} class={`group ${group}`} aria-label={title}>
-          <h2>
-            {title} <span class="quiet">{counts[group]}</span>
-          </h2>
-          <ul class="card">
-            {rows
-              .filter((row) => row.group === group)
-              .map((row) => (
-                <li key={row.key}>
-                  <Row row={row} />
-                </li>
-              ))}
-          </ul>
-        </section>
-      ))}
+      {group('needs')}
+      {troubled > 0 && (
+        <WasteSummary
+          {...data}
+          about={`In ${troubled} of ${count(found, 'session')}${unread ? ' so far' : ''}.`}
+          label={({ detector }) => (
+            <a href={`#/${queryOf({ ...filter, search: detector, limit: PAGE })}`}>{detectorTitle(detector)}</a>
+          )}
+        />
+      )}
+      {GROUPS.filter((name) => name !== 'needs').map(group)}
       {hidden > 0 && (
         <button type="button" class="more" onClick={() => setFilter({ ...filter, limit: filter.limit + PAGE * 2 })}>
           Show more ({count(hidden, 'session')} left)

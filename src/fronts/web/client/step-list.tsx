@@ -1,11 +1,9 @@
 import type { JSX } from 'preact';
 import { useEffect, useLayoutEffect, useRef, useState } from 'preact/hooks';
-import { isAlarm } from '../../../events/finding.ts';
 import { type Overview, pageOf, STEPS_PER_PAGE, type StepRow } from '../model.ts';
-import { endOf, onsetOf, toneOf } from '../parts/finding.tsx';
-import { Icon } from '../parts/icon.tsx';
+import { isShown, onsetOf, stepOf, toneOf } from '../parts/findings.ts';
 import { StepLine } from '../parts/step.tsx';
-import { classes, detectorTitle } from '../parts/words.ts';
+import { classes } from '../parts/words.ts';
 import { get } from './data.ts';
 import { useSize } from './hooks.ts';
 
@@ -71,12 +69,11 @@ export function StepList({ session, step, onStep }: Props): JSX.Element {
   }
 
   const alarms = session.findings.filter(
-    (finding) => isAlarm(finding) && onsetOf(finding) <= last && endOf(finding) >= first,
+    (finding) => isShown(finding) && onsetOf(finding) <= last && stepOf(finding) >= first,
   );
   const option = (at: number): JSX.Element => {
     const row = rowAt(at);
-    const within = alarms.find((finding) => onsetOf(finding) <= at && at <= endOf(finding));
-    const pins = alarms.filter((finding) => onsetOf(finding) === at).slice(0, 1);
+    const within = alarms.find((finding) => onsetOf(finding) <= at && at <= stepOf(finding));
     return (
       // biome-ignore lint/a11y: the list takes the focus and the keys, and names its active option
       <div
@@ -90,18 +87,7 @@ export function StepList({ session, step, onStep }: Props): JSX.Element {
         style={{ top: `${(at - 1) * ROW_HEIGHT}px` }}
         onClick={() => onStep(at)}
       >
-        {row ? (
-          <StepLine row={row}>
-            {pins.map((finding) => (
-              <span class={`badge pin ${toneOf(finding)}`} title={`${finding.detector} begins here`}>
-                <Icon name="flag" />
-                {detectorTitle(finding.detector)}
-              </span>
-            ))}
-          </StepLine>
-        ) : (
-          <span class="number">{at}</span>
-        )}
+        {row ? <StepLine row={row} findings={alarms} /> : <span class="number">{at}</span>}
       </div>
     );
   };

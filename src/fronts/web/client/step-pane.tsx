@@ -1,20 +1,23 @@
 import type { JSX } from 'preact';
-import { isAlarm } from '../../../events/finding.ts';
+import { duration } from '../../../base/text/plain.ts';
 import type { Overview, StepDetail } from '../model.ts';
-import { onsetOf, toneOf } from '../parts/finding.tsx';
+import type { StepLink } from '../parts/finding.tsx';
+import { isShown, onsetOf, stepOf, toneOf } from '../parts/findings.ts';
 import { Icon } from '../parts/icon.tsx';
 import { StepBody } from '../parts/step.tsx';
-import { classes, detectorTitle, duration } from '../parts/words.ts';
+import { classes, detectorTitle } from '../parts/words.ts';
 import { Alert } from './common.tsx';
 import { useFetched } from './data.ts';
 
-type Props = { session: Overview; step: number; onRewind(step: number): void };
+type Props = { session: Overview; step: number; link: StepLink; onRewind(step: number): void };
 
-export function StepPane({ session, step, onRewind }: Props): JSX.Element {
+export function StepPane({ session, step, link, onRewind }: Props): JSX.Element {
   const { data, failure } = useFetched<StepDetail>(`/sessions/${session.key}/steps/${step}`, session.revision);
   // The last step stays up until the next has come, so that moving through them does not flicker.
   const shown = data?.step ?? step;
-  const begun = session.findings.filter((finding) => isAlarm(finding) && onsetOf(finding) === shown);
+  const here = session.findings.filter(
+    (finding) => isShown(finding) && [onsetOf(finding), stepOf(finding)].includes(shown),
+  );
   return (
     <section class="step-pane" aria-label="Selected step">
       <header>
@@ -35,12 +38,13 @@ export function StepPane({ session, step, onRewind }: Props): JSX.Element {
       {/* biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, so the keyboard must reach it */}
       <div key={shown} class="scrolls" tabIndex={0}>
         <Alert problem={failure} />
-        {begun.map((finding) => (
+        {here.map((finding) => (
           <p class={`notice onset ${toneOf(finding)}`}>
-            <Icon name="flag" /> <strong>{detectorTitle(finding.detector)}</strong> begins here.
+            <Icon name="flag" /> <strong>{detectorTitle(finding.detector)}</strong>
+            {stepOf(finding) === shown ? `: ${finding.message}` : ' begins here.'}
           </p>
         ))}
-        {data && <StepBody detail={data} />}
+        {data && <StepBody detail={data} receipts={session.receipts} link={link} />}
       </div>
     </section>
   );

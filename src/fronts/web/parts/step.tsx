@@ -1,7 +1,11 @@
 import type { JSX } from 'preact';
+import type { Finding } from '../../../events/finding.ts';
+import type { Receipt } from '../../../events/receipt.ts';
 import type { FileDiff, StepDetail, StepRow } from '../model.ts';
+import { FactLine, type StepLink } from './finding.tsx';
+import { stepOf, toneOf } from './findings.ts';
 import { Icon, iconForStep } from './icon.tsx';
-import { classes, netLines } from './words.ts';
+import { classes, detectorTitle, netLines } from './words.ts';
 
 const SIGNS = { add: '+', remove: '−', same: ' ', gap: '⋯' };
 
@@ -28,15 +32,21 @@ export function Diff({ diff: { path, note, added, removed, lines } }: { diff: Fi
 }
 
 /** A step on one line, for a list. */
-export function StepLine({ row, children }: { row: StepRow; children?: JSX.Element[] }): JSX.Element {
+export function StepLine({ row, findings }: { row: StepRow; findings: Finding[] }): JSX.Element {
   const { step, kind, summary, result, tone, lane, answered, lines } = row;
+  const pin = findings.find((finding) => stepOf(finding) === step);
   return (
     <>
       <span class="number">{step}</span>
       <Icon name={iconForStep(kind)} />
       {lane && <span class="badge">subagent</span>}
       <span class={classes('summary', kind === 'prompt' && 'asked')}>{summary || kind}</span>
-      {children}
+      {pin && (
+        <span class={`badge pin ${toneOf(pin)}`}>
+          <Icon name="flag" />
+          {detectorTitle(pin.detector)}
+        </span>
+      )}
       {answered && (
         <span class="answered" role="img" aria-label="stopdigging answered" title="stopdigging answered here">
           <Icon name="spade" />
@@ -48,8 +58,17 @@ export function StepLine({ row, children }: { row: StepRow; children?: JSX.Eleme
   );
 }
 
-export function StepBody({ detail }: { detail: StepDetail }): JSX.Element {
-  const { kind, input, output, diffs, diffNote, remarks, pending } = detail;
+export function StepBody({
+  detail,
+  receipts,
+  link,
+}: {
+  detail: StepDetail;
+  receipts: Receipt[];
+  link: StepLink;
+}): JSX.Element {
+  const { step, kind, input, output, outputAt, diffs, diffNote, remarks, pending } = detail;
+  const receipt = receipts.find((one) => one.step === step);
   return (
     <div class="step-body">
       {input &&
@@ -59,7 +78,12 @@ export function StepBody({ detail }: { detail: StepDetail }): JSX.Element {
       ))}
       {diffNote && <p class="quiet">{diffNote}</p>}
       {output?.trim() && <pre class="output">{output.trimEnd()}</pre>}
-      {output?.trim() === '' && diffs.length === 0 && <p class="quiet">No output.</p>}
+      {outputAt && (
+        <p class="quiet">
+          This waited for the command of {link(outputAt, `step ${outputAt}`)}, which has the whole output.
+        </p>
+      )}
+      {output?.trim() === '' && diffs.length === 0 && !outputAt && <p class="quiet">No output.</p>}
       {pending && <p class="quiet">No result has been recorded.</p>}
       {remarks.map(({ from, label, text }) => (
         <div class={`said ${from}`}>
@@ -67,6 +91,14 @@ export function StepBody({ detail }: { detail: StepDetail }): JSX.Element {
           <p>{text}</p>
         </div>
       ))}
+      {receipt && (
+        <div class="said watchdog">
+          <strong>The receipt of this turn</strong>
+          {receipt.facts.map((fact) => (
+            <FactLine fact={fact} />
+          ))}
+        </div>
+      )}
     </div>
   );
 }

@@ -1,7 +1,7 @@
 import type { ComponentChildren, JSX } from 'preact';
-import { type Finding, isAlarm } from '../../../events/finding.ts';
+import type { Finding } from '../../../events/finding.ts';
 import type { Overview, Point } from '../model.ts';
-import { endOf, onsetOf, toneOf } from './finding.tsx';
+import { isShown, onsetOf, stepOf, toneOf } from './findings.ts';
 import { compact, detectorTitle, netLines } from './words.ts';
 
 /** Plots are drawn this wide and high, and stretched to fit, so that they need no measuring and no script. */
@@ -67,7 +67,7 @@ export function Timeline({ session, step: selected, hovered, onStep, onHover }: 
     return stretched(['fill', `${line}V${y(0)}Z`], ['line', line]);
   };
   const band = (finding: Finding): JSX.Element => {
-    const [from, to] = [onsetOf(finding), endOf(finding)];
+    const [from, to] = [onsetOf(finding), stepOf(finding)];
     return (
       <g class={toneOf(finding)}>
         <title>{finding.message}</title>
@@ -77,7 +77,7 @@ export function Timeline({ session, step: selected, hovered, onStep, onHover }: 
     );
   };
 
-  const alarms = findings.filter(isAlarm);
+  const alarms = findings.filter(isShown);
   const runSteps = (passed: boolean): number[] =>
     grid.runs.filter(({ outcome }) => (outcome === 'p') === passed).map(({ step }) => step);
   const [passes, failures] = [runSteps(true), runSteps(false)];

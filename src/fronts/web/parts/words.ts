@@ -1,5 +1,6 @@
 import { agentNamed } from '../../../agents/registry.ts';
-import { ago } from '../../../base/text/plain.ts';
+import { ago, count, duration } from '../../../base/text/plain.ts';
+import type { Amount } from '../../../engine/waste.ts';
 import type { DetectorName } from '../../../events/finding.ts';
 
 export const agentName = (agent: string): string => agentNamed(agent)?.title ?? agent;
@@ -17,9 +18,14 @@ export const titleOf = ({ title, session }: { title: string; session: string }):
 
 /** "950", "1.2k", "34M". */
 export function compact(amount: number): string {
-  const [size, unit] = amount >= 999_500 ? [1e6, 'M'] : amount >= 1000 ? [1e3, 'k'] : [1, ''];
+  const [size, unit] =
+    amount >= 999_500_000 ? [1e9, 'B'] : amount >= 999_500 ? [1e6, 'M'] : amount >= 1000 ? [1e3, 'k'] : [1, ''];
   return `${Number((amount / size).toPrecision(amount / size < 10 ? 2 : 3))}${unit}`;
 }
+
+/** "12 calls · 3 min · 40k tokens". */
+export const amounts = ({ calls = 0, tokens, ms = 0 }: Partial<Amount>): string =>
+  [count(calls, 'call'), ms >= 1000 && duration(ms), tokens && `${compact(tokens)} tokens`].filter(Boolean).join(' · ');
 
 /** "+1 line", "−1.2k lines". */
 export const netLines = (amount: number): string =>
@@ -28,12 +34,6 @@ export const netLines = (amount: number): string =>
 /** "5 minutes ago", and a date where nobody would count the days. */
 export const when = (time: number): string =>
   Date.now() - time < 14 * 86_400_000 ? ago(time) : new Date(time).toLocaleDateString('en', { dateStyle: 'medium' });
-
-export function duration(ms: number): string {
-  if (ms < 1000) return `${Math.round(ms)} ms`;
-  if (ms < 90_000) return `${Math.round(ms / 1000)} s`;
-  return ms < 90 * 60_000 ? `${Math.round(ms / 60_000)} min` : `${(ms / 3600_000).toFixed(1)} h`;
-}
 
 export const classes = (...names: unknown[]): string =>
   names.filter((name) => typeof name === 'string' && name).join(' ');

@@ -92,7 +92,14 @@ export function readMap(markdown: string, notices: string[]): AlgorithmMap {
     const names = [node.lines.join(' '), node.lines[0] ?? '', node.id].map(simplified).filter(Boolean);
     // A draft calls stage 3 `s3`, which still holds once its heading has been reworded.
     const numbered = kept.findIndex(({ title }) => `s${/^(\d+)\./.exec(title)?.[1]}` === node.id);
-    node.section = [...names.map((name) => titles.indexOf(name)), numbered].find((index) => index >= 0);
+    // Stages may share a name. Then the number decides, or else the order.
+    const named =
+      names
+        .map((name) => titles.flatMap((title, index) => (title === name ? index : [])))
+        .find(({ length }) => length) ?? [];
+    const free = named.find((index) => !drawing?.nodes.some(({ section }) => section === index));
+    node.section =
+      named.includes(numbered) || named.length === 0 ? (numbered < 0 ? undefined : numbered) : (free ?? named[0]);
   }
   return { drawing, sections: kept };
 }

@@ -48,9 +48,13 @@ function ledgersOf(project: Project): Ledger[] {
       metric: safeLine(metric, 300),
       ...(!entry.checkOnly && { direction }),
       changes: [],
+      earlier: 0,
     };
     ledgers.set(`${direction} ${metric}`, ledger);
-    if (ledger.changes.length === MAX_CHANGES) continue;
+    if (ledger.changes.length === MAX_CHANGES) {
+      ledger.earlier++;
+      continue;
+    }
     if (entry.effect && !latest.has(ledger)) latest.set(ledger, entry);
     const effect = effectBeside(entry, latest.get(ledger) ?? entry);
     const apart = entry.effect && !effect ? ` Its effect, ${effectText(entry.effect)}, may be on another scale.` : '';
@@ -60,6 +64,7 @@ function ledgersOf(project: Project): Ledger[] {
       reason: safeLine(entry.reason, 400) + apart,
       files: entry.files.map((file) => safeLine(file)),
       effect: effect && { estimate: effect.estimate, low: effect.low, high: effect.high, text: effectText(effect) },
+      holdout: entry.holdout && { text: effectText(entry.holdout), holds: verdict === 'keep' },
     });
   }
   return [...ledgers.values()];

@@ -4,45 +4,76 @@ import { distPath } from '../../../base/system/assets.ts';
 import type { Host } from '../../../base/system/host.ts';
 import { homeRemover } from '../../../base/text/homes.ts';
 import { cutOut } from '../../../base/text/secrets.ts';
+import { causesOf, sum, wasteOf } from '../../../engine/waste.ts';
 import { type Finding, isAlarm } from '../../../events/finding.ts';
 import type { Settings } from '../../../events/settings/settings.ts';
 import type { SavedReport } from '../../../watch/scan/audit.ts';
 import { findSessions } from '../../../watch/scan/find.ts';
 import { readSessions } from '../../../watch/scan/read.ts';
 import type { Scan } from '../../../watch/scan/scan.ts';
-import { ownSize, spentOn, sum } from '../../../watch/scan/totals.ts';
-import { endOf, onsetOf } from '../parts/finding.tsx';
-import { mostPressingFirst, overviewOf } from '../sessions/overview.ts';
-import { safeFinding, safeLine } from '../sessions/safe.ts';
+import { ownSize } from '../../../watch/scan/totals.ts';
+import type { Overview, StepDetail } from '../model.ts';
+import { citedSteps, onsetOf, stepOf } from '../parts/findings.ts';
+import { receiptsIn } from '../parts/rounds.tsx';
+import { alarmsOf, overviewOf, shownFindings } from '../sessions/overview.ts';
+import { safeLine } from '../sessions/safe.ts';
 import { SavedReader } from '../sessions/saved-reader.ts';
 import { stepDetail } from '../sessions/steps.ts';
 import { toHtml } from './html.ts';
-import { type Entry, ReportBody, type ReportData } from './page.tsx';
+import { ReportBody, type ReportData } from './page.tsx';
+import type { Entry } from './session.tsx';
 
-/** These keep the file small enough to send. Every finding is in it regardless. */
-const DETAILED = { sessions: 25, stepsEach: 40, stepsFromOnset: 8, stepsToEnd: 4 };
+/** These keep the file small enough to send. Every finding, and every step that one cites, is in it regardless. */
+const CONTEXT = { sessions: 25, stepsEach: 30, stepsFromOnset: 4, stepsToEnd: 3 };
 
-/** Where each finding began, was found and was last seen. */
-function stepsConcerned(findings: Finding[]): number[] {
+function stepsCited({ findings, faults, receipts, prompts }: Overview): number[] {
+  const inRounds = faults.flatMap((story) =>
+    story.rounds.flatMap(({ step, attempt }, index) => [
+      step,
+      attempt?.step ?? step,
+      ...receiptsIn(story, index, receipts, prompts).map((receipt) => receipt.step),
+    ]),
+  );
+  return [...findings.filter(isAlarm).flatMap(citedSteps), ...inRounds];
+}
+
+function stepsAround(findings: Finding[]): number[] {
   const steps = findings.filter(isAlarm).flatMap((finding) => {
-    const [from, to] = [onsetOf(finding), endOf(finding)];
+    const [from, to] = [onsetOf(finding), stepOf(finding)];
     return Array.from({ length: to - from + 1 }, (_, index) => from + index).filter(
-      (step) => step < from + DETAILED.stepsFromOnset || step > to - DETAILED.stepsToEnd || step === finding.step,
+      (step) => step < from + CONTEXT.stepsFromOnset || step > to - CONTEXT.stepsToEnd,
     );
   });
-  return [...new Set(steps)].slice(0, DETAILED.stepsEach).sort((a, b) => a - b);
+  return [...new Set(steps)].slice(0, CONTEXT.stepsEach);
+}
+
+/** These steps in order, with any that hold their output. */
+function detailsOf(reader: SavedReader, steps: number[]): StepDetail[] {
+  const [wanted, details] = [new Set(steps), [] as StepDetail[]];
+  for (const number of wanted) {
+    const step = reader.history.steps[number - 1];
+    const detail = step && stepDetail(reader, step);
+    if (detail) details.push(detail);
+    if (detail?.outputAt) wanted.add(detail.outputAt);
+  }
+  return details.sort((a, b) => a.step - b.step);
 }
 
 /** The report's own findings are kept: the judge may have added to them. */
-async function detailOf(host: Host, settings: Settings, report: SavedReport): Promise<Entry['detail']> {
+async function detailOf(
+  host: Host,
+  settings: Settings,
+  report: SavedReport,
+  isFull: boolean,
+): Promise<Entry['detail']> {
   for (const source of findSessions(host, { paths: [report.file ?? ''] }).sources) {
     for await (const session of readSessions(source)) {
       if (session.session !== report.session) continue;
       const reader = new SavedReader(session, settings);
       await reader.catchUp();
       const overview = overviewOf(reader, report);
-      const steps = stepsConcerned(overview.findings).flatMap((step) => reader.history.steps[step - 1] ?? []);
-      const detail = { overview, steps: steps.map((step) => stepDetail(reader, step)) };
+      const steps = [...stepsCited(overview), ...(isFull ? stepsAround(overview.findings) : [])];
+      const detail = { overview, isFull, steps: detailsOf(reader, steps) };
       // A value may be typed in a prompt before it is written to an env file.
       return withTexts(detail, (text) => cutOut(text, reader.secrets.spansIn(text)));
     }
@@ -68,23 +99,27 @@ export async function htmlReport(host: Host, settings: Settings, { reports, repe
   const entries: Entry[] = [];
   for (const [index, report] of reports.entries()) {
     const { agent, session, title = '', project, toolCalls, tokens, findings, endedAt } = report;
-    const isDetailed = index < DETAILED.sessions && findings.some(isAlarm);
-    // A file that has gone since the scan costs its charts and nothing else.
-    const detail = isDetailed ? await detailOf(host, settings, report).catch(() => undefined) : undefined;
+    // A file that has gone since the scan costs its charts and steps, and nothing else.
+    const detail = findings.some(isAlarm)
+      ? await detailOf(host, settings, report, index < CONTEXT.sessions).catch(() => undefined)
+      : undefined;
     entries.push({
       ...{ agent, toolCalls, tokens, detail },
       session: safeLine(session),
       title: detail?.overview.title ?? safeLine(title),
       project: project && safeLine(project, 400),
-      findings:
-        detail?.overview.findings ?? mostPressingFirst(findings).map((finding) => safeFinding(finding, project)),
+      findings: detail?.overview.findings ?? shownFindings(report, false),
+      alarms: alarmsOf(findings),
+      waste: wasteOf(findings),
       day: endedAt?.slice(0, 10),
     });
   }
+  const own = reports.map(({ findings }) => findings.filter((finding) => !repeated.has(finding)));
   const data: ReportData = {
     entries: withoutHomes(entries, host.home),
     all: sum(reports.map(ownSize)),
-    dug: sum(reports.map(({ findings }) => spentOn(findings.filter((finding) => !repeated.has(finding))))),
+    waste: sum(own.map(wasteOf)),
+    causes: causesOf(own),
     day: new Date().toISOString().slice(0, 10),
   };
   const css = readFileSync(distPath('web', 'index.css'), 'utf8');

@@ -6,6 +6,7 @@ import { messageOf, UserError } from '../../../base/system/errors.ts';
 import { logFault } from '../../../base/system/faults.ts';
 import type { Host } from '../../../base/system/host.ts';
 import { plain } from '../../../base/text/plain.ts';
+import { AtWorkError } from '../../../remedies/rewind/at-work.ts';
 import { appendToJournal } from '../../../store/journal/journal.ts';
 import type { Overview, Problem } from '../model.ts';
 import { projectRows, projectView } from '../project/projects.ts';
@@ -15,7 +16,7 @@ import { overviewOf } from '../sessions/overview.ts';
 import type { Reader } from '../sessions/reader.ts';
 import { safeLine } from '../sessions/safe.ts';
 import { stepDetail, stepPage } from '../sessions/steps.ts';
-import { Rewinds } from './rewinds.ts';
+import { Rewinds, rewoundOf, undoRewind } from './rewinds.ts';
 
 const MAX_BODY_BYTES = 1 << 20;
 const LIST = { rows: 50, maxRows: 10_000 };
@@ -26,7 +27,8 @@ const PREVIEW = z.object({
   scope: z.enum(['both', 'files', 'conversation', 'fresh']),
   force: z.boolean().default(false),
 });
-const APPLY = z.object({ prompt: z.string().trim().min(1, 'it should not be empty') });
+const APPLY = z.object({ message: z.string() });
+const UNDO = z.object({ at: z.number(), force: z.boolean().default(false) });
 
 function refuse(status: 400 | 404 | 413, message: string, next: string): never {
   throw new HTTPException(status, { res: Response.json({ message, next } satisfies Problem, { status }) });
@@ -70,6 +72,10 @@ export function api(host: Host, catalogue: Catalogue): Hono {
 
   app.onError((error, context) => {
     if (error instanceof HTTPException) return error.getResponse();
+    if (error instanceof AtWorkError) {
+      const next = 'Stop it with Esc in its terminal, then try again.';
+      return context.json({ message: error.message, next, canForce: true } satisfies Problem, 409);
+    }
     if (error instanceof UserError)
       return context.json({ message: plain(error.message), next: plain(error.next) }, 409);
     logFault(host, 'ui', error);
@@ -80,16 +86,23 @@ export function api(host: Host, catalogue: Catalogue): Hono {
   app.post('*', bodyLimit({ maxSize: MAX_BODY_BYTES, onError }));
 
   app.get('/sessions', async (context) => {
-    const { search, agent, limit } = context.req.query();
+    const { search = '', agent = '', project = '', days, limit } = context.req.query();
     const rows = /^\d+$/.test(limit ?? '') ? Math.min(Number(limit), LIST.maxRows) : LIST.rows;
-    return context.json(await catalogue.list({ search, agent, limit: rows }));
+    return context.json(await catalogue.list({ search, agent, project, days: Number(days) || 0, limit: rows }));
   });
 
   app.get('/sessions/:key', async (context) => {
     const overview = (await screenOf(context))?.overview ?? currentOverview(await sessionOf(context));
-    const row = overview.live ? catalogue.watchedRows().find(({ key }) => key === overview.key) : undefined;
-    const isRewound = row?.standing === 'rewound';
-    return context.json(isRewound ? { ...overview, standing: 'rewound', advice: undefined } : overview);
+    const journal = catalogue.journalOf(overview.key);
+    const rewound = journal ? rewoundOf(journal, overview.steps) : undefined;
+    const stands = rewound && !rewound.undone && !rewound.wentOn;
+    const standing = stands && rewound.command ? 'rewound' : overview.standing;
+    return context.json({
+      ...overview,
+      rewound,
+      standing,
+      advice: stands ? undefined : overview.advice,
+    } satisfies Overview);
   });
 
   app.get('/sessions/:key/pages/:page{\\d+}', async (context) => {
@@ -120,11 +133,15 @@ export function api(host: Host, catalogue: Catalogue): Hono {
   });
 
   app.post('/rewinds/:id/apply', async (context) => {
-    const { prompt } = await bodyOf(context, APPLY);
-    return context.json(await rewinds.apply(context.req.param('id'), prompt));
+    const { message } = await bodyOf(context, APPLY);
+    await rewinds.apply(context.req.param('id'), message);
+    return context.json({});
   });
 
-  app.post('/rewinds/:id/undo', (context) => context.json(rewinds.undo(context.req.param('id'))));
+  app.post('/sessions/:key/undo', async (context) => {
+    const { at, force } = await bodyOf(context, UNDO);
+    return context.json(undoRewind(watchedBy(await sessionOf(context)), at, force));
+  });
 
   app.get('/projects', (context) => context.json(projectRows(host)));
   app.get('/projects/:key', (context) =>

@@ -2,7 +2,10 @@ import { randomUUID } from 'node:crypto';
 import { join } from 'node:path';
 import { UserError } from '../../../base/system/errors.ts';
 import { plain, shellQuote } from '../../../base/text/plain.ts';
-import { assertIdle, planRewind, type RewindPlan } from '../../../remedies/rewind/rewind.ts';
+import { assertIdle, assertIdleSince } from '../../../remedies/rewind/at-work.ts';
+import { amendedPrompt } from '../../../remedies/rewind/prompt.ts';
+import { latestRewind } from '../../../remedies/rewind/record.ts';
+import { planRewind, type RewindPlan } from '../../../remedies/rewind/rewind.ts';
 import { applyUndo, planUndo } from '../../../store/changes/undo.ts';
 import { listJournals } from '../../../store/journal/journal.ts';
 import type { Workspace } from '../../../store/settings/load.ts';
@@ -11,11 +14,11 @@ import type { RewindPreview, RewindScope, Rewound, Undone } from '../model.ts';
 import { diffOfWrite, MAX_FILES } from '../sessions/diffs.ts';
 import { safeLine } from '../sessions/safe.ts';
 
-const MAX_REMEMBERED = 16;
+const MAX_PENDING = 16;
+const AGAIN = 'Preview the rewind again.';
 
 type Watched = Workspace & { journal: string };
 type Pending = { watched: Watched; plan: RewindPlan; steps: number; force: boolean };
-type Applied = { watched: Watched; from: number; to: number };
 
 const lines = (texts: string[]): string[] => texts.map((text) => safeLine(text, 600));
 
@@ -25,29 +28,59 @@ function recordOf({ project, settings, journal }: Watched): Recorded {
   return replay(project, file, settings);
 }
 
-function remember<Value>(known: Map<string, Value>, id: string, value: Value): void {
-  known.set(id, value);
-  for (const old of known.keys()) if (known.size > MAX_REMEMBERED) known.delete(old);
+/** A session's latest rewind, whether from the page or from the command line. */
+export function rewoundOf(journal: string, stepsNow: number): Rewound | undefined {
+  const record = latestRewind(journal);
+  if (!record) return undefined;
+  const { at, steps, undone, message, result } = record;
+  const { step, prompt, restored, conflicts, resume, cwd, diff, proposals } = result;
+  return {
+    ...{ at, step, undone, message, prompt, diff, proposals },
+    wentOn: stepsNow > steps,
+    restored: lines(restored),
+    conflicts: lines(conflicts),
+    command: resume.length ? plain(`cd ${shellQuote(cwd)} && ${resume.map(shellQuote).join(' ')}`) : undefined,
+  };
+}
+
+/** Only the rewind that the page shows, made at `at`, and only while that is our latest change to the files. */
+export function undoRewind(watched: Watched, at: number, force: boolean): Undone {
+  const record = latestRewind(watched.journal);
+  if (record?.at !== at)
+    throw new UserError('This session has been rewound again since. Nothing was changed.', 'Undo that one first.');
+  if (record.undone) throw new UserError('This rewind has been undone already.', 'Nothing more was changed.');
+  const plan = planUndo(watched.host, watched.project);
+  if (plan.dir !== record.dir) {
+    const next = 'To take that back first, run in the project: stopdigging undo';
+    throw new UserError(`The latest change is now ${safeLine(plan.record.what)}. Nothing was changed.`, next);
+  }
+  if (!force) assertIdleSince(watched, plan);
+  applyUndo(watched.project, plan);
+  return {
+    restored: lines(plan.writes.map(({ path }) => path)),
+    conflicts: lines(plan.conflicts.map(({ path, reason }) => `${path}: ${reason}`)),
+    proposals: plan.conflicts.some(({ proposal }) => proposal) ? join(plan.dir, 'conflicts') : undefined,
+  };
 }
 
 /** Rewinds from the page. What is applied is the very plan that was previewed, once. */
 export class Rewinds {
   private readonly pending = new Map<string, Pending>();
-  private readonly applied = new Map<string, Applied>();
 
   async preview(watched: Watched, to: number, scope: RewindScope, force: boolean): Promise<RewindPreview> {
     const recorded = recordOf(watched);
     const only = scope === 'files' || scope === 'conversation' ? scope : undefined;
     const plan = await planRewind(watched, recorded, { to, only, force, fresh: scope === 'fresh' });
     const id = randomUUID();
-    remember(this.pending, id, { watched, plan, force, steps: recorded.steps.length });
+    this.pending.set(id, { watched, plan, force, steps: recorded.steps.length });
+    for (const old of this.pending.keys()) if (this.pending.size > MAX_PENDING) this.pending.delete(old);
     const { writes, kept, conflicts } = plan.files;
     return {
       id,
       step: plan.step,
       widened: plan.widened,
-      prompt: plan.prompt,
-      restored: lines(writes.map(({ path }) => path)),
+      generated: plan.generated,
+      restored: lines(writes.map(({ path, to }) => (to ? path : `${path} (deleted)`))),
       diffs: writes.slice(0, MAX_FILES).map(diffOfWrite),
       kept: lines(kept),
       conflicts: lines(conflicts.map(({ path, reason }) => `${path}: ${reason}`)),
@@ -56,38 +89,17 @@ export class Rewinds {
     };
   }
 
-  async apply(id: string, prompt: string): Promise<Rewound> {
+  async apply(id: string, message: string): Promise<void> {
     const pending = this.pending.get(id);
-    const again = 'Preview the rewind again.';
-    if (!pending) throw new UserError('This preview has been used or has expired. Nothing was changed.', again);
+    if (!pending) throw new UserError('This preview has been used or has expired. Nothing was changed.', AGAIN);
     const { watched, plan, steps, force } = pending;
     this.pending.delete(id);
     const now = recordOf(watched);
     if (!force) assertIdle(now);
     if (now.steps.length !== steps)
-      throw new UserError('The session has gone on since this preview. Nothing was changed.', again);
-    const from = Date.now();
-    const { step, restored, conflicts, resume, cwd, diff, proposals } = await plan.apply(prompt);
-    remember(this.applied, id, { watched, from, to: Date.now() });
-    const command = resume.length ? plain(`cd ${shellQuote(cwd)} && ${resume.map(shellQuote).join(' ')}`) : undefined;
-    return { step, restored: lines(restored), conflicts: lines(conflicts), command, diff, proposals };
-  }
-
-  /** Only while that rewind is still our latest change: the button must not take back another. */
-  undo(id: string): Undone {
-    const applied = this.applied.get(id);
-    const next = 'To see what would be undone, run in the project: stopdigging undo';
-    if (!applied) throw new UserError('This rewind has been undone, or is not known here.', next);
-    const { host, project } = applied.watched;
-    const plan = planUndo(host, project);
-    if (plan.record.at < applied.from || plan.record.at > applied.to)
-      throw new UserError(`The latest change is now ${safeLine(plan.record.what)}. Nothing was changed.`, next);
-    applyUndo(project, plan);
-    this.applied.delete(id);
-    return {
-      restored: lines(plan.writes.map(({ path }) => path)),
-      conflicts: lines(plan.conflicts.map(({ path }) => path)),
-      proposals: plan.conflicts.some(({ proposal }) => proposal) ? join(plan.dir, 'conflicts') : undefined,
-    };
+      throw new UserError('The session has gone on since this preview. Nothing was changed.', AGAIN);
+    await plan.apply(amendedPrompt(plan.generated, message), message).catch((error: unknown) => {
+      throw error instanceof UserError && /\bagain\.$/.test(error.next) ? new UserError(error.message, AGAIN) : error;
+    });
   }
 }

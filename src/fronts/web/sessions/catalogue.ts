@@ -1,51 +1,25 @@
 import type { Host } from '../../../base/system/host.ts';
-import { SEVERITY_RANK } from '../../../events/finding.ts';
 import type { Settings } from '../../../events/settings/settings.ts';
 import { removeSpentCaches, SessionCache } from '../../../store/cache.ts';
-import type { Group, SessionList, SessionRow } from '../model.ts';
+import type { ListQuery, SessionList } from '../model.ts';
 import { type FirstScreen, FirstScreens } from './first-screens.ts';
+import { listOf } from './listing.ts';
 import { LiveIndex } from './live-index.ts';
 import { atMost, Chore } from './pace.ts';
 import type { Reader } from './reader.ts';
 import { safeProblem } from './safe.ts';
 import { SavedIndex } from './saved-index.ts';
 import { Shelf } from './shelf.ts';
-import type { Summaries } from './summaries.ts';
+import type { Listed, Summaries } from './summaries.ts';
 
 const REST_MS = { live: 300, saved: 4000, saving: 10_000 };
 /** An answer waits this long for reading to end, and then goes out with what there is. */
 const PATIENCE_MS = 60;
 /** Reading shares the thread, so it starts only when a first screen has been sent. */
 const HEAD_START_MS = 400;
-/** After this long, an open finding in a session that nobody went back to is history. */
-const STILL_CURRENT_MS = 48 * 3600_000;
-const GROUPS: Group[] = ['needs', 'working', 'dug', 'rest'];
 const MAX_PROBLEMS = 20;
 
-export type ListQuery = { search?: string; agent?: string; limit: number };
-
-const nameOf = ({ agent, session }: SessionRow): string => `${agent} ${session}`;
-const isWaiting = ({ standing }: SessionRow): boolean => standing === 'stopped' || standing === 'asking';
-
-function groupOf(row: SessionRow): Group {
-  const { standing, alarms, activeAt } = row;
-  const watched = standing === 'working' || standing === 'idle';
-  const current = Date.now() - activeAt < STILL_CURRENT_MS;
-  if (current && (isWaiting(row) || (watched && alarms.some(({ open }) => open)))) return 'needs';
-  if (standing === 'working') return 'working';
-  return alarms.length ? 'dug' : 'rest';
-}
-
-const gravity = (row: SessionRow): number =>
-  Math.max(isWaiting(row) ? 3 : 0, ...row.alarms.map(({ severity }) => SEVERITY_RANK[severity]));
-
-function matches(row: SessionRow, words: string[]): boolean {
-  const { title, project, session, agent, alarms } = row;
-  const text = words.length
-    ? [title, project, session, agent, ...alarms.map(({ detector }) => detector)].join(' ')
-    : '';
-  return words.every((word) => text.toLowerCase().includes(word));
-}
+const nameOf = ({ row }: Listed): string => `${row.agent} ${row.session}`;
 
 /** Every session, watched or saved. It reads only while a page keeps asking, and no answer waits for all of it. */
 export class Catalogue {
@@ -64,7 +38,7 @@ export class Catalogue {
     const summaries: Summaries = new SessionCache(host, 'ui');
     const screens = new FirstScreens(host);
     const { shelf } = this;
-    const watched = (): Set<string> => new Set(this.live.rows().map(nameOf));
+    const watched = (): Set<string> => new Set(this.live.sessions().map(nameOf));
     this.host = host;
     this.summaries = summaries;
     this.screens = screens;
@@ -94,29 +68,17 @@ export class Catalogue {
     removeSpentCaches(this.host);
   }
 
-  watchedRows(): SessionRow[] {
-    return this.live.rows();
+  /** Nothing for a session that was not watched. */
+  journalOf(key: string): string | undefined {
+    return this.live.originOf(key)?.path;
   }
 
-  async list({ search = '', agent, limit }: ListQuery): Promise<SessionList> {
+  async list(query: ListQuery): Promise<SessionList> {
     const reading = this.refresh();
-    if (this.rows().length < limit || this.sweptOnce)
+    if (this.sessions().length < query.limit || this.sweptOnce)
       await atMost(PATIENCE_MS, this.sweptOnce ? this.liveSweep.run() : reading);
-    const all = this.rows().map((row) => ({ ...row, group: groupOf(row) }));
-    const words = search.toLowerCase().split(/\s+/).filter(Boolean);
-    const found = all
-      .filter((row) => (!agent || row.agent === agent) && matches(row, words))
-      .map((row) => ({ row, rank: GROUPS.indexOf(row.group) * 10 - gravity(row) }))
-      .sort((a, b) => a.rank - b.rank || b.row.activeAt - a.row.activeAt)
-      .map(({ row }) => row);
-    const counts = { needs: 0, working: 0, dug: 0, rest: 0 };
-    for (const { group } of found) counts[group]++;
     return {
-      rows: found.slice(0, limit),
-      counts,
-      total: all.length,
-      waiting: all.filter(({ group }) => group === 'needs').length,
-      agents: [...new Set(all.map((row) => row.agent))].sort(),
+      ...listOf(this.sessions(), query),
       unread: Math.max(this.live.unread + this.saved.unread, Number(!this.sweptOnce)),
       problems: [...new Set([...this.live.problems, ...this.saved.problems])].slice(0, MAX_PROBLEMS),
     };
@@ -163,9 +125,9 @@ export class Catalogue {
   }
 
   /** Where a session is both, the journal wins: it has the checkpoints and what the watchdog said. */
-  private rows(): SessionRow[] {
-    const live = this.live.rows();
+  private sessions(): Listed[] {
+    const live = this.live.sessions();
     const names = new Set(live.map(nameOf));
-    return [...live, ...this.saved.rows().filter((row) => !names.has(nameOf(row)))];
+    return [...live, ...this.saved.sessions().filter((session) => !names.has(nameOf(session)))];
   }
 }

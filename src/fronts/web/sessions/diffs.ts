@@ -12,6 +12,7 @@ import { safeLine, safeText } from './safe.ts';
 
 export const MAX_FILES = 30;
 const LIMITS = { lines: 400, lineLength: 500, characters: 1_000_000, editLength: 2000 };
+const LINK_MODE = '120000';
 const KINDS: Record<string, DiffLine['kind']> = { '+': 'add', '-': 'remove', ' ': 'same' };
 
 const named = (path: string, note: string): FileDiff => ({
@@ -22,10 +23,24 @@ const named = (path: string, note: string): FileDiff => ({
   lines: [],
 });
 
+const noted = (note: string | undefined, why: string): string => (note ? `${note}; ${why}` : why);
+
+const shortened = (line: string): string =>
+  line.length > LIMITS.lineLength
+    ? `${line.slice(0, LIMITS.lineLength)} [… ${count(line.length - LIMITS.lineLength, 'more character')}]`
+    : line;
+
+function capped(diff: FileDiff): FileDiff {
+  const more = diff.lines.slice(LIMITS.lines).filter(({ kind }) => kind !== 'gap').length;
+  const mark: DiffLine = { kind: 'gap', text: `${count(more, 'more line')} not shown` };
+  return more ? { ...diff, lines: [...diff.lines.slice(0, LIMITS.lines), mark] } : diff;
+}
+
 /** `whole` says that the texts are whole files, so that line numbers mean something. */
 function diffTexts(path: string, before: string, after: string, whole: boolean, note?: string): FileDiff {
-  if (isSecretFile(path) || [before, after].some(isKeyText)) return named(path, 'may hold secrets, so it is not shown');
-  if (before.length + after.length > LIMITS.characters) return named(path, 'too large to show');
+  if (isSecretFile(path) || [before, after].some(isKeyText))
+    return named(path, noted(note, 'may hold secrets, so it is not shown'));
+  if (before.length + after.length > LIMITS.characters) return named(path, noted(note, 'too large to show'));
   // Redacted whole: a hunk from the middle of a private key has no shape to know it by.
   const [old = '', next = ''] = [before, after].map((text) => safeText(text).replace(/(?<=[^\n])$/, '\n'));
   const hunks =
@@ -49,13 +64,11 @@ function diffTexts(path: string, before: string, after: string, whole: boolean, 
       const line = kind === 'remove' ? oldLine : newLine;
       if (kind !== 'add') oldLine++;
       if (kind !== 'remove') newLine++;
-      return { kind, text: text.slice(1, LIMITS.lineLength), line: whole ? line : undefined };
+      return { kind, text: shortened(text.slice(1)), line: whole ? line : undefined };
     });
     return index ? [{ kind: 'gap', text: '' }, ...rows] : rows;
   });
   const [added = 0, removed = 0] = ['add', 'remove'].map((kind) => lines.filter((line) => line.kind === kind).length);
-  const more = lines.splice(LIMITS.lines).length;
-  if (more) lines.push({ kind: 'gap', text: `${count(more, 'more line')} not shown` });
   return {
     path: safeLine(path, 400),
     note: lines.length ? note : (note ?? 'no change to show'),
@@ -66,13 +79,41 @@ function diffTexts(path: string, before: string, after: string, whole: boolean, 
 }
 
 export function diffOfWrite({ path, from, to }: FileWrite): FileDiff {
-  if (!isText(from) || !isText(to)) return named(path, 'a binary file or a link');
   const mode = from && to && from.mode !== to.mode ? `mode ${from.mode} to ${to.mode}` : undefined;
   const note = from ? (to ? mode : 'deleted') : 'new file';
-  return diffTexts(path, from?.bytes.toString() ?? '', to?.bytes.toString() ?? '', true, note);
+  if (isText(from) && isText(to))
+    return capped(diffTexts(path, from?.bytes.toString() ?? '', to?.bytes.toString() ?? '', true, note));
+  return named(path, noted(note, (to ?? from)?.mode === LINK_MODE ? 'a link' : 'a binary file'));
 }
 
-export function diffOfEdit(edit: FileEdit, result: ResultEvent | undefined, root: string | undefined): FileDiff {
+/** One for each file: the hunks of a patch come as an edit each. */
+export function diffsOfEdits(
+  edits: FileEdit[],
+  result: ResultEvent | undefined,
+  root: string | undefined,
+): { diffs: FileDiff[]; all: number } {
+  const paths = [...new Set(edits.map(({ path }) => path))];
+  const diffs = paths.slice(0, MAX_FILES).map((path) =>
+    edits
+      .filter((edit) => edit.path === path)
+      .map((edit) => diffOfEdit(edit, result, root))
+      .reduce(joined),
+  );
+  return { diffs: diffs.map(capped), all: paths.length };
+}
+
+function joined(first: FileDiff, next: FileDiff): FileDiff {
+  const gap: DiffLine[] = first.lines.length && next.lines.length ? [{ kind: 'gap', text: '' }] : [];
+  return {
+    path: first.path,
+    note: [...new Set([first.note, next.note].flatMap((note) => note?.split(' · ') ?? []))].join(' · ') || undefined,
+    added: first.added + next.added,
+    removed: first.removed + next.removed,
+    lines: [...first.lines, ...gap, ...next.lines],
+  };
+}
+
+function diffOfEdit(edit: FileEdit, result: ResultEvent | undefined, root: string | undefined): FileDiff {
   const path = projectPath(edit.path, root);
   const before = result?.contents?.find((file) => file.path === edit.path)?.before;
   switch (edit.op) {

@@ -1,7 +1,7 @@
 import type { Host } from '../../../base/system/host.ts';
 import { SessionCache } from '../../../store/cache.ts';
 import { type Overview, pageOf, type StepDetail, type StepRow } from '../model.ts';
-import { usualStep } from '../parts/finding.tsx';
+import { usualStep } from '../parts/findings.ts';
 import { overviewOf } from './overview.ts';
 import type { Reader } from './reader.ts';
 import { stepDetail, stepPage } from './steps.ts';

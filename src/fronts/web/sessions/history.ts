@@ -1,9 +1,11 @@
 import { clip } from '../../../base/text/plain.ts';
 import type { Moment, ResultMoment } from '../../../engine/detectors/detector.ts';
+import type { EngineState } from '../../../engine/engine.ts';
 import { whatWasDone } from '../../../engine/policy/done.ts';
 import { type Step, Timeline } from '../../../engine/timeline.ts';
-import type { ResponseEvent } from '../../../events/event.ts';
-import type { Remark } from '../model.ts';
+import type { Event, ResponseEvent } from '../../../events/event.ts';
+import type { FaultStory, Remark } from '../model.ts';
+import { FaultRounds } from './fault-rounds.ts';
 import { TestRuns } from './test-runs.ts';
 
 /** More than is shown, so that a secret is redacted before anything cuts it in half. */
@@ -21,8 +23,11 @@ export const lineCount = (text: string): number => (text ? text.split('\n').leng
 export class History {
   private readonly timeline = new Timeline();
   private readonly fileLines = new Map<string, number>();
+  private readonly rounds = new FaultRounds();
+  private state?: EngineState;
   readonly runs = new TestRuns();
-  readonly remarks = new Map<number, Remark[]>();
+  /** By the step that they follow. */
+  readonly remarks = new Map<number, { latest: Remark[]; earlier: number }>();
   /** Lines added less lines removed, and tokens used so far. Step 1 is at index 0. */
   readonly growth: number[] = [];
   readonly tokens: number[] = [];
@@ -48,20 +53,32 @@ export class History {
     } else this.timeline.add(moment);
   };
 
-  addResponse(response: ResponseEvent): void {
+  /** For what is no moment, and for the state that each event leaves. */
+  afterEvent(event: Event | { type: 'journal' | 'cursor' | 'idle' }, state: EngineState): void {
+    if (event.type === 'response') this.addResponse(event);
+    if (event.type === 'aside') this.remark({ from: 'agent', label: event.label, text: kept(event.text) });
+    this.tokens[Math.max(0, this.steps.length - 1)] = state.tokens;
+    this.state = state;
+    this.rounds.follow(state);
+  }
+
+  faults(): FaultStory[] {
+    return this.state ? this.rounds.stories(this.state, (step) => this.steps[step - 1]?.prompt?.text ?? '') : [];
+  }
+
+  private addResponse(response: ResponseEvent): void {
     const { action, toUser, toAgent } = response;
     const label = whatWasDone(response).replace(/^./, (first) => first.toUpperCase());
     const text = action === 'nudge' || action === 'send-back' ? (toAgent ?? toUser) : (toUser ?? toAgent);
     this.remark({ from: 'watchdog', label, text: String(text ?? '') });
   }
 
-  noteTokens(total: number): void {
-    this.tokens[Math.max(0, this.steps.length - 1)] = total;
-  }
-
   private remark(remark: Remark): void {
     const step = Math.max(1, this.steps.length);
-    this.remarks.set(step, [...(this.remarks.get(step) ?? []), remark].slice(-MAX_REMARKS_PER_STEP));
+    const said = this.remarks.get(step) ?? { latest: [], earlier: 0 };
+    said.latest.push(remark);
+    said.earlier += said.latest.splice(0, said.latest.length - MAX_REMARKS_PER_STEP).length;
+    this.remarks.set(step, said);
   }
 
   /** From the text of the edits. A watched session's checkpoints replace this with the measured figure. */

@@ -2,18 +2,17 @@ import { statSync } from 'node:fs';
 import { fingerprint } from '../../../base/text/hash.ts';
 import { count } from '../../../base/text/plain.ts';
 import { advise } from '../../../engine/policy/advice.ts';
-import { wordingFor } from '../../../engine/policy/handling.ts';
 import type { Report } from '../../../events/finding.ts';
 import { Store } from '../../../store/checkpoints/store.ts';
 import type { JournalFile } from '../../../store/journal/journal.ts';
 import type { Workspace } from '../../../store/settings/load.ts';
 import { isPaused } from '../../../watch/pause.ts';
 import { Replay } from '../../../watch/replay.ts';
-import { isAtWork } from '../../../watch/working.ts';
 import { History, lineCount } from './history.ts';
 import { breathe, Chore } from './pace.ts';
 import type { Reader, Status } from './reader.ts';
 import { safeProblem } from './safe.ts';
+import { standingOf } from './standing.ts';
 
 const STEPS_PER_GIT_CALL = 40;
 
@@ -73,15 +72,8 @@ export class JournalReader implements Reader {
     if (this.problem) return { standing: 'unreadable', line: this.problem, notices: [] };
     const { header, records, damaged, session } = this.replay;
     const { state } = session.engine;
-    const ended = records.findLast(({ type }) => type !== 'cursor' && type !== 'usage')?.type === 'idle';
-    const stop = findings.find(({ id }) => id === state.cases.stop?.finding);
-    const asked = ended ? undefined : state.open.find(({ asked, step }) => asked && step === state.steps);
-    const held = asked && state.cases.list.find(({ pending }) => pending === asked.call.id)?.finding;
-    const waitsFor = stop ?? (held?.state === 'open' ? held : undefined);
-    const atWork = isAtWork({ records, header, state }) ? 'working' : 'idle';
     return {
-      standing: stop ? 'stopped' : waitsFor ? 'asking' : atWork,
-      line: waitsFor && wordingFor(waitsFor).question,
+      ...standingOf({ header, records, state }),
       advice: advise({ session: header.session, steps: state.steps, mistakes: state.mistakes, findings }),
       parent: header.parent?.session,
       notices: [
@@ -97,8 +89,7 @@ export class JournalReader implements Reader {
       this.modifiedAt = statSync(this.watched.journal).mtimeMs;
       for (const record of replay.readOn()) {
         this.revision++;
-        if (record.type === 'response') history.addResponse(record);
-        history.noteTokens(replay.session.engine.state.tokens);
+        history.afterEvent(record, replay.session.engine.state);
         await breathe();
       }
       this.problem = undefined;

@@ -1,24 +1,35 @@
 import type { Host } from '../../../base/system/host.ts';
 import { fingerprint } from '../../../base/text/hash.ts';
+import { latestRewind } from '../../../remedies/rewind/record.ts';
 import { type JournalFile, listJournals } from '../../../store/journal/journal.ts';
 import { listProjects } from '../../../store/journal/projects.ts';
 import type { Workspace } from '../../../store/settings/load.ts';
 import { loadSettings } from '../../../store/settings/load.ts';
-import type { SessionRow } from '../model.ts';
 import type { FirstScreens, Origin } from './first-screens.ts';
 import { JournalReader, journalKey } from './journal-reader.ts';
-import { rowOf } from './overview.ts';
 import { breathe } from './pace.ts';
 import { safeLine, safeProblem } from './safe.ts';
 import type { Shelf } from './shelf.ts';
-import type { Summaries } from './summaries.ts';
+import { type Listed, listedOf, type Summaries } from './summaries.ts';
 
 /** A journal that changed this lately is likely to change again, so its reader is kept. */
 const RECENT_MS = 3600_000;
 /** A backlog is worked off in turns this long, so that a session at work never waits behind it. */
 const TURN_MS = 700;
 
-type Entry = { where: Workspace; file: JournalFile; settingsId: string; stamp: string };
+type Entry = {
+  where: Workspace;
+  file: JournalFile;
+  settingsId: string;
+  stamp: string;
+  /** `leftAt` is how many steps it had when a rewind that still stands left it for a new session. */
+  rewind?: { leftAt?: number };
+};
+
+function rewindOf({ path }: JournalFile): Entry['rewind'] {
+  const record = latestRewind(path);
+  return record && { leftAt: record.result.resume.length && !record.undone ? record.steps : undefined };
+}
 
 /** The watched sessions of every project. */
 export class LiveIndex {
@@ -38,12 +49,23 @@ export class LiveIndex {
     this.shelf = shelf;
   }
 
-  rows(): SessionRow[] {
-    const summaries = [...this.entries.values()].flatMap(({ file }) => this.summaries.get(file.path) ?? []);
-    const left = new Set(summaries.map(({ parent }) => parent));
-    return summaries
-      .flatMap(({ rows = [] }) => rows)
-      .map((row) => (left.has(row.session) && row.standing !== 'working' ? { ...row, standing: 'rewound' } : row));
+  sessions(): Listed[] {
+    const all = [...this.entries.values()].flatMap(({ file, rewind }) => {
+      const { sessions = [], parent } = this.summaries.get(file.path) ?? {};
+      return sessions.map((session) => ({ session, rewind, parent }));
+    });
+    // Version 1 kept no record of a rewind. There the session that it made names its parent.
+    const childActiveAt = new Map(all.map(({ parent, session }) => [parent, session.row.activeAt]));
+    const marked = all.map(({ session, rewind }): Listed => {
+      const { row } = session;
+      const isLeft = rewind ? rewind.leftAt === row.steps : (childActiveAt.get(row.session) ?? 0) > row.activeAt;
+      return isLeft ? { ...session, row: { ...row, standing: 'rewound', line: undefined } } : session;
+    });
+    // A session that has moved between work trees has a journal in each. A subagent's own has no prompt, and stays.
+    const fullest = new Map<string, Listed>();
+    for (const session of marked.sort(({ row: a }, { row: b }) => a.steps - b.steps || a.activeAt - b.activeAt))
+      fullest.set(session.words ? `${session.row.agent} ${session.row.session}` : session.row.key, session);
+    return [...fullest.values()];
   }
 
   originOf(key: string): Origin | undefined {
@@ -84,7 +106,7 @@ export class LiveIndex {
         const settingsId = fingerprint(JSON.stringify(loaded.settings));
         for (const file of listJournals(project)) {
           const stamp = `${file.size} ${file.modifiedAt} ${settingsId}`;
-          entries.set(journalKey(file.path), { where, file, settingsId, stamp });
+          entries.set(journalKey(file.path), { where, file, settingsId, stamp, rewind: rewindOf(file) });
         }
       } catch (error) {
         problems.push(safeProblem(error));
@@ -95,10 +117,11 @@ export class LiveIndex {
     this.problems = problems;
   }
 
-  /** An agent that is killed writes nothing more, so one at work is looked at again though its journal is the same. */
+  /** An agent that is killed writes nothing more, so one at work or waiting is looked at again though its journal is the same. */
   private isDue({ file, stamp }: Entry): boolean {
     const known = this.summaries.get(file.path);
-    return known?.stamp !== stamp || known.rows?.[0]?.standing === 'working';
+    const standing = known?.sessions?.[0]?.row.standing;
+    return known?.stamp !== stamp || standing === 'working' || standing === 'asking' || standing === 'lifted';
   }
 
   private readerOf({ where, file, settingsId }: Entry): JournalReader {
@@ -121,9 +144,9 @@ export class LiveIndex {
     const report = reader.report();
     const status = reader.status(report);
     const isEmpty = !report.steps && status.standing !== 'unreadable' && status.notices.length === 0;
-    const rows = isEmpty ? [] : [rowOf(reader, report, status)];
-    this.summaries.set(entry.file.path, { stamp: entry.stamp, rows, parent: status.parent });
-    if (status.standing !== 'working' && status.standing !== 'unreadable')
+    const sessions = isEmpty ? [] : [listedOf(reader, report, status)];
+    this.summaries.set(entry.file.path, { stamp: entry.stamp, sessions, parent: status.parent });
+    if (status.standing === 'idle' || status.standing === 'stopped')
       this.screens.keep(reader, { path: entry.file.path, stamp: entry.stamp });
   }
 }

@@ -1,10 +1,13 @@
 import type { Project } from '../../../base/system/project.ts';
 import { fingerprint } from '../../../base/text/hash.ts';
 import { type Advice, firstOpenFinding } from '../../../engine/policy/advice.ts';
+import { handlingOf } from '../../../engine/policy/handling.ts';
+import { isTrouble, wasteOf } from '../../../engine/waste.ts';
 import { type Finding, isAlarm, type Report, SEVERITY_RANK } from '../../../events/finding.ts';
-import type { Overview, Point, SessionRow } from '../model.ts';
+import type { Overview, Point, SessionRow, ShownFinding } from '../model.ts';
+import { isShown } from '../parts/findings.ts';
 import type { Reader, Status } from './reader.ts';
-import { safeFinding, safeLine, safeTitle } from './safe.ts';
+import { safeFinding, safeLine } from './safe.ts';
 
 /** About one for every three pixels of a chart. */
 const MAX_POINTS = 300;
@@ -14,33 +17,43 @@ export const projectKey = ({ root }: Project): string => fingerprint(root);
 const isOpen = ({ state }: Finding): boolean => state === 'open';
 
 /** Open ones first, then the gravest, then in the order that they began. */
-export const mostPressingFirst = (findings: Finding[]): Finding[] =>
+const mostPressingFirst = (findings: Finding[]): Finding[] =>
   findings.toSorted(
     (a, b) =>
-      Number(isAlarm(b)) - Number(isAlarm(a)) ||
+      Number(isShown(b)) - Number(isShown(a)) ||
       Number(isOpen(b)) - Number(isOpen(a)) ||
       SEVERITY_RANK[b.severity] - SEVERITY_RANK[a.severity] ||
       (a.onset ?? 0) - (b.onset ?? 0),
   );
 
-export function rowOf(reader: Reader, report = reader.report(), status = reader.status(report)): SessionRow {
-  const alarms = mostPressingFirst(
-    report.findings.filter((finding) => isAlarm(finding) && finding.state !== 'allowed'),
-  );
-  const line = status.line ?? (reader.watched && alarms.find(isOpen)?.message);
+/** One for each detector. */
+export const alarmsOf = (findings: Finding[]): SessionRow['alarms'] =>
+  mostPressingFirst(findings.filter(isTrouble))
+    .filter(({ detector }, index, all) => all.findIndex((other) => other.detector === detector) === index)
+    .map((finding) => ({ detector: finding.detector, severity: finding.severity, open: isOpen(finding) }));
+
+export const shownFindings = ({ findings, project }: Report, isWatched: boolean): ShownFinding[] =>
+  mostPressingFirst(findings).map((finding) => ({
+    ...safeFinding(finding, project),
+    next: !isWatched && isAlarm(finding) ? handlingOf(finding).nextStep : undefined,
+  }));
+
+export function rowOf(reader: Reader, report: Report, status: Status): SessionRow {
+  const line =
+    status.line ?? (reader.watched && mostPressingFirst(report.findings.filter(isTrouble)).find(isOpen)?.message);
   return {
     key: reader.key,
     agent: safeLine(report.agent),
     session: safeLine(report.session),
-    title: safeTitle(reader.history.steps.find((step) => step?.prompt)?.prompt?.text ?? ''),
+    title: safeLine(report.title ?? ''),
     project: report.project && safeLine(report.project, 400),
     standing: status.standing,
     steps: report.steps ?? 0,
+    toolCalls: report.toolCalls,
     tokens: report.tokens,
+    waste: wasteOf(report.findings),
     activeAt: Date.parse(report.endedAt ?? '') || reader.modifiedAt,
-    alarms: alarms
-      .filter(({ detector }, index) => alarms.findIndex((other) => other.detector === detector) === index)
-      .map((finding) => ({ detector: finding.detector, severity: finding.severity, open: isOpen(finding) })),
+    alarms: alarmsOf(report.findings),
     line: line && safeLine(line, 600),
   };
 }
@@ -68,9 +81,8 @@ export function overviewOf(reader: Reader, report: Report = reader.report()): Ov
   const prompts = steps.flatMap(({ step, prompt }) => (prompt ? step : []));
   return {
     ...rowOf(reader, report, status),
-    toolCalls: report.toolCalls,
-    startedAt: Date.parse(report.startedAt ?? '') || undefined,
-    findings: mostPressingFirst(report.findings).map((finding) => safeFinding(finding, reader.root)),
+    findings: shownFindings(report, Boolean(reader.watched)),
+    faults: reader.history.faults(),
     receipts: (report.receipts ?? []).map(({ step, facts }) => ({
       step,
       facts: facts.map((fact) => ({
@@ -87,7 +99,7 @@ export function overviewOf(reader: Reader, report: Report = reader.report()): Ov
     notices: status.notices,
     size: series(steps.length, (lines, index) => lines + (growth[index] ?? 0)),
     usage: series(steps.length, (used, index) => tokens[index] ?? used),
-    prompts: prompts.length > MAX_POINTS ? [] : prompts,
+    prompts,
     grid: runs.grid(report.findings),
   };
 }

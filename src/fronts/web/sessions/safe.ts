@@ -6,21 +6,10 @@ import type { CallEvent, ResultEvent } from '../../../events/event.ts';
 import type { Finding } from '../../../events/finding.ts';
 import { scrub } from '../../../store/journal/scrub.ts';
 
-const SHORTEST_TITLE = 30;
-
 /** Escape sequences go first, because a colour code in the middle of a key would hide its shape. */
 export const safeText = (text: string): string => redact(plain(text));
 
 export const safeLine = (text: string, max = 200): string => oneLine(safeText(text.slice(0, max + 4000)), max);
-
-/** A prompt's opening line, or more where that is too short to tell sessions apart. */
-export function safeTitle(prompt: string): string {
-  const text = safeText(prompt.slice(0, 4000))
-    .replace(/^ *#+ /gm, '')
-    .trim();
-  const end = text.indexOf('\n', SHORTEST_TITLE);
-  return oneLine(end < 0 ? text : text.slice(0, end), 160);
-}
 
 export function safeFinding(finding: Finding, root?: string): Finding {
   const { message, evidence, path, target, question, lane, advice, lessons } = finding;

@@ -9,15 +9,13 @@ import type { Settings } from '../../../events/settings/settings.ts';
 import { inputsOf } from '../../../watch/scan/cache.ts';
 import { findSessions } from '../../../watch/scan/find.ts';
 import { readSessions } from '../../../watch/scan/read.ts';
-import type { SessionRow } from '../model.ts';
 import { type FirstScreens, LONG_STEPS, type Origin } from './first-screens.ts';
-import { rowOf } from './overview.ts';
 import { breathe } from './pace.ts';
 import type { Reader } from './reader.ts';
 import { safeLine, safeProblem } from './safe.ts';
 import { SavedReader, savedKey } from './saved-reader.ts';
 import type { Shelf } from './shelf.ts';
-import type { Summaries } from './summaries.ts';
+import { type Listed, listedOf, type Summaries } from './summaries.ts';
 
 /** The latest files are read before the others are even opened, so that the list is never empty for long. */
 const FIRST_FILES = 30;
@@ -58,12 +56,12 @@ export class SavedIndex {
     this.settingsId = fingerprint(JSON.stringify(options.settings));
   }
 
-  rows(): SessionRow[] {
-    const rows = this.sources.flatMap(({ path }) => this.options.summaries.get(path)?.rows ?? []);
+  sessions(): Listed[] {
+    const sessions = this.sources.flatMap(({ path }) => this.options.summaries.get(path)?.sessions ?? []);
     const { current } = this;
-    return current?.history.steps.length && !rows.some(({ key }) => key === current.key)
-      ? [...rows, rowOf(current)]
-      : rows;
+    return current?.history.steps.length && !sessions.some(({ row }) => row.key === current.key)
+      ? [...sessions, listedOf(current)]
+      : sessions;
   }
 
   originOf(key: string): Origin | undefined {
@@ -130,14 +128,18 @@ export class SavedIndex {
     };
     const { sources, skipped } = findSessions(host, { paths, recognise: known });
     // A subagent's file stands alone only once it is certain that its session's is not among the unopened.
-    this.sources = met.length ? sources.filter(({ parent, path }) => !parent || summaries.get(path)?.rows) : sources;
+    this.sources = met.length
+      ? sources.filter(({ parent, path }) => !parent || summaries.get(path)?.sessions)
+      : sources;
     for (const { path, problem } of skipped) if (problem) this.unreadable.set(path, problem);
     this.listProblems();
     return met;
   }
 
   private sourceOf(key: string): Source | undefined {
-    return this.sources.find(({ path }) => this.options.summaries.get(path)?.rows?.some((row) => row.key === key));
+    return this.sources.find(({ path }) =>
+      this.options.summaries.get(path)?.sessions?.some(({ row }) => row.key === key),
+    );
   }
 
   /** Stands for all that a source's sessions are made from. */
@@ -197,25 +199,27 @@ export class SavedIndex {
     const { summaries, screens, settings, shelf } = this.options;
     const started = performance.now();
     const summary = { stamp: '', ...summaries.get(source.path) };
-    const rows: SessionRow[] = [];
+    const sessions: Listed[] = [];
     try {
       for await (const session of readSessions(source)) {
         const reader = new SavedReader(session, settings);
         this.current = reader;
         await reader.catchUp();
-        const row = rowOf(reader);
-        if (row.steps || row.standing === 'unreadable') rows.push(row);
+        const listed = listedOf(reader);
+        const { row } = listed;
+        if (row.steps || row.standing === 'unreadable') sessions.push(listed);
         if (row.steps >= LONG_STEPS || shelf.peek(reader.key)) shelf.offer(reader);
         if (row.standing !== 'unreadable') screens.keep(reader, { path: source.path, stamp: inputs });
         // A database holds many sessions, which are listed as they are read.
-        if (!summary.rows) summaries.set(source.path, { ...summary, rows });
+        if (!summary.sessions) summaries.set(source.path, { ...summary, sessions });
       }
-      summaries.set(source.path, { ...summary, inputs, rows });
+      summaries.set(source.path, { ...summary, inputs, sessions });
     } catch (error) {
       this.unreadable.set(source.path, safeProblem(error));
       this.listProblems();
     }
     this.current = undefined;
-    if (summary.rows) this.restUntil.set(source.path, performance.now() + (performance.now() - started) * REST_FACTOR);
+    if (summary.sessions)
+      this.restUntil.set(source.path, performance.now() + (performance.now() - started) * REST_FACTOR);
   }
 }

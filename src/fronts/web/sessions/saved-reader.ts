@@ -72,7 +72,7 @@ export class SavedReader implements Reader {
     try {
       for (const event of this.saved.events) {
         await this.audit.observe(event);
-        this.history.noteTokens(this.audit.engine.state.tokens);
+        this.history.afterEvent(event, this.audit.engine.state);
         this.revision++;
         await breathe();
       }

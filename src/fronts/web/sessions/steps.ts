@@ -4,8 +4,8 @@ import { type Step, summarise } from '../../../engine/timeline.ts';
 import type { CallEvent, ResultEvent } from '../../../events/event.ts';
 import type { Tool } from '../../../events/tool.ts';
 import { Store } from '../../../store/checkpoints/store.ts';
-import { STEPS_PER_PAGE, type StepDetail, type StepRow } from '../model.ts';
-import { checkpointDiffs, diffOfEdit, MAX_FILES } from './diffs.ts';
+import { type Remark, STEPS_PER_PAGE, type StepDetail, type StepRow } from '../model.ts';
+import { checkpointDiffs, diffsOfEdits, MAX_FILES } from './diffs.ts';
 import type { Reader } from './reader.ts';
 import { safeLine, safeOutput, safeText } from './safe.ts';
 
@@ -49,7 +49,7 @@ function stepRow({ history, root }: Reader, step: Step): StepRow {
     changed: undefined,
     lane: summary.lane && safeLine(summary.lane, 40),
     tone: result && toneOf(result),
-    answered: history.remarks.get(step.step)?.some(({ from }) => from === 'watchdog') || undefined,
+    answered: history.remarks.get(step.step)?.latest.some(({ from }) => from === 'watchdog') || undefined,
   };
 }
 
@@ -64,11 +64,22 @@ export function stepDetail(reader: Reader, step: Step): StepDetail {
     tool: call && safeLine(String(call.name), 80),
     input: input && shown(input),
     output: result && safeOutput(call, result.output),
+    outputAt: result?.partOf
+      ? reader.history.steps.findLast((one) => one?.call?.id === result.partOf)?.step
+      : undefined,
     pending: Boolean(call && !result),
     durationMs: result?.durationMs,
     ...(call ? changesOf(reader, call, result) : { diffs: [] }),
-    remarks: (reader.history.remarks.get(step.step) ?? []).map((remark) => ({ ...remark, text: shown(remark.text) })),
+    remarks: remarksAfter(reader, step),
   };
+}
+
+function remarksAfter({ history }: Reader, { step }: Step): Remark[] {
+  const { latest = [], earlier } = history.remarks.get(step) ?? {};
+  const cut: Remark[] = earlier
+    ? [{ from: 'agent', label: `${count(earlier, 'earlier remark')} not shown`, text: '' }]
+    : [];
+  return [...cut, ...latest.map((remark) => ({ ...remark, text: shown(remark.text) }))];
 }
 
 function changesOf(
@@ -77,7 +88,7 @@ function changesOf(
   result: ResultEvent | undefined,
 ): Pick<StepDetail, 'diffs' | 'diffNote'> {
   const more = (all: number): string | undefined =>
-    all > MAX_FILES ? `${count(all - MAX_FILES, 'more change')} not shown.` : undefined;
+    all > MAX_FILES ? `${count(all - MAX_FILES, 'more file')} not shown.` : undefined;
   let note: string | undefined;
   if (watched && result?.changes?.length) {
     try {
@@ -89,8 +100,6 @@ function changesOf(
   }
   const edits = call.tool.kind === 'edit' ? call.tool.edits : [];
   if (edits.length && result && result.status !== 'ok') note ??= 'This edit was not applied.';
-  return {
-    diffs: edits.slice(0, MAX_FILES).map((edit) => diffOfEdit(edit, result, root)),
-    diffNote: note ?? more(edits.length),
-  };
+  const { diffs, all } = diffsOfEdits(edits, result, root);
+  return { diffs, diffNote: [note, more(all)].filter(Boolean).join(' ') || undefined };
 }

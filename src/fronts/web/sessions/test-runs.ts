@@ -1,8 +1,10 @@
 import type { FileState, ResultMoment } from '../../../engine/detectors/detector.ts';
 import { handlingOf } from '../../../engine/policy/handling.ts';
-import { type Finding, isAlarm } from '../../../events/finding.ts';
+import type { Finding } from '../../../events/finding.ts';
 import type { Outcome } from '../../../events/outcome.ts';
+import { normalise } from '../../../evidence/results/normalise.ts';
 import type { Cell, Grid } from '../model.ts';
+import { isShown } from '../parts/findings.ts';
 import { safeLine } from './safe.ts';
 
 const MAX_TESTS = 40;
@@ -17,50 +19,51 @@ type Run = {
   writes: number;
 };
 
-function columnOf({ step, result, files, writes }: Run, last: Run | undefined): Grid['runs'][number] {
+/** Whole runs. A failure is the same as an earlier one by the detectors' own signature, until its command has passed. */
+function outcomesOf(runs: Run[]): Cell[] {
+  const commands = new Map<string, string>();
+  return runs.map(({ command, result: { verdict, signature } }): Cell => {
+    if (verdict === 'pass') {
+      for (const [failure, failed] of commands) if (failed === command) commands.delete(failure);
+      return 'p';
+    }
+    const isKnown = commands.has(signature);
+    commands.set(signature, command);
+    return isKnown ? 's' : 'f';
+  });
+}
+
+function filesOf({ files, writes }: Run, last: Run | undefined): Grid['runs'][number]['files'] {
   const known = files.id !== undefined && last?.files.id !== undefined;
   const changed = known ? files.id !== last?.files.id : last && writes > last.writes;
-  const failure = last?.result.verdict === 'fail' && last.result.signature === result.signature ? 's' : 'f';
-  return {
-    step,
-    files: changed ? 'changed' : known ? 'same' : 'unknown',
-    outcome: result.verdict === 'pass' ? 'p' : failure,
-    failed: result.counts?.failed,
-  };
+  return changed ? 'changed' : known ? 'same' : 'unknown';
 }
 
 /** Many runners name only failures. There, a test counts as passing in a complete run of a command that runs it. */
 function testCells(runs: Run[], name: string): string {
   const failureIn = ({ result }: Run) => result.failures.find(({ test }) => test === name);
   const commands = new Set(runs.filter(failureIn).map(({ command }) => command));
-  let lastReason: string | undefined;
+  const reasons = new Set<string>();
   const cellOf = (run: Run): Cell => {
     const { passed, skipped, failures, verdict, partial, counts } = run.result;
     const failure = failureIn(run);
     if (failure) {
-      const same = failure.reason === lastReason;
-      lastReason = failure.reason;
-      return same ? 's' : 'f';
+      // Without line numbers and times, as the detectors compare them.
+      return reasons.size === reasons.add(normalise(failure.reason)).size ? 's' : 'f';
     }
     if (skipped.includes(name)) return 'k';
     const allNamed = verdict === 'pass' || (!partial && failures.filter(({ test }) => test).length === counts?.failed);
     const implied = passed.length === 0 && Boolean(counts?.passed ?? true) && allNamed && commands.has(run.command);
     if (!passed.includes(name) && !implied) return '-';
-    lastReason = undefined;
+    reasons.clear();
     return 'p';
   };
   return runs.map(cellOf).join('');
 }
 
 function scriptCells(runs: Run[], command: string): string {
-  let last: Run | undefined;
-  const cellOf = (run: Run): Cell => {
-    if (run.command !== command) return '-';
-    const { outcome } = columnOf(run, last);
-    last = run;
-    return outcome;
-  };
-  return runs.map(cellOf).join('');
+  const own = outcomesOf(runs.filter((run) => run.command === command)).values();
+  return runs.map((run) => (run.command === command ? own.next().value : '-')).join('');
 }
 
 /** A session's runs, and the grid of tests against them. */
@@ -77,7 +80,7 @@ export class TestRuns {
 
   /** The tests that findings name come first, then those that failed most. */
   grid(findings: readonly Finding[]): Grid {
-    const alarms = findings.filter(isAlarm);
+    const alarms = findings.filter(isShown);
     const scripts = this.scriptsIn(alarms);
     // Calls that run side by side end in any order.
     const runs = this.runs
@@ -95,8 +98,14 @@ export class TestRuns {
     const names = [...failures]
       .sort(([a, first], [b, second]) => Number(patterns.has(b)) - Number(patterns.has(a)) || second - first)
       .slice(0, MAX_TESTS);
+    const outcomes = outcomesOf(runs);
     return {
-      runs: runs.map((run, index) => columnOf(run, runs[index - 1])),
+      runs: runs.map((run, index) => ({
+        step: run.step,
+        files: filesOf(run, runs[index - 1]),
+        outcome: outcomes[index] ?? '-',
+        failed: run.result.counts?.failed,
+      })),
       tests: [
         ...[...scripts].map((command) => ({ name: safeLine(command), cells: scriptCells(runs, command) })),
         ...names.map(([name]) => ({ name: safeLine(name), cells: testCells(runs, name), pattern: patterns.get(name) })),
