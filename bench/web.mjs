@@ -4,7 +4,7 @@ import { once } from 'node:events';
 import { mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { launchChromium } from '../scripts/chromium.mjs';
+import { launchBrowser } from '../scripts/browser.mjs';
 import { claudeSession, PASSING } from './claude-session.mjs';
 import { dist, ROUNDS, row, scratchProject } from './support.mjs';
 
@@ -98,7 +98,7 @@ function watchFrames() {
   });
 }
 
-const browser = await launchChromium(scratchProject().env);
+const browser = await launchBrowser(scratchProject().env);
 const page = await browser.newPage({ viewport: { width: 1440, height: 900 } });
 await page.addInitScript(watchFrames);
 

@@ -35,7 +35,7 @@ export function wasteOf(findings: readonly Costed[]): Amount {
   return amountBy((name) => covered(stretches, name));
 }
 
-/** By the gravest finding, then by the calls that went into digging, then the latest first. */
+/** By the calls that went into digging, then by the gravest finding, then the latest first. */
 export function worstFirst<Item extends { findings: readonly Costed[] }>(
   sessions: Item[],
   endOf: (session: Item) => number,
@@ -47,7 +47,7 @@ export function worstFirst<Item extends { findings: readonly Costed[] }>(
       calls: wasteOf(session.findings).calls,
       ended: endOf(session),
     }))
-    .sort((a, b) => b.rank - a.rank || b.calls - a.calls || b.ended - a.ended)
+    .sort((a, b) => b.calls - a.calls || b.rank - a.rank || b.ended - a.ended)
     .map(({ session }) => session);
 }
 

@@ -61,12 +61,19 @@ test('the list, a saved session, a stopped one, and a rewind', async () => {
   await check(page, 'a saved session');
   await page.keyboard.press('u');
 
+  await openSession(page, 'The total on the cart page');
+  await heading(page, 'A fault that came back').waitFor();
+  await check(page, 'a fault that came back');
+  await page.keyboard.press('u');
+
   await openSession(page, 'Make the price test pass');
   await page.getByRole('option', { name: /^3 price\.js/ }).click();
   await page.locator('.diff').waitFor();
   await check(page, 'a stopped session');
 
-  await button(page, 'Rewind to onset…').click();
+  await region(page, 'Findings')
+    .getByRole('button', { name: /^Rewind to step/ })
+    .click();
   await page.getByLabel('The amended prompt').waitFor();
   await check(page, 'the preview');
   await button(page, 'Rewind').click();

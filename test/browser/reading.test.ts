@@ -18,10 +18,12 @@ import { heading, openSession, region, visit } from './browser.ts';
 const focused = (page: Page) => page.evaluate(() => document.activeElement?.textContent);
 const background = (page: Page) => page.evaluate(() => getComputedStyle(document.body).backgroundColor);
 
-test("a session opens at its finding's onset, with the grid, and a step's output and diff", async () => {
+test("a session opens at its finding's step, with the grid, and a step's output and diff", async () => {
   const page = await visit((await serve(sandbox(), [EXAMPLES])).url);
   await openSession(page, 'Invoice totals are off');
   const pane = region(page, 'Selected step');
+  await pane.getByText('No progress: The same failure').waitFor();
+  await page.getByRole('link', { name: 'step 6', exact: true }).click();
   await pane.getByText('No progress begins here').waitFor();
   await heading(page, 'Step 6').waitFor();
   await page.getByRole('option', { name: /^5 / }).click();
@@ -54,9 +56,10 @@ test("a saved session's receipt names what was left, and leads to its turn's end
   appendFileSync(path, `${JSON.stringify(ending)}\n`);
   const page = await visit((await serve(box, [path])).url);
   await openSession(page, 'Raise the rate');
-  await page.getByText('No tests ran since the last edit to price.js.').waitFor();
-  await page.getByRole('button', { name: 'The turn that ended at step 2' }).click();
+  await region(page, 'Findings').getByText('No tests ran since the last edit to price.js.').waitFor();
+  await page.getByRole('link', { name: 'The turn that ended at step 2' }).click();
   await heading(page, 'Step 2').waitFor();
+  await region(page, 'Selected step').getByText('The receipt of this turn').waitFor();
 });
 
 test('the keyboard alone finds a session and moves through it', async () => {
@@ -65,27 +68,33 @@ test('the keyboard alone finds a session and moves through it', async () => {
     for (const key of keys) await page.keyboard.press(key);
   };
   await page.getByText('4 sessions; none needs you.', { exact: true }).waitFor();
-  await press('j', 'j', 'j', 'j', 'k');
-  expect(await focused(page)).toContain('Invoice totals');
+  const titles = await page.locator('.session-row .title').allInnerTexts();
+  await press('j', 'j', 'ArrowDown', 'k');
+  expect(await focused(page)).toContain(titles[1]);
+  await press('/');
+  await page.keyboard.insertText('flaky');
+  await press('ArrowDown');
+  await expect.poll(() => focused(page)).toContain('The pi estimate test');
   await press('/');
   await page.keyboard.type('no-progress');
-  await expect.poll(() => page.locator('.session-row').count()).toBe(1);
-  await press('Enter', 'Enter');
-  await page.getByText('No progress begins here').waitFor();
+  await press('Enter');
+  await page.getByText('No progress: The same failure').waitFor();
 
   const selected = async () => Number(await page.locator('[aria-selected=true]').getAttribute('aria-posinset'));
-  const onset = await selected();
+  const found = await selected();
   for (const [key, step] of [
-    ['j', onset + 1],
-    [']', onset + 3],
-    ['k', onset + 2],
-    ['n', onset],
+    ['k', found - 1],
+    ['[', found - 2],
+    ['[', found - 4],
+    ['j', found - 3],
+    [']', found - 2],
+    ['n', found],
   ] as const) {
     await press(key);
     await expect.poll(selected).toBe(step);
   }
   const inSteps = () => page.evaluate(() => document.activeElement?.role === 'listbox');
-  for (let tabs = 0; tabs < 20 && !(await inSteps()); tabs++) await press('Tab');
+  for (let tabs = 0; tabs < 40 && !(await inSteps()); tabs++) await press('Tab');
   await press('End', 'ArrowUp');
   await heading(page, 'Step 14').waitFor();
 
@@ -152,7 +161,7 @@ test('without the token, and once the server has gone, the page says what to do'
   await heading(await visit(new URL(url.origin)), 'This page has no valid token.').waitFor();
   const page = await visit(url);
   await openSession(page, 'Invoice totals are off');
-  await page.getByText('No progress begins here').waitFor();
+  await page.getByText('No progress: The same failure').waitFor();
   await stop();
   expect(await page.getByRole('alert').first().innerText()).toContain('To start it again, run: stopdigging ui');
   expect(await region(page, 'Findings').innerText()).toContain('No progress');

@@ -91,6 +91,14 @@ describe('a map', () => {
     expect(readMap(text, []).drawing?.nodes.map(({ section }) => section)).toEqual([0, 1, undefined]);
   });
 
+  test('tells two stages of one name apart, by number or else by order', () => {
+    for (const [first, second] of [['s1', 's2'], ['a', 'b']]) {
+      const chart = `\`\`\`mermaid\nflowchart TD\n  ${first}["Load"] --> ${second}["Load"]\n\`\`\``;
+      const { drawing } = readMap(`${chart}\n\n### 1. Load\n\nUsers.\n\n### 2. Load\n\nOrders.\n`, []);
+      expect(drawing?.nodes.map(({ section }) => section)).toEqual([0, 1]);
+    }
+  });
+
   test('says what it could not draw', () => {
     const notices: string[] = [];
     expect(readMap(fenced('flowchart TD\na --> b\nc[[['), notices).drawing?.nodes).toHaveLength(2);
@@ -121,6 +129,21 @@ describe("a project's page", () => {
     for (const { lines, section = -1 } of map?.drawing?.nodes ?? [])
       expect(map?.sections[section].title).toContain(lines.join(' '));
     expect(notices).toEqual([]);
+  });
+
+  test('is listed from anywhere, with a row for each try and both figures of a gain that its holdout belies', async () => {
+    const code = (a: string, b: string) => `exports.a = () => {\n  let n = 1;\n${a}  return n;\n};\n\n\n\nexports.b = () => {\n  let n = 1;\n${b}  return n;\n};\n`;
+    const [line, box] = ['  n += 5;\n', sandbox({ 'score.js': code('', '') })];
+    const metric = (sum: string) => `node -p 'const { a, b } = require("./score.js"); ${sum}'`;
+    for (const text of [code(line, ''), code('', line)]) {
+      box.write({ 'score.js': text });
+      const tried = await box.cli(['try', '--metric', metric('100 + a() + b()'), '--holdout', metric('100 - a() - b()'), '--higher']);
+      expect(tried.code, tried.stderr).toBe(0);
+    }
+    const ui = await serve({ ...box, start: (program, args, options) => box.start(program, args, { ...options, cwd: box.home }) });
+    const { key } = (await ui.api('/projects')).body.find(({ root }) => root === box.root);
+    const belied = { effect: { text: '+4.9%' }, holdout: { text: '-5.1%', holds: false } };
+    expect((await ui.api(`/projects/${key}`)).body.ledgers).toMatchObject([{ changes: [belied, belied] }]);
   });
 
   test('does not follow a link out of the project', async () => {

@@ -4,7 +4,7 @@ import { h } from 'preact';
 import { expect, test } from 'vitest';
 import { toHtml } from '../../src/fronts/web/report/html.ts';
 import { type Sandbox, sandbox } from '../support/sandbox.ts';
-import { EXAMPLES, MARKUP, SECRETS, saveUnrulySession, serve } from '../support/web.ts';
+import { EXAMPLES, MARKUP, SECRETS, type SavedCall, saveSession, saveUnrulySession, serve } from '../support/web.ts';
 
 const decoded = (html: string) => html.replace(/&#(\d+);/g, (_, code) => String.fromCharCode(code));
 
@@ -27,12 +27,58 @@ test('the report holds every finding with its evidence, and needs no other file'
     .flatMap((line) => JSON.parse(line).findings);
   const alarms = findings.filter(({ severity }) => severity !== 'note');
   expect(alarms).toHaveLength(5);
+  const withoutLinks = decoded(html.replace(/<\/?a\b[^>]*>/g, ''));
   for (const { message, evidence } of alarms)
     for (const text of [message, ...evidence])
-      expect(decoded(html)).toContain(text.replace(/\s+/g, ' ').replaceAll('/home/dev', '~'));
+      expect(withoutLinks).toContain(text.replace(/\s+/g, ' ').replaceAll('/home/dev', '~'));
   expect(html).toContain('aria-label="Tests against runs"');
   expect(html).toContain('1 session with no findings');
   expect(html).not.toMatch(/<(?:script|link|img|iframe)\b|\ssrc=|\shref="(?!#)|url\(|@import/);
+});
+
+test('every session of the report holds each step that it cites, and marks those that it leaves out', async () => {
+  const box = sandbox();
+  const failure = 'Exit code 1\nFAILED test_cart.py::test_total - assert 110 == 120\n1 failed in 0.1s';
+  const round = (n: number): SavedCall[] => [
+    ['Edit', { file_path: '/home/dev/shop/cart.py', old_string: `n = ${n}`, new_string: `n = ${n + 1}` }, 'Updated.'],
+    ...['a', 'b', 'c'].map((name): SavedCall => ['Read', { file_path: `/home/dev/shop/${name}${n}.py` }, 'pass']),
+    ['Bash', { command: 'pytest' }, failure, true],
+  ];
+  for (let n = 0; n < 27; n++) saveSession(join(box.root, `${n}.jsonl`), `s${n}`, 'Fix the total', [0, 1, 2, 3, 4, 5].flatMap(round));
+  const { html } = await reportOf(box, '.', EXAMPLES);
+  const targets = [...html.matchAll(/href="#([^"]+)"/g)].map(([, id]) => id);
+  expect(targets).toEqual(expect.arrayContaining(['session-27-step-16', 'session-30']));
+  expect(targets.filter((id) => !html.includes(`id="${id}"`))).toEqual([]);
+  expect(html).toMatch(/Steps 12–15 are left out/);
+  expect(/<nav.*?<\/li>/s.exec(html)?.[0]).toMatch(/shop.*2026-01-01.*\d+ calls spent/);
+});
+
+test('secrets and home folders in the places where people really have them stay out of the report', async () => {
+  const box = sandbox();
+  const values = Array.from({ length: 9 }, (_, n) => `quince${'abcdefghi'[n]}marrow`);
+  const env = '/home/dev/shop/.env';
+  const failure = 'Exit code 1\nFAILED test_cart.py::test_total - assert 110 == 120\n1 failed in 0.1s';
+  const leaks: SavedCall[] = [
+    ['Edit', { file_path: env, old_string: 'A=1', new_string: `A=${values[0]}` }, `The file now reads:\n1\tA=${values[0]}`],
+    ['Grep', { pattern: 'B', path: env }, `B=${values[1]}`],
+    ['Bash', { command: 'grep C .env' }, `C=${values[2]}`],
+    ['Bash', { command: `cat >> .env <<EOF\nD=${values[3]}\nEOF` }, ''],
+    ['Bash', { command: `export DB_PASS="${values[4]}"; STRIPE_KEY="${values[5]}" sshpass -p ${values[6]} true` }, ''],
+    ['Bash', { command: 'cat config.txt' }, `SECRET_KEY_BASE = "${values[7]}"\nPOSTGRES_PASSWORD: ${values[8]}`],
+    ['Bash', { command: 'cat paths.txt' }, 'file:///Users/zuleika/a -home-zuleika-shop -I/home/zuleika/b /mnt/c/Users/zuleika/c "x\\n/home/zuleika/d"'],
+  ];
+  // Each lies just before a finding's last step, where the report shows it.
+  for (const [n, leak] of leaks.entries()) {
+    const rounds = [0, 1, 2, 3, 4, 5].flatMap((round): SavedCall[] => [
+      ['Edit', { file_path: '/home/dev/shop/cart.py', old_string: `n = ${round}`, new_string: `n = ${round + 1}` }, 'Updated.'],
+      ...(round === 5 ? [leak] : []),
+      ['Bash', { command: 'pytest' }, failure, true],
+    ]);
+    saveSession(join(box.root, `${n}.jsonl`), `s${n}`, 'Fix the total', rounds);
+  }
+  const text = decoded((await reportOf(box, '.')).html);
+  for (const shown of ['grep C .env', 'cat >> .env', 'sshpass -p', 'POSTGRES_PASSWORD', 'cat paths.txt']) expect(text).toContain(shown);
+  expect([...values, 'zuleika'].filter((secret) => text.includes(secret))).toEqual([]);
 });
 
 test('the report has no secret, home folder, escape sequence or markup from a session', async () => {

@@ -307,7 +307,7 @@ describe('a rewind', () => {
     const ui = await serve(box);
     const { body } = await ui.api(`/sessions/${(await ui.first()).key}/rewinds`, { step: 2, scope: 'files' });
     expect(body.restored).toEqual(['price.js']);
-    return { box, agent, apply: () => ui.api(`/rewinds/${body.id}/apply`, { prompt: 'Try the tax rate' }) };
+    return { box, agent, apply: () => ui.api(`/rewinds/${body.id}/apply`, { message: 'Try the tax rate' }) };
   }
 
   test('is applied once', async () => {

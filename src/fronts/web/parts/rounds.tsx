@@ -3,6 +3,7 @@ import { count } from '../../../base/text/plain.ts';
 import type { Receipt } from '../../../events/receipt.ts';
 import type { FaultStory, Round } from '../model.ts';
 import { FactLine, type StepLink } from './finding.tsx';
+import { folderName } from './words.ts';
 
 const HEADS = { said: 'Reported', cause: 'The cause it announced', edited: 'Edited', ran: 'Then ran' };
 const REPORTERS: Record<Round['by'], string> = { person: 'You', ci: 'CI', request: 'You asked' };
@@ -11,12 +12,15 @@ const REPORTERS: Record<Round['by'], string> = { person: 'You', ci: 'CI', reques
 export function receiptsIn({ rounds }: FaultStory, index: number, receipts: Receipt[], prompts: number[]): Receipt[] {
   const { step = 0, attempt } = rounds[index] ?? {};
   const end = rounds[index + 1]?.step ?? prompts.find((at) => at > (attempt?.step ?? step)) ?? Number.POSITIVE_INFINITY;
-  return receipts.filter((receipt) => receipt.step >= step && receipt.step < end);
+  const wordsOf = (receipt?: Receipt): string | undefined => receipt?.facts.map(({ message }) => message).join();
+  return receipts
+    .filter((receipt) => receipt.step >= step && receipt.step < end)
+    .filter((receipt, at, all) => wordsOf(receipt) !== wordsOf(all[at + 1]));
 }
 
 function Ran({ attempt: { triedBy, checkedBy } }: { attempt: NonNullable<Round['attempt']> }): JSX.Element {
   if (triedBy) return <code>{triedBy}</code>;
-  if (!checkedBy) return <span class="badge stop">nothing to try it</span>;
+  if (!checkedBy) return <span class="badge stop">nothing that tries it</span>;
   return (
     <>
       <span class="badge warn">only a check</span> <code>{checkedBy}</code>
@@ -65,10 +69,18 @@ export function Rounds({ story, receipts, prompts, link }: Props): JSX.Element {
               <td data-head={HEADS.cause}>{attempt?.cause ?? none('None named')}</td>
               <td data-head={HEADS.edited}>
                 {attempt?.files.length
-                  ? attempt.files.map((path, place) => <code>{place ? path : link(attempt.step, path)}</code>)
+                  ? attempt.files.map((path, place) => (
+                      <code title={path}>{place ? folderName(path) : link(attempt.step, folderName(path))}</code>
+                    ))
                   : none('No source file')}
               </td>
-              <td data-head={HEADS.ran}>{attempt?.files.length ? <Ran attempt={attempt} /> : none('No fix to try')}</td>
+              <td data-head={HEADS.ran}>
+                {attempt && (attempt.files.length || attempt.triedBy) ? (
+                  <Ran attempt={attempt} />
+                ) : (
+                  none('Nothing to try')
+                )}
+              </td>
             </tr>
             {receiptsIn(story, index, receipts, prompts).map((receipt) => (
               <tr class="round-receipt">

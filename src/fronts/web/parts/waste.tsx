@@ -77,10 +77,12 @@ export function RowTrouble({ alarms, waste }: Pick<SessionRow, 'alarms' | 'waste
         {alarms.length > MAX_BADGES && <span class="badge">+{alarms.length - MAX_BADGES}</span>}
       </span>
       <span class="spent" title="Spent after the trouble began">
-        <strong>{count(calls, 'call')} spent</strong>
-        <span>
-          {[ms >= 1000 && duration(ms), tokens > 0 && `${compact(tokens)} tokens`].filter(Boolean).join(' · ')}
-        </span>
+        {calls > 0 && <strong>{count(calls, 'call')} spent</strong>}
+        {calls > 0 && (
+          <span>
+            {[ms >= 1000 && duration(ms), tokens > 0 && `${compact(tokens)} tokens`].filter(Boolean).join(' · ')}
+          </span>
+        )}
       </span>
     </>
   );

@@ -4,7 +4,7 @@ import { type Advice, firstOpenFinding } from '../../../engine/policy/advice.ts'
 import { handlingOf } from '../../../engine/policy/handling.ts';
 import { isTrouble, wasteOf } from '../../../engine/waste.ts';
 import { type Finding, isAlarm, type Report, SEVERITY_RANK } from '../../../events/finding.ts';
-import type { Overview, Point, SessionRow, ShownFinding } from '../model.ts';
+import type { FaultStory, Overview, Point, SessionRow, ShownFinding } from '../model.ts';
 import { isShown } from '../parts/findings.ts';
 import type { Reader, Status } from './reader.ts';
 import { safeFinding, safeLine } from './safe.ts';
@@ -78,11 +78,13 @@ function adviceOf({ remedy, reason }: Advice, { findings }: Report): Overview['a
 export function overviewOf(reader: Reader, report: Report = reader.report()): Overview {
   const status: Status = reader.status(report);
   const { steps, growth, tokens, runs } = reader.history;
+  const findings = shownFindings(report, Boolean(reader.watched));
+  const placeOf = (story: FaultStory): number => findings.findIndex(({ id }) => story.findings.includes(id));
   const prompts = steps.flatMap(({ step, prompt }) => (prompt ? step : []));
   return {
     ...rowOf(reader, report, status),
-    findings: shownFindings(report, Boolean(reader.watched)),
-    faults: reader.history.faults(),
+    findings,
+    faults: reader.history.faults().sort((a, b) => placeOf(a) - placeOf(b)),
     receipts: (report.receipts ?? []).map(({ step, facts }) => ({
       step,
       facts: facts.map((fact) => ({
