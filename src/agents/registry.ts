@@ -8,6 +8,7 @@ import { geminiCli } from './gemini-cli/index.ts';
 import { miniSweAgent } from './mini-swe-agent/index.ts';
 import { openCode } from './opencode/index.ts';
 import { openHands } from './openhands/index.ts';
+import { pi } from './pi/index.ts';
 import { specStory } from './specstory/index.ts';
 import { sweAgent } from './swe-agent/index.ts';
 
@@ -18,6 +19,7 @@ export const AGENTS: readonly [Agent, ...Agent[]] = [
   geminiCli,
   openCode,
   copilotCli,
+  pi,
   cline,
   aider,
   specStory,

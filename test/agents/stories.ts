@@ -8,16 +8,16 @@ import { SUBTASK } from './rigs/driver.ts';
 import { edit, read, shell, together, type Watched } from './rigs/drivers.ts';
 
 /** `tell` plays the story and asserts on it. `outcome` is what that proves, as the manual's table says it. */
-type Story = { files: Files; tell(agent: Watched): Promise<void>; outcome(agent: string): string };
+export type Story = { files: Files; tell(agent: Watched): Promise<void>; outcome(agent: string): string };
 
 /** Codex gives a hook no way to end a turn. */
 const endsTurns = (agent: string) => agent !== 'codex';
 
-const TEST = shell('node --test');
-const REPORT_REQUEST = 'reply with a short report';
+export const TEST = shell('node --test');
+export const REPORT_REQUEST = 'reply with a short report';
 const rounds = (from: number, to: number) =>
   Array.from({ length: to - from }, (_, n) => [edit(...fruitless(from + n)), TEST]).flat();
-const digging = (count: number) => [read('price.js'), TEST, ...rounds(0, count)];
+export const digging = (count: number) => [read('price.js'), TEST, ...rounds(0, count)];
 
 /** Runs the command that `rewind` gave, on a terminal, and returns what the model was then sent. */
 async function resume({ model, status, onTerminal }: Watched, rewound: { resume: string[]; session: string }) {

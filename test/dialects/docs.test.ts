@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { storyOf } from '../agents/nearest/index.ts';
 import { documented } from '../agents/rigs/documented.ts';
 import { pinnedVersions } from '../agents/rigs/driver.ts';
 import { STORIES } from '../agents/stories.ts';
@@ -8,8 +9,12 @@ test.each([
   ['Codex', 'codex', '@openai/codex'],
   ['Gemini CLI', 'gemini-cli', '@google/gemini-cli'],
   ['OpenCode', 'opencode', 'opencode-ai'],
+  ['Copilot CLI', 'copilot-cli', '@github/copilot'],
+  ['pi', 'pi', '@earendil-works/pi-coding-agent'],
 ])('docs/integrations.md has a cell for each story in %s, at the version that the stories run', (title, agent, cli) => {
   const { Version, ...stories } = documented(title);
   expect(Version).toBe(pinnedVersions()[cli]);
-  expect(Object.entries(stories)).toEqual(Object.entries(STORIES).map(([name, { outcome }]) => [name, outcome(agent)]));
+  expect(Object.entries(stories)).toEqual(
+    Object.keys(STORIES).map((name) => [name, storyOf(title, name).outcome(agent)]),
+  );
 });

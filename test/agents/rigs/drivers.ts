@@ -4,9 +4,11 @@ import type { Report } from '../../../src/events/finding.ts';
 import { type Files, type Sandbox, sandbox } from '../../support/sandbox.ts';
 import { CLAUDE, claudeCode } from './claude-code.ts';
 import { codex } from './codex.ts';
+import { copilotCli } from './copilot-cli.ts';
 import { type Act, type Driver, init, type Reply, SUBTASK } from './driver.ts';
 import { geminiCli } from './gemini-cli.ts';
 import { openCode } from './opencode.ts';
+import { pi } from './pi.ts';
 import { terminal } from './terminal.ts';
 
 async function claudeCodeDriver(box: Sandbox): Promise<Driver> {
@@ -46,6 +48,8 @@ export const DRIVERS = {
   'Codex, code mode': (box: Sandbox) => codex(box, 'code'),
   'Gemini CLI': geminiCli,
   OpenCode: openCode,
+  'Copilot CLI': copilotCli,
+  pi,
 } satisfies Record<string, (box: Sandbox) => Promise<Driver>>;
 
 export type DriverName = keyof typeof DRIVERS;

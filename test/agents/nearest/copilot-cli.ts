@@ -1,0 +1,3 @@
+import type { Story } from '../stories.ts';
+
+export const COPILOT_CLI: Record<string, Partial<Story>> = {};
