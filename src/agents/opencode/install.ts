@@ -1,12 +1,11 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { pathToFileURL } from 'node:url';
-import { distPath } from '../../base/system/assets.ts';
 import { faultsSince } from '../../base/system/faults.ts';
 import { readIfExists } from '../../base/system/files.ts';
 import type { Host } from '../../base/system/host.ts';
 import type { JsonObject } from '../../base/text/json.ts';
 import { ago } from '../../base/text/plain.ts';
+import { importOf, LOADER_HEADING } from '../in-process/loader.ts';
 import type { Check, Installer, Placement, Target } from '../install/installer.ts';
 import { SECOND_ENGINE } from './live.ts';
 
@@ -15,12 +14,10 @@ const WEEK_MS = 7 * 24 * 3600_000;
 const homeDir = ({ env, home }: Host): string =>
   env.OPENCODE_CONFIG_DIR || join(env.XDG_CONFIG_HOME || join(home, '.config'), 'opencode');
 
-const loader = (
-  hookArgv: string[],
-): string => `// Written by "stopdigging init" and removed by "stopdigging uninstall". Without stopdigging it does nothing.
+const loader = (hookArgv: string[]): string => `${LOADER_HEADING}
 export const Stopdigging = async (input) => {
   try {
-    const { createPlugin } = await import(${JSON.stringify(pathToFileURL(distPath('stopdigging-plugin.mjs')).href)});
+    const { createPlugin } = ${importOf('stopdigging-plugin.mjs')};
     return createPlugin(input, { env: process.env, hookArgv: ${JSON.stringify(hookArgv)} });
   } catch {
     return {};

@@ -1,30 +1,12 @@
-import { asArray, asNumber, asObject, asString, asText, type JsonObject } from '../../base/text/json.ts';
+import { asArray, asObject, asString, asText, type JsonObject } from '../../base/text/json.ts';
 import type { CallEvent, Event } from '../../events/event.ts';
-import type { Action, Opening, Response } from '../../events/response.ts';
-import type { HookCall, LiveAgent } from '../live/dialect.ts';
-import type { Answer } from './plugin-hook.ts';
+import type { Action } from '../../events/response.ts';
+import { pluginDialect, type Reading } from '../in-process/dialect.ts';
+import type { LiveAgent } from '../live/dialect.ts';
 import { readError, readOutput, tokensOf, toTool, unquoted } from './tools.ts';
 
 export const SECOND_ENGINE =
   "a session ran on OpenCode's second engine (/api/session), which calls no plugin, so it was not watched";
-
-type Reading = Pick<HookCall, 'events' | 'signal'> & { point?: Opening['point']; can?: Action[] };
-
-/** The payloads are our own plugin's. */
-function readHook(payload: JsonObject): HookCall | undefined {
-  const [session, cwd, lane] = [asString(payload.session), asString(payload.cwd), asString(payload.lane)];
-  const reading = session && cwd ? readEvent(payload, cwd) : undefined;
-  if (!session || !cwd || !reading) return undefined;
-  const { point = 'other', can = [], events, signal } = reading;
-  return {
-    session,
-    cwd,
-    signal,
-    pid: asNumber(payload.pid),
-    events: lane ? events.map((event) => ({ ...event, lane })) : events,
-    opening: { point, can, lane, headless: payload.headless === true },
-  };
-}
 
 function readEvent(payload: JsonObject, cwd: string): Reading | undefined {
   switch (payload.event) {
@@ -86,6 +68,4 @@ function halves({ messageID, callID, tool: name, state }: JsonObject, cwd: strin
   return [call, { type: 'result', id, ...readOutput(call.tool, asText(output), asObject(metadata)) }];
 }
 
-const answer = ({ action, toAgent, toUser }: Response): Answer => ({ action, toAgent, toUser });
-
-export const openCodeLive: LiveAgent = { readHook, answer };
+export const openCodeLive: LiveAgent = pluginDialect(readEvent);

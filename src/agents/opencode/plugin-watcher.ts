@@ -1,4 +1,6 @@
 import { asObject, asString, type JsonObject, textOfBlocks } from '../../base/text/json.ts';
+import { type Answer, type Hook, WRITING_TOOLS } from '../in-process/hook.ts';
+import type { AwaitVerdict } from '../in-process/verdict.ts';
 import {
   type BusEvent,
   type Client,
@@ -9,8 +11,6 @@ import {
   type PluginInput,
   type ToolCall,
 } from './plugin-api.ts';
-import type { Answer, Hook } from './plugin-hook.ts';
-import type { AwaitVerdict } from './plugin-verdict.ts';
 import { toTool } from './tools.ts';
 
 const TOAST_MS = 15_000;
@@ -18,8 +18,6 @@ const TOAST_MS = 15_000;
 const AFTER_ITS_TOAST_MS = [500, 3000];
 /** How long a call to OpenCode may keep a refusal waiting. */
 const CLIENT_WAIT_MS = 3000;
-/** Only these can change anything. Reads and searches cost one hook, after their batch. */
-const WRITING_TOOLS = ['shell', 'edit', 'mcp'];
 
 /** The reasons for a reply's end after which OpenCode asks the model again. */
 const GOES_ON: unknown[] = ['tool-calls', 'unknown'];

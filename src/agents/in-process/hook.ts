@@ -4,14 +4,18 @@ import { mayUseResident, nearestResident } from '../../base/system/resident/addr
 import { askResident } from '../../base/system/resident/ask.ts';
 import { asObject, type JsonObject, parseJson } from '../../base/text/json.ts';
 import type { Response } from '../../events/response.ts';
+import type { Tool } from '../../events/tool.ts';
 
 export type Answer = Partial<Pick<Response, 'action' | 'toAgent' | 'toUser'>>;
+
+/** Only these can change anything. Reads and searches cost one hook, after their batch. */
+export const WRITING_TOOLS: readonly Tool['kind'][] = ['shell', 'edit', 'mcp'];
 
 const answerIn = (stdout: string | null): Answer => asObject(parseJson(stdout ?? ''));
 
 /** Asks the resident, or else runs the hook that the other agents run. A hook that is gone, broken or late gives the empty answer. */
 export class Hook {
-  /** The second outlives an upgrade that moves Node. OpenCode's own executable is not Node. */
+  /** The second outlives an upgrade that moves Node. An agent's own executable need not be Node. */
   private readonly programs: string[];
   private readonly host: Host;
   private readonly args: string[];
@@ -48,7 +52,7 @@ export class Hook {
     return {};
   }
 
-  /** Holds OpenCode still meanwhile, for the one moment at which it does not wait for a plugin. */
+  /** Holds the agent still meanwhile, for a moment at which it does not wait for a plugin. */
   askNow(payload: JsonObject): Answer {
     const input = JSON.stringify(payload);
     for (const program of this.programs) {
@@ -79,6 +83,8 @@ export class Hook {
       const timer = setTimeout(() => {
         this.onLate();
         child.kill(killSignal);
+        // A child of the hook's may keep the pipe open.
+        settle('');
       }, timeout);
       const chunks: Buffer[] = [];
       const end = (stdout?: string): void => {

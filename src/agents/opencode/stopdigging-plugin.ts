@@ -1,10 +1,10 @@
 // Runs inside OpenCode, which waits for a handler for ever and fails the turn if one throws.
 import { logFault } from '../../base/system/faults.ts';
 import { type Env, hostFrom } from '../../base/system/host.ts';
+import { Hook } from '../in-process/hook.ts';
+import { verdictsFrom } from '../in-process/verdict.ts';
 import type { BusEvent, Message, PluginInput, ToolCall } from './plugin-api.ts';
-import { Hook } from './plugin-hook.ts';
 import { sendAmendedPrompt } from './plugin-resume.ts';
-import { verdictsFrom } from './plugin-verdict.ts';
 import { Refusal, Watcher } from './plugin-watcher.ts';
 
 const DEADLINE_MS = 30_000;
