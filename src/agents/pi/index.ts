@@ -1,3 +1,16 @@
 import type { Agent } from '../agent.ts';
 
-export const pi: Agent = { name: 'pi', title: 'pi', saved: async () => [] };
+export const pi: Agent = {
+  name: 'pi',
+  title: 'pi',
+  saved: async () => (await import('./saved.ts')).FORMATS,
+  live: async () => (await import('./live.ts')).piLive,
+  installer: async () => (await import('./install.ts')).piInstaller,
+  forker: async () => (await import('./fork.ts')).piForker,
+  hookFiles: {
+    names: /settings\.json$/i,
+    moved: (env, home) => [`${env.PI_CODING_AGENT_DIR || `${home}/.pi/agent`}/settings.json`],
+    pluginHomes: ['.pi', '~/.pi/agent'],
+  },
+  mcp: { client: /^pi$/i, addCommand: 'pi mcp add stopdigging --exposure direct -- stopdigging mcp' },
+};
