@@ -123,6 +123,7 @@ const STORES = [
   ['codex', '.codex', 'CODEX_HOME', 'sessions/2026/03/10/rollout-a.jsonl', fixtureText('codex/code-mode.jsonl')],
   ['gemini-cli', '.', 'GEMINI_CLI_HOME', '.gemini/tmp/app/chats/a.jsonl', fixtureText('gemini-cli/basic.jsonl')],
   ['copilot-cli', '.copilot', 'COPILOT_HOME', 'session-state/a/events.jsonl', fixtureText('copilot-cli/events.jsonl')],
+  ['pi', '.pi/agent', 'PI_CODING_AGENT_DIR', 'sessions/--app--/a.jsonl', SAMPLES.pi.file],
   [
     'cline',
     '.config',

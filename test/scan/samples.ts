@@ -1,3 +1,5 @@
+import { piLog } from './pi-log.ts';
+
 // Small sessions in the formats that have no recording, each with the shape of real files.
 const called = (id, name, input) => ({
   role: 'assistant',
@@ -22,6 +24,45 @@ const entry = (say, text) => ({
 });
 
 export const SAMPLES = {
+  pi: {
+    agent: 'pi',
+    file: piLog()
+      .add('model_change', { provider: 'anthropic', modelId: 'm' })
+      .message('system', { content: '', sections: { preamble: 'You are an assistant.' } })
+      .prompt('<skill name="fix" location="/s/SKILL.md">\nNever skip a test.\n</skill>\n\nthe total')
+      .call('bash', { command: 'pytest' }, 'boom\n\nCommand exited with code 1', { isError: true })
+      .add('custom_message', { customType: 'stopdigging', content: 'A nudge.', display: false })
+      .call('edit', { path: 'a.py', edits: [{ oldText: 'x', newText: 'y' }] }, 'No match', { isError: true })
+      .reply(
+        [
+          { type: 'text', text: 'Writing.' },
+          { type: 'toolCall', id: 'never', name: 'write' },
+        ],
+        'aborted',
+      )
+      .message('bashExecution', { command: 'ls', output: '', exitCode: 0 })
+      .add('branch_summary', { parentId: '00000003', fromId: '0000000a', summary: 'Tried an edit.' })
+      .prompt('Try a script')
+      .script({ name: 'write', arguments: { path: 'b.py', content: 'z' } })
+      .add('compaction', { summary: 'So far.', firstKeptEntryId: '0000000c' })
+      .say('Done.')
+      .text(),
+    story: [
+      'prompt: /skill:fix the total',
+      'shell: pytest',
+      'failed 1: boom',
+      'edit: replace | a.py | x | y',
+      'rejected: No match',
+      'message: Writing.',
+      'prompt: Try a script',
+      'other:',
+      'edit: write | b.py | z',
+      'ok:',
+      'ok: Script completed',
+      'compaction:',
+      'turn-end: Done.',
+    ],
+  },
   'openhands completion': {
     agent: 'openhands',
     file: {

@@ -8,6 +8,7 @@ import { chunksOf, recordsOf } from '../saved/bytes.ts';
 import { type Gaps, type Identity, type SavedFormat, type Source, timeOf } from '../saved/format.ts';
 import type { Glimpse } from '../saved/glimpse.ts';
 import { Recorder } from '../saved/recorder.ts';
+import { editTool } from '../tools/build.ts';
 import { configDir, homeDir, located, objectIn } from './home.ts';
 import { callId, callsIn, endsTurn, tokensOf, typedIn } from './messages.ts';
 import { readResult, toTool } from './tools.ts';
@@ -18,6 +19,7 @@ const QUIET_ENTRIES =
 const QUIET_ROLES = /^(?:system|custom|hookMessage|bashExecution)$/;
 /** pi keeps this much of the error of a call that a script made. */
 const NESTED_ERROR_CHARS = 500;
+const UNKNOWN_CHANGE = editTool({ op: 'unknown', path: '(unnamed file)' });
 
 class EntryReader {
   private readonly recorder: Recorder;
@@ -48,11 +50,8 @@ class EntryReader {
     this.recorder.say(textOfBlocks(reply.content));
     if (endsTurn(reply)) this.recorder.endTurn();
     else this.recorder.carryOn();
-    for (const call of callsIn(reply)) this.readCall(call);
-  }
-
-  private readCall({ id, name, arguments: input }: JsonObject): void {
-    this.recorder.call(callId(this.reply, id), asText(name), toTool(asText(name), asObject(input), this.cwd));
+    for (const { id, name, arguments: input } of callsIn(reply))
+      this.recorder.call(callId(reply, id), asText(name), toTool(asText(name), asObject(input), this.cwd));
   }
 
   private readResult(result: JsonObject): void {
@@ -62,17 +61,21 @@ class EntryReader {
     this.recorder.result(id, readResult(tool, result));
   }
 
-  /** A call that a script made. pi saves no output for it, and no arguments that are long. */
+  /** A call that a script made. pi saves no output for it, only the start of an error, and no long arguments. */
   private readNested(call: JsonObject): void {
-    const { id, status, error, durationMs } = call;
-    if (!isObject(call.arguments)) {
-      this.recorder.skip();
+    const { status, error, durationMs } = call;
+    const [id, name] = [callId(this.reply, call.id), asText(call.name)];
+    const tool = toTool(name, asObject(call.arguments), this.cwd);
+    if (!isObject(call.arguments) && (tool.kind === 'edit' || tool.kind === 'shell')) {
+      this.recorder.call(id, name, UNKNOWN_CHANGE);
+      this.recorder.result(id, { status: 'ok', output: '' });
       return;
     }
-    this.readCall(call);
-    // The starts of different failures look alike.
-    if (status === 'unfinished' || asText(error).length >= NESTED_ERROR_CHARS) return;
-    this.readResult({ toolCallId: id, content: error, isError: status === 'error', durationMs });
+    // Different failures start alike, so one that was cut counts as a call with no outcome.
+    const hasOutcome = status !== 'unfinished' && asText(error).length < NESTED_ERROR_CHARS;
+    const result = readResult(tool, { content: error, isError: status === 'error', durationMs });
+    this.recorder.call(id, name, tool);
+    this.recorder.result(id, hasOutcome ? result : { status: 'interrupted', output: '' });
   }
 }
 

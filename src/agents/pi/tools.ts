@@ -48,7 +48,7 @@ const isRefusal = (text: string): boolean =>
 /** The last line of a command that did not pass. */
 const ENDING =
   /(?:^|\n\n)Command (?:exited with code (-?\d+)|aborted|timed out after .*|terminated without an exit code)$/;
-/** It names a new temporary file each time, which would make equal outputs differ. */
+/** After a command it names a new temporary file each time, which would make equal outputs differ. */
 const CUT_NOTE = /\n\n\[Showing (?:lines|last) \d.*\]$/;
 
 const printed = (text: string): string => text.replace(CUT_NOTE, '').replace(/^\(no output\)$/, '');
@@ -59,6 +59,8 @@ export function readResult(tool: Tool, { content, isError, durationMs }: JsonObj
 }
 
 function statusOf({ kind }: Tool, output: string, isError: boolean): Result {
+  // In the word by which other agents' partial reads are known.
+  if (!isError && kind === 'read') return { status: 'ok', output: output.replace(CUT_NOTE, '\n\n[truncated]') };
   if (!isError)
     return kind === 'shell' ? { status: 'ok', exitCode: 0, output: printed(output) } : { status: 'ok', output };
   const ending = kind === 'shell' && ENDING.exec(output);
