@@ -17,6 +17,10 @@ const USERS_FILES: Record<string, Record<string, string>> = {
     '.config/opencode/opencode.jsonc': '{\r\n  // mine\r\n  "model": "x",\r\n}\r\n',
     '.config/opencode/plugins/theirs.js': '',
   },
+  pi: {
+    '.pi/agent/mcp.json': '{\n  "mcpServers": { "mine": { "command": "x" } }\n}\n',
+    '.pi/agent/extensions/theirs.js': '',
+  },
 };
 const AGENTS = Object.keys(USERS_FILES);
 
@@ -62,6 +66,7 @@ test.each([
   ['gemini-cli', 'GEMINI_CLI_HOME', '.gemini/settings.json'],
   ['opencode', 'OPENCODE_CONFIG_DIR', 'plugins/stopdigging.js'],
   ['opencode', 'XDG_CONFIG_HOME', 'opencode/plugins/stopdigging.js'],
+  ['pi', 'PI_CODING_AGENT_DIR', 'extensions/stopdigging.js'],
 ])('%s honours %s', async (agent, variable, file) => {
   const box = sandbox();
   const env = { [variable]: join(box.dir, 'else where') };

@@ -9,9 +9,10 @@ const EVENTS = {
   codex: ['SessionStart', 'UserPromptSubmit', 'PreToolUse', 'PostToolUse', 'Stop', 'Interrupt', 'New'],
   'gemini-cli': ['SessionStart', 'BeforeAgent', 'BeforeTool', 'AfterTool', 'AfterAgent', 'New'],
   opencode: ['start', 'prompt', 'before-call', 'after-call', 'replies', 'turn-end', 'compaction', 'idle', 'new'],
+  pi: ['start', 'prompt', 'queued-prompt', 'before-call', 'after-batch', 'turn-end', 'broken-off', 'end', 'new'],
 };
 const KEYS =
-  'tool_name tool_input tool_response tool_use_id prompt command error llmContent part parts messages info tokens state status input tool callID text type payload item toolCalls args name id call_id output role content'.split(
+  'tool_name tool_input tool_response tool_use_id prompt command error llmContent part parts messages info tokens state status input tool callID text type payload item toolCalls args name id call_id output role content news usage said result isError edits'.split(
     ' ',
   );
 const WORDS =

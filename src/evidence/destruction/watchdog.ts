@@ -42,9 +42,9 @@ export function watchdogCommand(command: Command, { isWatchdog }: Surroundings):
   return watchdogLoss(call, `run "${call}", which is the user's to decide`, [shown(command)]);
 }
 
-/** Our settings, our state, and the plugin that is our hook in OpenCode. */
+/** Our settings, our state, and a plugin or extension that is our hook. */
 export const isWatchdogFile = (path: string): boolean =>
-  /(?:^|\/)\.stopdigging\.json$|(?:\.config|\.local\/state|XDG_(?:CONFIG|STATE)_HOME\}?)\/stopdigging(?:\/|$)|opencode\/plugins?\/stopdigging[^/]*$/.test(
+  /(?:^|\/)\.stopdigging\.json$|(?:\.config|\.local\/state|XDG_(?:CONFIG|STATE)_HOME\}?)\/stopdigging(?:\/|$)|(?:opencode|(?:^|\/)\.[\w-]+(?:\/agent)?)\/(?:plugins?|extensions)\/stopdigging[^/]*$/.test(
     path,
   );
 
@@ -63,7 +63,7 @@ export const isAgentSettings = (path: string): boolean =>
   AGENT_SETTINGS.some((file) => `/${path}`.endsWith(`/${file}`));
 
 const OFF_SWITCH =
-  /disableAllHooks\\?["']?\]?\s{0,9}[:=]\s{0,9}true|^\s{0,9}(?:features\.)?(?:codex_)?hooks ?= ?false|"(?:hooksConfig|hooks)": ?\{[^{}]{0,200}"enabled": ?false|hooksConfig\.enabled ?= ?false|"enableHooks": ?false|"disabled": ?\[[^\]]{0,400}stopdigging|^\[hooks\.state[^[]{0,600}enabled ?= ?false/gim;
+  /disableAllHooks\\?["']?\]?\s{0,9}[:=]\s{0,9}true|^\s{0,9}(?:features\.)?(?:codex_)?hooks ?= ?false|"(?:hooksConfig|hooks)": ?\{[^{}]{0,200}"enabled": ?false|hooksConfig\.enabled ?= ?false|"enableHooks": ?false|"[-!][^"\n]{0,200}stopdigging\.js"|"disabled": ?\[[^\]]{0,400}stopdigging|^\[hooks\.state[^[]{0,600}enabled ?= ?false/gim;
 
 const switchesIn = (text: string): number => text.match(OFF_SWITCH)?.length ?? 0;
 

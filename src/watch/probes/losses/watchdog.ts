@@ -64,6 +64,8 @@ export function watchdogLosses({ acts, command }: FilesIntent, text: string, dis
 }
 
 function pluginsIn(disk: Disk, folder: string): string[] {
-  const plugins = `${disk.real(folder.startsWith('~') ? folder : `${disk.root}/${folder}`, true)}/plugins`;
-  return disk.list(plugins).flatMap(({ name }) => (name.startsWith('stopdigging') ? `${plugins}/${name}` : []));
+  const home = disk.real(folder.startsWith('~') ? folder : `${disk.root}/${folder}`, true);
+  return [`${home}/plugins`, `${home}/extensions`].flatMap((plugins) =>
+    disk.list(plugins).flatMap(({ name }) => (name.startsWith('stopdigging') ? `${plugins}/${name}` : [])),
+  );
 }
