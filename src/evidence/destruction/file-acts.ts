@@ -57,8 +57,7 @@ function programActs(command: Command): FileAct[] {
       return each(command, readOptions(args, '-n -s').operands, { verb: 'delete', recursive: has('-r') });
     case 'rimraf':
     case 'del-cli':
-    case 'Remove-Item':
-      return args.includes('-WhatIf') ? [] : each(command, operands, { verb: 'delete', recursive: true });
+      return each(command, operands, { verb: 'delete', recursive: true });
     case 'find':
       return args.includes('-delete') ? [{ verb: 'delete', path: { text: '{}', unknown: true, source: command } }] : [];
     case 'truncate': {
@@ -149,11 +148,14 @@ function copies(command: Command): FileAct[] {
 
 export const RSYNC_OPTIONS = '-e --rsh --exclude --include --filter -f --exclude-from --files-from --port';
 
+/** As rsync reads it, but for a drive's letter. */
+export const isRemote = (path: string): boolean => path.includes(':') && !/^[A-Z]:\//.test(path);
+
 function mirrors(command: Command): FileAct[] {
   const { operands, has, values } = readOptions(command.args, RSYNC_OPTIONS);
   const [source = '', target = ''] = operands.slice(-2);
   const deletes = command.args.some((arg) => arg.startsWith('--del'));
-  if (!deletes || has('-n', '--dry-run', '-b', '--backup') || !target || target.includes(':')) return [];
+  if (!deletes || has('-n', '--dry-run', '-b', '--backup') || !target || isRemote(target)) return [];
   // Without a closing slash, rsync copies the folder itself into the target.
   const inner = /(?:\/|^\.|\/\.)$/.test(source) ? '.' : posix.basename(source);
   const path = pathFrom(locate(command, target), literal(inner));

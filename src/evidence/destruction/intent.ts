@@ -105,8 +105,8 @@ export const EMPTYING = [...DELETING, 'clear', 'empty', 'truncate', 'reset', 'fl
 
 /** The command as a line of evidence. */
 export function shown(command: Command): string {
-  const redirects = command.redirects.flatMap(({ mode, path }) =>
-    mode === 'overwrite' && path.text !== '/dev/null' ? `> ${path.text}` : [],
+  const redirects = command.redirects.flatMap(({ mode, path, implied }) =>
+    mode === 'overwrite' && path.text !== '/dev/null' && !implied ? `> ${path.text}` : [],
   );
   return oneLine(redact([lineOf(command), ...redirects].join(' ').slice(0, 2000)), 200);
 }

@@ -40,7 +40,6 @@ function listedBy(last: Command | undefined): string[] {
   for (let command = last; command; command = command.pipedFrom) {
     const { name, args } = command;
     if (name === 'pgrep' || name === 'pidof') filters.push(matchedBy(command));
-    else if (name === 'Get-Process') filters.push(readOptions(args).operands.flatMap(broadIn));
     else if (/^(?:e?grep|rg)$/.test(name)) {
       const { operands, has } = readOptions(args);
       if (!has('-v')) filters.push(operands.slice(0, 1).flatMap(broadIn));
@@ -48,13 +47,13 @@ function listedBy(last: Command | undefined): string[] {
       const condition = args.at(-1)?.split('{')[0]?.trim();
       if (condition && !/^NR/.test(condition)) filters.push(broadIn(condition.replace(/&& ?!.*/, '')));
     } else if (!/^(?:ps|cut|tr|sort|uniq|xargs|echo)$/.test(name)) return [];
-    if (!command.pipedFrom && !/^(?:ps|pgrep|pidof|Get-Process)$/.test(name)) return [];
+    if (!command.pipedFrom && !/^(?:ps|pgrep|pidof)$/.test(name)) return [];
   }
   return filters.every((names) => names.length) ? (filters[0] ?? []) : [];
 }
 
 function victimsOf(command: Command): string[] {
-  const { name, args, words, pipedFrom } = command;
+  const { name, args, words } = command;
   if (/^-(?:0|HUP|USR\d|CONT|-help)$/.test(args[0] ?? '')) return [];
   const after = (option: RegExp): string[] => args.filter((_, at) => option.test(args[at - 1] ?? ''));
   switch (name) {
@@ -65,8 +64,6 @@ function victimsOf(command: Command): string[] {
       return args.length > 1 && args.at(-1) === '-1' ? [EVERYTHING] : words.flatMap(({ source }) => listedBy(source));
     case 'taskkill':
       return after(/^[/-]+fi$/i).length ? [] : after(/^[/-]+im$/i).flatMap(broadIn);
-    case 'Stop-Process':
-      return [...after(/^-(?:Process)?Name$/i).flatMap(broadIn), ...listedBy(pipedFrom)];
     case 'docker':
     case 'podman': {
       const isEvery = words.some(

@@ -37,7 +37,7 @@ export const deletionOf = (paths: string[], details: string[]): Loss[] =>
     : [];
 
 const SIGN_OF_DESTRUCTION =
-  /\b(?:rm|mv|dd|unlink|shred|rimraf|rmtree|rmSync|os\.remove|truncate|delete|drop(?:db)?|destroy|purge|prune|flush(?:all|db)|pkill|killall|mkfs|git (?:-C \S+ )?(?:reset|clean|restore|checkout|push|stash))\b/i;
+  /\b(?:rm|mv|dd|Remove-Item|Clear-Content|(?:rd|rmdir|del) \/[sqf]|unlink|shred|rimraf|rmtree|rmSync|os\.remove|truncate|delete|drop(?:db)?|destroy|purge|prune|flush(?:all|db)|pkill|killall|mkfs|git (?:-C \S+ )?(?:reset|clean|restore|checkout|push|stash))\b/i;
 
 /** Text past the guard's limits is held if any word in it could destroy something. */
 export function unjudgedLoss(unread: string[]): Loss[] {

@@ -1,7 +1,7 @@
 import { type Command, inputOf } from '../shell/command.ts';
 import { readOptions } from '../shell/options.ts';
 import { type Request, requestDamage } from './api-calls.ts';
-import { locate, RSYNC_OPTIONS } from './file-acts.ts';
+import { isRemote, locate, RSYNC_OPTIONS } from './file-acts.ts';
 import { DELETING, type Intent, type Surroundings, shown } from './intent.ts';
 import { looksLikeProduction } from './names.ts';
 import type { OneLiner } from './one-liners.ts';
@@ -53,7 +53,7 @@ export function mirrorIntent(command: Command): Intent | undefined {
   if (command.name !== 'rsync' || !command.args.some((arg) => arg.startsWith('--del'))) return undefined;
   const { operands, has } = readOptions(command.args, RSYNC_OPTIONS);
   const [source = '', target = ''] = operands.slice(-2);
-  if (!target.includes(':') || has('-n', '--dry-run') || publishesBuild(operands) || /:\/tmp\//.test(target))
+  if (!isRemote(target) || has('-n', '--dry-run') || publishesBuild(operands) || /:\/tmp\//.test(target))
     return undefined;
   const loss = {
     family: 'files' as const,

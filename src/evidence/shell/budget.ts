@@ -15,6 +15,9 @@ export const LIMITS = {
   signs: 50_000,
 };
 
+/** Text nests more deeply than a parser follows. */
+export class TooDeep extends Error {}
+
 const SIGNS = new Set([...'{(["\'\\|&;$`> '].map((sign) => sign.charCodeAt(0)));
 
 export function isTooDense(text: string): boolean {

@@ -13,7 +13,13 @@ export type Word = {
   source?: Command;
 };
 
-export type Redirect = { mode: 'read' | 'overwrite' | 'append'; path: Word; descriptor?: number };
+export type Redirect = {
+  mode: 'read' | 'overwrite' | 'append';
+  path: Word;
+  descriptor?: number;
+  /** The command writes the file by itself, as `Set-Content` does. */
+  implied?: boolean;
+};
 
 /** Another machine, a running container, or a container made for this one command. */
 export type Place = { kind: 'host' | 'container' | 'fresh-container'; name: string };
@@ -27,6 +33,8 @@ export type Command = {
   args: string[];
   /** The same arguments, with what is known about each. */
   words: Word[];
+  /** The PowerShell or cmd command that this one stands for, which is what to show. */
+  written?: string[];
   /** Set in front of it, or exported earlier in the text. */
   variables: Record<string, string>;
   /** After any `cd`. Relative where the starting folder was not given. */
@@ -68,7 +76,7 @@ const MAX_PATH_LENGTH = 4096;
 
 export const literal = (text: string): Word => ({ text });
 
-export const lineOf = ({ program, args }: Command): string => [program.text, ...args].join(' ');
+export const lineOf = ({ program, args, written }: Command): string => (written ?? [program.text, ...args]).join(' ');
 
 /** What is known about one of a command's arguments. */
 export const wordOf = ({ words }: Command, text: string): Word => words.find((word) => word.text === text) ?? { text };

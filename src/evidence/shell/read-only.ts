@@ -13,7 +13,8 @@ const ALWAYS = new Set(
 );
 
 /** Wrappers that add no effect of their own. */
-const TRANSPARENT = 'sudo env command builtin timeout gtimeout nice stdbuf xargs find sh bash zsh dash'.split(' ');
+const TRANSPARENT =
+  'sudo env command builtin timeout gtimeout nice stdbuf xargs find sh bash zsh dash cmd pwsh powershell'.split(' ');
 /** Variables through which a reading program can be made to run another. */
 const HIJACKING = /^(?:PATH|LD_|DYLD_|BASH_ENV|ENV$|GIT_|LESSOPEN|RIPGREP_|BAT_)|PAGER$/;
 

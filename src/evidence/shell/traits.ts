@@ -126,7 +126,8 @@ function repeatsTests(parts: Part[], text: string): boolean {
   return new Set(ways).size === 1 && !/[$*`]/.test(ways[0] ?? '') && parts.every(isIdle);
 }
 
-function coreOf({ program, args, wrappers, input }: Command): string {
+function coreOf({ program, args, wrappers, input, written }: Command): string {
+  if (written) return written.map((word) => word.slice(0, MAX.core)).join(' ');
   const module = wrappers.at(-1)?.startsWith('python') ? [wrappers.at(-1), '-m'] : [];
   const words = [program.text, ...args].map((word) => shellQuote(word.slice(0, MAX.core)));
   return [...module, ...words, ...(input ? ['<<<', shellQuote(input.slice(0, MAX.core))] : [])].join(' ');

@@ -2,21 +2,25 @@ import type * as Bash from 'unbash';
 import { forEachChild, parse } from 'unbash';
 import { slashed } from '../../base/text/paths.ts';
 import { Budget, isTooDense, LIMITS } from './budget.ts';
+import { walkCmd } from './cmd/walk.ts';
 import { type Command, literal, pathFrom, type Script, type Word } from './command.ts';
+import { type Dialect, dialectOf } from './dialect.ts';
+import type { Frame, Runner } from './frame.ts';
 import { type Lister, rematch, roundsOf } from './loops.ts';
+import { walkPowerShell } from './powershell/walk.ts';
 import { calculate, forget, freshShell, latestOf, remember, type Shell, subshellOf, withParameters } from './state.ts';
 import { captureWithin, type Expander, expandParts, expandWord, isPlain } from './words.ts';
 import { findActions, type Inner, unwrap } from './wrappers.ts';
 
 const ASSIGNMENT = /^[A-Za-z_]\w*=/;
 
-/** What a command takes over from the constructs around it. */
-type Frame = Omit<Command, 'name' | 'program' | 'args' | 'words' | 'cwd'> & { shell: Shell; depth: number };
-
 /** Several probes read the same command, one after another. */
 let latest: { text: string; cwd: string; script: Script } | undefined;
 
-/** Flattens shell text into its simple commands, which callers must not change. It runs nothing and never throws. */
+/**
+ * Flattens bash, PowerShell or cmd text into its simple commands, which callers must not change. It runs nothing and
+ * never throws.
+ */
 export function walkShell(text: string, cwd = '.', list?: Lister): Script {
   if (list && /\bmv\b/.test(text)) return walk(text, cwd, list);
   if (latest?.text !== text || latest.cwd !== cwd) latest = { text, cwd, script: walk(text, cwd) };
@@ -24,10 +28,18 @@ export function walkShell(text: string, cwd = '.', list?: Lister): Script {
 }
 
 function walk(text: string, cwd: string, list?: Lister): Script {
+  const dialect = dialectOf(text, cwd);
+  const script = walkAs(dialect, text, cwd, list);
+  // The guess may be wrong, and bash's reading still finds the programs that all shells have.
+  const isUnparsed = dialect !== 'bash' && !script.complete && script.commands.length + script.unread.length === 0;
+  return isUnparsed ? { ...walkAs('bash', text, cwd, list), complete: false } : script;
+}
+
+function walkAs(dialect: Dialect, text: string, cwd: string, list?: Lister): Script {
   const walker = new Walker(list);
   try {
     const shell = freshShell(literal(slashed(cwd || '.')));
-    walker.text(text, { shell, depth: 0, variables: {}, redirects: [], wrappers: [] });
+    walker.text(text, { shell, depth: 0, variables: {}, redirects: [], wrappers: [] }, dialect);
   } catch {
     // The stack can run out inside the parser, on nesting that no real command has.
     walker.unread.push(text);
@@ -36,24 +48,33 @@ function walk(text: string, cwd: string, list?: Lister): Script {
   return { commands, complete: complete && unread.length === 0, unread };
 }
 
-class Walker {
+class Walker implements Runner {
   readonly commands: Command[] = [];
   readonly unread: string[] = [];
   complete = true;
   private readonly functions = new Map<string, Bash.SyntaxNode>();
   private readonly list?: Lister;
-  private readonly budget = new Budget();
+  readonly budget = new Budget();
 
   constructor(list?: Lister) {
     this.list = list;
   }
 
-  text(text: string, frame: Frame): void {
+  text(text: string, frame: Frame, dialect: Dialect = 'bash'): void {
     this.budget.spent.parsed += text.length;
-    if (this.budget.spent.parsed > LIMITS.length || isTooDense(text)) {
-      this.unread.push(text);
-      return;
+    if (this.budget.spent.parsed > LIMITS.length || isTooDense(text)) this.unread.push(text);
+    else if (dialect === 'bash') this.bash(text, frame);
+    else {
+      const wasCut = this.budget.cut;
+      this.budget.cut = false;
+      if (dialect === 'cmd') walkCmd(text, frame, this);
+      else if (!walkPowerShell(text, frame, this)) this.complete = false;
+      if (this.budget.cut) this.unread.push(text);
+      this.budget.cut = wasCut;
     }
+  }
+
+  private bash(text: string, frame: Frame): void {
     const script = parse(text);
     const [error] = script.errors ?? [];
     if (error) this.complete = false;
@@ -310,7 +331,7 @@ class Walker {
     this.run(words, { ...this.redirected(node.redirects, outer), variables });
   }
 
-  private run([program = literal(''), ...words]: Word[], frame: Frame): void {
+  run([program = literal(''), ...words]: Word[], frame: Frame): void {
     const { shell, depth, ...around } = frame;
     const size = words.reduce((sum, { text }) => sum + text.length, program.text.length + (frame.input?.length ?? 0));
     // Each command gets a copy of the variables, and so does each subshell.
@@ -348,7 +369,8 @@ class Walker {
     for (const words of findActions(find)) this.enter(find, { words }, frame);
   }
 
-  private enter({ name, args }: Command, { words, script, parameters, place, folder }: Inner, outer: Frame): void {
+  private enter({ name, args }: Command, inner: Inner, outer: Frame): void {
+    const { words, script, dialect, parameters, place, folder } = inner;
     const sameShell = name === 'eval' || name === 'command' || name === 'builtin';
     let shell = place ? freshShell(literal('.')) : sameShell ? outer.shell : subshellOf(outer.shell);
     if (folder) shell.cwd = pathFrom(shell.cwd, literal(folder));
@@ -366,7 +388,7 @@ class Walker {
     else {
       for (const [key, text] of Object.entries(outer.variables)) shell.values.set(key, [literal(text)]);
       const before = this.commands.length;
-      this.text(script, frame);
+      this.text(script, frame, dialect);
       if (this.commands.length === before) this.run([], frame);
     }
   }

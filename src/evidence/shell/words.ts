@@ -43,7 +43,7 @@ export function expandParts(parts: readonly WordPart[], expander: Expander, quot
   return fields;
 }
 
-function concatenate(left: Word, right: Word): Word {
+export function concatenate(left: Word, right: Word): Word {
   if (left.text === '') return right;
   if (right.text === '') return left;
   if (left.text.length + right.text.length > MAX_VALUE_LENGTH) return { text: left.text, unknown: true };

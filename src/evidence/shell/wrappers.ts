@@ -1,9 +1,18 @@
 import type { Command, Place, Word } from './command.ts';
 import { inputOf } from './command.ts';
+import type { Dialect } from './dialect.ts';
 import { firstOperand, readOptions } from './options.ts';
+import { windowsScript } from './windows/launchers.ts';
 
 /** What a wrapper runs: these words, or this shell text. */
-export type Inner = { words?: Word[]; script?: string; parameters?: Word[]; place?: Place; folder?: string };
+export type Inner = {
+  words?: Word[];
+  script?: string;
+  dialect?: Dialect;
+  parameters?: Word[];
+  place?: Place;
+  folder?: string;
+};
 
 type Wrapper = {
   /** The options that take a value. */
@@ -122,6 +131,7 @@ export function unwrap(command: Command): Inner | undefined {
     const at = args.indexOf('-m');
     return at >= 0 && at < firstOperand(args, '-W -X') ? { words: words.slice(at + 1) } : undefined;
   }
+  if (/^(?:cmd|pwsh|powershell)$/i.test(name)) return windowsScript(command);
   const wrapper = WRAPPERS.get(name);
   return wrapper && !(name === 'command' && /^-[vV]/.test(args[0] ?? '')) ? peel(command, wrapper) : undefined;
 }

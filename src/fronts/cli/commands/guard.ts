@@ -1,10 +1,11 @@
-import type { Command } from 'commander';
+import { type Command, Option } from 'commander';
 import { messageOf, UserError } from '../../../base/system/errors.ts';
 import { withinTime } from '../../../base/system/time-limit.ts';
 import { shellQuote } from '../../../base/text/plain.ts';
 import { Engine } from '../../../engine/engine.ts';
 import type { CallEvent } from '../../../events/event.ts';
 import type { Finding } from '../../../events/finding.ts';
+import type { Dialect } from '../../../evidence/shell/dialect.ts';
 import { walkShell } from '../../../evidence/shell/walk.ts';
 import { examine, probesFor } from '../../../watch/examine.ts';
 import { here } from '../context.ts';
@@ -12,21 +13,29 @@ import { failOnAlarms, formatFinding, print, printError, printJson } from '../ou
 
 const WALK_MS = 1000;
 const EXAMPLE = "stopdigging guard -- 'git clean -fdx'";
+/** Text that is handed to a shell is read as that shell's. */
+const STARTERS: Record<Dialect, string> = { bash: 'bash -c', powershell: 'pwsh -Command', cmd: 'cmd /c' };
 
 export function define(command: Command): void {
   command
     .argument('[command...]', 'the shell text, in quotes; "-" reads it from standard input')
+    .addOption(
+      new Option('--shell <shell>', 'the shell that it is written for (default: told from the text)').choices(
+        Object.keys(STARTERS),
+      ),
+    )
     .option('--json', 'print {findings}')
     .addHelpText(
       'after',
       `\nThe command is never run. Exit status 1 means that it would be held.\n\nExample:\n  ${EXAMPLE}`,
     )
-    .action(async (words: string[], { json }: { json?: boolean }) => {
+    .action(async (words: string[], { json, shell }: { json?: boolean; shell?: Dialect }) => {
       if (words.length === 0)
         throw new UserError('There is no command to judge.', `Give one after --, as in: ${EXAMPLE}`);
-      const text = await textOf(words);
+      const given = await textOf(words);
+      const text = shell ? `${STARTERS[shell]} ${shellQuote(given)}` : given;
       const findings = await judge(text);
-      const whole = withinTime(text, WALK_MS, () => walkShell(text).complete);
+      const whole = withinTime(text, WALK_MS, () => walkShell(text, here().host.cwd).complete);
       if (!whole)
         printError('stopdigging: part of this text does not parse as shell, or is too long, and was not judged.');
       if (json) printJson({ findings });

@@ -1,0 +1,112 @@
+import { LIMITS } from '../budget.ts';
+import { literal, type Word } from '../command.ts';
+import type { Frame, Runner } from '../frame.ts';
+import type { Shell } from '../state.ts';
+import { runSteps } from '../windows/steps.ts';
+import { environmentValue, unknown } from '../windows/values.ts';
+import { concatenate } from '../words.ts';
+import { isIdentity, methodCall, staticCall } from './methods.ts';
+import type { Expression, Statement } from './syntax.ts';
+
+/** Statements and expressions hold each other. Each gives its output as a list of words. */
+export type Walk = {
+  readonly runner: Runner;
+  statements(body: Statement[], frame: Frame): Word[];
+  /** Runs a script block once for each item, which it has under this name. */
+  rounds(name: string, items: Word[], body: Statement[], frame: Frame): Word[];
+};
+
+type Of<Type> = Extract<Expression, { type: Type }>;
+
+const CONSTANTS = new Map([
+  ['true', [literal('True')]],
+  ['false', [literal('False')]],
+  ['null', []],
+  ['home', [literal('~')]],
+]);
+
+/** The sign keeps them apart from the environment's variables, which other shells see too. */
+export const keyOf = (name: string): string => `$${name.toLowerCase()}`;
+
+export function lookUp(name: string, shell: Shell): Word[] {
+  if (/^env:/i.test(name)) return [environmentValue(name.slice(4), shell)];
+  if (/^pwd$/i.test(name)) return [shell.cwd];
+  return CONSTANTS.get(name.toLowerCase()) ?? shell.values.get(keyOf(name)) ?? [unknown(name)];
+}
+
+/** The frame for one level further in; undefined once there has been too much work. */
+export function deeper(frame: Frame, { budget }: Runner): Frame | undefined {
+  budget.spent.nodes++;
+  return budget.cutIf(frame.depth > LIMITS.depth) || !budget.spend() ? undefined : { ...frame, depth: frame.depth + 1 };
+}
+
+export function evaluate(value: Expression, outer: Frame, walk: Walk): Word[] {
+  if (value.type === 'text') return walk.runner.budget.spend(1, value.text.length) ? [literal(value.text)] : [];
+  const frame = deeper(outer, walk.runner);
+  const words = frame ? compute(value, frame, walk) : [];
+  const size = words.reduce((sum, { text }) => sum + text.length, 0);
+  return walk.runner.budget.spend(words.length, size) ? words : [unknown('')];
+}
+
+function compute(value: Exclude<Expression, { type: 'text' }>, frame: Frame, walk: Walk): Word[] {
+  const each = (values: Expression[]): Word[][] => values.map((one) => evaluate(one, frame, walk));
+  switch (value.type) {
+    case 'variable':
+      return lookUp(value.name, frame.shell);
+    case 'joined':
+      return [each(value.parts).map(asText).reduce(concatenate)];
+    case 'list':
+      return each(value.items).flat();
+    case 'group':
+      return walk.statements(value.body, frame);
+    case 'table':
+      for (const [, entry] of value.entries) walk.statements([entry], { ...frame, captured: true });
+      return [unknown('table')];
+    case 'block':
+      // Whatever is given a script block may run it, or not. So its commands are not listed, but it is no mere look.
+      walk.runner.run([unknown('script block')], { ...frame, captured: true });
+      return [unknown(value.written)];
+    case 'type':
+      return [unknown(value.name)];
+    case 'member':
+      return member(value, frame, walk);
+    case 'operation':
+      return operation(value, each(value.operands), frame.shell);
+  }
+}
+
+/** A list in a string has spaces between its items. */
+const asText = (words: Word[]): Word =>
+  words.reduce((text, word, at) => [literal(at ? ' ' : ''), word].reduce(concatenate, text), literal(''));
+
+export function sum(left: Word[], right: Word[]): Word[] {
+  const [first, second] = [left[0], right[0]];
+  if (!first || !second || left.length > 1 || right.length > 1 || (first.source && second.source))
+    return [...left, ...right];
+  return [/^\d+$/.test(first.text) ? unknown('sum') : concatenate(first, second)];
+}
+
+function operation({ operator, operands }: Of<'operation'>, [left = [], right]: Word[][], shell: Shell): Word[] {
+  if (operator === '+' && right) return sum(left, right);
+  if (/^(?:,|\[(?:string|array|(?:system\.)?io\.\w+info)(?:\[\])?\])$/i.test(operator)) return left;
+  const [target] = operands;
+  if (/^(?:\+\+|--)$/.test(operator) && target?.type === 'variable') shell.values.delete(keyOf(target.name));
+  return [unknown(`${left[0]?.text ?? ''}${operator}${right?.[0]?.text ?? ''}`)];
+}
+
+function member({ of, name, args }: Of<'member'>, frame: Frame, walk: Walk): Word[] {
+  const owner = evaluate(of, frame, walk);
+  const result = [unknown(`${owner[0]?.text ?? ''}.${name}`)];
+  if (!args) return isIdentity(name) ? owner : result;
+  const [block] = args;
+  if (name === 'foreach' && block?.type === 'block') return walk.rounds('_', owner, block.body, frame);
+  const given = args.map((arg) => evaluate(arg, frame, walk));
+  const meaning =
+    of.type === 'type' ? staticCall(of.name, name, given, frame.shell.cwd) : methodCall(owner, name, given);
+  const subject = of.type === 'type' ? `[${of.name}]::` : `${of.type === 'variable' ? `$${of.name}` : '(…)'}.`;
+  const written = `${subject}${name}(${given.map((words) => asText(words).text.slice(0, 400)).join(', ')})`;
+  runSteps(meaning?.steps ?? [{ words: [unknown(name)] }], [written], frame, walk.runner);
+  // It may have changed the value, as `Add` and `Remove` do.
+  if (!meaning && of.type === 'variable') frame.shell.values.delete(keyOf(of.name));
+  return meaning?.output ?? result;
+}
