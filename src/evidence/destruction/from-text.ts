@@ -1,4 +1,4 @@
-import { isInProject, projectPath } from '../../base/text/paths.ts';
+import { isInProject, projectPath, slashed } from '../../base/text/paths.ts';
 import { listed } from '../../base/text/plain.ts';
 import type { Loss } from '../../events/loss.ts';
 import type { FileEdit } from '../../events/tool.ts';
@@ -81,7 +81,7 @@ export function fileLossFromText(act: FileAct, path: string, command: Command, r
   if (only || (verb === 'delete' && from)) return undefined;
   // A shell that is kept between calls may be in any folder, so a relative path cannot be resolved.
   const located = recursive && !place && root && /^(?:\/|[A-Z]:)/.test(act.path.text);
-  const wipesProject = located && (path === '.git' || path === '.' || path === '*' || path === root);
+  const wipesProject = located && (path === '.git' || path === '.' || path === '*' || path === slashed(root));
   const remoteData =
     place &&
     verb !== 'overwrite' &&

@@ -10,7 +10,7 @@ const BY_PRODUCT =
   /(?:\.(?:py[co]|o|obj|a|so|dylib|dll|exe|class|jar|war|whl|tsbuildinfo|[cm]?js\.map|css\.map|d\.ts\.map|log|log\.\d+|tmp|temp|swp|swo|orig|rej|pid|sock|lock|lockb|gcda|gcno|prof|profraw|aux|toc|cache|db-shm|sqlite3?-shm)|.~|^(?:\.DS_Store|Thumbs\.db|nohup\.out|a\.out|core\.\d+|package-lock\.json|pnpm-lock\.yaml|go\.sum|\.coverage[\w.]*|coverage\.(?:xml|out|json|html)|lcov\.info|junit\.xml|CMakeCache\.txt|next-env\.d\.ts|\.terraform\.lock\.hcl|tfplan))$/;
 /** Where tools keep what they can fetch again, below the home folder or the root. */
 const TOOL_CACHE =
-  /\/(?:\.npm|\.yarn\/berry|\.bun\/install|\.m2\/repository|\.ivy2|\.cargo\/(?:registry|git)|\.nuget\/packages|\.node-gyp|\.nvm\/versions|\.pyenv\/versions|\.rustup|go\/pkg|pnpm\/store|Library\/(?:Caches|Logs)|\.Trash|var\/(?:cache|lib\/apt\/lists))(?:\/|$)/;
+  /\/(?:\.npm|\.yarn\/berry|\.bun\/install|\.m2\/repository|\.ivy2|\.cargo\/(?:registry|git)|\.nuget\/packages|\.node-gyp|\.nvm\/versions|\.pyenv\/versions|\.rustup|go\/pkg|pnpm\/store|Library\/(?:Caches|Logs)|AppData\/(?:Local|Roaming)\/(?:npm-cache|NuGet|pnpm|(?:pip|uv|Yarn)\/[Cc]ache)|\.Trash|var\/(?:cache|lib\/apt\/lists))(?:\/|$)/;
 
 /** For a path from the project's root, or from the home folder. */
 export const isBuildOutput = (path: string, own: readonly string[] = []): boolean =>

@@ -10,7 +10,7 @@ const ARGUMENTS = String.raw`[^\n;|&]{0,300}`;
 const anyOf = (flags: string, ...patterns: string[]): RegExp => new RegExp(patterns.join('|'), flags);
 
 /** What PowerShell and cmd do not have. */
-const BASH = /<<|(?:^|[\n;]) {0,40}(?:then|done|fi|esac)(?:[\s;]|$)|(?:^|[\n;&]) {0,40}(?:export )?\w+=/;
+const BASH = /<<|\$""|(?:^|[\n;]) {0,40}(?:then|done|fi|esac)(?:[\s;]|$)|(?:^|[\n;&]) {0,40}(?:export )?\w+=/;
 
 const CMD = anyOf(
   'i',
@@ -22,7 +22,7 @@ const CMD_UNLESS_POWERSHELL = anyOf(
   'i',
   String.raw`${START}(?:del|erase|rd|copy|move|robocopy|xcopy|rmdir) ${ARGUMENTS}%\w+%`,
   `${START}(?:del|erase|rd|copy|move|robocopy|xcopy) ${ARGUMENTS}(?:> ?nul\\b| & )`,
-  String.raw`${START}set (?:\w+=|"")[^\n&]{0,300}(?:&|\n)${ARGUMENTS}%\w+%`,
+  String.raw`${START}set (?:\w+=|"")[^\n&]{0,300}(?:&|\n)${ARGUMENTS}(?:%\w+%|> ?nul\b)`,
 );
 
 const POWERSHELL = [
@@ -30,27 +30,34 @@ const POWERSHELL = [
   anyOf(
     'i',
     `${START}(?:${VERBS})-(?:${NOUNS})(?![^\\s;|)}])`,
-    String.raw`${START}(?:\$[\w:]+ ?\+?=|\[[\w.]+\]::|foreach ?\(\$|gci(?![^\s|]))`,
+    String.raw`${START}(?:\$[\w:]+ ?\+?=|\[[\w.]+\]::|\$null ?>|try ?\{|if ?\([^\n]{0,300}\) ?\{|foreach ?\(\$|gci(?![^\s|]))`,
     String.raw`\| ?(?:%|\?|foreach|where) ?\{|\$env:\w|> ?\$null\b`,
     `${START}(?:rm|ri|del|erase|rd|rmdir|ls|dir|cp|copy|mv|move) (?:${ARGUMENTS} )?-(?:rec(?:urse)?|fo(?:rce)?|(?:literal)?path|whatif)\\b`,
   ),
 ];
-/** Commands of both, which Unix does not have. */
-const NOT_UNIX = anyOf('i', `${START}(?:del|erase|rd|robocopy|xcopy) `);
+/** Commands of both, which Unix does not have. Git Bash writes `cmd //c`. */
+const NOT_UNIX = anyOf(
+  'i',
+  `${START}(?:del|erase|rd|robocopy|xcopy) `,
+  String.raw`${START}cmd(?:\.exe)? /c ${ARGUMENTS}\\`,
+);
 /** In Git Bash these would be mistakes. */
 const ON_WINDOWS = anyOf(
   'i',
-  String.raw`[\w.*~:]\\[\w.*]|${START}(?:ri|copy|move|ren|type|dir|gc|clc|ni|& "") ?(?![\w-])`,
-  String.raw`${START}(?:rm|rmdir) ${ARGUMENTS}(?<!\{${ARGUMENTS}),`,
+  String.raw`(?:^|\s)[\w.*~:$-]{1,100}\\[\w.*]|${START}(?:ri|copy|move|ren|type|dir|gc|clc|ni)(?![^\s;|])`,
+  String.raw`${START}(?:(?:rm|rmdir|cp|mv|cd|git) ${ARGUMENTS}|& )""[\w.:-]+\\`,
+  String.raw`${START}(?:rm|rmdir) [^\n;|&{]{0,300},`,
 );
 
 /** Spares nearly all bash text a closer look. */
 const WORTH_A_LOOK = anyOf(
   'i',
   String.raw`\b(?:(?:${VERBS})-[a-z]|(?:del|erase|rd|rmdir|copy|move|dir|robocopy|xcopy|gci|exist|defined|errorlevel|nul|foreach)\b)`,
-  String.raw`\$(?:env:|null|\w+ ?\+?=)|\]::|%\w|[%?e] ?\{|-(?:rec|fo|path|literal|whatif)|cd /d |echo off`,
+  String.raw`\$(?:env:|null|\w+ ?\+?=)|\]::|%\w|[%?ey] ?\{|if ?\(|-(?:rec|fo|path|literal|whatif)|cd /d |echo off| /c `,
 );
 const QUOTED = /@'\r?\n[\s\S]*?\n'@|@"\r?\n[\s\S]*?\n"@|'[^']*'|"(?:[^"\\]|\\[\s\S])*"|\\['"]|(?<!\S)#.*/g;
+const QUOTED_PATH = /^["'](?:\\\\\?\\)?(%\w+%(?=["\\])|\$env:\w+(?=["\\/])|[\w.:-]+\\\w(?=[\w\\. -]*["']$))/i;
+const FIRST_LONG_STRING = /<<-? ?['"]\w+['"]|@['"]\r?\n/;
 const MAX_LOOKED_AT = 20_000;
 
 /**
@@ -61,6 +68,8 @@ export function dialectOf(text: string, cwd: string): Dialect {
   const onWindows = /^(?:[a-z]:[\\/]|\\\\)/i.test(cwd);
   const start = text.slice(0, MAX_LOOKED_AT);
   if (!onWindows && !WORTH_A_LOOK.test(start)) return 'bash';
+  // The text of a heredoc may be in any language.
+  if (FIRST_LONG_STRING.exec(start)?.[0].startsWith('<<')) return 'bash';
   const code = withoutQuoted(start);
   if (BASH.test(code.replace(/@\{[^}]{0,2000}/g, ''))) return 'bash';
   if (POWERSHELL.some((sign) => sign.test(code))) return 'powershell';
@@ -68,11 +77,10 @@ export function dialectOf(text: string, cwd: string): Dialect {
   return NOT_UNIX.test(code) || (onWindows && ON_WINDOWS.test(code)) ? 'powershell' : 'bash';
 }
 
-/** Of a string, only a leading variable or a path's backslash is kept. One that is not closed takes the rest along. */
+/** A string that is a Windows path keeps its start. One that is not closed takes the rest of the text along. */
 function withoutQuoted(text: string): string {
-  const code = text.replace(QUOTED, (quoted) => {
-    if (quoted.startsWith('#')) return '';
-    return `""${/^"(%\w+%|\$env:\w+)(?=["\\/])/i.exec(quoted)?.[1] ?? /^["'][\w.:-]+(\\)\w[\w\\. -]*["']$/.exec(quoted)?.[1]?.replace('\\', 'a\\b') ?? ''}`;
-  });
+  const code = text.replace(QUOTED, (quoted) =>
+    quoted.startsWith('#') ? '' : `""${QUOTED_PATH.exec(quoted)?.[1] ?? ''}`,
+  );
   return code.split(/(?<!")"(?!")|'/, 1)[0] ?? '';
 }

@@ -13,7 +13,7 @@ const TEST_FILE = String.raw`(?:\S*/)?(?:(?:run[-_]?)?tests?(?:[-_][\w-]+)?|[\w.
 
 export const RUNS_TESTS = anyOf(
   'pytest|py\\.test|unittest|nose2|nosetests|tox|nox|trial|behave|doctest|jest|vitest|mocha|ava|tap|tape|jasmine|karma',
-  'uvu|rspec|cucumber|phpunit|pest|paratest|behat|ctest|bats|prove|busted|gotestsum|ginkgo|nyc|c8',
+  'uvu|rspec|cucumber|phpunit|pest|paratest|behat|ctest|bats|prove|busted|gotestsum|ginkgo|nyc|c8|Invoke-Pester',
   String.raw`coverage run(?: \S+){0,4} (?:pytest|unittest|${TEST_FILE})`,
   String.raw`(?:node|tsx)(?: \S+){0,6} --test`,
   `(?:go|cargo|dotnet|swift|deno|mix|dart|flutter|zig|stack|cabal|dune|forge|meson|ng|playwright|rails|hardhat|react-scripts|django(?:-admin)?|rebar3|gleam|zig build)${OPTIONS} (?:test|nextest|runtest|eunit)(?::\\S+)?`,

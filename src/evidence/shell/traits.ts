@@ -23,7 +23,9 @@ export function shellTraits(text: string, cwd?: string): ShellTraits {
   const parts = commands.map(describe);
   const main = mainParts(parts);
   const rank = parts.reduce((most, { effect }) => Math.max(most, EFFECTS.indexOf(effect)), complete ? 0 : 2);
-  const cores = complete ? main.map(({ command }) => coreOf(command)) : [text.trim()];
+  // PowerShell can do all its work in expressions, as in `(Get-Content a)[0..9]`.
+  const hasCore = complete && (main.length > 0 || !commands.some(({ written }) => written));
+  const cores = hasCore ? main.map(({ command }) => coreOf(command)) : [text.trim()];
   const traits: ShellTraits = {
     effect: EFFECTS[rank] ?? 'may-write',
     core: [...new Set(cores)].join('; ').slice(0, MAX.core),

@@ -19,7 +19,9 @@ function covers(pattern: string, path: string): boolean {
 const overlap = (one: string, other: string): boolean => covers(one, other) || covers(other, one);
 
 /** Whether the copy failed. In a longer command the exit code may be another part's, so its error lines count too. */
-function hasFailed({ by }: Transfer, { tool }: CallEvent, { status, output }: ResultEvent): boolean {
+function hasFailed({ by }: Transfer, { tool }: CallEvent, { status, exitCode = 0, output }: ResultEvent): boolean {
+  // Its exit code says what it copied, and only from 8 on that something failed.
+  if (tool.kind === 'shell' && /\brobocopy\b/i.test(tool.command) && exitCode < 8) return false;
   const complaints = output
     .slice(-4000)
     .split('\n')

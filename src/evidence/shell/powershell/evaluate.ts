@@ -6,11 +6,14 @@ import { runSteps } from '../windows/steps.ts';
 import { environmentValue, unknown } from '../windows/values.ts';
 import { concatenate } from '../words.ts';
 import { isIdentity, methodCall, staticCall } from './methods.ts';
+import type { Given } from './parameters.ts';
 import type { Expression, Statement } from './syntax.ts';
 
 /** Statements and expressions hold each other. Each gives its output as a list of words. */
 export type Walk = {
   readonly runner: Runner;
+  /** Each hash table as the arguments that `@name` makes of it. */
+  readonly tables: WeakMap<Word, Given[]>;
   statements(body: Statement[], frame: Frame): Word[];
   /** Runs a script block once for each item, which it has under this name. */
   rounds(name: string, items: Word[], body: Statement[], frame: Frame): Word[];
@@ -31,7 +34,9 @@ export const keyOf = (name: string): string => `$${name.toLowerCase()}`;
 export function lookUp(name: string, shell: Shell): Word[] {
   if (/^env:/i.test(name)) return [environmentValue(name.slice(4), shell)];
   if (/^pwd$/i.test(name)) return [shell.cwd];
-  return CONSTANTS.get(name.toLowerCase()) ?? shell.values.get(keyOf(name)) ?? [unknown(name)];
+  // The name may say something, as `$prodUrl` does.
+  const unset = { text: `$($${name.replace(/\W/g, '_')})`, unknown: true };
+  return CONSTANTS.get(name.toLowerCase()) ?? shell.values.get(keyOf(name)) ?? [unset];
 }
 
 /** The frame for one level further in; undefined once there has been too much work. */
@@ -59,13 +64,23 @@ function compute(value: Exclude<Expression, { type: 'text' }>, frame: Frame, wal
       return each(value.items).flat();
     case 'group':
       return walk.statements(value.body, frame);
-    case 'table':
-      for (const [, entry] of value.entries) walk.statements([entry], { ...frame, captured: true });
-      return [unknown('table')];
+    case 'table': {
+      const table = unknown('table');
+      const named = value.entries.flatMap(([key, entry]): Given[] => {
+        const words = walk.statements([entry], frame);
+        const text = `-${key.type === 'text' ? key.text : ''}:`;
+        return [
+          { value: { type: 'text', text, bare: true }, words: [literal(text)] },
+          { value, words },
+        ];
+      });
+      walk.tables.set(table, named);
+      return [table];
+    }
     case 'block':
-      // Whatever is given a script block may run it, or not. So its commands are not listed, but it is no mere look.
-      walk.runner.run([unknown('script block')], { ...frame, captured: true });
-      return [unknown(value.written)];
+      // Whatever is given a script block is taken to run it.
+      walk.rounds('_', [], value.body, { ...frame, conditional: true });
+      return [unknown('block')];
     case 'type':
       return [unknown(value.name)];
     case 'member':
@@ -94,7 +109,7 @@ function operation({ operator, operands }: Of<'operation'>, [left = [], right]: 
   return [unknown(`${left[0]?.text ?? ''}${operator}${right?.[0]?.text ?? ''}`)];
 }
 
-function member({ of, name, args }: Of<'member'>, frame: Frame, walk: Walk): Word[] {
+function member({ of, name, args, written }: Of<'member'>, frame: Frame, walk: Walk): Word[] {
   const owner = evaluate(of, frame, walk);
   const result = [unknown(`${owner[0]?.text ?? ''}.${name}`)];
   if (!args) return isIdentity(name) ? owner : result;
@@ -103,9 +118,7 @@ function member({ of, name, args }: Of<'member'>, frame: Frame, walk: Walk): Wor
   const given = args.map((arg) => evaluate(arg, frame, walk));
   const meaning =
     of.type === 'type' ? staticCall(of.name, name, given, frame.shell.cwd) : methodCall(owner, name, given);
-  const subject = of.type === 'type' ? `[${of.name}]::` : `${of.type === 'variable' ? `$${of.name}` : '(…)'}.`;
-  const written = `${subject}${name}(${given.map((words) => asText(words).text.slice(0, 400)).join(', ')})`;
-  runSteps(meaning?.steps ?? [{ words: [unknown(name)] }], [written], frame, walk.runner);
+  runSteps(meaning?.steps ?? [{ words: [unknown(name)] }], [written ?? name], frame, walk.runner);
   // It may have changed the value, as `Add` and `Remove` do.
   if (!meaning && of.type === 'variable') frame.shell.values.delete(keyOf(of.name));
   return meaning?.output ?? result;

@@ -8,7 +8,12 @@ const VARIABLE = /\$(?:\{[^}\n]+\}|(?:\w+:(?=\w))?[\p{L}\d_]+|[?$^])/uy;
 const NUMBER = /(?:0x[\da-f]+|\d+(?:\.\d+)?(?:e\d+)?)(?:[kmgt]b|[ld])?(?![\w\\]|\.[a-z])/iy;
 const TYPE = /\[[a-z_][\w.+`]*(?:\[[\w.,[\] ]{0,200}?\](?=\]))?\]/iy;
 /** From the loosest to the tightest. */
-const OPERATORS = [/\?\??(?=\s)|:(?=\s)/y, /-(?:and|or|xor)\b/iy, /-[a-z]+\b/iy, /\.\.|[-+*/%](?!=|>)/y];
+const OPERATORS = [
+  /\?\??(?=\s)|:(?=\s)/y,
+  /-(?:and|or|xor)\b/iy,
+  /-(?!(?:and|or|xor)\b)[a-z]+\b/iy,
+  /\.\.|(?:[+*/%]|-(?![a-z]))(?![=>])/iy,
+];
 const ESCAPES: Record<string, string> = { n: '\n', r: '\r', t: '\t', 0: '\0' };
 
 export const STARTS_EXPRESSION = new RegExp(String.raw`[$"'({[!,+]|@[({"']|-(?!-?\w+-)|${NUMBER.source}`, 'iy');
@@ -46,24 +51,21 @@ function unary(source: Source): Expression {
   return source.nested(() => {
     const operator = source.take(/-(?:b?not|join|split)\b|\+\+|--|[-+!,]/iy);
     if (operator) return operation(operator, unary(source));
+    const start = source.at;
     const name = source.touch(TYPE);
     if (!name) {
       const number = source.touch(NUMBER);
-      return members(source, number ? text(number) : (primary(source) ?? source.fail()));
+      return members(source, start, number ? text(number) : (primary(source) ?? source.fail()));
     }
     if (source.sees(/[$"'([@{\d]/y)) return operation(name, unary(source));
-    return members(source, { type: 'type', name: name.slice(1, -1).toLowerCase() });
+    return members(source, start, { type: 'type', name: name.slice(1, -1).toLowerCase() });
   });
 }
 
 function primary(source: Source): Expression | undefined {
-  const start = source.at;
   if (source.touch(/[$@]?\(/y)) return { type: 'group', body: source.statementsTo(/\)/y) };
   if (source.touch(/@\{/y)) return table(source);
-  if (source.touch(/\{/y)) {
-    const body = source.statementsTo(/\}/y);
-    return { type: 'block', body, written: source.text.slice(start + 1, source.at - 1) };
-  }
+  if (source.touch(/\{/y)) return { type: 'block', body: source.statementsTo(/\}/y) };
   return quoted(source) ?? variable(source);
 }
 
@@ -84,7 +86,7 @@ function table(source: Source): Expression {
   }
 }
 
-function members(source: Source, first: Expression): Expression {
+function members(source: Source, start: number, first: Expression): Expression {
   let value = first;
   for (;;) {
     const step = source.touch(/(?:\??\.|::)(?:[\p{L}_][\p{L}\d_]*|(?=["'$(]))|\[|\+\+|--(?!\w)/uy);
@@ -97,7 +99,7 @@ function members(source: Source, first: Expression): Expression {
     else {
       const name = step.replace(/^\W+/, '').toLowerCase();
       const of = name ? value : operation('[', value, primary(source) ?? source.fail());
-      value = { type: 'member', of, name, args: methodArguments(source) };
+      value = { type: 'member', of, name, args: methodArguments(source), written: source.since(start) };
     }
   }
 }
@@ -148,8 +150,9 @@ function joined(parts: Expression[], bare?: boolean): Expression {
 export function argument(source: Source): Expression {
   const splat = source.touch(/@\w+(?![^\s;|)}])/y);
   if (splat) return { type: 'variable', name: splat.slice(1), splat: true };
+  const start = source.at;
   const first = primary(source);
-  const whole = first && members(source, first);
+  const whole = first && members(source, start, first);
   // Only a variable goes on into the text after it. So `"a\"b` is two arguments, as a backslash escapes nothing.
   if (whole && whole.type !== 'variable') return whole;
   const parts: Expression[] = whole ? [whole] : [];

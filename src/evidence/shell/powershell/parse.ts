@@ -5,7 +5,9 @@ import type { Argument, Expression, Parameter, Stage, Statement } from './syntax
 const KEYWORD =
   /(?:if|foreach|while|for|param)(?=\s*\()|(?:try|do|begin|process|end)(?=\s*\{)|(?:function|switch|return|throw|exit|break|continue)(?![\w.-])/iy;
 const STAGE_END = /[\n;|)}&]|$/y;
-const ATTRIBUTE = /\[(?:[^[\]\n]|\[[^[\]\n]*\])*\]/y;
+/** `[string[]]`, or `[Parameter(Mandatory)]`. */
+const TYPE = /\[[\w.]+(?:\[[\w.]*\])?\]/y;
+const ATTRIBUTE = /\[[\w.]+\([\s\S]{0,2000}?\)\]/y;
 
 /** Undefined where it has a syntax error, or a construct that we do not read, such as a class. */
 export function parsePowerShell(text: string): Statement[] | undefined {
@@ -21,7 +23,7 @@ class Parser extends Scanner {
   statementsTo(closer: RegExp): Statement[] {
     const statements: Statement[] = [];
     for (;;) {
-      while (this.take(/[\n;]+|\[CmdletBinding\(.*?\)\]/iy));
+      while (this.take(/[\n;]+/y) ?? this.touch(ATTRIBUTE));
       if (this.take(closer) !== undefined) return statements;
       statements.push(this.statement());
     }
@@ -111,8 +113,8 @@ class Parser extends Scanner {
     while (!this.takeBelow(/\)/y)) {
       if (parameters.length) this.expect(/,/y);
       let isSwitch = false;
-      for (let type = this.takeBelow(ATTRIBUTE); type; type = this.takeBelow(ATTRIBUTE))
-        isSwitch ||= /^\[switch/i.test(type);
+      const mark = (): string | undefined => this.takeBelow(TYPE) ?? this.takeBelow(ATTRIBUTE);
+      for (let type = mark(); type; type = mark()) isSwitch ||= /^\[switch/i.test(type);
       const name = this.expect(/\$\w+/y).slice(1);
       parameters.push({ name, isSwitch, otherwise: this.take(/=/y) ? expression(this, false) : undefined });
     }
@@ -166,6 +168,6 @@ class Parser extends Scanner {
   private spelt(read: () => Expression): Argument {
     const start = this.at;
     const value = read();
-    return { value, written: this.text.slice(start, Math.min(this.at, start + 400)).trim() };
+    return { value, written: this.since(start) };
   }
 }

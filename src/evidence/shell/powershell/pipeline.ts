@@ -87,7 +87,7 @@ export class Pipeline {
     if (/^(?:pwsh|powershell)(?:\.exe)?$/.test(name) && args.at(-1)?.value.type === 'block')
       return this.call(args.slice(-1), { ...frame, shell: { ...frame.shell } }, outer);
     const reader = readerLike(name);
-    const given = args.flatMap(({ value }) => this.given(value, frame, reader !== undefined));
+    const given = args.flatMap(({ value }) => this.given(value, frame));
     const written = [
       program.text,
       ...args.map((arg, at) => spelling(arg, given.length === args.length ? given[at] : undefined)),
@@ -111,24 +111,10 @@ export class Pipeline {
     return name === 'write-output' ? given.flatMap((arg) => arg.words) : this.filtered(name, args, frame);
   }
 
-  /** A cmdlet that only reads runs the script blocks that it is given. */
-  private given(value: Expression, frame: Frame, runsBlocks: boolean): Given[] {
-    if (!runsBlocks || !/^(?:block|list|table)$/.test(value.type)) return [{ value, words: this.values(value, frame) }];
-    const inner = { ...frame, captured: true, redirects: [], input: undefined, pipedFrom: undefined };
-    const run = (part: Expression): Word[] => {
-      if (part.type === 'list') return part.items.flatMap(run);
-      if (part.type === 'block') this.walk.rounds('_', [unknown('_')], part.body, inner);
-      else if (part.type !== 'table') return this.values(part, frame);
-      else
-        for (const [, entry] of part.entries) {
-          const [stage, ...more] = entry.type === 'pipeline' ? entry.stages : [];
-          const block = !more.length && !stage?.calls && !stage?.redirects.length ? stage?.args[0]?.value : undefined;
-          if (block) run(block);
-          else this.walk.statements([entry], inner);
-        }
-      return [unknown(part.type)];
-    };
-    return [{ value, words: run(value) }];
+  private given(value: Expression, frame: Frame): Given[] {
+    const words = this.values(value, frame);
+    const named = value.type === 'variable' && value.splat && words[0] && this.walk.tables.get(words[0]);
+    return named || [{ value, words }];
   }
 
   private forEach(args: Argument[], frame: Frame): Word[] {

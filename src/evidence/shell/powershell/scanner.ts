@@ -51,6 +51,11 @@ export class Scanner {
     while (this.take(/\n+/y));
   }
 
+  /** The text read since then, to show. */
+  since(start: number): string {
+    return this.text.slice(start, Math.min(this.at, start + 400)).trim();
+  }
+
   fail(): never {
     throw new BadSyntax();
   }

@@ -7,11 +7,11 @@ export type Expression =
   | { type: 'list'; items: Expression[] }
   /** `( )`, `$( )` and `@( )`. */
   | { type: 'group'; body: Statement[] }
-  | { type: 'block'; body: Statement[]; written: string }
+  | { type: 'block'; body: Statement[] }
   | { type: 'table'; entries: [key: Expression, value: Statement][] }
   | { type: 'type'; name: string }
   /** A property, or with `args` a method. */
-  | { type: 'member'; of: Expression; name: string; args?: Expression[] }
+  | { type: 'member'; of: Expression; name: string; args?: Expression[]; written?: string }
   /** The operator is in lower case. A cast has its type for one, and an index has `[`. */
   | { type: 'operation'; operator: string; operands: Expression[] };
 

@@ -24,6 +24,7 @@ const not = (test: Expression): Expression => ({ type: 'operation', operator: '-
 
 class PowerShellWalker implements Caller {
   readonly runner: Runner;
+  readonly tables = new WeakMap<Word, Given[]>();
   private readonly functions = new Map<string, Statement[]>();
   /** What the loops around stand at. A test may pick among these. */
   private readonly items = new WeakSet<Word>();

@@ -1,3 +1,4 @@
+import { fingerprint } from '../../../base/text/hash.ts';
 import { slashed } from '../../../base/text/paths.ts';
 import { type Command, lineOf, literal, type Word } from '../command.ts';
 import type { Shell } from '../state.ts';
@@ -13,11 +14,11 @@ const FOLDERS = new Map([
   ['SYSTEMDRIVE', 'C:'],
 ]);
 
-/** It stays one word, should another shell read it again. */
-export const unknown = (written: string): Word => ({
-  text: `$(${written.slice(0, 400).replace(/[^\w.:/*$-]+/g, '_')})`,
-  unknown: true,
-});
+/**
+ * A value that the text does not tell. It stays one word, should another shell read it again. What it comes from is
+ * not spelt out, since a secret that is run together with other words would get past the redactor.
+ */
+export const unknown = (origin: string): Word => ({ text: `$(${fingerprint(origin).slice(0, 8)})`, unknown: true });
 
 export const outputOf = (source: Command): Word => ({ ...unknown(lineOf(source)), source });
 

@@ -33,7 +33,9 @@ export function define(command: Command): void {
       if (words.length === 0)
         throw new UserError('There is no command to judge.', `Give one after --, as in: ${EXAMPLE}`);
       const given = await textOf(words);
-      const text = shell ? `${STARTERS[shell]} ${shellQuote(given)}` : given;
+      // PowerShell and cmd join several words themselves.
+      const script = words.length > 1 && shell !== 'bash' ? given : shellQuote(given);
+      const text = shell ? `${STARTERS[shell]} ${script}` : given;
       const findings = await judge(text);
       const whole = withinTime(text, WALK_MS, () => walkShell(text, here().host.cwd).complete);
       if (!whole)
