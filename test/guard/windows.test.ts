@@ -31,6 +31,7 @@ test.each([
   [raw`grep "word\b" a && printf 'y\nyes'`, 'bash', 'bash'],
   [raw`for f in a\b; do rm $f; done`, 'bash', 'bash'],
   ['echo "a; Remove-Item b" # ; Get-Item c', 'bash', 'bash'],
+  ['echo "mail @"\nls', 'bash', 'bash'],
   ['add-apt-repository x; start-stop-daemon y', 'bash', 'bash'],
 ])('%s is %s, and in a Windows folder %s', (text, elsewhere, onWindows) =>
   expect([dialectOf(text, '/app'), dialectOf(text, ROOT)]).toEqual([elsewhere, onWindows]),

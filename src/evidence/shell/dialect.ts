@@ -22,7 +22,7 @@ const CMD_UNLESS_POWERSHELL = anyOf(
   'i',
   String.raw`${START}(?:del|erase|rd|copy|move|robocopy|xcopy|rmdir) ${ARGUMENTS}%\w+%`,
   `${START}(?:del|erase|rd|copy|move|robocopy|xcopy) ${ARGUMENTS}(?:> ?nul\\b| & )`,
-  String.raw`${START}set (?:\w+=|"")[^\n&]{0,300}(?:&|\n)${ARGUMENTS}(?:%\w+%|> ?nul\b)`,
+  String.raw`${START}set (?:\w+=|"")[^\n&]{0,300}(?:&&?|\n)${ARGUMENTS}(?:%\w+%|> ?nul\b)`,
 );
 
 const POWERSHELL = [
@@ -53,11 +53,11 @@ const ON_WINDOWS = anyOf(
 const WORTH_A_LOOK = anyOf(
   'i',
   String.raw`\b(?:(?:${VERBS})-[a-z]|(?:del|erase|rd|rmdir|copy|move|dir|robocopy|xcopy|gci|exist|defined|errorlevel|nul|foreach)\b)`,
-  String.raw`\$(?:env:|null|\w+ ?\+?=)|\]::|%\w|[%?ey] ?\{|if ?\(|-(?:rec|fo|path|literal|whatif)|cd /d |echo off| /c `,
+  String.raw`\$(?:env:|null|\w+ ?\+?=)|\]::|%\w|[%?ey] ?\{|if ?\(|@['"]\r?\n|-(?:rec|fo|path|literal|whatif)|cd /d |echo off| /c `,
 );
-const QUOTED = /@'\r?\n[\s\S]*?\n'@|@"\r?\n[\s\S]*?\n"@|'[^']*'|"(?:[^"\\]|\\[\s\S])*"|\\['"]|(?<!\S)#.*/g;
+const QUOTED = /'[^']*'|"(?:[^"\\]|\\[\s\S])*"|\\['"]|(?<!\S)#.*/g;
 const QUOTED_PATH = /^["'](?:\\\\\?\\)?(%\w+%(?=["\\])|\$env:\w+(?=["\\/])|[\w.:-]+\\\w(?=[\w\\. -]*["']$))/i;
-const FIRST_LONG_STRING = /<<-? ?['"]\w+['"]|@['"]\r?\n/;
+const FIRST_LONG_STRING = /<<-? ?(?:['"]\w+['"]|[A-Z]+\b)|(?<![^\s=(])@['"]\r?\n/;
 const MAX_LOOKED_AT = 20_000;
 
 /**
@@ -68,8 +68,10 @@ export function dialectOf(text: string, cwd: string): Dialect {
   const onWindows = /^(?:[a-z]:[\\/]|\\\\)/i.test(cwd);
   const start = text.slice(0, MAX_LOOKED_AT);
   if (!onWindows && !WORTH_A_LOOK.test(start)) return 'bash';
-  // The text of a heredoc may be in any language.
-  if (FIRST_LONG_STRING.exec(start)?.[0].startsWith('<<')) return 'bash';
+  // The text in a heredoc or a here-string may be in any language, but each belongs to one shell.
+  const [longString] = FIRST_LONG_STRING.exec(start) ?? [];
+  if (longString?.startsWith('<<')) return 'bash';
+  if (longString && text.includes(`\n${longString[1]}@`)) return 'powershell';
   const code = withoutQuoted(start);
   if (BASH.test(code.replace(/@\{[^}]{0,2000}/g, ''))) return 'bash';
   if (POWERSHELL.some((sign) => sign.test(code))) return 'powershell';

@@ -4,7 +4,7 @@ import { literal, pathFrom, type Word } from '../command.ts';
 import { ALL_LEVELS, listing, named, standIn } from '../windows/listing.ts';
 import { renaming } from '../windows/programs.ts';
 import { makingRoomFor, removal, type Step, step, writing } from '../windows/steps.ts';
-import { asPath, below, unknown, withDotFiles } from '../windows/values.ts';
+import { asPath, below, propertyOf, unknown, withDotFiles } from '../windows/values.ts';
 import { concatenate } from '../words.ts';
 import type { Bound, Signature } from './parameters.ts';
 
@@ -76,16 +76,24 @@ const writer = (signature: Signature, appends?: boolean): Cmdlet => ({
 });
 const CONTENT: Signature = { positional: 'path value', valued: TEXT, switches: 'force nonewline asbytestream' };
 
+/** To send each file to `folder\$_.Name` is to send it to that folder. */
+function destinationOf({ get, paths }: Call): Word {
+  const target = asPath(get('destination')[0] ?? HERE, false);
+  if (posix.basename(target.text) !== propertyOf(paths[0], 'name').text) return target;
+  const text = `${posix.dirname(target.text)}/`;
+  return { text, unknown: text.includes('$') };
+}
+
 const transfer = (means: (call: Call, target: Word) => Step[]): Cmdlet => ({
   positional: 'path destination',
   valued: `${PICKS} filter`,
   switches: 'force recurse container',
-  means: (call) => quiet(...means(call, asPath(call.get('destination')[0] ?? HERE, false))),
+  means: (call) => quiet(...means(call, destinationOf(call))),
 });
 
 const goingTo = (name: string): Cmdlet => ({
   positional: 'path',
-  valued: 'literalpath|lp',
+  valued: 'literalpath|lp stackname',
   means: ({ paths }) => quiet(paths.length ? step(name, ...paths) : step('pwd')),
 });
 
@@ -221,7 +229,7 @@ export const CMDLETS = new Map<string, Cmdlet>(
     },
     'set-location': goingTo('cd'),
     'push-location': goingTo('pushd'),
-    'pop-location': { positional: '', means: () => quiet(step('popd')) },
+    'pop-location': { positional: '', valued: 'stackname', means: () => quiet(step('popd')) },
     'get-location': { positional: '', means: ({ cwd }) => ({ steps: [step('pwd')], output: [cwd] }) },
     'start-sleep': { positional: 'seconds', valued: 'milliseconds', means: () => quiet(step('sleep')) },
     'get-process': {

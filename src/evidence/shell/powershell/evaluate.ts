@@ -3,7 +3,7 @@ import { literal, type Word } from '../command.ts';
 import type { Frame, Runner } from '../frame.ts';
 import type { Shell } from '../state.ts';
 import { runSteps } from '../windows/steps.ts';
-import { environmentValue, unknown } from '../windows/values.ts';
+import { environmentValue, propertyOf, unknown } from '../windows/values.ts';
 import { concatenate } from '../words.ts';
 import { isIdentity, methodCall, staticCall } from './methods.ts';
 import type { Given } from './parameters.ts';
@@ -111,7 +111,7 @@ function operation({ operator, operands }: Of<'operation'>, [left = [], right]: 
 
 function member({ of, name, args, written }: Of<'member'>, frame: Frame, walk: Walk): Word[] {
   const owner = evaluate(of, frame, walk);
-  const result = [unknown(`${owner[0]?.text ?? ''}.${name}`)];
+  const result = [propertyOf(owner[0], name)];
   if (!args) return isIdentity(name) ? owner : result;
   const [block] = args;
   if (name === 'foreach' && block?.type === 'block') return walk.rounds('_', owner, block.body, frame);

@@ -9,7 +9,7 @@ const STAGE_END = /[\n;|)}&]|$/y;
 const TYPE = /\[[\w.]+(?:\[[\w.]*\])?\]/y;
 const ATTRIBUTE = /\[[\w.]+\([\s\S]{0,2000}?\)\]/y;
 
-/** Undefined where it has a syntax error, or a construct that we do not read, such as a class. */
+/** Undefined where it has a syntax error, or a construct that we do not read, such as a loop's label. */
 export function parsePowerShell(text: string): Statement[] | undefined {
   try {
     return new Parser(text).statementsTo(/$/y);

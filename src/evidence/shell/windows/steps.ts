@@ -31,6 +31,6 @@ export function runSteps(steps: Step[], written: string[], frame: Frame, runner:
     const own = writes ? [{ ...redirect(writes.mode, writes.path, frame.shell.cwd), implied: true }] : [];
     const before = frame.shell.cwd;
     runner.run(words, { ...frame, written, input: input ?? frame.input, redirects: [...frame.redirects, ...own] });
-    if (frame.shell.cwd !== before) frame.shell.cwdIfCdFails = before;
+    if (frame.shell.cwd !== before) frame.shell.cwdIfCdFails = frame.conditional ? undefined : before;
   }
 }

@@ -20,6 +20,8 @@ const FOLDERS = new Map([
  */
 export const unknown = (origin: string): Word => ({ text: `$(${fingerprint(origin).slice(0, 8)})`, unknown: true });
 
+export const propertyOf = (owner: Word | undefined, name: string): Word => unknown(`${owner?.text}.${name}`);
+
 export const outputOf = (source: Command): Word => ({ ...unknown(lineOf(source)), source });
 
 export function environmentValue(name: string, { values }: Shell): Word {
