@@ -39,7 +39,7 @@ export type Agent = {
     names: RegExp;
     /** Those that the environment has put somewhere else. */
     moved(env: Env, home: string): (string | undefined)[];
-    /** Folders, in the project or under `~`, whose `plugins` may hold ours. */
+    /** Folders, in the project or under `~`, whose `plugins` or `extensions` may hold ours. */
     pluginHomes?: string[];
   };
   /** Git patterns for what it keeps inside a project and no checkpoint should hold. */

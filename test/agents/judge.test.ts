@@ -129,7 +129,7 @@ test('a model that the claude CLI cannot have is named', async () => {
   ).rejects.toThrow('the model "gone" was refused');
 });
 
-test.each(['Claude Code', 'OpenCode'] as const)(
+test.each(['Claude Code', 'OpenCode', 'pi'] as const)(
   '%s shows a verdict that comes after its turn has ended',
   async (name) => {
     const { box, model, open, onTerminal } = await watched(name, FILES);
