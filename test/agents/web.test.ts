@@ -28,7 +28,9 @@ describe.each(Object.keys(DRIVERS) as DriverName[])('%s', (name) => {
     await region(page, 'Findings').getByRole('heading', { name: 'No progress' }).waitFor();
     const dug = box.read('price.js');
 
-    await region(page, 'Findings').getByRole('button', { name: /^Rewind to step/ }).click();
+    await region(page, 'Findings')
+      .getByRole('button', { name: /^Rewind to step/ })
+      .click();
     await page.getByLabel('Your correction').fill('MARK_look at the rate');
     await button(page, 'Rewind').click();
     const command = await region(page, 'The rewind').locator('.command code').innerText();

@@ -40,7 +40,10 @@ test('no undo changes the files under the resumed agent, from the page or the co
   const files = box.read('price.js');
   await resumed.prompt('Look at the rate');
   await resumed.send('PreToolUse', { tool_name: 'Bash', tool_use_id: 'open', tool_input: { command: 'sleep 100' } });
-  expect(await undo()).toMatchObject({ status: 409, body: { canForce: true, message: expect.stringContaining('resumed session') } });
+  expect(await undo()).toMatchObject({
+    status: 409,
+    body: { canForce: true, message: expect.stringContaining('resumed session') },
+  });
   expect(await box.cli(['undo', '--yes'])).toMatchObject({ code: 2, stderr: expect.stringContaining('--force') });
   expect(box.read('price.js')).toBe(files);
   expect((await undo(true)).status).toBe(200);

@@ -92,7 +92,10 @@ describe('a map', () => {
   });
 
   test('tells two stages of one name apart, by number or else by order', () => {
-    for (const [first, second] of [['s1', 's2'], ['a', 'b']]) {
+    for (const [first, second] of [
+      ['s1', 's2'],
+      ['a', 'b'],
+    ]) {
       const chart = `\`\`\`mermaid\nflowchart TD\n  ${first}["Load"] --> ${second}["Load"]\n\`\`\``;
       const { drawing } = readMap(`${chart}\n\n### 1. Load\n\nUsers.\n\n### 2. Load\n\nOrders.\n`, []);
       expect(drawing?.nodes.map(({ section }) => section)).toEqual([0, 1]);
@@ -132,15 +135,26 @@ describe("a project's page", () => {
   });
 
   test('is listed from anywhere, with a row for each try and both figures of a gain that its holdout belies', async () => {
-    const code = (a: string, b: string) => `exports.a = () => {\n  let n = 1;\n${a}  return n;\n};\n\n\n\nexports.b = () => {\n  let n = 1;\n${b}  return n;\n};\n`;
+    const code = (a: string, b: string) =>
+      `exports.a = () => {\n  let n = 1;\n${a}  return n;\n};\n\n\n\nexports.b = () => {\n  let n = 1;\n${b}  return n;\n};\n`;
     const [line, box] = ['  n += 5;\n', sandbox({ 'score.js': code('', '') })];
     const metric = (sum: string) => `node -p 'const { a, b } = require("./score.js"); ${sum}'`;
     for (const text of [code(line, ''), code('', line)]) {
       box.write({ 'score.js': text });
-      const tried = await box.cli(['try', '--metric', metric('100 + a() + b()'), '--holdout', metric('100 - a() - b()'), '--higher']);
+      const tried = await box.cli([
+        'try',
+        '--metric',
+        metric('100 + a() + b()'),
+        '--holdout',
+        metric('100 - a() - b()'),
+        '--higher',
+      ]);
       expect(tried.code, tried.stderr).toBe(0);
     }
-    const ui = await serve({ ...box, start: (program, args, options) => box.start(program, args, { ...options, cwd: box.home }) });
+    const ui = await serve({
+      ...box,
+      start: (program, args, options) => box.start(program, args, { ...options, cwd: box.home }),
+    });
     const { key } = (await ui.api('/projects')).body.find(({ root }) => root === box.root);
     const belied = { effect: { text: '+4.9%' }, holdout: { text: '-5.1%', holds: false } };
     expect((await ui.api(`/projects/${key}`)).body.ledgers).toMatchObject([{ changes: [belied, belied] }]);

@@ -4,7 +4,7 @@ import { h } from 'preact';
 import { expect, test } from 'vitest';
 import { toHtml } from '../../src/fronts/web/report/html.ts';
 import { type Sandbox, sandbox } from '../support/sandbox.ts';
-import { EXAMPLES, MARKUP, SECRETS, type SavedCall, saveSession, saveUnrulySession, serve } from '../support/web.ts';
+import { EXAMPLES, MARKUP, type SavedCall, SECRETS, saveSession, saveUnrulySession, serve } from '../support/web.ts';
 
 const decoded = (html: string) => html.replace(/&#(\d+);/g, (_, code) => String.fromCharCode(code));
 
@@ -44,7 +44,8 @@ test('every session of the report holds each step that it cites, and marks those
     ...['a', 'b', 'c'].map((name): SavedCall => ['Read', { file_path: `/home/dev/shop/${name}${n}.py` }, 'pass']),
     ['Bash', { command: 'pytest' }, failure, true],
   ];
-  for (let n = 0; n < 27; n++) saveSession(join(box.root, `${n}.jsonl`), `s${n}`, 'Fix the total', [0, 1, 2, 3, 4, 5].flatMap(round));
+  for (let n = 0; n < 27; n++)
+    saveSession(join(box.root, `${n}.jsonl`), `s${n}`, 'Fix the total', [0, 1, 2, 3, 4, 5].flatMap(round));
   const { html } = await reportOf(box, '.', EXAMPLES);
   const targets = [...html.matchAll(/href="#([^"]+)"/g)].map(([, id]) => id);
   expect(targets).toEqual(expect.arrayContaining(['session-27-step-16', 'session-30']));
@@ -59,25 +60,38 @@ test('secrets and home folders in the places where people really have them stay 
   const env = '/home/dev/shop/.env';
   const failure = 'Exit code 1\nFAILED test_cart.py::test_total - assert 110 == 120\n1 failed in 0.1s';
   const leaks: SavedCall[] = [
-    ['Edit', { file_path: env, old_string: 'A=1', new_string: `A=${values[0]}` }, `The file now reads:\n1\tA=${values[0]}`],
+    [
+      'Edit',
+      { file_path: env, old_string: 'A=1', new_string: `A=${values[0]}` },
+      `The file now reads:\n1\tA=${values[0]}`,
+    ],
     ['Grep', { pattern: 'B', path: env }, `B=${values[1]}`],
     ['Bash', { command: 'grep C .env' }, `C=${values[2]}`],
     ['Bash', { command: `cat >> .env <<EOF\nD=${values[3]}\nEOF` }, ''],
     ['Bash', { command: `export DB_PASS="${values[4]}"; STRIPE_KEY="${values[5]}" sshpass -p ${values[6]} true` }, ''],
     ['Bash', { command: 'cat config.txt' }, `SECRET_KEY_BASE = "${values[7]}"\nPOSTGRES_PASSWORD: ${values[8]}`],
-    ['Bash', { command: 'cat paths.txt' }, 'file:///Users/zuleika/a -home-zuleika-shop -I/home/zuleika/b /mnt/c/Users/zuleika/c "x\\n/home/zuleika/d"'],
+    [
+      'Bash',
+      { command: 'cat paths.txt' },
+      'file:///Users/zuleika/a -home-zuleika-shop -I/home/zuleika/b /mnt/c/Users/zuleika/c "x\\n/home/zuleika/d"',
+    ],
   ];
   // Each lies just before a finding's last step, where the report shows it.
   for (const [n, leak] of leaks.entries()) {
     const rounds = [0, 1, 2, 3, 4, 5].flatMap((round): SavedCall[] => [
-      ['Edit', { file_path: '/home/dev/shop/cart.py', old_string: `n = ${round}`, new_string: `n = ${round + 1}` }, 'Updated.'],
+      [
+        'Edit',
+        { file_path: '/home/dev/shop/cart.py', old_string: `n = ${round}`, new_string: `n = ${round + 1}` },
+        'Updated.',
+      ],
       ...(round === 5 ? [leak] : []),
       ['Bash', { command: 'pytest' }, failure, true],
     ]);
     saveSession(join(box.root, `${n}.jsonl`), `s${n}`, 'Fix the total', rounds);
   }
   const text = decoded((await reportOf(box, '.')).html);
-  for (const shown of ['grep C .env', 'cat >> .env', 'sshpass -p', 'POSTGRES_PASSWORD', 'cat paths.txt']) expect(text).toContain(shown);
+  for (const shown of ['grep C .env', 'cat >> .env', 'sshpass -p', 'POSTGRES_PASSWORD', 'cat paths.txt'])
+    expect(text).toContain(shown);
   expect([...values, 'zuleika'].filter((secret) => text.includes(secret))).toEqual([]);
 });
 

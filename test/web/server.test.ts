@@ -307,7 +307,12 @@ describe('a rewind', () => {
     const ui = await serve(box);
     const { body } = await ui.api(`/sessions/${(await ui.first()).key}/rewinds`, { step: 2, scope: 'files' });
     expect(body.restored).toEqual(['price.js']);
-    return { box, agent, apply: () => ui.api(`/rewinds/${body.id}/apply`, { message: 'Try the tax rate' }) };
+    return {
+      box,
+      agent,
+      apply: () => ui.api(`/rewinds/${body.id}/apply`, { prompt: 'Try the tax rate' }),
+      undo: () => ui.api(`/rewinds/${body.id}/undo`, {}),
+    };
   }
 
   test('is applied once', async () => {
@@ -315,6 +320,13 @@ describe('a rewind', () => {
     expect(box.read('price.js')).toContain('ROUNDING = 1');
     expect((await Promise.all([apply(), apply()])).map(({ status }) => status).sort()).toEqual([200, 409]);
     expect(box.read('price.js')).toBe(PLATEAU['price.js']);
+  });
+
+  test('takes a whole prompt, and is undone by the id of its preview', async () => {
+    const { box, apply, undo } = await previewed();
+    expect((await apply()).body).toMatchObject({ step: 2, restored: ['price.js'], prompt: 'Try the tax rate' });
+    expect((await undo()).body).toMatchObject({ restored: ['price.js'] });
+    expect(box.read('price.js')).toContain('ROUNDING = 1');
   });
 
   test('keeps what the user saved after the preview', async () => {

@@ -89,6 +89,7 @@ export type FaultStory = { findings: string[]; rounds: Round[] };
 export type ShownFinding = Finding & { next?: string };
 
 export type Overview = SessionRow & {
+  startedAt?: number;
   findings: ShownFinding[];
   faults: FaultStory[];
   rewound?: Rewound;
@@ -143,6 +144,7 @@ export type RewindPreview = {
   step: number;
   widened?: string;
   /** Not redacted: the agent is to get the user's own words. */
+  prompt: string;
   generated: Generated;
   restored: string[];
   diffs: FileDiff[];

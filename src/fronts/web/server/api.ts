@@ -27,7 +27,10 @@ const PREVIEW = z.object({
   scope: z.enum(['both', 'files', 'conversation', 'fresh']),
   force: z.boolean().default(false),
 });
-const APPLY = z.object({ message: z.string() });
+const APPLY = z.object({
+  message: z.string().optional(),
+  prompt: z.string().trim().min(1, 'it should not be empty').optional(),
+});
 const UNDO = z.object({ at: z.number(), force: z.boolean().default(false) });
 
 function refuse(status: 400 | 404 | 413, message: string, next: string): never {
@@ -133,10 +136,10 @@ export function api(host: Host, catalogue: Catalogue): Hono {
   });
 
   app.post('/rewinds/:id/apply', async (context) => {
-    const { message } = await bodyOf(context, APPLY);
-    await rewinds.apply(context.req.param('id'), message);
-    return context.json({});
+    return context.json(await rewinds.apply(context.req.param('id'), await bodyOf(context, APPLY)));
   });
+
+  app.post('/rewinds/:id/undo', (context) => context.json(rewinds.undo(context.req.param('id'))));
 
   app.post('/sessions/:key/undo', async (context) => {
     const { at, force } = await bodyOf(context, UNDO);

@@ -14,7 +14,7 @@ import type { RewindPreview, RewindScope, Rewound, Undone } from '../model.ts';
 import { diffOfWrite, MAX_FILES } from '../sessions/diffs.ts';
 import { safeLine } from '../sessions/safe.ts';
 
-const MAX_PENDING = 16;
+const MAX_REMEMBERED = 16;
 const AGAIN = 'Preview the rewind again.';
 
 type Watched = Workspace & { journal: string };
@@ -63,22 +63,28 @@ export function undoRewind(watched: Watched, at: number, force: boolean): Undone
   };
 }
 
+function remember<Value>(known: Map<string, Value>, id: string, value: Value): void {
+  known.set(id, value);
+  for (const old of known.keys()) if (known.size > MAX_REMEMBERED) known.delete(old);
+}
+
 /** Rewinds from the page. What is applied is the very plan that was previewed, once. */
 export class Rewinds {
   private readonly pending = new Map<string, Pending>();
+  private readonly applied = new Map<string, { watched: Watched; at: number }>();
 
   async preview(watched: Watched, to: number, scope: RewindScope, force: boolean): Promise<RewindPreview> {
     const recorded = recordOf(watched);
     const only = scope === 'files' || scope === 'conversation' ? scope : undefined;
     const plan = await planRewind(watched, recorded, { to, only, force, fresh: scope === 'fresh' });
     const id = randomUUID();
-    this.pending.set(id, { watched, plan, force, steps: recorded.steps.length });
-    for (const old of this.pending.keys()) if (this.pending.size > MAX_PENDING) this.pending.delete(old);
+    remember(this.pending, id, { watched, plan, force, steps: recorded.steps.length });
     const { writes, kept, conflicts } = plan.files;
     return {
       id,
       step: plan.step,
       widened: plan.widened,
+      prompt: plan.prompt,
       generated: plan.generated,
       restored: lines(writes.map(({ path, to }) => (to ? path : `${path} (deleted)`))),
       diffs: writes.slice(0, MAX_FILES).map(diffOfWrite),
@@ -89,7 +95,8 @@ export class Rewinds {
     };
   }
 
-  async apply(id: string, message: string): Promise<void> {
+  /** With the user's correction, or with a whole prompt in place of ours. */
+  async apply(id: string, { message, prompt }: { message?: string; prompt?: string }): Promise<Rewound | undefined> {
     const pending = this.pending.get(id);
     if (!pending) throw new UserError('This preview has been used or has expired. Nothing was changed.', AGAIN);
     const { watched, plan, steps, force } = pending;
@@ -98,8 +105,21 @@ export class Rewinds {
     if (!force) assertIdle(now);
     if (now.steps.length !== steps)
       throw new UserError('The session has gone on since this preview. Nothing was changed.', AGAIN);
-    await plan.apply(amendedPrompt(plan.generated, message), message).catch((error: unknown) => {
+    await plan.apply(prompt ?? amendedPrompt(plan.generated, message), message).catch((error: unknown) => {
       throw error instanceof UserError && /\bagain\.$/.test(error.next) ? new UserError(error.message, AGAIN) : error;
     });
+    const rewound = rewoundOf(watched.journal, steps);
+    if (rewound) remember(this.applied, id, { watched, at: rewound.at });
+    return rewound;
+  }
+
+  /** By the id of its preview. The page goes by the session, which outlives this process. */
+  undo(id: string): Undone {
+    const applied = this.applied.get(id);
+    if (applied) return undoRewind(applied.watched, applied.at, false);
+    throw new UserError(
+      'This rewind is not known here.',
+      'To see what would be undone, run in the project: stopdigging undo',
+    );
   }
 }

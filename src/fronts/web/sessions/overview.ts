@@ -83,6 +83,7 @@ export function overviewOf(reader: Reader, report: Report = reader.report()): Ov
   const prompts = steps.flatMap(({ step, prompt }) => (prompt ? step : []));
   return {
     ...rowOf(reader, report, status),
+    startedAt: Date.parse(report.startedAt ?? '') || undefined,
     findings,
     faults: reader.history.faults().sort((a, b) => placeOf(a) - placeOf(b)),
     receipts: (report.receipts ?? []).map(({ step, facts }) => ({
