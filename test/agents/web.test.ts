@@ -38,7 +38,10 @@ describe.each(Object.keys(DRIVERS) as DriverName[])('%s', (name) => {
 
     model.play({ main: [shell('touch started; until [ -e end ]; do sleep 0.2; done'), { text: 'Taken up again.' }] });
     const screen = onTerminal(['sh', '-c', command]);
-    await expect.poll(() => box.exists('started'), { timeout: 120_000 }).toBe(true);
+    // The command that resumes an agent grants it nothing, so some ask before they run this.
+    const hasStarted = () =>
+      box.exists('started') || (/Allow once|Do you want to run/.test(screen.screen()) && screen.press('Enter'));
+    await expect.poll(hasStarted, { timeout: 120_000, interval: 500 }).toBe(true);
     expect(model.lastSent()).toMatch(/Make the tests pass.*MARK_look at the rate.*were taken back/s);
     expect(model.lastSent()).not.toContain('ROUNDING = 2');
     await button(page, 'Undo').click();
