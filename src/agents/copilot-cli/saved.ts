@@ -1,59 +1,62 @@
-import { join } from 'node:path';
-import { amount, asObject, asString, asText, type JsonObject } from '../../base/text/json.ts';
+import { asObject, asString, asText } from '../../base/text/json.ts';
 import type { Event } from '../../events/event.ts';
-import type { Tool } from '../../events/tool.ts';
 import { chunksOf, recordsOf } from '../saved/bytes.ts';
-import { type Gaps, type SavedFormat, type Source, timeOf } from '../saved/format.ts';
-import { Recorder, type Result } from '../saved/recorder.ts';
-import { readStatus, toTool } from './tools.ts';
+import { type Gaps, isUniqueId, type SavedFormat, type Source, timeOf } from '../saved/format.ts';
+import { Recorder } from '../saved/recorder.ts';
+import { sessionsDir } from './places.ts';
+import { laneOf, resultOf, stopReasonIn, tokensOf, toolOf, typedIn } from './records.ts';
 
-const QUIET = /^(?:session|system|hook|permission|assistant|subagent|skill|tool)\./;
-
-function toolOf({ toolName, arguments: given, mcpServerName, mcpToolName }: JsonObject, cwd?: string): Tool {
-  const input = typeof given === 'string' ? { input: given } : asObject(given);
-  if (!mcpServerName) return toTool(asText(toolName), input, cwd);
-  return {
-    kind: 'mcp',
-    server: asText(mcpServerName),
-    tool: asText(mcpToolName ?? toolName),
-    input: JSON.stringify(input),
-  };
-}
-
-function resultOf({ success, result, error }: JsonObject): Result {
-  if (success !== false) return readStatus(asText(asObject(result).content));
-  const { message, code } = asObject(error);
-  return { status: code === 'denied' || code === 'rejected' ? 'refused' : 'rejected', output: asText(message) };
-}
+const QUIET =
+  /^(?:session|system|hook|permission|assistant|subagent|skill|tool|model|mcp|tool_search|external_tool|human_response)\./;
+const IN_A_LANE = /^(?:user|assistant)\.message$|^tool\.|^subagent\.completed$|^system\.notification$/;
 
 function eventsOf({ path, project }: Source, gaps: Gaps): Iterable<Event> {
   const recorder = new Recorder(gaps);
-  /** A stop hook's reason comes back as a user message. */
-  let hookReason: unknown;
+  /** The ids of the calls under way. Some providers number calls afresh in each reply, and so in each subagent. */
+  const running = new Map<string, string>();
+  let stopReason: string | undefined;
   return recorder.play(recordsOf(chunksOf(path), gaps), (record) => {
-    const data = asObject(record.data);
-    const type = asText(record.type);
+    const [type, data] = [asText(record.type), asObject(record.data)];
+    const given = asText(data.toolCallId);
+    const key = `${laneOf(record)} ${given}`;
     recorder.at = timeOf(record.timestamp) ?? recorder.at;
-    if (/^(?:user|assistant)\.message$|^tool\./.test(type))
-      recorder.enter(asString(record.agentId ?? data.parentToolCallId));
-    if (type === 'user.message') {
-      const machineMade = data.content === hookReason || (data.source !== undefined && data.source !== 'user');
-      recorder.prompt(machineMade ? '' : asText(data.content), asString(data.messageId ?? record.id));
-    } else if (type === 'assistant.message') recorder.say(asText(data.content));
-    else if (type === 'tool.execution_start')
-      recorder.call(asString(data.toolCallId), asText(data.toolName), toolOf(data, project));
-    else if (type === 'tool.execution_complete') recorder.result(asString(data.toolCallId), resultOf(data));
-    else if (type === 'session.usage_record') {
-      const { inputTokens, outputTokens, cacheReadTokens } = asObject(data.usage);
-      recorder.usage({
-        input: amount(inputTokens) - amount(cacheReadTokens),
-        output: outputTokens,
-        cached: cacheReadTokens,
-      });
-    } else if (type === 'hook.end' && data.hookType === 'agentStop') hookReason = asObject(data.output).reason;
-    else if (type === 'session.compaction_complete') recorder.compaction();
-    else if (type === 'abort') recorder.carryOn();
-    else if (!QUIET.test(type)) recorder.skip();
+    stopReason = stopReasonIn(record) ?? stopReason;
+    if (IN_A_LANE.test(type)) recorder.enter(laneOf(record));
+    switch (type) {
+      case 'user.message':
+        return recorder.prompt(
+          data.content === stopReason ? '' : typedIn(record),
+          asString(data.messageId ?? record.id),
+        );
+      case 'assistant.message':
+        return recorder.say(asText(data.content));
+      case 'session.task_complete':
+        return recorder.say(asText(data.summary));
+      case 'subagent.completed':
+      case 'system.notification':
+        return recorder.endTurn();
+      case 'tool.execution_start': {
+        const id = isUniqueId(given) ? given : (asString(record.id) ?? given);
+        return void running.set(key, recorder.call(id, asText(data.toolName), toolOf(data, project)));
+      }
+      case 'tool.execution_complete': {
+        const id = running.get(key) ?? given;
+        running.delete(key);
+        // A command that the user ran with `!` is none of the agent's.
+        if (!data.isUserRequested) recorder.result(id, resultOf(data, recorder.openCall(id)?.tool));
+        return;
+      }
+      case 'session.usage_record':
+        return recorder.usage(tokensOf(data));
+      case 'session.compaction_complete':
+        return data.success === false ? undefined : recorder.compaction();
+      case 'abort':
+        for (const id of running.values()) recorder.result(id, { status: 'interrupted', output: '' });
+        running.clear();
+        return recorder.carryOn();
+      default:
+        if (!QUIET.test(type)) recorder.skip();
+    }
   });
 }
 
@@ -68,7 +71,7 @@ const copilotFormat: SavedFormat = {
       : undefined;
   },
   sessions: (source) => [{ events: (gaps) => eventsOf(source, gaps) }],
-  stores: ({ env, home }) => [join(env.COPILOT_HOME || join(home, '.copilot'), 'session-state')],
+  stores: (host) => [sessionsDir(host)],
   storedAs: /(?:events|session-state[\\/][^\\/]+)\.jsonl$/,
 };
 

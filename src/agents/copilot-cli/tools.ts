@@ -1,11 +1,23 @@
-import { asString, asText, type JsonObject } from '../../base/text/json.ts';
-import type { ResultEvent } from '../../events/event.ts';
+import { asObject, asString, asText, isObject, type JsonObject, parseJson } from '../../base/text/json.ts';
 import type { Tool } from '../../events/tool.ts';
+import type { Ending } from '../live/dialect.ts';
 import { editorTool, otherTool, shellTool } from '../tools/build.ts';
 import { patchEdits } from '../tools/patch.ts';
 
 const SHELL_NOTE =
-  /^<(?:(?:shellId: .{1,80} completed|exited) with exit code (\d+)>|command .{0,100}(?:still running|started in))/gm;
+  /^<(?:(?:shellId: .{1,80} completed|exited) with exit code (\d+)>|command .{0,100}(?:still running|started in|moved to background))/gm;
+/** What a hook said after a call is saved as part of the result. */
+const HOOK_GUIDANCE = /\n\nTool "[^"\n]{1,200}" succeeded\. Additional guidance from postToolUse hooks:/;
+/** Stands before the first lines of a long output. The path differs every time. */
+export const SPILL_NOTE =
+  /^Output too large to read at once .{1,20} Saved to: (.{1,500}-copilot-tool-output-[\w-]+\.txt)\n.*\n\nPreview .*\n/;
+
+/** A patch comes as bare text, and older versions give a hook any input as JSON text. */
+export function inputOf(given: unknown): JsonObject {
+  if (typeof given !== 'string') return asObject(given);
+  const parsed = parseJson(given);
+  return isObject(parsed) ? parsed : { input: given };
+}
 
 export function toTool(name: string, input: JsonObject, cwd?: string): Tool {
   switch (name) {
@@ -35,7 +47,8 @@ export function toTool(name: string, input: JsonObject, cwd?: string): Tool {
 }
 
 /** A command that failed still counts as a success: only the note after its output tells. */
-export function readStatus(text: string): Pick<ResultEvent, 'status' | 'exitCode' | 'output'> {
+export function readStatus(result: string): Ending {
+  const [text = ''] = result.replace(SPILL_NOTE, '').split(HOOK_GUIDANCE);
   const note = [...text.matchAll(SHELL_NOTE)].at(-1);
   if (!note) return { status: 'ok', output: text };
   const output = text.slice(0, note.index).trimEnd();
@@ -44,3 +57,9 @@ export function readStatus(text: string): Pick<ResultEvent, 'status' | 'exitCode
     ? { status: code === '0' ? 'ok' : 'failed', exitCode: Number(code), output }
     : { status: 'running', output };
 }
+
+/** Copilot's own tools report an error only where they would not take the call. */
+export const readError = (tool: Tool | undefined, output: string): Ending => ({
+  status: tool?.kind === 'mcp' ? 'failed' : 'rejected',
+  output,
+});

@@ -40,15 +40,15 @@ export type HookCall = {
    * For an agent with no hook after a whole batch: names the model's latest reply. What is said during one reply's
    * calls has been read once there is another.
    */
-  reply?(): string | undefined;
+  reply?(known: Known): string | undefined;
 };
 
 /** The part of an agent's adapter that runs in the hook. */
 export type LiveAgent = {
   /** Nothing where the payload is of no use: an unknown event, or one with no session. `parentPid` ran the hook. */
   readHook(payload: JsonObject, env: Env, parentPid: number): HookCall | undefined;
-  /** The JSON that the agent expects on stdout. */
-  answer(response: Response, payload: JsonObject, call: HookCall): JsonObject;
+  /** The JSON that the agent expects on stdout. Several objects get a line each. */
+  answer(response: Response, payload: JsonObject, call: HookCall): JsonObject | JsonObject[];
   /** How our commands are typed in the agent's own terminal, where that is not as in a shell. */
   spelling?(host: Host): Spelling;
   /** Prose and token counts that no hook carries, from `offset` on. */

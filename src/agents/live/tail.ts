@@ -8,6 +8,7 @@ import type { Gained } from './dialect.ts';
 const NEWLINE = 10;
 const MAX_CATCH_UP_BYTES = 2 << 20;
 const START_BYTES = 2048;
+const POLL_MS = 15;
 /** What a hook looks for is nearly always within the first. */
 const WINDOW_BYTES = [64 << 10, 1 << 20, 8 << 20];
 
@@ -54,4 +55,13 @@ export function catchUp(
 /** For a transcript that the agent is about to write. A hook has nothing else to do meanwhile. */
 export function pause(ms: number): void {
   Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, ms);
+}
+
+/** What `find` gives as soon as it gives anything, or nothing once the time is up. */
+export function waitFor<Found>(limitMs: number, find: () => Found): Found | undefined {
+  for (const limit = Date.now() + limitMs; ; pause(POLL_MS)) {
+    const found = find();
+    if (found) return found;
+    if (Date.now() >= limit) return undefined;
+  }
 }
