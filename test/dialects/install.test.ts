@@ -13,6 +13,10 @@ const CONFIG_TOML = '# mine\nmodel = "x"\n\n[mcp_servers.theirs]\ncommand = "the
 const USERS_FILES: Record<string, Record<string, string>> = {
   codex: { '.codex/hooks.json': `{\n  "hooks": { "Stop": [${THEIRS}] }\n}\n`, '.codex/config.toml': CONFIG_TOML },
   'gemini-cli': { '.gemini/settings.json': `{\n\t// mine\n\t"hooks": { "AfterTool": [${THEIRS}] } /* too */\n}` },
+  'copilot-cli': {
+    '.copilot/mcp-config.json': '{\n  "mcpServers": { "mine": { "command": "theirs" } }\n}\n',
+    '.copilot/hooks/theirs.json': '{ "hooks": { "agentStop": [{ "bash": "their-hook" }] } }',
+  },
   opencode: {
     '.config/opencode/opencode.jsonc': '{\r\n  // mine\r\n  "model": "x",\r\n}\r\n',
     '.config/opencode/plugins/theirs.js': '',
@@ -60,6 +64,7 @@ test.each(AGENTS)(
 test.each([
   ['codex', 'CODEX_HOME', 'hooks.json'],
   ['gemini-cli', 'GEMINI_CLI_HOME', '.gemini/settings.json'],
+  ['copilot-cli', 'COPILOT_HOME', 'hooks/stopdigging.json'],
   ['opencode', 'OPENCODE_CONFIG_DIR', 'plugins/stopdigging.js'],
   ['opencode', 'XDG_CONFIG_HOME', 'opencode/plugins/stopdigging.js'],
 ])('%s honours %s', async (agent, variable, file) => {
@@ -90,6 +95,9 @@ test.each([
   ['gemini-cli', {}, 0, /warn +Gemini CLI runs no hook in a folder/],
   ['gemini-cli', { '.gemini/settings.json': '{"hooksConfig":{"enabled":false}}' }, 2, /switches all hooks off/],
   ['gemini-cli', { '.gemini/settings.json': '{"hooksConfig":{"disabled":["stopdigging"]}}' }, 2, /hooks enable/],
+  ['copilot-cli', { '.copilot/settings.json': '{"disableAllHooks":true}' }, 0, /warn .*sets disableAllHooks/],
+  ['copilot-cli', { '.copilot/settings.json': '{"disabledHooks":["a1"]}' }, 0, /warn .*sets disabledHooks/],
+  ['copilot-cli', { '../app/.github/copilot/settings.json': '{"disableAllHooks":true}' }, 2, /once you trust/],
 ])('doctor sees what keeps %s from running the hooks: %j', async (agent, files, code, text) => {
   const box = sandbox();
   inHome(box, files);
@@ -113,6 +121,9 @@ test('the MCP server is registered in the shape that each agent reads', () => {
   const stopdigging = { command: process.execPath, args: [expect.stringMatching(/cli\.js$/), 'mcp'] };
   expect(parse(text('.codex/config.toml'))).toMatchObject({ mcp_servers: { stopdigging } });
   expect(parseJsonFile(text('.gemini/settings.json'))).toMatchObject({ mcpServers: { stopdigging } });
+  expect(parseJsonFile(text('.copilot/mcp-config.json'))).toEqual({
+    mcpServers: { stopdigging: { type: 'local', ...stopdigging, tools: ['*'] } },
+  });
   expect(parseJsonFile(text('.config/opencode/opencode.json'))).toEqual({
     mcp: { stopdigging: { type: 'local', command: [stopdigging.command, ...stopdigging.args] } },
   });

@@ -8,14 +8,16 @@ import { sandbox } from '../support/sandbox.ts';
 const EVENTS = {
   codex: ['SessionStart', 'UserPromptSubmit', 'PreToolUse', 'PostToolUse', 'Stop', 'Interrupt', 'New'],
   'gemini-cli': ['SessionStart', 'BeforeAgent', 'BeforeTool', 'AfterTool', 'AfterAgent', 'New'],
+  // Its payloads name no event, and are known by one of these fields.
+  'copilot-cli': ['source', 'prompt', 'toolName', 'toolResult', 'error', 'stopReason', 'reason', 'new'],
   opencode: ['start', 'prompt', 'before-call', 'after-call', 'replies', 'turn-end', 'compaction', 'idle', 'new'],
 };
 const KEYS =
-  'tool_name tool_input tool_response tool_use_id prompt command error llmContent part parts messages info tokens state status input tool callID text type payload item toolCalls args name id call_id output role content'.split(
+  'tool_name tool_input tool_response tool_use_id prompt command error llmContent part parts messages info tokens state status input tool callID text type payload item toolCalls args name id call_id output role content data toolName toolArgs toolResult toolCallId toolRequests arguments result usage success'.split(
     ' ',
   );
 const WORDS =
-  'Bash bash apply_patch replace run_shell_command gemini scheduled completed error tool item_completed function_call function_call_output assistant x'.split(
+  'Bash bash apply_patch replace run_shell_command gemini scheduled completed error tool item_completed function_call function_call_output assistant assistant.message user.message tool.execution_start tool.execution_complete session.usage_record hook.end x'.split(
     ' ',
   );
 
@@ -34,6 +36,7 @@ test.each(Object.entries(EVENTS))('%s: no payload or transcript makes the reader
   const box = sandbox({}, { repository: false });
   const [agent, path] = [await agentNamed(name)?.live?.(), join(box.dir, 'transcript.jsonl')];
   const open = [{ type: 'call', id: 'x', name: 'Bash', tool: { kind: 'shell', command: 'ls' } } as const];
+  const known = { open, hasCall: () => false };
   fc.assert(
     fc.property(fc.constantFrom(...events), object, fc.array(object), (event, fields, rows) => {
       box.write({ [path]: rows.map((row) => JSON.stringify(row)).join('\n') });
@@ -45,10 +48,10 @@ test.each(Object.entries(EVENTS))('%s: no payload or transcript makes the reader
         cwd: box.root,
         transcript_path: path,
       };
-      const call = agent?.readHook({ ...fields, ...common }, {});
-      [call?.reply?.(), call?.inspect?.(), agent?.readTranscript?.(path, 0, box.root)];
-      for (const found of call?.complete?.({ open, hasCall: () => false }) ?? call?.events ?? [])
-        expect(found.type).toBeTypeOf('string');
+      const payload = { [event]: 'x', ...fields, ...common, sessionId: 's', timestamp: 1 };
+      const call = agent?.readHook(payload, { HOME: box.home }, 0);
+      [call?.reply?.(known), call?.inspect?.(), agent?.readTranscript?.(path, 0, box.root)];
+      for (const found of call?.complete?.(known) ?? call?.events ?? []) expect(found.type).toBeTypeOf('string');
     }),
   );
 });

@@ -18,18 +18,25 @@ export function hookOf(box: Sandbox, agent: string) {
     appendFileSync(path, `${JSON.stringify({ timestamp: new Date().toISOString(), ...row })}\n`);
   }
 
+  /** Gives each line of the answer. */
+  async function exchange(payload: object, env: Record<string, string> = {}): Promise<NonNullable<Answer>[]> {
+    const input = JSON.stringify(payload);
+    const { code, stdout, stderr } = await box.run('/bin/sh', hookArguments(agent), { input, env });
+    expect({ code, stderr, faults: faultsSince(box.host, 0) }).toEqual({ code: 0, stderr: '', faults: [] });
+    return stdout ? stdout.split('\n').map((line) => JSON.parse(line)) : [];
+  }
+
   async function send(event: string, fields: object = {}): Promise<Answer> {
     const common = { session_id: SESSION, transcript_path: transcript, cwd: box.root, hook_event_name: event };
-    const input = JSON.stringify({ ...common, timestamp: new Date().toISOString(), ...fields });
-    const { code, stdout, stderr } = await box.run('/bin/sh', hookArguments(agent), { input });
-    expect({ code, stderr, faults: faultsSince(box.host, 0) }).toEqual({ code: 0, stderr: '', faults: [] });
-    return stdout ? JSON.parse(stdout) : undefined;
+    const [answer, ...more] = await exchange({ ...common, timestamp: new Date().toISOString(), ...fields });
+    expect(more).toEqual([]);
+    return answer;
   }
 
   const journalled = (type: string) =>
     readJournal(journalPath(findProject(box.host), agent, SESSION)).records.filter((row) => row.type === type);
   const status = async () => JSON.parse((await box.cli(['status', '--json'])).stdout);
-  return { transcript, record, send, journalled, status };
+  return { transcript, record, exchange, send, journalled, status };
 }
 
 /** Work that no commit has, and a command that would throw it away. */

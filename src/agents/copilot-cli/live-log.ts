@@ -76,12 +76,12 @@ export function isStopReason(log: string, prompt: string, firedAt: number): bool
 }
 
 /** In autopilot they are the summary that the model gave to `task_complete`. */
-export function closingWords(log: string): string {
+export function closingWords(log: string): { text: string; isSummary?: boolean } {
   for (const record of latest(log, 'assistant.message', 'session.task_complete')) {
     const { content, summary } = asObject(record.data);
-    if (!laneOf(record)) return asText(summary ?? content);
+    if (!laneOf(record)) return { text: asText(summary ?? content), isSummary: summary !== undefined };
   }
-  return '';
+  return { text: '' };
 }
 
 /** A hook gets `SERVER-TOOL`, where either part may have hyphens of its own. Copilot's own tools have none. */

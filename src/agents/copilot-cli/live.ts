@@ -12,7 +12,12 @@ import { awaitLog, closingWords, hasSubagentAtWork, isStopReason, readTranscript
 import { hookFile, logOf, PROJECT_HOOK_VARIABLE } from './places.ts';
 import { typedPart } from './records.ts';
 
-type Reading = Pick<HookCall, 'signal' | 'complete' | 'reply'> & Partial<Pick<Opening, 'point' | 'can'>>;
+type Reading = Pick<HookCall, 'signal' | 'complete' | 'reply'> & {
+  point?: Opening['point'];
+  can?: Action[];
+  /** What an answer can do besides, except in a headless run. */
+  onTerminal?: Action[];
+};
 
 function readHook(payload: JsonObject, env: Env, parentPid: number): HookCall | undefined {
   const [cwd, lane, parent] = [payload.cwd, payload.agentId, payload.parentAgentId].map(asString);
@@ -27,7 +32,7 @@ function readHook(payload: JsonObject, env: Env, parentPid: number): HookCall | 
   const log = logOf(host, session);
   const reading = readEvent(payload, { cwd, log, at, lane });
   if (!reading) return undefined;
-  const { point = 'other', can = [], ...rest } = reading;
+  const { point = 'other', can = [], onTerminal = [], ...rest } = reading;
   return {
     ...rest,
     session,
@@ -40,8 +45,7 @@ function readHook(payload: JsonObject, env: Env, parentPid: number): HookCall | 
     catchUp: point !== 'after-call',
     inspect() {
       const headless = isHeadless(parentPid);
-      // Where nobody can answer, Copilot gives the question to the model as a refusal.
-      return { headless, can: point === 'before-call' && headless === false ? ['ask', ...can] : can };
+      return { headless, can: headless === false ? [...onTerminal, ...can] : can };
     },
   };
 }
@@ -58,7 +62,7 @@ function readEvent(payload: JsonObject, firing: Firing): Reading | undefined {
     return { ...afterCall(payload, firing), point: 'after-call', can: ['nudge', 'inform'] };
   if ('toolName' in payload) {
     const can: Action[] = payload.toolName === HALTING_TOOL ? ['deny', 'halt'] : ['deny'];
-    return { ...beforeCall(payload, firing), point: 'before-call', can };
+    return { ...beforeCall(payload, firing), point: 'before-call', can, onTerminal: ['ask'] };
   }
   if ('prompt' in payload) return readPrompt(asText(payload.prompt), firing);
   if ('stopReason' in payload) return readStop(payload, firing);
@@ -84,10 +88,12 @@ function readStop({ response, agentName, stop_hook_active }: JsonObject, firing:
   // A subagent fires both stop hooks. The one that is for subagents alone has its name and its words.
   if (lane && !agentName) return undefined;
   if (!lane) awaitLog(log, at);
-  const text = lane ? asText(response) : closingWords(log);
+  const { text, isSummary } = lane ? { text: asText(response), isSummary: false } : closingWords(log);
+  const sendBack: Action[] = stop_hook_active === true ? [] : ['send-back'];
   return {
     point: 'turn-end',
-    can: stop_hook_active === true ? ['inform'] : ['send-back', 'inform'],
+    // A headless run exits once the model has declared its task complete.
+    ...(isSummary ? { can: ['inform'], onTerminal: sendBack } : { can: [...sendBack, 'inform'] }),
     complete: (known) => [...missedResults(known, firing), { type: 'turn-end', lane, text }],
   };
 }

@@ -31,7 +31,8 @@ function eventsOf({ path, project }: Source, gaps: Gaps): Iterable<Event> {
       case 'assistant.message':
         return recorder.say(asText(data.content));
       case 'session.task_complete':
-        return recorder.say(asText(data.summary));
+        recorder.say(asText(data.summary));
+        return recorder.endTurn();
       case 'subagent.completed':
       case 'system.notification':
         return recorder.endTurn();
