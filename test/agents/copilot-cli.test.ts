@@ -131,12 +131,14 @@ test('on a terminal: a no, a prompt in mid-turn, Esc, a command of the user and 
   const { box, model, open, onTerminal, status, json } = agent;
   const slow = (mark: string) => shell(`cd ..; touch ${mark}; while [ -e ${mark} ]; do sleep 0.5; done`);
   const running = (mark: string) => vi.waitUntil(() => box.exists(join(box.dir, mark)), { timeout: 60_000 });
-  model.play({ main: [shell(uncommittedWork(box)), slow('first'), slow('second')] });
+  model.play({ main: [shell(uncommittedWork(box)), slow('first'), { text: 'Noted.' }, slow('second')] });
   const screen = onTerminal([...open('Tidy up'), '--allow-all-paths']);
   await screen.shows('Do you want to allow this tool call?');
   screen.press('Escape');
   await running('first');
   await screen.enter('Leave the plan as it is');
+  await screen.shows('Noted.');
+  await screen.enter('Wait once more');
   await running('second');
   screen.press('Escape');
   await screen.shows(/esc again|cancelled/i);
@@ -159,10 +161,17 @@ test('on a terminal: a no, a prompt in mid-turn, Esc, a command of the user and 
 
   const ended = (how: string) => [expect.objectContaining({ kind: 'shell' }), [how, undefined]];
   expect((await expectSavedAsLive(agent, session, 'destructive-command')).slice(0, -1)).toEqual([
-    ...['Tidy up', ended('refused'), ended('running'), 'Leave the plan as it is', ended('interrupted')],
+    ...[
+      'Tidy up',
+      ended('refused'),
+      ended('running'),
+      'Leave the plan as it is',
+      'Wait once more',
+      ended('interrupted'),
+    ],
     ...['Say something', 'compaction', 'Write the file'],
   ]);
-  const afterSummary = await json('rewind', '--session', session, '--to', '8');
+  const afterSummary = await json('rewind', '--session', session, '--to', '9');
   const { sent } = await agent.play('Once more', [], afterSummary);
   expect([sent.includes('MARK_summary'), sent.includes('MARK_late'), box.exists('late.txt')]).toEqual([
     true,

@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { policyChecks } from '../../src/agents/copilot-cli/install-checks.ts';
 import { hookOf, SESSION, uncommittedWork } from '../support/dialects.ts';
 import { type Sandbox, sandbox } from '../support/sandbox.ts';
 
@@ -158,4 +159,21 @@ test("the project's hooks stand back for the user's, and VS Code's firings are p
   await send({ prompt: 'Unheard' }, Date.now(), inProject);
   await send({ prompt: 'Unheard', timestamp: new Date().toISOString() });
   expect(journalled('prompt')).toMatchObject([{}, { text: 'Heard' }]);
+});
+
+test.each([
+  ['of a subagent of a subagent', { sessionId: 'inner', agentId: 'inner', parentAgentId: 'outer' }],
+  ['that passes for a session, as in older versions', { sessionId: 'inner' }],
+])('a call %s is put in its lane', async (_, names) => {
+  const { send, record, journalled } = await copilot(sandbox());
+  for (const agentId of ['outer', 'inner']) record('subagent.started', {}, { agentId });
+  await send({ ...names, ...shell('ls') });
+  expect(journalled('call')).toMatchObject([{ lane: 'inner' }]);
+});
+
+test("an organisation's policy against hooks fails doctor", () => {
+  const box = sandbox({ 'policy.json': '{"allowManagedHooksOnly":true,"strictPluginOnlyCustomization":["hooks"]}' });
+  expect(policyChecks(join(box.root, 'policy.json'))).toMatchObject([{ level: 'fail' }, { level: 'fail' }]);
+  box.write({ 'policy.json': '{"allowManagedHooksOnly":false,"strictPluginOnlyCustomization":["skills"]}' });
+  expect(policyChecks(join(box.root, 'policy.json'))).toEqual([]);
 });

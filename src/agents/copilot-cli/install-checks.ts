@@ -16,9 +16,10 @@ const PROJECT_SETTINGS = [
   '.claude/settings.json',
 ];
 
-function policyChecks(): Check[] {
-  const folder = process.platform === 'darwin' ? '/Library/Application Support/GitHubCopilot' : '/etc/github-copilot';
-  const path = join(folder, 'managed-settings.json');
+const POLICY_FOLDER =
+  process.platform === 'darwin' ? '/Library/Application Support/GitHubCopilot' : '/etc/github-copilot';
+
+export function policyChecks(path: string): Check[] {
   const settings = settingsIn(path);
   return ['allowManagedHooksOnly', 'strictPluginOnlyCustomization']
     .filter((key) => settings[key] === true || asArray(settings[key]).includes('hooks'))
@@ -71,7 +72,7 @@ function projectChecks(host: Host, root: string): Check[] {
 }
 
 export const checks = (host: Host, root: string): Check[] => [
-  ...policyChecks(),
+  ...policyChecks(join(POLICY_FOLDER, 'managed-settings.json')),
   ...userChecks(host),
   ...projectChecks(host, root),
 ];

@@ -1,9 +1,7 @@
 // What Copilot's hooks leave out, from the end of its session log. Copilot writes that only once it has been quiet for
 // a moment, as it is while it waits for a hook.
-import { existsSync, statSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { dirname } from 'node:path';
-import { listIfExists } from '../../base/system/files.ts';
-import type { Host } from '../../base/system/host.ts';
 import { shortId } from '../../base/text/hash.ts';
 import { asArray, asObject, asString, asText, type JsonObject } from '../../base/text/json.ts';
 import type { CallEvent, Event } from '../../events/event.ts';
@@ -11,12 +9,10 @@ import type { Ending, Gained } from '../live/dialect.ts';
 import { catchUp, latestRecords, waitFor } from '../live/tail.ts';
 import { timeOf } from '../saved/format.ts';
 import { type CallId, printOf } from './call-id.ts';
-import { logOf, sessionsDir } from './places.ts';
 import { laneOf, resultOf, stopReasonIn, tokensOf, toolOf, typedIn } from './records.ts';
 import { inputOf } from './tools.ts';
 
 const WAIT_MS = 2000;
-const MAX_SESSIONS_AT_WORK = 4;
 const UUID = /^[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}$/;
 
 /** The log's records of these types, the latest first. */
@@ -32,21 +28,6 @@ export function awaitLog(log: string, firedAt: number): void {
     const [last] = latestRecords(log, '"timestamp"');
     return (timeOf(last?.timestamp) ?? 0) >= firedAt;
   });
-}
-
-/** A subagent's hook names only its parent, which may be a subagent too. */
-export function sessionAbove(host: Host, parent: string): string | undefined {
-  if (existsSync(dirname(logOf(host, parent)))) return parent;
-  const changedAt = (session: string): number =>
-    UUID.test(session) ? (statSync(logOf(host, session), { throwIfNoEntry: false })?.mtimeMs ?? 0) : 0;
-  return waitFor(WAIT_MS, () =>
-    listIfExists(sessionsDir(host))
-      .map((session) => ({ session, at: changedAt(session) }))
-      .filter(({ at }) => at > 0)
-      .sort((a, b) => b.at - a.at)
-      .slice(0, MAX_SESSIONS_AT_WORK)
-      .find(({ session }) => !latestRecords(logOf(host, session), `"agentId":"${parent}"`).next().done),
-  )?.session;
 }
 
 export function hasSubagentAtWork(log: string): boolean {

@@ -8,7 +8,8 @@ import { agentPid, agentProcess } from '../live/process.ts';
 import { timeOf } from '../saved/format.ts';
 import { HALTING_TOOL, STAND_IN } from './halt.ts';
 import { afterCall, beforeCall, type Firing, missedResults } from './live-calls.ts';
-import { awaitLog, closingWords, hasSubagentAtWork, isStopReason, readTranscript, sessionAbove } from './live-log.ts';
+import { awaitLog, closingWords, hasSubagentAtWork, isStopReason, readTranscript } from './live-log.ts';
+import { whoseHook } from './live-session.ts';
 import { hookFile, logOf, PROJECT_HOOK_VARIABLE } from './places.ts';
 import { typedPart } from './records.ts';
 
@@ -20,14 +21,14 @@ type Reading = Pick<HookCall, 'signal' | 'complete' | 'reply'> & {
 };
 
 function readHook(payload: JsonObject, env: Env, parentPid: number): HookCall | undefined {
-  const [cwd, lane, parent] = [payload.cwd, payload.agentId, payload.parentAgentId].map(asString);
+  const cwd = asString(payload.cwd);
   // VS Code reads the same hook files, and is another agent. Its payloads have the time as text.
   const at = typeof payload.timestamp === 'number' ? timeOf(payload.timestamp) : undefined;
   if (!cwd || !at) return undefined;
   const host = hostFrom(env, cwd);
   // Copilot runs the user's hooks and the project's, and without ids every call would count twice.
   if (env[PROJECT_HOOK_VARIABLE] && existsSync(hookFile(host))) return undefined;
-  const session = parent ? sessionAbove(host, parent) : asString(payload.sessionId);
+  const { session, lane } = whoseHook(host, payload);
   if (!session) return undefined;
   const log = logOf(host, session);
   const reading = readEvent(payload, { cwd, log, at, lane });
@@ -86,7 +87,7 @@ function readPrompt(prompt: string, firing: Firing): Reading | undefined {
 function readStop({ response, agentName, stop_hook_active }: JsonObject, firing: Firing): Reading | undefined {
   const { log, at, lane } = firing;
   // A subagent fires both stop hooks. The one that is for subagents alone has its name and its words.
-  if (lane && !agentName) return undefined;
+  if (Boolean(lane) !== Boolean(agentName)) return undefined;
   if (!lane) awaitLog(log, at);
   const { text, isSummary } = lane ? { text: asText(response), isSummary: false } : closingWords(log);
   const sendBack: Action[] = stop_hook_active === true ? [] : ['send-back'];
