@@ -177,3 +177,10 @@ test("an organisation's policy against hooks fails doctor", () => {
   box.write({ 'policy.json': '{"allowManagedHooksOnly":false,"strictPluginOnlyCustomization":["skills"]}' });
   expect(policyChecks(join(box.root, 'policy.json'))).toEqual([]);
 });
+
+test('closing words are taken only from a log that has caught up with the hook', async () => {
+  const { send, record, journalled } = await copilot(sandbox());
+  record('assistant.message', { content: 'All tests pass.', toolRequests: [] });
+  for (const lagMs of [0, 60_000]) await send({ stopReason: 'end_turn' }, Date.now() + lagMs);
+  expect(journalled('turn-end')).toMatchObject([{ text: 'All tests pass.' }, { text: '' }]);
+});

@@ -21,13 +21,13 @@ function* latest(log: string, ...types: string[]): Generator<JsonObject> {
     if (types.includes(asText(record.type))) yield record;
 }
 
-/** Until the log has reached the hook that fired at this time. */
-export function awaitLog(log: string, firedAt: number): void {
-  if (!existsSync(dirname(log))) return;
-  waitFor(WAIT_MS, () => {
+/** Waits for the log to reach the hook that fired at this time, and says whether it did. */
+export function awaitLog(log: string, firedAt: number): boolean {
+  const isThere = (): boolean => {
     const [last] = latestRecords(log, '"timestamp"');
     return (timeOf(last?.timestamp) ?? 0) >= firedAt;
-  });
+  };
+  return existsSync(dirname(log)) && Boolean(waitFor(WAIT_MS, isThere));
 }
 
 export function hasSubagentAtWork(log: string): boolean {
@@ -57,7 +57,9 @@ export function isStopReason(log: string, prompt: string, firedAt: number): bool
 }
 
 /** In autopilot they are the summary that the model gave to `task_complete`. */
-export function closingWords(log: string): { text: string; isSummary?: boolean } {
+export function closingWords(log: string, firedAt: number): { text: string; isSummary?: boolean } {
+  // The last words of a log that lags may be an earlier turn's.
+  if (!awaitLog(log, firedAt)) return { text: '' };
   for (const record of latest(log, 'assistant.message', 'session.task_complete')) {
     const { content, summary } = asObject(record.data);
     if (!laneOf(record)) return { text: asText(summary ?? content), isSummary: summary !== undefined };

@@ -8,7 +8,7 @@ import { agentPid, agentProcess } from '../live/process.ts';
 import { timeOf } from '../saved/format.ts';
 import { HALTING_TOOL, STAND_IN } from './halt.ts';
 import { afterCall, beforeCall, type Firing, missedResults } from './live-calls.ts';
-import { awaitLog, closingWords, hasSubagentAtWork, isStopReason, readTranscript } from './live-log.ts';
+import { closingWords, hasSubagentAtWork, isStopReason, readTranscript } from './live-log.ts';
 import { whoseHook } from './live-session.ts';
 import { hookFile, logOf, PROJECT_HOOK_VARIABLE } from './places.ts';
 import { typedPart } from './records.ts';
@@ -88,8 +88,7 @@ function readStop({ response, agentName, stop_hook_active }: JsonObject, firing:
   const { log, at, lane } = firing;
   // A subagent fires both stop hooks. The one that is for subagents alone has its name and its words.
   if (Boolean(lane) !== Boolean(agentName)) return undefined;
-  if (!lane) awaitLog(log, at);
-  const { text, isSummary } = lane ? { text: asText(response), isSummary: false } : closingWords(log);
+  const { text, isSummary } = lane ? { text: asText(response), isSummary: false } : closingWords(log, at);
   const sendBack: Action[] = stop_hook_active === true ? [] : ['send-back'];
   return {
     point: 'turn-end',
