@@ -35,8 +35,8 @@ export type Agent = {
   hookFiles?: {
     /** Matches the path of any such file. */
     names: RegExp;
-    /** Those that the environment has put somewhere else. */
-    moved(env: Env, home: string): (string | undefined)[];
+    /** Those that `AGENT_SETTINGS` does not list, or that the environment has put somewhere else. */
+    moved(env: Env, home: string, root: string): (string | undefined)[];
     /** Folders, in the project or under `~`, whose `plugins` may hold ours. */
     pluginHomes?: string[];
   };

@@ -1,6 +1,6 @@
 import { existsSync, renameSync } from 'node:fs';
 import { readManifest } from '../agents/install/manifest.ts';
-import type { HookCall, LiveAgent } from '../agents/live/dialect.ts';
+import type { HookCall, Known, LiveAgent } from '../agents/live/dialect.ts';
 import { logFault } from '../base/system/faults.ts';
 import type { Host } from '../base/system/host.ts';
 import { takeLock } from '../base/system/lock.ts';
@@ -158,15 +158,15 @@ export class LiveSession {
     }
   }
 
+  private known(): Known {
+    const { open, recentIds } = this.follower.session.engine.state;
+    return { open: open.map(({ call }) => call), hasCall: (id) => recentIds.includes(id) };
+  }
+
   /** This hook's records, with their facts. */
   private async gather(): Promise<JournalRecord[]> {
     const { call, project } = this.options;
-    const { engine } = this.follower.session;
-    call.events =
-      call.complete?.({
-        open: engine.state.open.map((open) => open.call),
-        hasCall: (id) => engine.state.recentIds.includes(id),
-      }) ?? call.events;
+    call.events = call.complete?.(this.known()) ?? call.events;
     const caughtUp = this.readTranscript();
     const events = await this.examineAll([...caughtUp.events, ...this.withUnfinishedCalls(call.events)]);
     const records: JournalRecord[] = [...this.newHeader(), ...events, ...caughtUp.cursor];
@@ -180,7 +180,7 @@ export class LiveSession {
   /** Before this hook's own events, which are the first that the model could have done differently. */
   private journalWhatWasRead(): void {
     const waiting = this.unread.load();
-    if (!waiting || waiting.reply === this.options.call.reply?.()) return;
+    if (!waiting || waiting.reply === this.options.call.reply?.(this.known())) return;
     const release = this.lock();
     try {
       // A parallel hook may have been quicker.
@@ -247,7 +247,7 @@ export class LiveSession {
     if (!response) return undefined;
     const at = Date.now();
     const said = marked(scrub({ type: 'response', at, lane: call.opening.lane, ...response }) as ResponseEvent, firing);
-    const reply = response.action === 'nudge' || response.stop === 'report' ? call.reply?.() : undefined;
+    const reply = response.action === 'nudge' || response.stop === 'report' ? call.reply?.(this.known()) : undefined;
     // A refusal has had its effect already. A nudge counts from when it is read.
     const records: Event[] = reply && response.action === 'nudge' ? [] : [said];
     const unread = reply && { reply, said: records.length ? undefined : said };

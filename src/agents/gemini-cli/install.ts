@@ -1,10 +1,9 @@
 import { dirname, join } from 'node:path';
 import type { Host } from '../../base/system/host.ts';
 import { realPath } from '../../base/system/project.ts';
-import { readTextFile } from '../../base/system/text-file.ts';
 import { asArray, asObject, type JsonObject } from '../../base/text/json.ts';
-import { parseJsonFile } from '../../base/text/json-file.ts';
 import type { Check, Installer, Placement, Target } from '../install/installer.ts';
+import { settingsIn } from '../install/settings.ts';
 
 const NAME = 'stopdigging';
 const TIMEOUT_MS = 30_000;
@@ -51,14 +50,6 @@ function rehearsal(session: string, cwd: string, command: string): JsonObject[] 
     timestamp: new Date().toISOString(),
     ...payload,
   }));
-}
-
-function settingsIn(path: string): JsonObject {
-  try {
-    return asObject(parseJsonFile(readTextFile(path) ?? ''));
-  } catch {
-    return {};
-  }
 }
 
 /** The longest rule that covers the folder decides. */

@@ -82,7 +82,8 @@ export async function answerHook(hook: Hook, held?: HeldSessions): Promise<strin
       firing: { mark: fingerprint(request.id + request.payload.slice(0, 2000).trim()), isRetry: request.isRetry },
     });
     const response = await live.handle();
-    if (response) answer = JSON.stringify(agent.answer(response, payload, call), wellFormed);
+    const lines = response ? [agent.answer(response, payload, call)].flat() : [];
+    answer = lines.map((line) => JSON.stringify(line, wellFormed)).join('\n');
     if (live.follower.failure) return answer;
     if (call.signal === 'start' || call.opening.point === 'turn-end') scheduleTidying(host, project);
     const { journal, startedAt, follower } = live;

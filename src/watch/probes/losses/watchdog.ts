@@ -26,7 +26,7 @@ export const isOwnFile = (disk: Disk, path: string): boolean =>
 
 /** Where the agents of this user and project keep their hooks, with links resolved. */
 export function settingsFiles(disk: Disk): string[] {
-  const moved = AGENTS.flatMap(({ hookFiles }) => hookFiles?.moved(disk.live.host.env, disk.home) ?? []);
+  const moved = AGENTS.flatMap(({ hookFiles }) => hookFiles?.moved(disk.live.host.env, disk.home, disk.root) ?? []);
   const usual = [disk.home, disk.root].flatMap((base) => AGENT_SETTINGS.map((file) => `${base}/${file}`));
   return [...usual, ...moved].flatMap((path) => (path ? disk.real(path, true) : []));
 }
