@@ -1,11 +1,13 @@
 // The commands by which an agent runs this copy of stopdigging.
+
 import { distPath } from '../../base/system/assets.ts';
 import type { Host } from '../../base/system/host.ts';
+import { WINDOWS } from '../../base/system/platform.ts';
 import { shellQuote } from '../../base/text/plain.ts';
 import type { Target } from './installer.ts';
 import type { Install } from './manifest.ts';
 
-const forward = (path: string): string => (process.platform === 'win32' ? path.replaceAll('\\', '/') : path);
+const forward = (path: string): string => (WINDOWS ? path.replaceAll('\\', '/') : path);
 
 /** Starts Node for every hook. Version 1 of the hooks did so everywhere. */
 export function nodeHookCommand(agent: string): string {
@@ -15,6 +17,16 @@ export function nodeHookCommand(agent: string): string {
   return [...tries, 'true'].join(' || ');
 }
 
+/**
+ * One line that Git Bash, PowerShell and cmd all read alike, since on Windows an agent may use any of them. They share
+ * no way to quote a program's path or to ignore a failure, so Node comes from the PATH, and a script does the rest.
+ */
+export function portableHookCommand(agent: string, hook: string = forward(distPath('stopdigging-hook.cjs'))): string {
+  const escaped = hook.replace(/[^\w :./@-]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`);
+  // With -e there is no script among the arguments, so `hook` takes its place.
+  return `node -e "try{require('${escaped}')}catch{}" hook ${agent}`;
+}
+
 export function targetOf(host: Host, { agent, root, mcp }: Install): Target {
   const node = forward(process.execPath);
   const client = ['/bin/sh', distPath('stopdigging-hook.sh'), agent, node].map(shellQuote).join(' ');
@@ -22,7 +34,7 @@ export function targetOf(host: Host, { agent, root, mcp }: Install): Target {
     host,
     root,
     mcp,
-    hookCommand: process.platform === 'win32' ? nodeHookCommand(agent) : `${client} 2>/dev/null || true`,
+    hookCommand: WINDOWS ? portableHookCommand(agent) : `${client} 2>/dev/null || true`,
     hookArgv: [node, forward(distPath('stopdigging-hook.cjs')), agent],
     cliArgv: [node, forward(distPath('cli.js'))],
   };

@@ -8,7 +8,6 @@ import {
   readdirSync,
   readFileSync,
   readSync,
-  renameSync,
   rmSync,
   type Stats,
   statSync,
@@ -17,6 +16,7 @@ import {
 import { dirname } from 'node:path';
 import { fromBytes, osPath } from '../text/names.ts';
 import { codeOf } from './errors.ts';
+import { replaceFile } from './file-system.ts';
 
 const isAbsent = (error: unknown): boolean => codeOf(error) === 'ENOENT' || codeOf(error) === 'ENOTDIR';
 
@@ -102,7 +102,7 @@ export function writeAtomically(path: string, data: string | Uint8Array, mode = 
   makePrivateDir(dirname(path));
   try {
     writeFileSync(draft, data, { mode });
-    renameSync(draft, path);
+    replaceFile(draft, path);
   } catch (error) {
     rmSync(draft, { force: true });
     throw error;

@@ -2,10 +2,10 @@
 // Naming the repository outright lifts the refusal, so every such program is switched off here.
 
 import { copyFileSync, mkdtempSync, rmSync, utimesSync } from 'node:fs';
-import { tmpdir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
 import { lookAt } from './files.ts';
 import type { Env } from './host.ts';
+import { tempFolder } from './platform.ts';
 import { realPath } from './project.ts';
 
 type Answer = { status: number; stdout: Buffer; stderr: string };
@@ -39,7 +39,7 @@ function topOf(folder: string): string | undefined {
 /** `git diff` rewrites the index as it goes, which would make the file ours. It gets a copy. */
 function onSpareIndex(args: string[], env: Env, cwd: string, ask: Ask): Answer {
   const index = resolve(cwd, ask(['rev-parse', '--git-path', 'index'], env).stdout.toString().trim());
-  const dir = mkdtempSync(join(env.TMPDIR || tmpdir(), 'stopdigging-index-'));
+  const dir = mkdtempSync(join(tempFolder(env), 'stopdigging-index-'));
   try {
     const [spare, stats] = [join(dir, 'index'), lookAt(index)];
     if (stats) {

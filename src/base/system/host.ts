@@ -1,7 +1,7 @@
-import { homedir } from 'node:os';
 import { isAbsolute, join } from 'node:path';
+import { type Env, homeFolder } from './platform.ts';
 
-export type Env = Record<string, string | undefined>;
+export type { Env };
 
 /** The folders and environment of this run. Entry points make one and pass it down, so nothing else reads `process.env`. */
 export type Host = {
@@ -15,7 +15,7 @@ export type Host = {
 };
 
 export function hostFrom(env: Env, cwd: string): Host {
-  const home = env.HOME || env.USERPROFILE || homedir();
+  const home = homeFolder(env);
   // The XDG specification says to ignore a relative path.
   const base = (value: string | undefined, fallback: string): string =>
     join(value && isAbsolute(value) ? value : join(home, fallback), 'stopdigging');

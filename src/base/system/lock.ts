@@ -1,7 +1,9 @@
 // A lock is a file that holds its owner's pid, so a killed hook frees it at once. proper-lockfile goes by age alone, and
 // refreshes its lock from a timer, which cannot fire during synchronous work.
+
 import { readFileSync, statSync, unlinkSync, writeFileSync } from 'node:fs';
 import { codeOf } from './errors.ts';
+import { isInUse, sleep } from './file-system.ts';
 
 /** How long a lock with no pid counts as held. Its owner may have been killed before it could write one. */
 const UNNAMED_HOLDER_MS = 1000;
@@ -44,11 +46,16 @@ export function takeLock(
       writeFileSync(path, String(process.pid), { flag: 'wx', mode: 0o600 });
       return () => removeQuietly(path);
     } catch (error) {
+      // On Windows, a lock that is being removed can be neither made nor looked at.
+      if (isInUse(error) && (tries === 0 || Date.now() < deadline - 10)) {
+        sleep(5);
+        continue;
+      }
       if (codeOf(error) !== 'EEXIST') throw error;
     }
     const holder = statSync(path, { throwIfNoEntry: false });
     if (!holder) continue;
-    if (isLocked(path, staleMs)) Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 5);
+    if (isLocked(path, staleMs)) sleep(5);
     else if (statSync(path, { throwIfNoEntry: false })?.mtimeMs === holder.mtimeMs) removeQuietly(path);
   }
   return undefined;

@@ -1,10 +1,10 @@
 import { existsSync, realpathSync } from 'node:fs';
-import { basename, dirname, join, resolve } from 'node:path';
 import { fingerprint } from '../text/hash.ts';
 import type { Host } from './host.ts';
+import { basename, dirname, fromNative, join, resolve, toNative } from './path.ts';
 
 export type Project = {
-  /** The top of the git work tree, or the folder itself where there is none. Links are resolved. */
+  /** The top of the git work tree, or the folder itself where there is none. Links are resolved, and slashes forward. */
   root: string;
   /** Where its journals, checkpoints and ledger are kept. It may not exist yet. */
   stateDir: string;
@@ -13,7 +13,7 @@ export type Project = {
 export function realPath(path: string): string {
   const full = resolve(path);
   try {
-    return realpathSync.native(full);
+    return fromNative(realpathSync.native(full));
   } catch {
     return dirname(full) === full ? full : join(realPath(dirname(full)), basename(full));
   }
@@ -25,7 +25,7 @@ export function projectAt(host: Host, root: string): Project {
   const name = basename(root)
     .replace(/[^\w.-]/g, '_')
     .slice(0, 40);
-  return { root, stateDir: join(projectsDir(host), `${name}-${fingerprint(root)}`) };
+  return { root, stateDir: join(projectsDir(host), `${name}-${fingerprint(toNative(root))}`) };
 }
 
 /** A repository in the home folder holds dotfiles; it does not make everything below it one project. */

@@ -11,12 +11,24 @@ const isAbsolute = (path: string): boolean => path.startsWith('/') || WINDOWS_PA
 /** Nearly every path is normal already, and Node takes a while to find that out. */
 const normal = (path: string): string => (/^$|\/\/|(?:^|\/)\.\.?(?:\/|$)/.test(path) ? posix.normalize(path) : path);
 
+/** A folder on another Windows machine: `//server/share`. */
+const isShared = (path: string): boolean => /^\/\/[^/]/.test(slashed(path));
+
+/** For a path on Windows, where Git Bash calls the drive C: /c, and Cygwin /cygdrive/c. */
+export const withDrive = (path: string): string =>
+  path.replace(/^(?:\/cygdrive)?\/([a-z])(?:\/|$)/i, (_, letter: string) => `${letter.toUpperCase()}:/`);
+
 /** Relative to the project where the path is inside it, absolute otherwise. Text only: it follows no links. */
 export function projectPath(path: string, root: string | undefined, cwd: string | undefined = root): string {
-  const given = cwd && WINDOWS_PATH.test(cwd) ? slashed(path).replaceAll('\\', '/') : slashed(path);
-  const full = normal(isAbsolute(given) || !cwd ? given : `${slashed(cwd)}/${given}`);
+  const isWindows = cwd !== undefined && (WINDOWS_PATH.test(cwd) || isShared(cwd));
+  const given = isWindows ? slashed(withDrive(path)).replaceAll('\\', '/') : slashed(path);
+  const whole = isAbsolute(given) || !cwd ? given : `${slashed(cwd)}/${given}`;
+  const full = normal(whole);
   const prefix = root && `${normal(slashed(root)).replace(/\/$/, '')}/`;
-  return prefix && full.startsWith(prefix) ? full.slice(prefix.length) : full;
+  const start = full.slice(0, prefix?.length);
+  if (prefix && (isWindows ? start.toLowerCase() === prefix.toLowerCase() : start === prefix))
+    return full.slice(prefix.length);
+  return isWindows && isShared(whole) ? `/${full}` : full;
 }
 
 /** For a path that came from `projectPath`. */

@@ -3,6 +3,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { isCancel, select, text } from '@clack/prompts';
 import { execaSync } from 'execa';
+import { WINDOWS } from '../../base/system/platform.ts';
 import { plain } from '../../base/text/plain.ts';
 import { summarise } from '../../engine/timeline.ts';
 import { calm } from '../../evidence/tone/calm.ts';
@@ -66,7 +67,7 @@ function editInEditor(prompt: string): string {
   try {
     writeFileSync(join(dir, 'prompt.md'), `${prompt}\n`);
     // Through the shell, as git does: the user's editor setting may hold arguments.
-    const editor = process.env.VISUAL || process.env.EDITOR || (process.platform === 'win32' ? 'notepad' : 'vi');
+    const editor = process.env.VISUAL || process.env.EDITOR || (WINDOWS ? 'notepad' : 'vi');
     const { failed } = execaSync(`${editor} "${join(dir, 'prompt.md')}"`, {
       shell: true,
       stdio: 'inherit',

@@ -3,9 +3,12 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { execaSync } from 'execa';
 import type { Installable } from '../../agents/install/install.ts';
+import { portableHookCommand } from '../../agents/install/target.ts';
 import { faultsSince } from '../../base/system/faults.ts';
 import { type Host, hostFrom } from '../../base/system/host.ts';
+import { bareEnvironment } from '../../base/system/platform.ts';
 import { findProject } from '../../base/system/project.ts';
+import { type Invocation, inPowerShellOrCmd } from '../../base/system/shell.ts';
 import { journalPath, readJournal } from '../../store/journal/journal.ts';
 
 /** Runs the installed command on a scratch project with scratch state, and reads back what it recorded. */
@@ -15,10 +18,16 @@ export function rehearse(installer: Installable, host: Host, hookCommand: string
     const cwd = join(dir, 'project');
     mkdirSync(cwd);
     writeFileSync(join(cwd, 'file.txt'), 'one\n');
-    const env = { PATH: host.env.PATH, HOME: join(dir, 'home'), STOPDIGGING_RESIDENT: 'off' };
+    const home = join(dir, 'home');
+    mkdirSync(home);
+    const env = { ...bareEnvironment(host.env), HOME: home, USERPROFILE: home, STOPDIGGING_RESIDENT: 'off' };
+    const { program, args, ...spawning }: Invocation =
+      hookCommand === portableHookCommand(installer.name)
+        ? inPowerShellOrCmd(hookCommand, host.env)
+        : { program: 'sh', args: ['-c', hookCommand] };
     for (const payload of installer.rehearsal('doctor', cwd, './check')) {
       const options = { cwd, env, extendEnv: false, input: JSON.stringify(payload), timeout: 60_000, reject: false };
-      const { cause } = execaSync('sh', ['-c', hookCommand], options);
+      const { cause } = execaSync(program, args, { ...options, ...spawning });
       // Set where the shell could not be run or ran out of time. A hook's own failure shows below.
       if (cause) throw cause;
     }
@@ -30,6 +39,6 @@ export function rehearse(installer: Installable, host: Host, hookCommand: string
     }
     return 'work: a test call was journalled and checkpointed';
   } finally {
-    rmSync(dir, { recursive: true, force: true });
+    rmSync(dir, { recursive: true, force: true, maxRetries: 5 });
   }
 }

@@ -2,6 +2,8 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { UserError } from '../../base/system/errors.ts';
 import type { Host } from '../../base/system/host.ts';
+import { WINDOWS } from '../../base/system/platform.ts';
+import { withLocalProgram } from '../../base/system/shell.ts';
 import { findProgram } from '../../base/system/spawn.ts';
 import { readTextFile } from '../../base/system/text-file.ts';
 import { asObject, asText, parseJson } from '../../base/text/json.ts';
@@ -33,6 +35,8 @@ const BY_FILE = {
   'build.gradle.kts': 'gradle cleanTest test',
 };
 
+const OWN_PYTHONS = ['bin/python', 'Scripts/python.exe'].flatMap((path) => [`.venv/${path}`, `venv/${path}`]);
+
 /** The usual test command of the project in the folder. `paths` are its files. */
 export function findTestCommand({ cwd, env }: Host, paths: readonly string[]): string | undefined {
   const has = (name: string): boolean => existsSync(join(cwd, name));
@@ -42,11 +46,11 @@ export function findTestCommand({ cwd, env }: Host, paths: readonly string[]): s
   const script = asText(asObject(asObject(parseJson(read('package.json'))).scripts).test);
   if (script && !script.includes('no test specified')) return pick(MANAGERS) ?? 'npm test';
   const known = pick(BY_FILE) ?? (/^test *:/m.test(read('Makefile')) ? 'make test' : undefined);
-  if (known) return known;
+  if (known) return withLocalProgram(known, env);
   if (paths.some((path) => /(?:^|\/)test_[^/]*\.py$|_test\.py$/.test(path))) {
-    const python =
-      ['.venv/bin/python', 'venv/bin/python'].find(has) ?? (findProgram('python3', env) ? 'python3' : 'python');
-    return `${python} -m pytest`;
+    // On Windows, `python3` is often only a pointer to the Store.
+    const installed = !WINDOWS && findProgram('python3', env) ? 'python3' : 'python';
+    return withLocalProgram(`${OWN_PYTHONS.find(has) ?? installed} -m pytest`, env);
   }
   return paths.some((path) => /\.test\.[cm]?js$|^test\/.*\.[cm]?js$/.test(path)) ? 'node --test' : undefined;
 }

@@ -1,7 +1,7 @@
 import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
-import { dirname, join, relative, resolve } from 'node:path';
 import { UserError } from '../../base/system/errors.ts';
 import type { Host } from '../../base/system/host.ts';
+import { dirname, join, relative, resolve } from '../../base/system/path.ts';
 import { type Project, realPath } from '../../base/system/project.ts';
 import { isInProject, projectPath } from '../../base/text/paths.ts';
 import { listed } from '../../base/text/plain.ts';

@@ -1,5 +1,6 @@
 import { sum } from 'simple-statistics';
 import { UserError } from '../../base/system/errors.ts';
+import { canKeepState, requireRoomForUndo } from '../../base/system/state-access.ts';
 import { count, oneLine } from '../../base/text/plain.ts';
 import { changeFiles } from '../../store/changes/undo.ts';
 import { type FileWrite, isBlocked, readContent, sameContent } from '../../store/changes/work-tree.ts';
@@ -128,6 +129,7 @@ function assertApplicable({ repository, stamp, weaves }: Survey, writes: readonl
 
 /** Measures the changes and writes the verdicts to the ledger. The work tree changes only with `apply()`. */
 export async function prune(where: Workspace, options: MeasureOptions): Promise<Pruning> {
+  if (options.apply) requireRoomForUndo(where.project);
   const found = await survey(where, options);
   const measured = await measure(where, found, options);
   const { sampler, removed, rulings, replayed, unit } = measured;
@@ -135,7 +137,11 @@ export async function prune(where: Workspace, options: MeasureOptions): Promise<
   const warnings = warningsFor(found, measured, options, readLedger(where.project));
   const { command, metric, check, direction } = options;
   const time = Date.now();
-  if (replayed !== 'preview') {
+  if (!canKeepState(where.project))
+    warnings.push(
+      `These verdicts are not in the ledger: ${where.project.stateDir} cannot be written to, as in an agent's sandbox. --apply needs it too.`,
+    );
+  else if (replayed !== 'preview') {
     const entries = changes.map(({ holdout: _, output: __, parts: ___, ...rest }) => ({
       time,
       command,

@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto';
 import { entriesOf, type GitOptions, git, resolveRevision, runGit } from '../../base/system/git.ts';
 import type { Host } from '../../base/system/host.ts';
 import { hasStrayBytes } from '../../base/text/names.ts';
-import { type Content, LINK_MODE, readContent, sameContent } from '../../store/changes/work-tree.ts';
+import { asOnDisk, type Content, LINK_MODE, readContent, sameContent } from '../../store/changes/work-tree.ts';
 import { withoutRepository } from '../../store/scratch/surroundings.ts';
 import { versionAt } from '../verify/base.ts';
 
@@ -86,7 +86,10 @@ export class Repository {
   fileAt(commit: string, path: string): Content {
     const mode = this.tree(commit).get(path);
     if (mode === undefined || mode === SUBMODULE_MODE) return null;
-    return { bytes: versionAt(commit, path, mode, this.options).content, mode: mode.toString(8) };
+    // On Windows no file is executable, whatever the commit says.
+    return asGitSeesIt(
+      asOnDisk({ bytes: versionAt(commit, path, mode, this.options).content, mode: mode.toString(8) }),
+    );
   }
 
   fileNow(path: string): Content {

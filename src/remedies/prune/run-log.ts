@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { listIfExists } from '../../base/system/files.ts';
 import { appendLines, readLines } from '../../base/system/lines.ts';
 import type { Project } from '../../base/system/project.ts';
+import { canKeepState } from '../../base/system/state-access.ts';
 import type { JsonObject } from '../../base/text/json.ts';
 
 /** Version 1 kept each score without its unit or notation. Those runs are made again. */
@@ -17,15 +18,17 @@ const APPLICABLE_MS = 3600_000;
 export class RunLog {
   /** How many results came from the log. */
   replayed = 0;
-  readonly wasFinished: boolean;
-  private readonly path: string;
-  private readonly pending: JsonObject[];
+  readonly wasFinished: boolean = false;
+  /** Absent where the state cannot be written. Nothing is replayed then. */
+  private readonly path?: string;
+  private readonly pending: JsonObject[] = [];
   /** The results that this process has used, and those of them that it may be asked for again. */
   private readonly used: JsonObject[] = [];
   private again: JsonObject[] = [];
 
   /** `name` stands for the files and the options. A finished search is replayed only to apply it. */
   constructor(project: Project, name: string, isApplying: boolean) {
+    if (!canKeepState(project)) return;
     const folder = join(project.stateDir, 'measurements');
     const ageOf = (path: string): number => Date.now() - (statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0);
     for (const path of listIfExists(folder).map((entry) => join(folder, entry)))
@@ -53,7 +56,7 @@ export class RunLog {
     if (record) this.replayed++;
     else {
       record = { version: VERSION, key, result: await work() };
-      appendLines(this.path, [record]);
+      if (this.path) appendLines(this.path, [record]);
     }
     this.used.push(record);
     return record.result as Result;
@@ -65,10 +68,10 @@ export class RunLog {
   }
 
   finish(): void {
-    if (!this.wasFinished) appendLines(this.path, [{ version: VERSION, finished: true }]);
+    if (this.path && !this.wasFinished) appendLines(this.path, [{ version: VERSION, finished: true }]);
   }
 
   discard(): void {
-    rmSync(this.path, { force: true });
+    if (this.path) rmSync(this.path, { force: true });
   }
 }

@@ -1,3 +1,4 @@
+import { KEEPS_PERMISSIONS } from '../../base/system/file-system.ts';
 import { entriesOf, runGit } from '../../base/system/git.ts';
 import { fromBytes } from '../../base/text/names.ts';
 import type { Step } from '../../engine/timeline.ts';
@@ -35,7 +36,7 @@ const actedAlone = ({ call, result }: Step): boolean =>
 
 /** The permissions that folders get back: those that `writes` make again, and those that the cut steps changed. */
 export function planFolders(store: Store, cut: readonly Step[], writes: readonly FileWrite[]): FolderWrite[] {
-  if (!store.exists || process.platform === 'win32') return [];
+  if (!store.exists || !KEEPS_PERMISSIONS) return [];
   const usual = usualMode(true, store.open());
   const needed = new Set(writes.flatMap(({ path, to }) => (to ? foldersOf(path) : [])));
   const planned = new Map<string, FolderWrite>();

@@ -1,5 +1,5 @@
-import { join } from 'node:path';
 import { lookAt } from '../../base/system/files.ts';
+import { join } from '../../base/system/path.ts';
 import type { Project } from '../../base/system/project.ts';
 import { isWithin } from '../../base/text/paths.ts';
 import type { CallEvent, Checkpoint, FileChange, FileVersion, ResultEvent } from '../../events/event.ts';

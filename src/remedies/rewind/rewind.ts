@@ -3,6 +3,7 @@ import type { Cut, Fork, SourceSession } from '../../agents/fork/forker.ts';
 import { agentNamed } from '../../agents/registry.ts';
 import { UserError } from '../../base/system/errors.ts';
 import { writeAtomically } from '../../base/system/files.ts';
+import { requireRoomForUndo } from '../../base/system/state-access.ts';
 import { count } from '../../base/text/plain.ts';
 import { firstOpenFinding, shortSession } from '../../engine/policy/advice.ts';
 import type { CallEvent, PromptEvent } from '../../events/event.ts';
@@ -145,6 +146,7 @@ export async function planRewind(where: Workspace, recorded: Recorded, request: 
       only: request.only,
     }),
     async apply(prompt) {
+      requireRoomForUndo(where.project);
       // The conversation is copied before any file changes: that can fail, and an unused copy does no harm.
       const fork = await cut.fork?.();
       if (diff)

@@ -1,8 +1,8 @@
 import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { runGit } from '../../base/system/git.ts';
 import type { Host } from '../../base/system/host.ts';
+import { bareEnvironment, tempFolder } from '../../base/system/platform.ts';
 import { blobId } from '../checkpoints/blob-id.ts';
 import { type Content, type FileWrite, isBlocked, isText, readContent, sameContent } from './work-tree.ts';
 
@@ -100,7 +100,7 @@ function merge(host: Host, current: Content, after: Content, before: Content): R
   if (![current, after, before].every(isText))
     return { reason: 'it has changed since, and is not text', proposal: before.bytes };
 
-  const dir = mkdtempSync(join(host.env.TMPDIR ?? tmpdir(), 'stopdigging-merge-'));
+  const dir = mkdtempSync(join(tempFolder(host.env), 'stopdigging-merge-'));
   try {
     for (const [name, version] of Object.entries({ current, after, before }))
       writeFileSync(join(dir, name), version.bytes);
@@ -117,7 +117,7 @@ function merge(host: Host, current: Content, after: Content, before: Content): R
       'after',
       'before',
     ];
-    const { status, stdout } = runGit(args, { cwd: dir, env: { PATH: host.env.PATH ?? host.env.Path } });
+    const { status, stdout } = runGit(args, { cwd: dir, env: bareEnvironment(host.env) });
     if (status === 0) return { content: { bytes: stdout, mode }, merged: true };
     return { reason: 'the same lines have been edited since', proposal: status < 128 ? stdout : before.bytes };
   } finally {

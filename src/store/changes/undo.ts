@@ -1,15 +1,18 @@
 import { closeSync, fsyncSync, openSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { UserError } from '../../base/system/errors.ts';
+import { messageOf, UserError } from '../../base/system/errors.ts';
+import { isInUse } from '../../base/system/file-system.ts';
 import { listIfExists, makePrivateDir, readIfExists, writeAtomically } from '../../base/system/files.ts';
 import type { Host } from '../../base/system/host.ts';
 import { takeLock } from '../../base/system/lock.ts';
 import type { Project } from '../../base/system/project.ts';
+import { requireRoomForUndo } from '../../base/system/state-access.ts';
 import { asNumber, asObject, parseJson } from '../../base/text/json.ts';
 import { legible } from '../../base/text/names.ts';
 import { type Conflict, planTakeBack, type TakeBack } from './take-back.ts';
 import {
   applyWrites,
+  asOnDisk,
   type Content,
   type FileWrite,
   type FolderWrite,
@@ -71,6 +74,7 @@ function appliedChanges(project: Project): Applied[] {
 }
 
 function exclusively<Result>(project: Project, work: () => Result): Result {
+  requireRoomForUndo(project);
   makePrivateDir(changesDir(project));
   const release = takeLock(join(project.stateDir, 'changes.lock'), { waitMs: 2000, staleMs: 10 * 60_000 });
   if (!release)
@@ -80,6 +84,12 @@ function exclusively<Result>(project: Project, work: () => Result): Result {
     );
   try {
     return work();
+  } catch (error) {
+    if (!isInUse(error)) throw error;
+    throw new UserError(
+      `Windows refused a change, so only some files may have changed: ${messageOf(error)}`,
+      'Close the program that has the file open, or for a link turn on Developer Mode. Then run this again.',
+    );
   } finally {
     release();
   }
@@ -140,7 +150,7 @@ export function changeFiles(
       return { at: at - content.bytes.length, length: content.bytes.length, mode: content.mode };
     };
     try {
-      const files = writes.map(({ path, from, to }) => ({ path, from: store(from), to: store(to) }));
+      const files = writes.map(({ path, from, to }) => ({ path, from: store(from), to: store(asOnDisk(to)) }));
       fsyncSync(data);
       writeAtomically(
         join(dir, 'change.json'),

@@ -13,8 +13,10 @@ import {
   symlinkSync,
   writeFileSync,
 } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { modeOnDisk, replaceFile } from '../../base/system/file-system.ts';
 import { entriesIn } from '../../base/system/files.ts';
+import { folded, spellingIn } from '../../base/system/letter-case.ts';
+import { dirname, join } from '../../base/system/path.ts';
 import { osPath } from '../../base/text/names.ts';
 
 /** A file's bytes, or a link's target, with its type and permissions in octal. Null is "no such file". */
@@ -35,6 +37,12 @@ const OWNER_ACCESS = 0o700;
 export const sameContent = (a: Content, b: Content): boolean =>
   a && b ? a.mode === b.mode && a.bytes.equals(b.bytes) : a === b;
 
+/** As it will read once it has been written. */
+export const asOnDisk = (content: Content): Content =>
+  content && content.mode !== LINK_MODE
+    ? { bytes: content.bytes, mode: modeOnDisk(Number.parseInt(content.mode, 8)).toString(8) }
+    : content;
+
 export const isText = (content: Content): boolean =>
   !content || (content.mode !== LINK_MODE && !content.bytes.subarray(0, 8000).includes(0));
 
@@ -50,8 +58,10 @@ export function inspect(root: string, path: string): Stats | undefined {
   return foldersOf(path).every((folder) => look(folder)?.isDirectory()) ? look(path) : undefined;
 }
 
+/** A file whose name differs in case is another file, even where this path would open it. */
 export function readContent(root: string, path: string): Content {
   const stats = inspect(root, path);
+  if (stats && spellingIn(root)(path) !== path) return null;
   if (stats?.isSymbolicLink()) return { bytes: readlinkSync(at(root, path), 'buffer'), mode: LINK_MODE };
   return stats?.isFile() ? { bytes: readFileSync(at(root, path)), mode: stats.mode.toString(8) } : null;
 }
@@ -63,14 +73,17 @@ export function folderMode(root: string, path: string): number | null {
 
 /** Whether something that is not itself being removed stands where this file must go. */
 export function isBlocked(root: string, path: string, removed: ReadonlySet<string>): boolean {
-  if (foldersOf(path).some((folder) => !removed.has(folder) && inspect(root, folder)?.isDirectory() === false))
+  const spelt = spellingIn(root);
+  if (foldersOf(path).some((folder) => inspect(root, folder)?.isDirectory() === false && !removed.has(spelt(folder))))
     return true;
   const staysFilled = (folder: string): boolean =>
     entriesIn(join(root, folder)).some((entry) =>
       entry.isDirectory() ? staysFilled(`${folder}/${entry.name}`) : !removed.has(`${folder}/${entry.name}`),
     );
   const stats = inspect(root, path);
-  return stats?.isDirectory() ? staysFilled(path) : Boolean(stats && !stats.isFile() && !stats.isSymbolicLink());
+  if (!stats) return false;
+  if (stats.isDirectory()) return staysFilled(spelt(path));
+  return spelt(path) === path ? !stats.isFile() && !stats.isSymbolicLink() : !removed.has(spelt(path));
 }
 
 function removeEmptyTree(folder: string): void {
@@ -131,7 +144,23 @@ function writeFile(root: string, path: string, to: NonNullable<Content>, how: Ci
   // The owner is set before the mode, because changing it clears the set-id bits.
   if (owner) setOwner(draft, owner);
   if (to.mode !== LINK_MODE) chmodSync(draft, Number.parseInt(to.mode, 8) & 0o7777);
-  renameSync(draft, at(root, path));
+  try {
+    replaceFile(draft, at(root, path));
+  } catch (error) {
+    rmSync(draft, { force: true });
+    throw error;
+  }
+}
+
+/** Where case does not count, files that go from `Src` and come back in `src` need the folder itself renamed. */
+function respellFolders(root: string, writes: readonly FileWrite[]): void {
+  const foldersWhere = (isWritten: boolean): Set<string> =>
+    new Set(writes.flatMap(({ path, to }) => (Boolean(to) === isWritten ? foldersOf(path) : [])));
+  const left = new Set([...foldersWhere(false)].map(folded));
+  for (const folder of foldersWhere(true)) {
+    const now = left.has(folded(folder)) ? spellingIn(root)(folder) : folder;
+    if (now !== folder && inspect(root, now)?.isDirectory()) renameSync(at(root, now), at(root, folder));
+  }
 }
 
 /** The files that go, and whose content comes back in a folder that is gone. */
@@ -152,6 +181,7 @@ function writeFiles(root: string, writes: readonly FileWrite[], how: Circumstanc
   const unwanted = new Set(movedFiles(root, writes).flatMap(foldersOf));
   for (const { path, to } of how.folders ?? []) if (to === null) unwanted.add(path);
   for (const path of removals) rmSync(at(root, path), { force: true });
+  respellFolders(root, writes);
   for (const { path, to } of writes) if (to) writeFile(root, path, to, how);
   for (const folder of [...new Set(removals.flatMap(foldersOf))].sort((a, b) => b.length - a.length)) {
     const stats = inspect(root, folder);

@@ -1,4 +1,5 @@
 import type { Stats } from 'node:fs';
+import { KEEPS_PERMISSIONS } from '../../base/system/file-system.ts';
 import { lookAt, readIfExists, writeAtomically } from '../../base/system/files.ts';
 import { asText, parseJson } from '../../base/text/json.ts';
 import { flatten, layersOf, usualMode, writeModes } from './modes.ts';
@@ -59,7 +60,7 @@ export function recordModes(
     if (unusual !== modes.get(key)) changes.push([key, unusual ?? null]);
   };
   for (const [path, stats] of seen.files) note(path, stats?.isFile() ? stats : undefined);
-  if (process.platform !== 'win32') {
+  if (KEEPS_PERMISSIONS) {
     const unusual = [...modes.keys()].filter((key) => key.endsWith('/')).map((key) => key.slice(0, -1));
     for (const [folder, stats] of lookAtFolders(store, seen, unusual))
       note(`${folder}/`, stats?.isDirectory() ? stats : undefined);

@@ -1,8 +1,9 @@
 import { existsSync, readdirSync, statSync } from 'node:fs';
-import { join, relative, resolve } from 'node:path';
 import { AGENTS } from '../../agents/registry.ts';
 import { readIfExists, readStart, writeAtomically } from '../../base/system/files.ts';
 import { entriesOf, runGit } from '../../base/system/git.ts';
+import { join, relative, resolve } from '../../base/system/path.ts';
+import { bareEnvironment } from '../../base/system/platform.ts';
 import { realPath } from '../../base/system/project.ts';
 import { asArray, asObject, asText, parseJson } from '../../base/text/json.ts';
 import { fromBytes, osPath } from '../../base/text/names.ts';
@@ -70,7 +71,7 @@ export function importScope(store: Store): string[] {
       }).stdout,
     );
   const globalExcludes = ask('config', '--path', 'core.excludesFile').trim() || join(host.configDir, '../git/ignore');
-  const ownState = relative(root, realPath(host.stateDir)).replaceAll('\\', '/');
+  const ownState = relative(root, realPath(host.stateDir));
   const patterns = [
     ...CACHES,
     readIfExists(resolve(root, globalExcludes)) ?? '',
@@ -104,8 +105,7 @@ export const envFilesIn = (root: string): string[] => readdirSync(root).filter((
  * like any other folder, so its files are listed once, by its own repository.
  */
 export function filesOfNested(store: Store, folder: string, timeoutMs?: number): string[] {
-  const { env } = store.options();
-  const options = { cwd: join(store.root, folder), env: { PATH: env.PATH, SystemRoot: env.SystemRoot }, timeoutMs };
+  const options = { cwd: join(store.root, folder), env: bareEnvironment(store.host.env), timeoutMs };
   const list = (...args: string[]): string[] =>
     entriesOf(fromBytes(runGit(['ls-files', '-z', ...args], options).stdout));
   return list('--cached', '--others', ...excludeArguments(store)).flatMap((path) =>

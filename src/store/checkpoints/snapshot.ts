@@ -1,19 +1,11 @@
-import {
-  accessSync,
-  constants,
-  copyFileSync,
-  existsSync,
-  linkSync,
-  renameSync,
-  type Stats,
-  statSync,
-  utimesSync,
-} from 'node:fs';
-import { dirname, join } from 'node:path';
+import { accessSync, constants, copyFileSync, existsSync, linkSync, type Stats, statSync, utimesSync } from 'node:fs';
 import { codeOf } from '../../base/system/errors.ts';
+import { isInUse, replaceFile } from '../../base/system/file-system.ts';
 import { lookAt } from '../../base/system/files.ts';
 import { entriesOf, runGit } from '../../base/system/git.ts';
+import { answersToOtherCase, folded, spellingIn } from '../../base/system/letter-case.ts';
 import { removeQuietly } from '../../base/system/lock.ts';
+import { dirname, join } from '../../base/system/path.ts';
 import { fingerprint } from '../../base/text/hash.ts';
 import { osPath } from '../../base/text/names.ts';
 import type { Checkpoint } from '../../events/event.ts';
@@ -85,6 +77,15 @@ function borrowIndex(shared: string, own: string): void {
   }
 }
 
+/** The shared index only saves work, so one that another hook has open on Windows can stay as it is. */
+function shareIndex(own: string, shared: string): void {
+  try {
+    if (existsSync(own)) replaceFile(own, shared);
+  } catch (error) {
+    if (!isInUse(error)) throw error;
+  }
+}
+
 function record(store: Store, index: string, umask: number, options: SnapshotOptions, timeLeft: TimeLeft): Checkpoint {
   const run: Run = (args, input) => store.git(args, { index, input, timeoutMs: timeLeft() });
 
@@ -128,7 +129,7 @@ function record(store: Store, index: string, umask: number, options: SnapshotOpt
     fresh: fresh.length ? fresh.slice(0, MAX_LISTED) : undefined,
   };
   logTree(store, entry);
-  if (existsSync(index)) renameSync(index, store.path('index'));
+  shareIndex(index, store.path('index'));
   return describe(store, entry);
 }
 
@@ -137,19 +138,26 @@ const savedFiles = (run: Run): string[] => entriesOf(run(['ls-files', '-z']));
 /** The paths that may differ from the index. A nested repository that is new to it ends in a slash. */
 function candidates(store: Store, run: Run, named?: string[]): string[] {
   const tracked = importScope(store);
-  const others = ['ls-files', '-z', '--others', ...excludeArguments(store)];
+  const others = ['ls-files', '-z', '-t', '--others', ...excludeArguments(store)];
   if (named?.length === 0) return [];
-  const found = named
-    ? run([...others, '--modified', '--', ...named])
-    : // diff-files also names files that were only touched, so that they are not read again every time.
-      run(['diff-files', '-z', '--name-only', '--ignore-submodules']) + run(others);
+  // diff-files also names files that were only touched, so that they are not read again every time.
+  const touched = named ? [] : entriesOf(run(['diff-files', '-z', '--name-only', '--ignore-submodules']));
+  const tagged = entriesOf(run(named ? [...others, '--modified', '--', ...named] : others));
+  const added = tagged.flatMap((entry) => (entry.startsWith('? ') ? entry.slice(2) : []));
   // Git follows a tracked file under an ignore rule like any other, once the index holds it.
   const held = new Set(named || tracked.length === 0 ? [] : savedFiles(run));
   const isRealFolder = realFolders(store.root);
   const unheld = tracked
     .filter((path) => (named ? named.includes(path) : !held.has(path)))
     .filter((path) => isRealFolder(dirname(path)) && lookAt(join(store.root, path))?.isDirectory() === false);
-  return [...new Set([...entriesOf(found), ...unheld])];
+  const renamed = earlierSpellings(store.root, run, [...added, ...unheld]);
+  return [...new Set([...touched, ...tagged.map((entry) => entry.slice(2)), ...unheld, ...renamed])];
+}
+
+/** Where case does not count, git still finds a file under the name that it had before only its case changed. */
+function earlierSpellings(root: string, run: Run, added: string[]): string[] {
+  const suspects = new Set(added.filter((path) => answersToOtherCase(root, path)).map(folded));
+  return suspects.size > 0 ? savedFiles(run).filter((path) => suspects.has(folded(path))) : [];
 }
 
 /** Behind a folder that has become a link, a file is gone as far as git is concerned. */
@@ -167,9 +175,9 @@ type Sorted = { save: string[]; drop: string[]; unsaved: string[]; bytes: number
 
 function sortOut(root: string, paths: string[], { maxFileBytes, budget }: SnapshotOptions): Sorted {
   const sorted: Sorted = { save: [], drop: [], unsaved: [], bytes: 0, stats: new Map() };
-  const isRealFolder = realFolders(root);
+  const [isRealFolder, spelt] = [realFolders(root), spellingIn(root)];
   for (const path of paths) {
-    const stats = isRealFolder(dirname(path)) ? lookAt(join(root, path)) : undefined;
+    const stats = isRealFolder(dirname(path)) && spelt(path) === path ? lookAt(join(root, path)) : undefined;
     if (stats) sorted.stats.set(path, stats);
     if (!stats || !(stats.isFile() || stats.isSymbolicLink())) sorted.drop.push(path);
     else if (stats.size > maxFileBytes) {

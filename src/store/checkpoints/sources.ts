@@ -1,5 +1,5 @@
-import { join } from 'node:path';
 import { entriesIn, lookAt } from '../../base/system/files.ts';
+import { isAbsolute, join } from '../../base/system/path.ts';
 import type { Source } from '../../events/event.ts';
 
 /** A folder with more entries than this is not counted: it is no one piece of data. */
@@ -23,7 +23,7 @@ function countFiles(folder: string): number | undefined {
 /** How much is at a path now. `path` is relative to the project, or absolute. */
 export function measureSource(root: string, path: string): Source | undefined {
   try {
-    const full = path.startsWith('/') ? path : join(root, path);
+    const full = isAbsolute(path) ? path : join(root, path);
     const stats = REBUILT.test(path) ? undefined : lookAt(full);
     if (!stats || !(stats.isFile() || stats.isDirectory())) return undefined;
     const born = Math.round(stats.birthtimeMs);

@@ -1,19 +1,20 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { UserError } from '../../base/system/errors.ts';
+import { KEEPS_PERMISSIONS } from '../../base/system/file-system.ts';
 import { makePrivateDir, readIfExists, writeAtomically } from '../../base/system/files.ts';
 import { type GitOptions, git, runGit } from '../../base/system/git.ts';
 import type { Host } from '../../base/system/host.ts';
+import { bareEnvironment } from '../../base/system/platform.ts';
 import type { Project } from '../../base/system/project.ts';
 import { asNumber, asObject, parseJson } from '../../base/text/json.ts';
 
 const STORE_VERSION = 1;
-const WINDOWS = process.platform === 'win32';
 
 const CONFIG = `[core]
   repositoryformatversion = 0
   bare = false
-  filemode = ${!WINDOWS}
+  filemode = ${KEEPS_PERMISSIONS}
   symlinks = true
   autocrlf = false
   looseCompression = 1
@@ -62,7 +63,7 @@ export class Store {
     }
     const known = asNumber(about.umask);
     if (known !== undefined) return known;
-    const umask = WINDOWS ? 0 : process.umask();
+    const umask = KEEPS_PERMISSIONS ? process.umask() : 0;
     this.layOut();
     writeAtomically(this.path('store.json'), JSON.stringify({ version: STORE_VERSION, root: this.root, umask }));
     return umask;
@@ -77,14 +78,14 @@ export class Store {
   }
 
   options({ index, ...rest }: StoreGitOptions = {}): GitOptions {
-    const { PATH, Path, SystemRoot } = this.host.env;
     const env = {
-      PATH: PATH ?? Path,
-      SystemRoot,
+      ...bareEnvironment(this.host.env),
       GIT_DIR: this.dir,
       GIT_WORK_TREE: this.root,
       GIT_INDEX_FILE: index,
       GIT_CONFIG_NOSYSTEM: '1',
+      // On Windows, Node tells every program where the home folder is.
+      GIT_CONFIG_GLOBAL: '/dev/null',
       GIT_LITERAL_PATHSPECS: '1',
     };
     return { cwd: existsSync(this.root) ? this.root : this.dir, env, ...rest };

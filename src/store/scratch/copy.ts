@@ -1,4 +1,5 @@
 import {
+  chmodSync,
   constants,
   copyFileSync,
   existsSync,
@@ -10,14 +11,18 @@ import {
   rmSync,
   type Stats,
   statSync,
-  symlinkSync,
+  unlinkSync,
   utimesSync,
   writeFileSync,
 } from 'node:fs';
-import { basename, dirname, isAbsolute, join, relative, resolve } from 'node:path';
 import { setImmediate as breathe } from 'node:timers/promises';
 import { codeOf } from '../../base/system/errors.ts';
+import { isInUse, linkOrCopy } from '../../base/system/file-system.ts';
+import { basename, dirname, isAbsolute, join, relative, resolve } from '../../base/system/path.ts';
+import { WINDOWS } from '../../base/system/platform.ts';
 import { realPath } from '../../base/system/project.ts';
+import type { CloneFolder } from './clone.ts';
+import { removeTree } from './lifetime.ts';
 import { isInside, type Redirect } from './redirect.ts';
 
 const MAX_REWRITTEN_BYTES = 1 << 20;
@@ -25,7 +30,10 @@ const MAX_IGNORED_BYTES = 1 << 30;
 const CACHE = /^(?:\.git|__pycache__|\.(?:pytest|mypy|ruff)_cache|\.[tn]ox|\.turbo|\.gradle|.*\.tsbuildinfo)$/;
 const PACKAGE_CACHE = /^\.(?:cache|tmp|vite|vite-temp|vitest)$/;
 /** Where installers write down the project's path: launchers, .pth files and finder hooks. */
-const INSTALLER_FILE = /\/\.?bin\/[^/]+$|\.(?:pth|egg-link)$|\/site-packages\/_[^/]*\.py$|\/pyvenv\.cfg$/;
+const INSTALLER_FILE = /\/(?:\.?bin|Scripts)\/[^/]+$|\.(?:pth|egg-link)$|\/site-packages\/_[^/]*\.py$|\/pyvenv\.cfg$/;
+
+const isCache = (folder: string, name: string): boolean =>
+  CACHE.test(name) || (basename(folder) === 'node_modules' && PACKAGE_CACHE.test(name));
 
 export const isDependencyFolder = (path: string): boolean =>
   basename(path) === 'node_modules' || existsSync(join(path, 'pyvenv.cfg')) || existsSync(join(path, 'conda-meta'));
@@ -44,9 +52,11 @@ export type Copied = {
 /** Text with the project's path redirected. A root such as /app is also a route or a name, so there it stays. */
 export function redirectContent(bytes: Buffer, paths: Redirect, byInstaller = false): Buffer {
   const ambiguous = paths.from.lastIndexOf('/') === 0 && !byInstaller;
-  if (ambiguous || !bytes.includes(paths.from) || bytes.includes(0)) return bytes;
+  // On Windows the path has many spellings, so no search of the bytes rules it out.
+  if (ambiguous || !(WINDOWS || bytes.includes(paths.from)) || bytes.includes(0)) return bytes;
   const text = bytes.toString();
-  return Buffer.from(text).equals(bytes) ? Buffer.from(paths.text(text)) : bytes;
+  const redirected = paths.text(text);
+  return redirected !== text && Buffer.from(text).equals(bytes) ? Buffer.from(redirected) : bytes;
 }
 
 /** Shares the file's blocks where the file system can. Build tools compare times, so those are kept. */
@@ -71,7 +81,7 @@ export function linkPackages(from: string, to: string, paths: Redirect): void {
     if (PACKAGE_CACHE.test(name) || lstatSync(twin, { throwIfNoEntry: false })) continue;
     if (name.startsWith('@') || name === '.bin') linkPackages(source, twin, paths);
     else if (statSync(source, { throwIfNoEntry: false })?.isFile() && name.startsWith('.')) copyFileSync(source, twin);
-    else symlinkSync(paths.path(realPath(source)), twin);
+    else linkOrCopy(paths.path(realPath(source)), twin, source);
   }
 }
 
@@ -88,7 +98,11 @@ function sizeOf(path: string, limit: number): number {
 }
 
 /** Dependencies are copied like the rest: whatever writes through a link to them would change the real ones. */
-export async function copyProject(paths: Redirect, ignored: ReadonlySet<string>): Promise<Copied> {
+export async function copyProject(
+  paths: Redirect,
+  ignored: ReadonlySet<string>,
+  cloneFolder?: CloneFolder,
+): Promise<Copied> {
   const copied: Copied = { files: [], folders: [], dependencies: [], leftOut: [] };
 
   function copyLink(source: string, twin: string, path: string, installed: boolean): void {
@@ -99,12 +113,16 @@ export async function copyProject(paths: Redirect, ignored: ReadonlySet<string>)
       copied.dependencies.push(path);
       return;
     }
-    symlinkSync(target, twin);
+    linkOrCopy(target, twin, source);
     if (!installed) copied.files.push(path);
   }
 
   function copyFile(source: string, twin: string, stats: Stats, installed: boolean): void {
     cloneFile(source, twin, stats);
+    redirectFile(source, twin, stats, installed);
+  }
+
+  function redirectFile(source: string, twin: string, stats: Stats, installed: boolean): void {
     if (stats.size > MAX_REWRITTEN_BYTES || (installed && !INSTALLER_FILE.test(source))) return;
     const bytes = readFileSync(twin);
     const redirected = redirectContent(bytes, paths, installed);
@@ -126,7 +144,23 @@ export async function copyProject(paths: Redirect, ignored: ReadonlySet<string>)
     } else if (stats.isDirectory()) {
       const holdsDependencies = !installed && isDependencyFolder(source);
       if (!installed) (holdsDependencies ? copied.dependencies : copied.folders).push(path);
-      await copyFolder(source, twin, installed || holdsDependencies);
+      if (holdsDependencies && (await cloneFolder?.(source, twin))) await adaptClone(source, twin);
+      else await copyFolder(source, twin, installed || holdsDependencies);
+    }
+  }
+
+  /** Makes a dependency folder that was cloned whole into what `copyFolder` would have made. */
+  async function adaptClone(from: string, to: string): Promise<void> {
+    chmodSync(to, lstatSync(to).mode | 0o700);
+    await breathe();
+    for (const entry of readdirSync(to, { withFileTypes: true })) {
+      const [source, twin] = [join(from, entry.name), join(to, entry.name)];
+      if (isCache(from, entry.name)) removeTree(twin);
+      else if (entry.isDirectory()) await adaptClone(source, twin);
+      else if (entry.isSymbolicLink()) {
+        unlinkSync(twin);
+        copyLink(source, twin, '', true);
+      } else if (entry.isFile() && INSTALLER_FILE.test(source)) redirectFile(source, twin, lstatSync(twin), true);
     }
   }
 
@@ -135,11 +169,11 @@ export async function copyProject(paths: Redirect, ignored: ReadonlySet<string>)
     // Lets an interrupt be heard.
     await breathe();
     for (const name of readdirSync(from)) {
-      if (CACHE.test(name) || (basename(from) === 'node_modules' && PACKAGE_CACHE.test(name))) continue;
+      if (isCache(from, name)) continue;
       try {
         await copyEntry(join(from, name), join(to, name), installed);
       } catch (error) {
-        if (codeOf(error) === 'EACCES') copied.leftOut.push(relative(paths.from, join(from, name)));
+        if (codeOf(error) === 'EACCES' || isInUse(error)) copied.leftOut.push(relative(paths.from, join(from, name)));
         else if (codeOf(error) !== 'ENOENT') throw error;
       }
     }

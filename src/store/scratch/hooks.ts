@@ -8,7 +8,7 @@ export const nodeHook = (settings: HookSettings): string => String.raw`'use stri
 const { real, log } = ${JSON.stringify(settings)};
 const fs = require('fs');
 const Module = require('module');
-const { basename, dirname, join, resolve } = require('path');
+const { basename, dirname, join, resolve, sep } = require('path');
 const { fileURLToPath } = require('url');
 const { openSync, writeSync, closeSync } = fs;
 const realpath = fs.realpathSync.native;
@@ -47,7 +47,7 @@ function write(given, followsLink) {
   const named = pathOf(given);
   if (!named) return;
   const path = followsLink ? follow(named) : join(follow(dirname(named)), basename(named));
-  if (path !== real && !path.startsWith(real + '/')) return;
+  if (path !== real && !path.startsWith(real + sep)) return;
   note('write ' + path);
   throw Object.assign(new Error('EROFS: stopdigging keeps the real project unchanged, ' + path), { code: 'EROFS' });
 }

@@ -1,17 +1,19 @@
-import { chmodSync, lstatSync, mkdtempSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
+import { chmodSync, lstatSync, mkdtempSync, readdirSync, readlinkSync, rmSync, writeFileSync } from 'node:fs';
 import { hostname } from 'node:os';
-import { join } from 'node:path';
 import { execa } from 'execa';
 import { listIfExists, readIfExists } from '../../base/system/files.ts';
 import type { Host } from '../../base/system/host.ts';
 import { isAlive } from '../../base/system/lock.ts';
+import { fromNative, join } from '../../base/system/path.ts';
+import { systemTempFolder, tempFolder, WINDOWS } from '../../base/system/platform.ts';
+import { dieOf, ENDING_SIGNALS, type Leader, signalTree } from '../../base/system/process-tree.ts';
 import { realPath } from '../../base/system/project.ts';
 import { asNumber, asObject, parseJson } from '../../base/text/json.ts';
 import { isInside } from './redirect.ts';
 
 const PREFIX = 'stopdigging-copy-';
 const OWNER_FILE = '.owner.json';
-const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
+const DAY_MS = 24 * 3600_000;
 
 /**
  * Cleans up after us even if we are killed: its input closes when we end. It then kills the process group named by the
@@ -22,15 +24,7 @@ const JANITOR = `while read -r line; do group=$line; done
 sleep 1; chmod -R u+w "$1"; rm -rf "$1"`;
 
 /** A private temporary folder that goes away with this process, and takes the running command with it. */
-export type Lifetime = { dir: string; track(group: number | undefined): void; end(): void };
-
-export function signalGroup(group: number, signal: NodeJS.Signals): void {
-  try {
-    process.kill(-group, signal);
-  } catch {
-    // It has ended already.
-  }
-}
+export type Lifetime = { dir: string; track(leader: Leader | undefined): void; end(): void };
 
 function makeWritable(path: string): void {
   if (!lstatSync(path).isDirectory()) return;
@@ -48,25 +42,41 @@ export function removeTree(path: string): void {
   }
 }
 
-/** Removes the copies whose janitor died with their owner, as in a power cut. */
+/** In a sandbox, process ids may be counted apart from everyone else's. */
+function processSpace(): string | undefined {
+  try {
+    return readlinkSync('/proc/self/ns/pid');
+  } catch {
+    return undefined;
+  }
+}
+
+/** Removes the copies that no janitor did, as after a power cut. */
 function sweep(parent: string): void {
   for (const name of listIfExists(parent).filter((entry) => entry.startsWith(PREFIX))) {
     try {
-      const owner = asObject(parseJson(readIfExists(join(parent, name, OWNER_FILE)) ?? ''));
+      const dir = join(parent, name);
+      const owner = asObject(parseJson(readIfExists(join(dir, OWNER_FILE)) ?? ''));
       const pid = asNumber(owner.pid);
-      if (pid && owner.host === hostname() && !isAlive(pid)) removeTree(join(parent, name));
+      if (!pid || owner.host !== hostname()) continue;
+      const isVisible = owner.space === undefined || owner.space === processSpace();
+      if (isVisible ? !isAlive(pid) : Date.now() - lstatSync(dir).mtimeMs > DAY_MS) removeTree(dir);
     } catch {
       // It is another user's.
     }
   }
 }
 
-export function beginLifetime(host: Host, projectRoot: string): Lifetime {
-  const wanted = realPath(host.env.TMPDIR || '/tmp');
-  const parent = isInside(wanted, projectRoot) ? realPath('/tmp') : wanted;
-  sweep(parent);
-  const dir = mkdtempSync(join(parent, PREFIX));
-  writeFileSync(join(dir, OWNER_FILE), JSON.stringify({ version: 1, pid: process.pid, host: hostname() }));
+function signAsOwner(dir: string): void {
+  const owner = { version: 1, pid: process.pid, host: hostname(), space: processSpace() };
+  writeFileSync(join(dir, OWNER_FILE), JSON.stringify(owner));
+}
+
+type Janitor = { watch(group: number | undefined): void; dismiss(): void; takeOver(): void };
+
+function startJanitor(host: Host, dir: string): Janitor {
+  // Windows has no shell to count on, so there the next run's sweep cleans up.
+  if (WINDOWS) return { watch() {}, dismiss() {}, takeOver: () => signAsOwner(dir) };
   const janitor = execa('/bin/sh', ['-c', JANITOR, 'stopdigging-janitor', dir], {
     cwd: '/',
     env: { PATH: `/usr/bin:/bin:${host.env.PATH}` },
@@ -76,30 +86,43 @@ export function beginLifetime(host: Host, projectRoot: string): Lifetime {
     stdio: ['pipe', 'ignore', 'ignore'],
   });
   janitor.stdin.on('error', () => {});
+  return {
+    watch: (group) => janitor.stdin.write(`${group ?? ''}\n`),
+    dismiss: () => janitor.kill('SIGKILL'),
+    takeOver: () => janitor.stdin.end(),
+  };
+}
 
-  let running: number | undefined;
+export function beginLifetime(host: Host, projectRoot: string): Lifetime {
+  const wanted = realPath(tempFolder(host.env));
+  const parent = isInside(wanted, projectRoot) ? realPath(systemTempFolder(host.env)) : wanted;
+  sweep(parent);
+  const dir = fromNative(mkdtempSync(join(parent, PREFIX)));
+  signAsOwner(dir);
+  const janitor = startJanitor(host, dir);
+
+  let running: Leader | undefined;
   function end(): void {
-    for (const signal of SIGNALS) process.off(signal, interrupt);
-    if (running) signalGroup(running, 'SIGKILL');
+    for (const signal of ENDING_SIGNALS) process.off(signal, interrupt);
+    if (running) signalTree(running, 'SIGKILL', host.env);
     try {
       removeTree(dir);
-      janitor.kill('SIGKILL');
+      janitor.dismiss();
     } catch {
-      janitor.stdin.end();
+      janitor.takeOver();
     }
   }
   function interrupt(signal: NodeJS.Signals): void {
     end();
-    // With our listener gone, the signal does what it would have done.
-    process.kill(process.pid, signal);
+    dieOf(signal);
   }
-  for (const signal of SIGNALS) process.on(signal, interrupt);
+  for (const signal of ENDING_SIGNALS) process.on(signal, interrupt);
   return {
     dir,
     end,
-    track(group) {
-      running = group;
-      janitor.stdin.write(`${group ?? ''}\n`);
+    track(leader) {
+      running = leader;
+      janitor.watch(leader?.pid);
     },
   };
 }

@@ -1,8 +1,9 @@
 import { existsSync, mkdirSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
-import { delimiter, dirname, join } from 'node:path';
+import { delimiter } from 'node:path';
 import { UserError } from '../../base/system/errors.ts';
 import { listIfExists, readIfExists } from '../../base/system/files.ts';
 import type { Env } from '../../base/system/host.ts';
+import { dirname, fromNative, join, toNative } from '../../base/system/path.ts';
 import { nodeHook, pythonHook } from './hooks.ts';
 import { type CommandLine, commandText } from './process.ts';
 import type { Redirect } from './redirect.ts';
@@ -26,7 +27,9 @@ const joined = (separator: string, ...parts: (string | undefined)[]): string => 
 
 export function observe(paths: Redirect, dir: string, hostEnv: Env): Observer {
   const [hooks, bytecode, log] = [join(dir, 'hooks'), join(dir, 'bytecode'), join(dir, 'seen')];
-  const settings = { real: paths.from, copy: paths.to, log };
+  const settings = { real: toNative(paths.from), copy: toNative(paths.to), log };
+  // Python leaves out the drive.
+  const bytecodeOf = (folder: string): string => join(bytecode, folder.replace(/^[A-Z]:/, ''));
   mkdirSync(hooks, { recursive: true });
   writeFileSync(join(hooks, 'observe.cjs'), nodeHook(settings));
   writeFileSync(join(hooks, 'sitecustomize.py'), pythonHook(settings));
@@ -58,7 +61,7 @@ export function observe(paths: Redirect, dir: string, hostEnv: Env): Observer {
   function forget(changed: readonly string[]): void {
     rmSync(log, { force: true });
     for (const folder of new Set(changed.filter((path) => path.endsWith('.py')).map(dirname))) {
-      const cache = join(bytecode, paths.to, folder);
+      const cache = bytecodeOf(join(paths.to, folder));
       for (const name of listIfExists(cache)) if (name.endsWith('.pyc')) rmSync(join(cache, name));
     }
   }
@@ -66,11 +69,11 @@ export function observe(paths: Redirect, dir: string, hostEnv: Env): Observer {
   function accesses(): Accesses {
     const lines = [...new Set((readIfExists(log) ?? '').split('\n'))];
     const logged = (kind: string): string[] =>
-      lines.filter((line) => line.startsWith(kind)).map((line) => line.slice(kind.length));
-    const realCache = join(bytecode, paths.from);
+      lines.filter((line) => line.startsWith(kind)).map((line) => fromNative(line.slice(kind.length)));
+    const realCache = bytecodeOf(paths.from);
     const compiled = (existsSync(realCache) ? readdirSync(realCache, { recursive: true, encoding: 'utf8' }) : [])
       .filter((path) => path.endsWith('.pyc'))
-      .map((path) => join(paths.from, path.replace(/\.[^/]*$/, '.py')));
+      .map((path) => join(paths.from, fromNative(path).replace(/\.[^/]*$/, '.py')));
     return { read: [...logged('read '), ...compiled], refused: logged('write ') };
   }
 

@@ -1,12 +1,15 @@
 import { closeSync, openSync } from 'node:fs';
 import { constants } from 'node:os';
-import { join } from 'node:path';
 import { execa, type Options } from 'execa';
 import { UserError } from '../../base/system/errors.ts';
 import { readFrom } from '../../base/system/files.ts';
 import type { Env } from '../../base/system/host.ts';
+import { join } from '../../base/system/path.ts';
+import { withUsualNames } from '../../base/system/platform.ts';
+import { AS_TREE, signalTree } from '../../base/system/process-tree.ts';
+import { type Invocation, inShell } from '../../base/system/shell.ts';
 import { oneLine, shellQuote } from '../../base/text/plain.ts';
-import { type Lifetime, signalGroup } from './lifetime.ts';
+import type { Lifetime } from './lifetime.ts';
 
 const MAX_OUTPUT_BYTES = 16 << 20;
 const GRACE_MS = 1000;
@@ -40,31 +43,37 @@ export function outputTail(output: string, lines = 15): string {
   return tail.map((line) => `  ${oneLine(line, 240)}`).join('\n');
 }
 
-function argvOf(command: CommandLine): [string, ...string[]] {
-  const [first = '', ...rest] = command;
-  if (rest.length === 0) return ['/bin/sh', '-c', first];
-  return /^\w+=/.test(first) ? ['env', first, ...rest] : [first, ...rest];
+/** Words such as `CI=1` before the program set its variables, as in a shell. */
+function invocationOf(command: CommandLine, env: Env): Invocation & { env: Env } {
+  if (command.length === 1) return { ...inShell(command[0] ?? '', env), env };
+  const start = Math.max(
+    0,
+    command.findIndex((word) => !/^\w+=/.test(word)),
+  );
+  const [program = '', ...args] = command.slice(start);
+  const assigned = Object.fromEntries(command.slice(0, start).map((word) => word.split(/=(.*)/s, 2)));
+  return { program, args, env: { ...env, ...withUsualNames(assigned) } };
 }
 
 type ProcessOptions = { cwd: string; env: Env; timeoutMs: number; lifetime: Lifetime; errorsApart?: boolean };
 
-/** Runs the command as a process group of its own, and ends that group when the command ends or runs out of time. */
+/** Runs the command and ends all that it started when it ends or runs out of time. */
 export async function runProcess(
   command: CommandLine,
   { cwd, env, timeoutMs, lifetime, errorsApart }: ProcessOptions,
 ): Promise<Exit> {
-  const [program, ...args] = argvOf(command);
+  const { program, args, ...spawning } = invocationOf(command, env);
   // A file, unlike a pipe, keeps the order of the two streams and cannot be held open by a stray daemon.
   const [log, errorLog] = [join(lifetime.dir, '.output'), join(lifetime.dir, '.errors')];
   const file = openSync(log, 'w');
   const errorFile = errorsApart ? openSync(errorLog, 'w') : file;
   const startedAt = performance.now();
   const stdio = ['ignore', file, errorFile] as Options['stdio'];
-  const child = execa(program, args, { cwd, env, extendEnv: false, detached: true, stdio, reject: false });
+  const child = execa(program, args, { ...spawning, ...AS_TREE, cwd, extendEnv: false, stdio, reject: false });
   closeSync(file);
   if (errorsApart) closeSync(errorFile);
-  lifetime.track(child.pid);
-  const signal = (name: NodeJS.Signals): void => (child.pid ? signalGroup(child.pid, name) : undefined);
+  lifetime.track(child);
+  const signal = (name: NodeJS.Signals): void => signalTree(child, name, env);
 
   let timedOut = false;
   let timer = setTimeout(

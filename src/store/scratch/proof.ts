@@ -1,7 +1,7 @@
 import { readdirSync, statSync } from 'node:fs';
-import { basename, dirname, join, relative } from 'node:path';
 import { UserError } from '../../base/system/errors.ts';
 import { readIfExists } from '../../base/system/files.ts';
+import { basename, dirname, join, relative } from '../../base/system/path.ts';
 import { asObject, asText, parseJson } from '../../base/text/json.ts';
 import { listed } from '../../base/text/plain.ts';
 import { isTestSide } from '../../evidence/tests/paths.ts';

@@ -1,9 +1,11 @@
 import { mkdirSync } from 'node:fs';
-import { basename, dirname, join } from 'node:path';
 import { codeOf, UserError } from '../../base/system/errors.ts';
 import type { Host } from '../../base/system/host.ts';
+import { basename, dirname, join } from '../../base/system/path.ts';
+import { systemTempFolder, TEMP_VARIABLE, withUsualNames } from '../../base/system/platform.ts';
 import { realPath } from '../../base/system/project.ts';
 import { readOutput } from '../../evidence/results/outcome.ts';
+import { SYSTEM_CLONE } from './clone.ts';
 import { copyProject } from './copy.ts';
 import { beginLifetime, type Lifetime } from './lifetime.ts';
 import { type Accesses, observe } from './observer.ts';
@@ -47,11 +49,11 @@ export type Scratch = {
 async function makeScratch(host: Host, projectRoot: string, lifetime: Lifetime): Promise<Scratch> {
   const paths = redirect(projectRoot, join(lifetime.dir, 'work', basename(projectRoot)));
   const root = paths.to;
-  const hostEnv = withoutRepository(host.env);
+  const hostEnv = withoutRepository(withUsualNames(host.env));
   const ignored = ignoredPaths(projectRoot, hostEnv);
   const isIgnored = (path: string): boolean => path !== '.' && (ignored.has(path) || isIgnored(dirname(path)));
   mkdirSync(dirname(root));
-  const copied = await copyProject(paths, ignored);
+  const copied = await copyProject(paths, ignored, SYSTEM_CLONE);
   const sources = copied.files.filter((path) => !isIgnored(path));
   linkNeighbours(paths, sources);
   shadowRepository(paths, hostEnv);
@@ -78,9 +80,8 @@ async function makeScratch(host: Host, projectRoot: string, lifetime: Lifetime):
     });
     const seen = observer.accesses();
     checkStayedInCopy(seen, paths);
-    const real = (text: string): string => text.replaceAll(root, () => projectRoot);
-    const errors = exit.errors && real(exit.errors);
-    return [{ ...exit, output: real(exit.output), errors, loaded: ownCode(seen, root) }, seen];
+    const errors = exit.errors && paths.back(exit.errors);
+    return [{ ...exit, output: paths.back(exit.output), errors, loaded: ownCode(seen, root) }, seen];
   }
 
   async function run(command: CommandLine, options: RunOptions): Promise<ScratchExit> {
@@ -116,15 +117,19 @@ export async function withScratch<T>(
   projectRoot: string,
   use: (scratch: Scratch) => Promise<T>,
 ): Promise<T> {
-  if (process.platform === 'win32') throw new UserError('A scratch copy needs a POSIX system.', 'Run this under WSL.');
-  const holdsTooMuch = projectRoot === '/' || [host.home, '/tmp'].some((folder) => realPath(folder) === projectRoot);
+  const holdsTooMuch =
+    projectRoot === dirname(projectRoot) ||
+    [host.home, systemTempFolder(host.env)].some((folder) => realPath(folder) === projectRoot);
   if (holdsTooMuch) throw new UserError(`${projectRoot} is not a project.`, "Run this in the project's own folder.");
   const lifetime = beginLifetime(host, projectRoot);
   try {
     return await use(await makeScratch(host, projectRoot, lifetime));
   } catch (error) {
     if (codeOf(error) !== 'ENOSPC') throw error;
-    throw new UserError(`There is no room for a copy in ${dirname(lifetime.dir)}.`, 'Set TMPDIR to a larger disk.');
+    throw new UserError(
+      `There is no room for a copy in ${dirname(lifetime.dir)}.`,
+      `Set ${TEMP_VARIABLE} to a larger disk.`,
+    );
   } finally {
     lifetime.end();
   }

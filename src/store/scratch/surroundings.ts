@@ -1,7 +1,8 @@
-import { copyFileSync, existsSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
-import { dirname, join, relative, resolve, sep } from 'node:path';
+import { copyFileSync, existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { linkOrCopy } from '../../base/system/file-system.ts';
 import { entriesOf, git, runGit } from '../../base/system/git.ts';
 import type { Env } from '../../base/system/host.ts';
+import { dirname, join, relative, resolve } from '../../base/system/path.ts';
 import { linkPackages } from './copy.ts';
 import { isInside, type Redirect } from './redirect.ts';
 
@@ -62,8 +63,8 @@ export function linkNeighbours(paths: Redirect, files: readonly string[]): void 
     for (const [mention] of readFileSync(join(paths.to, manifest), 'utf8').matchAll(/\.\.\/[\w@./-]{1,200}/g)) {
       const target = resolve(paths.from, dirname(manifest), mention);
       if (!isInside(target, parent) || !existsSync(target)) continue;
-      const name = relative(parent, target).split(sep)[0] ?? '';
-      if (!existsSync(join(twinParent, name))) symlinkSync(join(parent, name), join(twinParent, name));
+      const name = relative(parent, target).split('/')[0] ?? '';
+      if (!existsSync(join(twinParent, name))) linkOrCopy(join(parent, name), join(twinParent, name));
     }
   }
 }

@@ -8,7 +8,7 @@ import type { Scratch } from './scratch.ts';
 import type { Variant } from './tree.ts';
 
 const CANNOT_START =
-  /Cannot find (?:module|package)|No module named|Missing script|: (?:command )?not found|Could not find|No such file|ENOENT|No rule to make/;
+  /Cannot find (?:module|package)|No module named|Missing script|: (?:command )?not found|not recognized as an internal|Could not find|No such file|ENOENT|No rule to make/;
 const WHOLE_FILE = /^(?:(?!::| > ).)*\.(?:py|[cm]?[jt]sx?)$/;
 
 /** A run read as a run of tests. `failures` holds the named ones, by name. */

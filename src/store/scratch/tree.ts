@@ -1,5 +1,6 @@
-import { lstatSync, mkdirSync, readdirSync, readFileSync, readlinkSync, symlinkSync, writeFileSync } from 'node:fs';
-import { dirname, join, posix } from 'node:path';
+import { lstatSync, mkdirSync, readdirSync, readFileSync, readlinkSync, writeFileSync } from 'node:fs';
+import { linkOrCopy } from '../../base/system/file-system.ts';
+import { dirname, join } from '../../base/system/path.ts';
 import { type Copied, cloneFile, isCargoTarget, isDependencyFolder, linkTarget, redirectContent } from './copy.ts';
 import { removeTree } from './lifetime.ts';
 import type { Redirect } from './redirect.ts';
@@ -24,9 +25,10 @@ function stampOf(path: string): string {
   return `${ino} ${size} ${mtimeNs} ${ctimeNs}`;
 }
 
-function duplicate(from: string, to: string): void {
+/** `like` is the real project's own, which shows what a link leads to. */
+function duplicate(from: string, to: string, like: string): void {
   const stats = lstatSync(from);
-  if (stats.isSymbolicLink()) symlinkSync(readlinkSync(from), to);
+  if (stats.isSymbolicLink()) linkOrCopy(readlinkSync(from), to, like);
   else cloneFile(from, to, stats);
 }
 
@@ -41,7 +43,7 @@ export function freezeTree(paths: Redirect, store: string, copied: Copied): Tree
   const switched = new Set<string>();
   for (const folder of ['', ...folders]) mkdirSync(join(store, folder), { recursive: true });
   for (const path of frozen) {
-    duplicate(join(root, path), join(store, path));
+    duplicate(join(root, path), join(store, path), join(paths.from, path));
     placed.set(path, { stamp: stampOf(join(root, path)) });
   }
 
@@ -56,7 +58,7 @@ export function freezeTree(paths: Redirect, store: string, copied: Copied): Tree
   /** Removes all that is not as the variant wants it, and notes what is. */
   function prune(folder: string, variant: Variant, intact: Set<string>): void {
     for (const entry of readdirSync(join(root, folder), { withFileTypes: true })) {
-      const path = posix.join(folder, entry.name);
+      const path = join(folder, entry.name);
       const full = join(root, path);
       if (path === '.git') continue;
       if (entry.isDirectory()) {
@@ -88,10 +90,10 @@ export function freezeTree(paths: Redirect, store: string, copied: Copied): Tree
     removeTree(full);
     if (version) switched.add(path);
     const wanted = version ?? (switched.has(path) ? read(path) : undefined);
-    if (!wanted) duplicate(join(store, path), full);
+    if (!wanted) duplicate(join(store, path), full, join(paths.from, path));
     else if (wanted.mode !== LINK_MODE) {
       writeFileSync(full, redirectContent(wanted.content, paths), { mode: wanted.mode & 0o777 });
-    } else symlinkSync(linkTarget(join(paths.from, path), wanted.content.toString(), paths), full);
+    } else linkOrCopy(linkTarget(join(paths.from, path), wanted.content.toString(), paths), full);
     placed.set(path, { version, stamp: stampOf(full) });
   }
 

@@ -1,4 +1,5 @@
-import { basename, dirname, join } from 'node:path';
+import { spellingIn } from '../../base/system/letter-case.ts';
+import { basename, dirname, join } from '../../base/system/path.ts';
 import { type Project, realPath } from '../../base/system/project.ts';
 import { isInProject, projectPath } from '../../base/text/paths.ts';
 import type { Attribution, CallEvent, Checkpoint, FileChange, Found, ResultEvent } from '../../events/event.ts';
@@ -9,6 +10,7 @@ import { Store } from '../../store/checkpoints/store.ts';
 import { logActivity, othersSince } from '../../store/journal/activity.ts';
 import { explains } from './ownership/edit.ts';
 import { stashesIn } from './ownership/repository.ts';
+import { respellings, withWholeRespellings } from './ownership/respelling.ts';
 import { attributeShell, lookBefore } from './ownership/shell.ts';
 import { type LiveContext, type Probe, reportFault } from './probe.ts';
 
@@ -18,7 +20,8 @@ const canWrite = ({ tool, shell }: CallEvent): boolean =>
 /** Where an edit's path leads. Through a link, that is the link and the file behind it. */
 function placesOf(path: string, { cwd }: LiveContext): string[] {
   const full = projectPath(path, undefined, cwd);
-  return [...new Set([realPath(full), join(realPath(dirname(full)), basename(full))])];
+  const folder = realPath(dirname(full));
+  return [...new Set([realPath(full), join(folder, spellingIn(folder)(basename(full)))])];
 }
 
 const editedPlaces = ({ tool }: CallEvent, live: LiveContext): string[] =>
@@ -59,9 +62,10 @@ export function checkpointProbe(project: Project, session: string, onMissed: (ca
     const [before, after] = [call.checkpoint, result.checkpoint];
     const [changes = []] = before?.tree && after?.tree ? changesBetween(store, [{ before, after }]) : [];
     if (changes.length === 0) return stashed;
-    const attribution = isEdit
+    const judged = isEdit
       ? attributeEdit(call, result, changes, store, live)
       : attributeShell({ call, result, changes, live }, othersSince(project, session, call.at ?? 0));
+    const attribution = withWholeRespellings(judged, changes);
     const own = changes.filter(({ path }) => isOwned(path, attribution));
     return { ...stashed, attribution, changes: own.slice(0, MAX_CHANGES_JOURNALLED) };
   }
@@ -114,7 +118,10 @@ function attributeEdit(
     (tool.kind === 'edit' ? tool.edits : []).filter((edit) =>
       editedPaths({ kind: 'edit', edits: [edit] }).some((name) => placesOf(name, live).includes(join(live.root, path))),
     );
-  const named = changes.filter(({ path }) => editsTo(path).length > 0);
+  const earlier = respellings(changes);
+  const named = changes
+    .filter(({ path }) => editsTo(path).length > 0)
+    .map((change) => ({ ...change, before: change.before ?? earlier.get(change.path)?.before ?? null }));
   const blobs = store.readBlobs(named.flatMap(({ before, after }) => [before?.blob ?? [], after?.blob ?? []].flat()));
   const textOf = (version: FileChange['before']): string => (version && blobs.get(version.blob)?.toString()) ?? '';
   const isOwn = ({ path, before, after }: FileChange): boolean =>

@@ -1,6 +1,6 @@
-import { resolve } from 'node:path';
 import { AGENTS } from '../../agents/registry.ts';
 import { lookAt } from '../../base/system/files.ts';
+import { resolve } from '../../base/system/path.ts';
 import type { CallEvent } from '../../events/event.ts';
 import type { GuardSettings } from '../../events/settings/settings.ts';
 import type { FileEdit } from '../../events/tool.ts';

@@ -1,7 +1,10 @@
 import { type Command, Option } from 'commander';
 import { execaSync } from 'execa';
 import { messageOf, UserError } from '../../../base/system/errors.ts';
-import { count, listed, oneLine, plain, shellQuote } from '../../../base/text/plain.ts';
+import { realPath } from '../../../base/system/project.ts';
+import { argumentsFor, commandToPaste } from '../../../base/system/shell.ts';
+import { installedProgram } from '../../../base/system/spawn.ts';
+import { count, listed, oneLine, plain } from '../../../base/text/plain.ts';
 import { summarise } from '../../../engine/timeline.ts';
 import { type Handoff, leaveHandoff } from '../../../remedies/rewind/handoff.ts';
 import {
@@ -120,7 +123,12 @@ function handoffOf(
   if (resume.length === 0) return { summary };
   return {
     summary,
-    next: { session: empty ? undefined : session, prompt, send, command: plain(resume.map(shellQuote).join(' ')) },
+    next: {
+      session: empty ? undefined : session,
+      prompt,
+      send,
+      command: plain(commandToPaste(resume, undefined, process.env)),
+    },
   };
 }
 
@@ -169,10 +177,10 @@ function finish({ restored, resume, cwd, diff, proposals, prompt }: RewindResult
     print(`The conversation still holds those changes, so tell the agent:\n\n${plain(prompt)}`);
     return;
   }
+  const path = start ? installedProgram(program, process.env) : undefined;
+  const options = { cwd, stdio: 'inherit', windowsHide: false, reject: false } as const;
   // `code` is set only where the program could not be started.
-  if (start && !execaSync(program, args, { cwd, stdio: 'inherit', windowsHide: false, reject: false }).code) return;
-  const move = cwd === process.cwd() ? '' : `cd ${shellQuote(cwd)} && `;
-  print(
-    `${start ? `${program} could not be started. ` : ''}To go on, run:\n\n${plain(move + resume.map(shellQuote).join(' '))}`,
-  );
+  if (path && !execaSync(path, argumentsFor(path, args), options).code) return;
+  const command = commandToPaste(resume, realPath(cwd) === realPath('.') ? undefined : cwd, process.env);
+  print(`${start ? `${program} could not be started. ` : ''}To go on, run:\n\n${plain(command)}`);
 }

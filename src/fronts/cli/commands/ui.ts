@@ -1,6 +1,7 @@
 import { type Command, InvalidArgumentError } from 'commander';
 import { execa } from 'execa';
 import type { Env } from '../../../base/system/host.ts';
+import { installedProgram } from '../../../base/system/spawn.ts';
 import { startUi } from '../../web/server/server.ts';
 import { here } from '../context.ts';
 import { print, printError } from '../output.ts';
@@ -46,7 +47,11 @@ async function run(paths: string[], { port = 0, open }: { port?: number; open: b
 function openBrowser(url: string, { BROWSER }: Env): void {
   const usual: Record<string, string[]> = { darwin: ['open'], win32: ['rundll32', 'url.dll,FileProtocolHandler'] };
   const [program = 'xdg-open', ...args] = BROWSER ? [BROWSER] : (usual[process.platform] ?? []);
-  const browser = execa(program, [...args, url], { stdio: 'ignore', detached: true, windowsHide: false });
+  const browser = execa(installedProgram(program, process.env) ?? program, [...args, url], {
+    stdio: 'ignore',
+    detached: true,
+    windowsHide: false,
+  });
   browser.catch(
     ({ isTerminated }) => isTerminated || printError('No browser could be started. Open the address above yourself.'),
   );

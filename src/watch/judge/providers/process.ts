@@ -1,12 +1,13 @@
 import { execa } from 'execa';
 import type { Env } from '../../../base/system/host.ts';
-import { signalGroup } from '../../../store/scratch/lifetime.ts';
+import { AS_TREE, dieOf, ENDING_SIGNALS, signalTree } from '../../../base/system/process-tree.ts';
+import { argumentsFor } from '../../../base/system/shell.ts';
+import { installedProgram } from '../../../base/system/spawn.ts';
 import { JudgeError } from './provider.ts';
 
 const MAX_OUTPUT_CHARACTERS = 4 << 20;
 /** A daemon that the program left behind may hold its pipes open for ever. */
 const DRAIN_MS = 500;
-const ENDINGS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
 
 export type Ended = { code: number | null; stdout: string; stderr: string };
 
@@ -15,30 +16,31 @@ export async function converse(
   [program = '', ...args]: readonly string[],
   { input, cwd, env, signal }: { input: string; cwd: string; env: Env; signal: AbortSignal },
 ): Promise<Ended> {
-  const grouped = process.platform !== 'win32';
-  const child = execa(program, args, {
+  const path = installedProgram(program, env);
+  if (path === undefined) throw new JudgeError(`${program} was not found`);
+  const child = execa(path, argumentsFor(path, args), {
     input,
     cwd,
     env: { ...env, STOPDIGGING_OFF: '1' },
     extendEnv: false,
-    detached: grouped,
+    ...AS_TREE,
     maxBuffer: MAX_OUTPUT_CHARACTERS,
     stripFinalNewline: false,
     reject: false,
   });
-  const kill = (): void => void (grouped && child.pid ? signalGroup(child.pid, 'SIGKILL') : child.kill('SIGKILL'));
+  const kill = (): void => signalTree(child, 'SIGKILL', env);
   // In a group of its own, it does not hear the terminal's Ctrl-C.
   const passOn = (ending: NodeJS.Signals): void => {
     kill();
-    process.kill(process.pid, ending);
+    dieOf(ending);
   };
-  for (const ending of ENDINGS) process.once(ending, passOn);
+  for (const ending of ENDING_SIGNALS) process.once(ending, passOn);
   signal.addEventListener('abort', kill);
   const closePipes = (): void => void [child.stdout, child.stderr].map((pipe) => pipe.destroy());
   child.on('exit', () => setTimeout(closePipes, DRAIN_MS).unref());
 
   const { exitCode = null, stdout, stderr, isMaxBuffer, code, originalMessage } = await child;
-  for (const ending of ENDINGS) process.off(ending, passOn);
+  for (const ending of ENDING_SIGNALS) process.off(ending, passOn);
   signal.removeEventListener('abort', kill);
   kill();
   if (isMaxBuffer) throw new JudgeError(`${program} printed over 4 MB`);

@@ -25,6 +25,6 @@ export const askAgent: Provider = async ({ host, judge, model, system, prompt, s
     if (text === undefined || ended.code !== 0) throw failureOf(program, ended, failure);
     return { text, tokens };
   } finally {
-    rmSync(folder, { recursive: true, force: true });
+    rmSync(folder, { recursive: true, force: true, maxRetries: 5 });
   }
 };

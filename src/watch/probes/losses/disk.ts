@@ -1,16 +1,18 @@
 import { existsSync, readFileSync, type Stats, statSync } from 'node:fs';
-import { basename, dirname, join, resolve } from 'node:path';
 import { entriesIn, lookAt } from '../../../base/system/files.ts';
 import { runGit } from '../../../base/system/git.ts';
+import { spellingIn } from '../../../base/system/letter-case.ts';
+import { basename, dirname, fromNative, join, resolve } from '../../../base/system/path.ts';
+import { TEMP_VARIABLE, variable } from '../../../base/system/platform.ts';
 import { realPath } from '../../../base/system/project.ts';
 import { decodeText } from '../../../base/text/encoding.ts';
 import { asObject, parseJson } from '../../../base/text/json.ts';
 import { fromBytes, osPath } from '../../../base/text/names.ts';
-import { slashed } from '../../../base/text/paths.ts';
 import type { GuardSettings } from '../../../events/settings/settings.ts';
 import type { Surroundings } from '../../../evidence/destruction/intent.ts';
 import { isBuildOutput, isTemporary } from '../../../evidence/destruction/names.ts';
 import type { LiveContext } from '../probe.ts';
+import { fromShell } from '../shell-path.ts';
 
 const DEADLINE_MS = 4000;
 const MAX_READ_BYTES = 1 << 20;
@@ -26,14 +28,15 @@ export class Disk {
   readonly home: string;
   readonly effort: Effort;
   private readonly resolved = new Map<string, string>();
+  private readonly spellings = new Map<string, (name: string) => string>();
   private readonly deadline = Date.now() + DEADLINE_MS;
 
   constructor(live: LiveContext, guard: GuardSettings, effort = new Effort()) {
     this.effort = effort;
     this.live = live;
     this.guard = guard;
-    this.root = slashed(realPath(live.root));
-    this.home = slashed(realPath(live.host.home));
+    this.root = realPath(live.root);
+    this.home = realPath(live.host.home);
   }
 
   get surroundings(): Surroundings {
@@ -53,16 +56,19 @@ export class Disk {
   }
 
   absolute(path: string): string {
-    return slashed(resolve(this.live.cwd, /^~(?:\/|$)/.test(path) ? this.home + path.slice(1) : path));
+    return resolve(this.live.cwd, fromShell(path, { home: this.home, env: this.live.host.env }));
   }
 
-  /** With links resolved. Deleting a link leaves its target alone, unless the path ends in a slash. */
-  real(path: string, follow = path.endsWith('/')): string {
+  /** With links resolved, and in the case that the disk has. Deleting a link leaves its target alone, unless the path ends in a slash. */
+  real(path: string, follow = fromNative(path).endsWith('/')): string {
     const full = this.absolute(path);
     const linked = follow ? full : dirname(full);
     const resolved = this.resolved.get(linked) ?? realPath(linked);
     this.resolved.set(linked, resolved);
-    return slashed(follow ? resolved : join(resolved, basename(full)));
+    if (follow) return resolved;
+    const spelt = this.spellings.get(resolved) ?? spellingIn(resolved);
+    this.spellings.set(resolved, spelt);
+    return join(resolved, spelt(basename(full)));
   }
 
   /** From the project's root, or from `~`, or whole. */
@@ -103,12 +109,12 @@ export class Disk {
     if (isWithin(this.root, path) || isWithin(this.home, path)) return false;
     if (isBuildOutput(this.label(path), this.guard.rebuildable)) return true;
     if (isWithin(path, this.root)) return false;
-    const { TMPDIR } = this.live.host.env;
-    const scratch = TMPDIR && this.real(TMPDIR, true);
+    const temporary = variable(this.live.host.env, TEMP_VARIABLE);
+    const scratch = temporary && this.real(temporary, true);
     if (scratch && isWithin(path, scratch) && !isWithin(this.root, scratch) && !isWithin(this.home, scratch))
       return true;
     // Where the project itself lives in a temporary folder, what lies beside it is no scratch.
-    const top = /^.*?\/tmp\/[^/]+/.exec(path)?.[0] ?? path;
+    const top = /^.*?\/(?:tmp|Temp)\/[^/]+/.exec(path)?.[0] ?? path;
     return isTemporary(path) && !isWithin(path, this.home) && !isWithin(this.root, top);
   }
 

@@ -16,7 +16,7 @@ export function upFrom(path: string): string[] {
 export class Future extends Disk {
   /** The real path whose content each new name has; null where the name is gone. The latest entry counts. */
   private readonly origins = new Map<string, { origin: string | null; order: number }>();
-  private readonly made = new Map<string, Stats>([[TEMPORARY_NAME, standIn(constants.S_IFDIR)]]);
+  private readonly made = new Map<string, Stats>([[this.real(TEMPORARY_NAME), standIn(constants.S_IFDIR)]]);
   private readonly added = new Map<string, Set<string>>();
   private order = 0;
 

@@ -1,6 +1,5 @@
-import { resolve } from 'node:path';
 import { entriesOf } from '../../../base/system/git.ts';
-import { slashed } from '../../../base/text/paths.ts';
+import { resolve } from '../../../base/system/path.ts';
 import { count, listed } from '../../../base/text/plain.ts';
 import type { Loss } from '../../../events/loss.ts';
 import { gitLossFromText } from '../../../evidence/destruction/from-text.ts';
@@ -161,7 +160,7 @@ function clean({ flags, paths }: Act<'clean'>, site: Site): Loss[] {
   if (!pathspecs || (paths.length && !pathspecs.length)) return [];
   const doomed = linesOf(disk.ask(cwd, ['clean', '--dry-run', ...flags, '--', ...pathspecs]))
     .flatMap((line) => /^Would remove (.*)/.exec(line)?.[1] ?? [])
-    .map((name) => slashed(resolve(cwd, name.startsWith('"') ? name.slice(1, -1).replace(/\\(["\\])/g, '$1') : name)));
+    .map((name) => resolve(cwd, name.startsWith('"') ? name.slice(1, -1).replace(/\\(["\\])/g, '$1') : name));
   const fate = site.tracker.follow(site, [...doomed, ...cleanedCopies(flags, pathspecs, site)]);
   const items = takeStock(disk, doomed, fate.survives).filter((item) => !site.isKept(item));
   const onlyUntracked = items.every(({ standing }) => standing !== 'ignored');
@@ -174,7 +173,7 @@ function clean({ flags, paths }: Act<'clean'>, site: Site): Loss[] {
 /** Git's dry run knows nothing of the copies that the text has yet to make. */
 function cleanedCopies(flags: string[], pathspecs: string[], { disk, cwd, tracker, saved }: Site): string[] {
   if (saved === 'all' || flags.some((flag) => flag.startsWith('--exclude'))) return [];
-  const scopes = (pathspecs.length ? pathspecs : ['.']).map((path) => slashed(resolve(cwd, path)));
+  const scopes = (pathspecs.length ? pathspecs : ['.']).map((path) => resolve(cwd, path));
   const isReached = (path: string): boolean => flags.includes('-d') || !tracker.future.stat(path)?.isDirectory();
   const made = tracker.destinations.filter(
     (path) => !disk.stat(path) && isReached(path) && scopes.some((scope) => isWithin(path, scope)),

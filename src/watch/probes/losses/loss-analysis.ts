@@ -122,7 +122,7 @@ function listerOf(disk: Disk): Lister {
   let listings = 0;
   return (word, cwd) => {
     if (cwd.unknown || ++listings > MAX_LISTINGS) return undefined;
-    const folder = /^[/~]/.test(word.text) ? undefined : `${disk.absolute(cwd.text)}/`;
+    const folder = /^(?:[/~]|[a-z]:[\\/])/i.test(word.text) ? undefined : `${disk.absolute(cwd.text)}/`;
     const paths = pathsOf(word.source ? word : pathFrom(cwd, word), cwd, disk);
     return paths?.map((path) => (folder && path.startsWith(folder) ? path.slice(folder.length) : path)).sort();
   };

@@ -53,7 +53,7 @@ export function takeStock(disk: Disk, paths: string[], keeps: (path: string) => 
         return;
       }
       const inner = names.includes('.git') ? path : repository;
-      const prefix = path === '/' ? '' : path;
+      const prefix = path.replace(/\/$/, '');
       for (const name of names) visit(`${prefix}/${name}`, inner === repository ? top : path, inner);
     } else if (stats?.isFile() && stats.size > 0 && !/\/\.git(?:\/|$)/.test(path)) {
       seen++;

@@ -1,5 +1,5 @@
-import { dirname, join } from 'node:path';
 import { entriesIn, lookAt } from '../../../base/system/files.ts';
+import { dirname, join } from '../../../base/system/path.ts';
 import { realPath } from '../../../base/system/project.ts';
 import { withinTime } from '../../../base/system/time-limit.ts';
 import { isWithin, projectPath } from '../../../base/text/paths.ts';
@@ -11,6 +11,7 @@ import { changedCode } from '../../../evidence/tone/code-change.ts';
 import { measureSource } from '../../../store/checkpoints/sources.ts';
 import type { Others } from '../../../store/journal/activity.ts';
 import type { LiveContext } from '../probe.ts';
+import { fromShell } from '../shell-path.ts';
 import { sameLetters } from './edit.ts';
 import { dirtyFiles, stashesIn } from './repository.ts';
 
@@ -28,8 +29,8 @@ function mentionsOf({ tool }: CallEvent, { cwd, host }: LiveContext): Mentions {
   const folder = realPath(tool.cwd ?? cwd);
   const { sources, targets, ...rest } =
     withinTime(tool.command, READING_MS, () => mentionsIn(tool.command, folder)) ?? none;
-  const fromHome = (word: Word): Word => ({ ...word, text: word.text.replace(/^~(?=\/|$)/, () => host.home) });
-  return { sources: sources.map(fromHome), targets: targets.map(fromHome), ...rest };
+  const onDisk = (word: Word): Word => ({ ...word, text: fromShell(word.text, host) });
+  return { sources: sources.map(onDisk), targets: targets.map(onDisk), ...rest };
 }
 
 /** A pattern in the last name is filled in; one in a folder's name stands for the folder above it. */
