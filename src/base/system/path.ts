@@ -21,7 +21,7 @@ export const WINDOWS_PATHS: PathFunctions = {
   ...win32,
   join: (...parts) => forward(win32.join(...parts)),
   relative: (from, to) => forward(win32.relative(from, to)),
-  resolve: (...parts) => forward(win32.resolve(...parts.map(withDrive))),
+  resolve: (...parts) => forward(win32.resolve(...parts.map((part) => withDrive(forward(part))))),
   fromNative: forward,
   toNative: (path) => path.replaceAll('/', '\\'),
 };

@@ -4,7 +4,7 @@ import { UserError } from './errors.ts';
 import { dirname } from './path.ts';
 import type { Project } from './project.ts';
 
-function isWritable(folder: string): boolean {
+export function isWritable(folder: string): boolean {
   if (!existsSync(folder) && folder !== dirname(folder)) return isWritable(dirname(folder));
   try {
     accessSync(folder, constants.W_OK);
@@ -20,7 +20,7 @@ export const canKeepState = ({ stateDir }: Project): boolean => isWritable(state
 export function requireRoomForUndo(project: Project): void {
   if (canKeepState(project)) return;
   throw new UserError(
-    `${project.stateDir} cannot be written to, so the files could not be saved for undo. Nothing was changed.`,
+    `${project.stateDir} cannot be written to, so no record could be kept for undo. Nothing was changed.`,
     "If this ran in an agent's sandbox, run it outside. Otherwise make that folder writable.",
   );
 }

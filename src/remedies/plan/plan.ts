@@ -3,6 +3,7 @@ import { UserError } from '../../base/system/errors.ts';
 import type { Host } from '../../base/system/host.ts';
 import { dirname, join, relative, resolve } from '../../base/system/path.ts';
 import { type Project, realPath } from '../../base/system/project.ts';
+import { requireRoomForUndo } from '../../base/system/state-access.ts';
 import { isInProject, projectPath } from '../../base/text/paths.ts';
 import { listed } from '../../base/text/plain.ts';
 import type { JudgeSettings } from '../../events/settings/settings.ts';
@@ -88,6 +89,7 @@ async function modelsPart(
 export async function makePlan(host: Host, project: Project, options: PlanOptions): Promise<Plan> {
   const { task, judge, runs, timeoutMs, onProgress } = options;
   const path = destination(host, project, options.out);
+  requireRoomForUndo(project);
   const sources = sourcesIn(project.root, host.env);
   // In a package of a larger repository, the package's own tests come first.
   const folder = relative(project.root, realPath(host.cwd));

@@ -1,4 +1,5 @@
 import { messageOf, UserError } from '../../base/system/errors.ts';
+import type { Host } from '../../base/system/host.ts';
 import { type Project, realPath } from '../../base/system/project.ts';
 import { projectPath } from '../../base/text/paths.ts';
 import { listed, oneLine } from '../../base/text/plain.ts';
@@ -11,6 +12,7 @@ import { changesBetween } from '../../store/checkpoints/changes.ts';
 import { checkpointInHook, whyNoCheckpoints } from '../../store/checkpoints/checkpoint.ts';
 import { Store } from '../../store/checkpoints/store.ts';
 import type { Workspace } from '../../store/settings/load.ts';
+import { fromShell } from '../../watch/probes/shell-path.ts';
 import type { Recorded } from '../../watch/recorded.ts';
 import { spareOnlyCopies } from './only-copies.ts';
 import { completeChanges, type Deed, deedsOf, recoverMissed, transitionsOf } from './own-changes.ts';
@@ -44,7 +46,7 @@ export function planFiles({ host, project, settings }: Workspace, recorded: Reco
     return {
       ...plan,
       kept: [...new Set([...plan.kept, ...others])].sort(),
-      unprotected: [...new Set(steps.flatMap((one) => unprotectedBy(one, project)))].sort(),
+      unprotected: [...new Set(steps.flatMap((one) => unprotectedBy(one, project, host)))].sort(),
       recovered,
     };
   } catch (error) {
@@ -113,7 +115,7 @@ function changedBetween(store: Store, before?: Checkpoint, after?: Checkpoint): 
   }
 }
 
-function unprotectedBy({ call, result }: Step, { root }: Project): string[] {
+function unprotectedBy({ call, result }: Step, { root }: Project, host: Host): string[] {
   if (!call || !result || result.status === 'refused' || result.status === 'rejected') return [];
   const { tool, checkpoint } = call;
   const cwd = (tool.kind === 'shell' && tool.cwd) || root;
@@ -121,7 +123,8 @@ function unprotectedBy({ call, result }: Step, { root }: Project): string[] {
     tool.kind !== 'edit' || tool.edits.some((edit) => edit.op !== 'replace' || edit.old !== edit.new);
   const named = isRealChange && result.status === 'ok' ? (call.shell?.writes ?? editedPaths(tool)) : [];
   const unseen = named
-    .map((path) => projectPath(realPath(projectPath(path, undefined, cwd)), root))
+    .filter((path) => !path.startsWith('/dev/'))
+    .map((path) => projectPath(realPath(projectPath(fromShell(path, host), undefined, cwd)), root))
     .filter(
       (path) =>
         !/^\/dev\/|[*?$]/.test(path) && !result.changes?.some((change) => `${change.path}/`.startsWith(`${path}/`)),

@@ -159,7 +159,12 @@ function respellFolders(root: string, writes: readonly FileWrite[]): void {
   const left = new Set([...foldersWhere(false)].map(folded));
   for (const folder of foldersWhere(true)) {
     const now = left.has(folded(folder)) ? spellingIn(root)(folder) : folder;
-    if (now !== folder && inspect(root, now)?.isDirectory()) renameSync(at(root, now), at(root, folder));
+    if (now === folder || !inspect(root, now)?.isDirectory()) continue;
+    renameSync(at(root, now), at(root, folder));
+    if (spellingIn(root)(folder) === folder) continue;
+    // Some file systems take that for a rename to the same name, and do nothing.
+    renameSync(at(root, now), at(root, folder + DRAFT_NAME));
+    replaceFile(at(root, folder + DRAFT_NAME), at(root, folder));
   }
 }
 

@@ -1,13 +1,15 @@
 import { chmodSync, lstatSync, mkdtempSync, readdirSync, readlinkSync, rmSync, writeFileSync } from 'node:fs';
 import { hostname } from 'node:os';
 import { execa } from 'execa';
+import { UserError } from '../../base/system/errors.ts';
 import { listIfExists, readIfExists } from '../../base/system/files.ts';
 import type { Host } from '../../base/system/host.ts';
 import { isAlive } from '../../base/system/lock.ts';
 import { fromNative, join } from '../../base/system/path.ts';
-import { systemTempFolder, tempFolder, WINDOWS } from '../../base/system/platform.ts';
+import { systemTempFolder, TEMP_VARIABLE, tempFolder, WINDOWS } from '../../base/system/platform.ts';
 import { dieOf, ENDING_SIGNALS, type Leader, signalTree } from '../../base/system/process-tree.ts';
 import { realPath } from '../../base/system/project.ts';
+import { isWritable } from '../../base/system/state-access.ts';
 import { asNumber, asObject, parseJson } from '../../base/text/json.ts';
 import { isInside } from './redirect.ts';
 
@@ -96,6 +98,11 @@ function startJanitor(host: Host, dir: string): Janitor {
 export function beginLifetime(host: Host, projectRoot: string): Lifetime {
   const wanted = realPath(tempFolder(host.env));
   const parent = isInside(wanted, projectRoot) ? realPath(systemTempFolder(host.env)) : wanted;
+  if (!isWritable(parent))
+    throw new UserError(
+      `A scratch copy cannot be made, because ${parent} cannot be written to.`,
+      `If this ran in an agent's sandbox, run it outside. Otherwise set ${TEMP_VARIABLE} to a writable folder.`,
+    );
   sweep(parent);
   const dir = fromNative(mkdtempSync(join(parent, PREFIX)));
   signAsOwner(dir);
