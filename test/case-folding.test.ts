@@ -3,8 +3,12 @@
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, relative } from 'node:path';
+import { setTimeout } from 'node:timers/promises';
 import { describe, expect, onTestFinished, test } from 'vitest';
-import { realPath } from '../src/base/system/project.ts';
+import { readLines } from '../src/base/system/lines.ts';
+import { findProject, realPath } from '../src/base/system/project.ts';
+import type { FileChange } from '../src/events/event.ts';
+import { journalPath } from '../src/store/journal/journal.ts';
 import { claudeHooks } from './support/claude-hooks.ts';
 import { type Agent, LINES, rewindFiles, treeOf } from './support/rewinds.ts';
 import { type Sandbox, sandbox } from './support/sandbox.ts';
@@ -31,6 +35,7 @@ describe('a rename of case alone', () => {
     'rm notes.md && echo other > NOTES.md',
     'mv src t && mv t Src',
     // The times of files on exFAT are too coarse to show sooner that one is new.
+    'sleep 2 && cp notes.md t && rm notes.md && mv t "$(echo notes | tr a-z A-Z).md"',
     'mv src t && mv t Src && rm Src/a.js && sleep 2 && echo c > Src/c.js',
   ])('is rewound and undone exactly: %s', async (command) => {
     const { box, start } = await session((agent) => agent.bash(command));
@@ -49,10 +54,23 @@ describe('a rename of case alone', () => {
     expect(box.read('NOTES.md')).toBe('my own\n');
   });
 
+  test('that was journalled as a new file alone, as version 0.1.0 did, is not rewound into a deletion', async () => {
+    const { box } = await session((agent) => agent.bash('mv notes.md t && mv t NOTES.md'));
+    const ignoresCase = box.exists('notes.md');
+    const journal = journalPath(findProject(box.host), 'claude-code', 'session-1');
+    const records = readLines(journal).records as { changes?: FileChange[] }[];
+    const older = records.map((record) => ({ ...record, changes: record.changes?.filter(({ after }) => after) }));
+    box.write({ [journal]: older.map((record) => `${JSON.stringify(record)}\n`).join('') });
+    await rewindFiles(box, 2);
+    expect(box.exists('NOTES.md')).toBe(ignoresCase);
+  });
+
   test('by an edit tool that saves under the name it was given loses nothing', async () => {
     const { box, start } = await session((agent, box) =>
-      agent.tool('Write', { file_path: join(box.root, 'NOTES.md'), content: 'new\n' }, () => {
+      agent.tool('Write', { file_path: join(box.root, 'NOTES.md'), content: 'new\n' }, async () => {
         if (box.exists('NOTES.md')) box.write({ 'notes.md': null });
+        // Through FUSE, the kernel remembers the file under its other name for a second.
+        await setTimeout(1500);
         box.write({ 'NOTES.md': 'new\n' });
         return { response: {}, seen: 'Updated.' };
       }),

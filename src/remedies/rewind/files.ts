@@ -16,6 +16,7 @@ import { fromShell } from '../../watch/probes/shell-path.ts';
 import type { Recorded } from '../../watch/recorded.ts';
 import { spareOnlyCopies } from './only-copies.ts';
 import { completeChanges, type Deed, deedsOf, recoverMissed, transitionsOf } from './own-changes.ts';
+import { spareRespelt } from './respelt.ts';
 import { linesOf, usersLinesLost } from './users-lines.ts';
 
 export type FilesPlan = TakeBack & {
@@ -36,7 +37,8 @@ export function planFiles({ host, project, settings }: Workspace, recorded: Reco
   try {
     completeChanges(store, cut);
     const recovered = recoverMissed(store, project, recorded.header.session, cut, now);
-    const plan = planSafely(store, cut, all);
+    const atCut = cut.find(({ call }) => call.checkpoint?.tree)?.call.checkpoint;
+    const plan = spareRespelt(store, planSafely(store, cut, all), atCut?.tree);
     const earlier = all.findLast((deed) => deed.step < step && deed.result.checkpoint?.tree)?.result.checkpoint;
     const before =
       earlier ?? recorded.steps.slice(step - 1).find(({ call }) => call?.checkpoint?.tree)?.call?.checkpoint;
