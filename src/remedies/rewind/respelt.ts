@@ -1,5 +1,5 @@
 import { entriesOf, runGit } from '../../base/system/git.ts';
-import { answersToOtherCase, folded } from '../../base/system/letter-case.ts';
+import { answersToOtherCase, folded, spellingIn } from '../../base/system/letter-case.ts';
 import { fromBytes } from '../../base/text/names.ts';
 import type { TakeBack } from '../../store/changes/take-back.ts';
 import type { Store } from '../../store/checkpoints/store.ts';
@@ -15,8 +15,9 @@ export function spareRespelt<Plan extends TakeBack>(store: Store, plan: Plan, tr
   );
   if (!tree || suspects.length === 0) return plan;
   const listing = fromBytes(runGit(['ls-tree', '-r', '-z', '--name-only', tree], store.options()).stdout);
-  const held = new Set(entriesOf(listing).map(folded));
-  const spared = new Set(suspects.filter(({ path }) => held.has(folded(path))));
+  const [names, spelt] = [new Set(suspects.map(({ path }) => folded(path))), spellingIn(store.root)];
+  const held = new Set(entriesOf(listing).flatMap((path) => (names.has(folded(path)) ? spelt(path) : [])));
+  const spared = new Set(suspects.filter(({ path }) => held.has(path)));
   return {
     ...plan,
     writes: plan.writes.filter((write) => !spared.has(write)),
