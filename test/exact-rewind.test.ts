@@ -15,9 +15,11 @@ const asRoot = test.runIf(process.getuid?.() === 0);
 const shell = (box: Sandbox, script: string) =>
   execFileSync('bash', ['-ec', script], { cwd: box.root, env: box.env, encoding: 'latin1' });
 
+const DESCRIBE = 'printf "%s %o %d:%d\\n", $_, (lstat)[2, 4, 5] for @ARGV';
+
 /** Every name, type, mode, owner and content. */
 const everything = (box: Sandbox) =>
-  shell(box, `find . -name .git -prune -o -printf '%p %y %m %U:%G\\n' -type f -exec cksum {} ';' | LC_ALL=C sort`);
+  shell(box, `find . -name .git -prune -o -exec perl -e '${DESCRIBE}' {} + -type f -exec cksum {} + | LC_ALL=C sort`);
 
 function start(box: Sandbox) {
   box.configure({ checkpoints: { deadlineMs: 60_000 } });

@@ -138,9 +138,9 @@ describe('what came from a file that no checkpoint holds', () => {
     ['big.csv.gz', 'gzip big.csv'],
     ['big.tgz', 'tar czf big.tgz big.csv', 'rm big.csv'],
     ['data.tgz', 'tar czf data.tgz data && rm -r data'],
-    ['local.cfg', ': > .gitignore; sed -i s/r/R/ local.cfg'],
-    ['d.csv', 'mv data/*.csv . && sed -i s/r/R/ d.csv'],
-    ['away.csv', 'mv ../away.csv . && sed -i s/r/R/ away.csv'],
+    ['local.cfg', ': > .gitignore; perl -pi -e s/r/R/ local.cfg'],
+    ['d.csv', 'mv data/*.csv . && perl -pi -e s/r/R/ d.csv'],
+    ['away.csv', 'mv ../away.csv . && perl -pi -e s/r/R/ away.csv'],
     ['a.txt', 'cat data/d.csv >> a.txt', 'rm data/d.csv'],
     ['d.json', `node -e "fs.writeFileSync('d.json', fs.readFileSync('data/d.csv')); fs.rmSync('data/d.csv')"`],
     ['d.csv.gz', 'sh pack.sh'],
@@ -191,7 +191,7 @@ describe('another session', () => {
       await other.bash(command, () => ({ output: '' }));
       await other.send('SessionEnd');
       await agent.bash(
-        './job; sed -i s/b/c/ b/*.txt',
+        './job; perl -pi -e s/b/c/ b/*.txt',
         during(() => box.write({ 'a.txt': 'who', 'b/named.txt': 'c' })),
       );
     });
@@ -253,11 +253,11 @@ test("whatever the agent does with git and files, a rewind leaves each of the us
     'git checkout -q other',
     'git diff > ../patch; git checkout .',
     'git apply ../patch && rm ../patch',
-    'sed -i "1i agent" a.txt',
+    'perl -0pi -e "s/^/agent\\n/" a.txt',
     'echo agent > made.txt',
     'gzip big.txt',
-    'mv data/d.txt d.txt && sed -i "1i agent" d.txt',
-    ': > .gitignore; sed -i "1i agent" data/d.txt',
+    'mv data/d.txt d.txt && perl -0pi -e "s/^/agent\\n/" d.txt',
+    ': > .gitignore; perl -0pi -e "s/^/agent\\n/" data/d.txt',
     'mv notes.txt ../',
     'mv ../notes.txt .',
   ];

@@ -23,7 +23,7 @@ describe('cases that reversing the edit strings gets wrong', () => {
     ['new text that also occurs earlier', (agent) => agent.edit('a.txt', 'second', 'first')],
     ['old text with $$', (agent) => agent.edit('a.txt', 'cost $$ $&', 'free')],
     ['an edit that only deletes', (agent) => agent.edit('a.txt', 'second\r\n', '')],
-    ['sed -i (report 25)', (agent) => agent.bash('sed -i s/first/1st/ a.txt')],
+    ['sed -i (report 25)', (agent) => agent.bash('sed -i.bak s/first/1st/ a.txt && rm a.txt.bak')],
     ['a heredoc (report 25)', (agent) => agent.bash('cat > a.txt <<EOF\nnew\nEOF')],
     ['rm', (agent) => agent.bash('rm a.txt')],
     ['a moved folder', (agent) => agent.bash('mv dot.dir moved')],
@@ -39,7 +39,7 @@ test("reports 26 and 27: the user's own edits and files stay, and are listed", a
   const { box } = await session({ 'a.txt': LINES, 'b.txt': 'b' }, async (agent, box) => {
     await agent.edit('a.txt', 'line 1\n', 'agent 1\n');
     box.write({ 'a.txt': box.read('a.txt').replace('line 6', 'user 6'), 'b.txt': 'user', 'other/notes.md': 'mine' });
-    await agent.bash('sed -i "s/line 11/agent 11/" a.txt');
+    await agent.bash('perl -pi -e "s/line 11/agent 11/" a.txt');
   });
   expect(await rewindFiles(box, 2)).toMatchObject({
     restored: ['a.txt'],
@@ -192,7 +192,7 @@ test('bad input is a clear error before anything changes', async () => {
 
 test('a command that changed more files than a journal lists goes back whole', async () => {
   const files = Object.fromEntries(Array.from({ length: 230 }, (_, n) => [`many/${n}.txt`, `${n}`]));
-  const { box } = await session(files, (agent) => agent.bash('sed -i s/^/x/ many/*'));
+  const { box } = await session(files, (agent) => agent.bash('perl -pi -e s/^/x/ many/*'));
   expect((await rewindFiles(box, 2)).restored).toHaveLength(230);
   expect(box.git('status', '--short')).toBe('');
 });

@@ -1,10 +1,10 @@
-import { chmodSync, readdirSync } from 'node:fs';
+import { chmodSync, constants, copyFileSync, mkdirSync, readdirSync, realpathSync, rmSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { checkSwitches } from '../src/agents/claude-code/install-switches.ts';
 import { checkSandbox } from '../src/agents/gemini-cli/install-sandbox.ts';
 import { versionOf } from '../src/agents/install/versions.ts';
-import { type Sandbox, sandbox } from './support/sandbox.ts';
+import { CLI, type Sandbox, sandbox } from './support/sandbox.ts';
 
 /** A program on the PATH that only says its version. */
 function says(box: Sandbox, program: string, version: string) {
@@ -140,4 +140,27 @@ describe("Gemini CLI's sandbox", () => {
         .join(),
     ).toMatch(expected);
   });
+});
+
+test("hooks and the MCP server outlive an upgrade of Homebrew's Node", async () => {
+  const box = sandbox();
+  const brew = join(box.dir, 'brew');
+  function pour(version: string) {
+    rmSync(brew, { recursive: true, force: true });
+    const keg = join(brew, 'Cellar/node', version);
+    for (const folder of [join(keg, 'bin'), join(brew, 'opt')]) mkdirSync(folder, { recursive: true });
+    copyFileSync(process.execPath, join(keg, 'bin/node'), constants.COPYFILE_FICLONE);
+    // A Node that is linked dynamically finds its libraries beside its own folder.
+    symlinkSync(join(realpathSync(process.execPath), '../../lib'), join(keg, 'lib'));
+    symlinkSync(keg, join(brew, 'opt/node'));
+    return join(keg, 'bin/node');
+  }
+  await box.run(pour('22.1.0'), [CLI, 'init', '--agent', 'claude-code', '--mcp', '--yes']);
+  const upgraded = pour('22.2.0');
+  expect(await box.run(upgraded, [CLI, 'doctor'])).toMatchObject({
+    code: 0,
+    stdout: expect.not.stringContaining('earlier version'),
+  });
+  const { command, args } = JSON.parse(box.read(join(box.home, '.claude.json'))).mcpServers.stopdigging;
+  expect((await box.run(command, [args[0], '--version'])).code).toBe(0);
 });

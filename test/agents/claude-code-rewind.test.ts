@@ -97,7 +97,10 @@ test('the conversation alone', async () => {
 test('on a terminal it offers the timeline, previews, lets the prompt be edited, and starts the agent', async () => {
   const { box, claude } = await threeTurns();
   claude.model.setScript({ turns: [{ text: 'Back at work.' }] });
-  const screen = terminal(box, [process.execPath, CLI, 'rewind'], { ...claude.env, EDITOR: 'sed -i s/TYPED/EDITED/' });
+  const screen = terminal(box, [process.execPath, CLI, 'rewind'], {
+    ...claude.env,
+    EDITOR: 'perl -pi -e s/TYPED/EDITED/',
+  });
   await screen.shows(/which step\?[\s\S]*echo GOOD/);
   screen.press('Up', 'Up', 'Up', 'Enter');
   await screen.shows('do differently?');

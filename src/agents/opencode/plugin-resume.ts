@@ -1,4 +1,5 @@
 // OpenCode's terminal UI ignores `--prompt` when it opens an existing session. For a rewound one, the plugin sends it.
+import { WINDOWS } from '../../base/system/platform.ts';
 import { asArray, asNumber, asObject } from '../../base/text/json.ts';
 import { ownCommandLine } from '../live/process.ts';
 import { type Client, type Message, messageAfter } from './plugin-api.ts';
@@ -15,7 +16,7 @@ export const resumeArgv = (session: string, prompt: string): string[] => [
 ];
 
 export async function sendAmendedPrompt(client: Client): Promise<void> {
-  if (process.platform === 'win32') return;
+  if (WINDOWS) return;
   const [, id, text] = / --session (ses_\w+) --prompt ([\s\S]+)/.exec(ownCommandLine()) ?? [];
   if (!id) return;
   const { slug, time } = asObject((await client.session.get({ path: { id } })).data);

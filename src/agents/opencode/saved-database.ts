@@ -4,6 +4,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import type { Database } from 'node-sqlite3-wasm';
 import { distPath } from '../../base/system/assets.ts';
+import { WINDOWS } from '../../base/system/platform.ts';
 import { asObject, asString, asText, isObject, type JsonObject, parseJson } from '../../base/text/json.ts';
 import { stampOf } from '../saved/bytes.ts';
 import { type Gaps, type Identity, type SavedSession, timeOf } from '../saved/format.ts';
@@ -100,7 +101,7 @@ export function* databaseSessions(path: string): Generator<SavedSession> {
     // With the file to itself it needs no shared memory to read the log.
     database.exec('PRAGMA locking_mode = EXCLUSIVE; PRAGMA journal_mode = OFF; SELECT count(*) FROM sqlite_master');
     // An open file outlives its name, so that even a killed scan leaves no copy of the conversations behind.
-    if (process.platform !== 'win32') discard();
+    if (!WINDOWS) discard();
     yield* sessionsIn(database);
   } finally {
     database?.close();

@@ -27,7 +27,14 @@ function placements({ host, root, hookArgv, cliArgv: [command, ...args], mcp }: 
   const value = { command, args: [...args, 'mcp'], exposure: 'direct' };
   return [
     extension,
-    { kind: 'key', path: join(folder, 'mcp.json'), at: ['mcpServers', 'stopdigging'], value, label: 'MCP server' },
+    {
+      kind: 'key',
+      path: join(folder, 'mcp.json'),
+      at: ['mcpServers', 'stopdigging'],
+      value,
+      label: 'MCP server',
+      since: '0.99.0',
+    },
   ];
 }
 

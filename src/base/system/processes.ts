@@ -1,6 +1,7 @@
 // What other processes are: from /proc where there is one, and otherwise from `ps`. Windows has neither, and tells nothing.
 import { spawnSync } from 'node:child_process';
 import { existsSync, readFileSync, readlinkSync } from 'node:fs';
+import { WINDOWS } from './platform.ts';
 
 const PS_TIMEOUT_MS = 2000;
 
@@ -40,7 +41,7 @@ export const FROM_PS: Source = {
 /** Nothing where the process is gone, or out of a sandbox's sight. */
 function ask<Answer>(question: (source: Source) => Answer): Answer | undefined {
   try {
-    if (process.platform === 'win32') return undefined;
+    if (WINDOWS) return undefined;
     return question(existsSync('/proc/self/cmdline') ? FROM_PROC : FROM_PS);
   } catch {
     return undefined;

@@ -12,7 +12,7 @@ import {
 import type { Check, Placement } from '../../agents/install/installer.ts';
 import { type Install, readManifest } from '../../agents/install/manifest.ts';
 import { standing } from '../../agents/install/placing.ts';
-import { nodeHookCommand, targetOf } from '../../agents/install/target.ts';
+import { firstTargetOf, targetOf } from '../../agents/install/target.ts';
 import { understands } from '../../agents/install/versions.ts';
 import { messageOf } from '../../base/system/errors.ts';
 import { faultLogPath, faultsSince } from '../../base/system/faults.ts';
@@ -177,12 +177,12 @@ function checkInstall(
     attempt(() => `The hooks in ${where} ${rehearse(installer, host, command)}.`, next);
   const target = targetOf(host, install);
   if (having('outdated').length === 0) return [proof(target.hookCommand), ...advice];
-  const hookCommand = nodeHookCommand(install.agent);
-  const earlier = placementsOf(host, install, { ...target, hookCommand }).filter(({ path }) => path === where);
+  const first = firstTargetOf(host, install);
+  const earlier = placementsOf(host, install, first).filter(({ path }) => path === where);
   if (earlier.some((placement) => standing(readSettingsFile(placement.path), placement) === 'outdated'))
     return [{ level: 'fail', text: `${where} runs another copy of stopdigging or of Node, or was edited.`, next }];
   const text = 'They come from an earlier version, or a file beside them does. Installing again makes them up to date.';
-  return [proof(hookCommand), { level: 'warn', text, next }, ...advice];
+  return [proof(first.hookCommand), { level: 'warn', text, next }, ...advice];
 }
 
 function checkFaults(host: Host): Check[] {

@@ -5,6 +5,7 @@ import { fingerprint } from '../../text/hash.ts';
 import { BUILD_ID } from '../assets.ts';
 import { readStart } from '../files.ts';
 import type { Host } from '../host.ts';
+import { WINDOWS } from '../platform.ts';
 import { realPath } from '../project.ts';
 
 export const SOCKET = 'socket';
@@ -20,7 +21,7 @@ export const residentDir = (host: Host, root: string): string =>
   join(residentsDir(host), `${fingerprint(root)}-${BUILD_ID}`);
 
 export const mayUseResident = ({ env }: Host): boolean =>
-  process.platform !== 'win32' && !env.STOPDIGGING_OFF && env.STOPDIGGING_RESIDENT !== 'off';
+  !WINDOWS && !env.STOPDIGGING_OFF && env.STOPDIGGING_RESIDENT !== 'off';
 
 export function residentIn(dir: string): Resident {
   const [, root = '', pid] = /^(.*)\n(\d+)\n$/s.exec(readStart(join(dir, ABOUT), 8192)) ?? [];

@@ -7,6 +7,7 @@ import { isPaused } from '../../../watch/pause.ts';
 import { statusLine } from '../../../watch/status-line.ts';
 import { here } from '../context.ts';
 import { printJson } from '../output.ts';
+import { withSession } from '../session-context.ts';
 import { spell } from '../spelling.ts';
 
 export function define(command: Command): void {
@@ -14,9 +15,9 @@ export function define(command: Command): void {
     .addArgument(new Argument('<question>').choices(['state', 'handoff', 'verdict']))
     .argument('<session>')
     .action(async (question: string, session: string) => {
-      const where = here();
+      if (question === 'handoff') return printJson(takeHandoff(here().project, session));
+      const where = withSession(session);
       const { project, settings } = where;
-      if (question === 'handoff') return printJson(takeHandoff(project, session));
       if (question === 'verdict') {
         const alarm = await awaitLateAlarm(where, session);
         return printJson({ toUser: alarm && lateVerdict(alarm, spell) });

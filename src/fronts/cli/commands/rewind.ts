@@ -1,7 +1,7 @@
 import { type Command, Option } from 'commander';
 import { execaSync } from 'execa';
 import { messageOf, UserError } from '../../../base/system/errors.ts';
-import { realPath } from '../../../base/system/project.ts';
+import { findProject, realPath } from '../../../base/system/project.ts';
 import { argumentsFor, commandToPaste } from '../../../base/system/shell.ts';
 import { installedProgram } from '../../../base/system/spawn.ts';
 import { count, listed, oneLine, plain } from '../../../base/text/plain.ts';
@@ -17,6 +17,7 @@ import {
 import type { Workspace } from '../../../store/settings/load.ts';
 import { findJournal, type Recorded, replay } from '../../../watch/recorded.ts';
 import { onTerminal } from '../confirm.ts';
+import { currentHost, here } from '../context.ts';
 import { printList, printTakeBack } from '../files-view.ts';
 import { colors, positiveInteger, print, printJson } from '../output.ts';
 import { reworded } from '../reworded.ts';
@@ -61,7 +62,7 @@ export function define(command: Command): void {
       await rewind(where, options).catch((error: unknown) => {
         if (options.inPlace && options.session) {
           const summary = plain(`${messageOf(error)}\n${error instanceof UserError ? spellNextStep(error.next) : ''}`);
-          leaveHandoff(where.project, options.session, { summary });
+          leaveHandoff(here().project, options.session, { summary });
         }
         throw error;
       });
@@ -108,7 +109,7 @@ async function rewind(where: Workspace, options: Options): Promise<void> {
   // The dialog may have been open for minutes, and the user may have set the agent going again.
   if (dialog && !request.force) assertIdle(read(recorded.header.session));
   const result = await plan.apply(choice.prompt);
-  if (options.inPlace) leaveHandoff(where.project, recorded.header.session, handoffOf(result, choice.start));
+  if (options.inPlace) leaveHandoff(here().project, recorded.header.session, handoffOf(result, choice.start));
   else finish(result, choice.start);
 }
 
@@ -167,8 +168,11 @@ function printPlan(
 }
 
 function finish({ restored, resume, cwd, diff, proposals, prompt }: RewindResult, start: boolean): void {
+  // The session may have moved to a worktree.
+  const isHere = findProject(currentHost(), cwd).root === findProject(currentHost()).root;
+  const undo = isHere ? spell('stopdigging undo') : plain(commandToPaste(['stopdigging', 'undo'], cwd, process.env));
   print(
-    `\n${colors.green('Done.')} ${count(restored.length, 'file')} went back.${restored.length ? ` To take that back, run: ${spell('stopdigging undo')}` : ''}`,
+    `\n${colors.green('Done.')} ${count(restored.length, 'file')} went back.${restored.length ? ` To take that back, run: ${undo}` : ''}`,
   );
   if (diff) print(colors.dim(`The abandoned changes are in ${plain(diff)}`));
   if (proposals) print(`A version of each conflict, with markers where it is text, is in ${plain(proposals)}`);
