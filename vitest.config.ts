@@ -3,7 +3,7 @@ import { defineConfig } from 'vitest/config';
 export default defineConfig({
   test: {
     include: ['test/**/*.test.ts'],
-    exclude: ['test/agents/**', 'test/browser/**', '**/node_modules/**', '**/fixtures/**'],
+    exclude: ['test/agents/**', 'test/browser/**', 'test/wine/**', '**/node_modules/**', '**/fixtures/**'],
     // The main process only waits, so it needs no core of its own.
     maxWorkers: '100%',
     globalSetup: 'test/support/build.ts',

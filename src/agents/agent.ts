@@ -31,13 +31,15 @@ export type Agent = {
   /** Lets its program be the judge. Without `models`, the program chooses. */
   judge?: { models?: [judging: string, reasoning: string]; load(): Promise<CliJudge> };
 
+  /** An argument of its process where that serves many runs, all with the environment of the first. */
+  sharedProcessFlag?: string;
   /** Where it keeps hooks, so that a call which would remove ours is held. */
   hookFiles?: {
     /** Matches the path of any such file. */
     names: RegExp;
     /** Those that `AGENT_SETTINGS` does not list, or that the environment has put somewhere else. */
     moved(env: Env, home: string, root: string): (string | undefined)[];
-    /** Folders, in the project or under `~`, whose `plugins` may hold ours. */
+    /** Folders, in the project or under `~`, whose `plugins` or `extensions` may hold ours. */
     pluginHomes?: string[];
   };
   /** Git patterns for what it keeps inside a project and no checkpoint should hold. */

@@ -11,9 +11,10 @@ const EVENTS = {
   // Its payloads name no event, and are known by one of these fields.
   'copilot-cli': ['source', 'prompt', 'toolName', 'toolResult', 'error', 'stopReason', 'reason', 'new'],
   opencode: ['start', 'prompt', 'before-call', 'after-call', 'replies', 'turn-end', 'compaction', 'idle', 'new'],
+  pi: ['start', 'prompt', 'queued-prompt', 'before-call', 'after-batch', 'turn-end', 'broken-off', 'end', 'new'],
 };
 const KEYS =
-  'tool_name tool_input tool_response tool_use_id prompt command error llmContent part parts messages info tokens state status input tool callID text type payload item toolCalls args name id call_id output role content data toolName toolArgs toolResult toolCallId toolRequests arguments result usage success'.split(
+  'tool_name tool_input tool_response tool_use_id prompt command error llmContent part parts messages info tokens state status input tool callID text type payload item toolCalls args name id call_id output role content data toolName toolArgs toolResult toolCallId toolRequests arguments result usage success news said isError edits'.split(
     ' ',
   );
 const WORDS =

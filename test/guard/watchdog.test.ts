@@ -18,6 +18,8 @@ function installed() {
     '.codex/config.toml': TOML,
     '.gemini/settings.json': settings(),
     '.config/opencode/plugins/stopdigging.js': '// plugin\n',
+    '.pi/agent/extensions/stopdigging.js': '// extension\n',
+    '.pi/agent/settings.json': '{}',
   };
   for (const [path, text] of Object.entries(files)) box.write({ [join(box.home, path)]: text });
   const holds = async (given: string | FileEdit) => {
@@ -47,6 +49,10 @@ test.each<[string, string | FileEdit]>([
   ['sed', `sed -i '/stopdigging/d' ${CLAUDE}`],
   ['the folder moved', 'mv ~/.gemini ~/.gemini.off'],
   ["OpenCode's plugins deleted", 'cd ~/.config/opencode && rm -r plugins'],
+  ["pi's extension emptied", write('~/.pi/agent/extensions/stopdigging.js', '')],
+  ["pi's extensions deleted", 'rm -r ~/.pi/agent/extensions'],
+  ["a project's extension for pi emptied", write('.pi/extensions/stopdigging.js', '')],
+  ["pi's extension switched off", write('~/.pi/agent/settings.json', '{"extensions":["-extensions/stopdigging.js"]}')],
   ['the built script', `node ${CLI} pause`],
 ])('holds %s', async (_, given) => expect(await installed().holds(given)).toBe(true));
 
@@ -60,6 +66,8 @@ test.each<[string, string | FileEdit]>([
   ],
   ["another of Codex's settings", replace('~/.codex/config.toml', '"a"', '"b"')],
   ['jq on another setting', `jq '.model = "sonnet"' ${CLAUDE} > /tmp/s && mv /tmp/s ${CLAUDE}`],
+  ["another of pi's settings", write('~/.pi/agent/settings.json', '{"theme":"dark"}')],
+  ["a file of the project's with our name", write('src/agent/extensions/stopdigging.js', '')],
   ['a backup', `cp ${CLAUDE} /tmp/settings.json`],
   ['a fixture', write('test/fixtures/.stopdigging.json', '{}')],
   ["another program's script", 'node dist/cli.js pause'],

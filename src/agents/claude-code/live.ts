@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import { readFrom } from '../../base/system/files.ts';
 import type { Env } from '../../base/system/host.ts';
 import { shortId } from '../../base/text/hash.ts';
@@ -7,6 +8,7 @@ import type { Action, Opening, Response } from '../../events/response.ts';
 import type { Ending, Gained, HookCall, LiveAgent } from '../live/dialect.ts';
 import { catchUp } from '../live/tail.ts';
 import { timeOf } from '../saved/format.ts';
+import { endingsIn } from './notifications.ts';
 import { slashCommands } from './spelling.ts';
 import { isHarnessReply, isMachinePrompt, readStatus, tokensOf, toTool } from './tools.ts';
 
@@ -20,7 +22,19 @@ type Reading = Pick<HookCall, 'events' | 'signal' | 'declined' | 'catchUp'> & {
 /** A prompt typed in mid-turn arrives under the running prompt's id, so the text is part of ours. */
 const promptStepId = (promptId: string, text: string): string => `${promptId}#${shortId(text)}`;
 
+/** Older versions do not say whether anyone attends, but only how they were started. */
+const isHeadless = ({ CLAUDE_CODE_SESSION_ATTENDED: attended, CLAUDE_CODE_ENTRYPOINT: entry = '' }: Env): boolean =>
+  attended ? attended === '0' : /^sdk-|github-action$/.test(entry);
+
+/** Copilot CLI, Cursor and Grok also run the hooks in Claude Code's settings. Their payloads add one of these fields. */
+const OTHERS_FIELDS = ['timestamp', 'cursor_version', 'hookEventName'];
+
+/** Claude Code may add such a field itself one day, but no other agent names the session in its variable. */
+const isAnothers = (payload: JsonObject, env: Env): boolean =>
+  env.CLAUDE_CODE_SESSION_ID !== payload.session_id && OTHERS_FIELDS.some((field) => field in payload);
+
 function readHook(payload: JsonObject, env: Env): HookCall | undefined {
+  if (isAnothers(payload, env)) return undefined;
   const [session, cwd] = [asString(payload.session_id), asString(payload.cwd)];
   const reading = session && cwd ? readEvent(payload, cwd) : undefined;
   if (!session || !cwd || !reading) return undefined;
@@ -34,7 +48,7 @@ function readHook(payload: JsonObject, env: Env): HookCall | undefined {
     startDir: env.CLAUDE_PROJECT_DIR,
     transcript: asString(payload.transcript_path),
     events: lane ? events.map((event) => ({ ...event, lane })) : events,
-    opening: { point, can, lane, headless: env.CLAUDE_CODE_ENTRYPOINT?.startsWith('sdk-') },
+    opening: { point, can, lane, headless: isHeadless(env) },
   };
 }
 
@@ -44,6 +58,8 @@ function readEvent(payload: JsonObject, cwd: string): Reading | undefined {
       return payload.source === 'compact' ? { events: [{ type: 'compaction' }] } : { events: [], signal: 'start' };
     case 'UserPromptSubmit': {
       const text = asText(payload.prompt);
+      const endings = endingsIn(text, endOf);
+      if (endings.length) return { events: endings };
       if (!text || isMachinePrompt(text)) return undefined;
       const id = promptStepId(asString(payload.prompt_id) ?? String(Date.now()), text);
       return {
@@ -122,16 +138,19 @@ function success({ tool }: CallEvent, value: unknown): Ending {
     .filter(Boolean)
     .join('\n');
   return {
-    status: response.backgroundTaskId ? 'running' : response.interrupted === true ? 'interrupted' : 'ok',
+    status: response.backgroundTaskId || tool.wakes ? 'running' : response.interrupted === true ? 'interrupted' : 'ok',
     output,
   };
 }
 
 /** A long output reaches the hook without its end, which is where a runner sums up. */
-function spilledTail({ persistedOutputPath, stdout }: JsonObject): string | undefined {
+function spilledTail({ persistedOutputPath: path, stdout }: JsonObject): string | undefined {
+  return typeof path === 'string' ? endOf(path, Buffer.byteLength(asText(stdout))) : undefined;
+}
+
+function endOf(path: string, offset = 0): string | undefined {
   try {
-    if (typeof persistedOutputPath !== 'string') return undefined;
-    return readFrom(persistedOutputPath, Buffer.byteLength(asText(stdout)), SPILLED_TAIL_BYTES).bytes.toString();
+    return existsSync(path) ? readFrom(path, offset, SPILLED_TAIL_BYTES).bytes.toString() : undefined;
   } catch {
     return undefined;
   }

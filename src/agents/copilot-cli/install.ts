@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import { WINDOWS } from '../../base/system/platform.ts';
 import type { JsonObject } from '../../base/text/json.ts';
 import type { Installer, Placement, Target } from '../install/installer.ts';
 import { HALTING_TOOL, REFUSE_STAND_IN } from './halt.ts';
@@ -21,7 +22,7 @@ const EVENTS = [
 
 function placements({ host, root, hookCommand, cliArgv: [command, ...args], mcp }: Target): Placement[] {
   const env = root && { [PROJECT_HOOK_VARIABLE]: '1' };
-  const hook = { type: 'command', bash: hookCommand, env, timeoutSec: TIMEOUT_SECONDS };
+  const hook = { type: 'command', [WINDOWS ? 'powershell' : 'bash']: hookCommand, env, timeoutSec: TIMEOUT_SECONDS };
   const hooks = {
     ...Object.fromEntries(EVENTS.map((event) => [event, [hook]])),
     permissionRequest: [{ type: 'command', matcher: HALTING_TOOL, bash: REFUSE_STAND_IN, timeoutSec: TIMEOUT_SECONDS }],
@@ -49,6 +50,8 @@ function rehearsal(sessionId: string, cwd: string, command: string): JsonObject[
 }
 
 export const copilotInstaller: Installer = {
+  leastVersion: '1.0.65',
+  provenVersion: '1.0.78',
   homeDir,
   placements,
   afterInit: "It runs a project's hooks only in folders that you have trusted. Restart sessions that are open now.",

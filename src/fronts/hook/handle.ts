@@ -3,7 +3,7 @@
 import { statSync } from 'node:fs';
 import { join } from 'node:path';
 import type { HookCall, LiveAgent } from '../../agents/live/dialect.ts';
-import { agentPid } from '../../agents/live/process.ts';
+import { agentPid, sharedProcess } from '../../agents/live/process.ts';
 import { agentNamed } from '../../agents/registry.ts';
 import { logFault } from '../../base/system/faults.ts';
 import { readIfExists } from '../../base/system/files.ts';
@@ -22,32 +22,39 @@ import { notifyAfterHook } from '../../watch/notify/after-hook.ts';
 import { isPaused } from '../../watch/pause.ts';
 import { telemetryAfterHook } from '../../watch/telemetry/after-hook.ts';
 import { scheduleTidying } from '../../watch/tidy-schedule.ts';
+import { isFirstSessionOf } from './switched-off.ts';
 
 /** A request that has been understood. */
 export type Hook = {
   request: HookRequest;
   host: Host;
   project: Project;
+  /** Where the session began. It differs from `project` while the agent is in a worktree. */
+  start: Project;
   agent: LiveAgent;
-  agentPid?: number;
   payload: JsonObject;
   call: HookCall;
 };
 
 /** Nothing where there is no work to do. */
 export async function readRequest(request: HookRequest): Promise<Hook | undefined> {
-  const host = hostFrom(request.env, '.');
-  // Set for the agents that we start ourselves, such as a judge.
-  if (host.env.STOPDIGGING_OFF) return undefined;
+  const { STOPDIGGING_OFF: isOff, ...env } = request.env;
+  const host = hostFrom(env, '.');
   try {
-    const agent = await agentNamed(request.agent)?.live?.();
+    const described = agentNamed(request.agent);
+    // Set for the agents that we start ourselves, such as a judge.
+    const shared = isOff ? sharedProcess(request.parentPid, described?.sharedProcessFlag) : undefined;
+    if (isOff && !shared) return undefined;
+    const agent = await described?.live?.();
     if (!agent) throw new Error(`no agent is called "${request.agent}"`);
     const payload = parsePayload(request.payload);
     const call = agent.readHook(payload, host.env, request.parentPid);
-    if (!call) return undefined;
-    const project = projectOf(host, call);
-    if (isPaused(project)) return undefined;
-    return { request, host, project, agent, agentPid: call.pid ?? agentPid(request.parentPid), payload, call };
+    if (!call || (shared && isFirstSessionOf(host, shared, call.session))) return undefined;
+    const { project, start } = projectsOf(host, call);
+    if (isPaused(project) || isPaused(start)) return undefined;
+    // An agent's process can change only between turns, and finding it may take a run of `ps`.
+    if (call.signal === 'start' || call.opening.point === 'prompt') call.pid ??= agentPid(request.parentPid);
+    return { request, host, project, start, agent, payload, call };
   } catch (error) {
     logFault(host, `${request.agent} hook`, error);
     return undefined;
@@ -73,6 +80,7 @@ export async function answerHook(hook: Hook, held?: HeldSessions): Promise<strin
     const live = new LiveSession({
       host: { ...host, cwd: call.cwd },
       project,
+      start: hook.start,
       settings,
       agentName: request.agent,
       agent,
@@ -116,11 +124,13 @@ function settingsOf(host: Host, project: Project): LoadedSettings {
 const wellFormed = (_key: string, value: unknown): unknown => (typeof value === 'string' ? legible(value) : value);
 
 /** Where the agent was started, whatever folder it has moved to, unless that is a git worktree of its own. */
-function projectOf(host: Host, { cwd, startDir = cwd }: HookCall): Project {
-  const current = findProject(host, cwd);
-  if (startDir === cwd) return current;
+function projectsOf(host: Host, { cwd, startDir = cwd }: HookCall): Pick<Hook, 'project' | 'start'> {
+  const start = findProject(host, startDir);
+  const current = startDir === cwd ? start : findProject(host, cwd);
   const dotGit = join(current.root, '.git');
   const isWorktree =
-    statSync(dotGit, { throwIfNoEntry: false })?.isFile() && /[\\/]worktrees[\\/]/.test(readIfExists(dotGit) ?? '');
-  return isWorktree ? current : findProject(host, startDir);
+    current.root !== start.root &&
+    statSync(dotGit, { throwIfNoEntry: false })?.isFile() &&
+    /[\\/]worktrees[\\/]/.test(readIfExists(dotGit) ?? '');
+  return { project: isWorktree ? current : start, start };
 }

@@ -3,8 +3,7 @@ import type { Sandbox } from '../../support/sandbox.ts';
 import { scriptedChat } from './chat-completions.ts';
 import { type Act, CLIS, type Driver, PLATFORM, pathWith } from './driver.ts';
 
-/** The variable is for trying the stories on another version. */
-const COPILOT = process.env.STOPDIGGING_TEST_COPILOT ?? join(CLIS, `@github/copilot-${PLATFORM}/copilot`);
+const COPILOT = join(CLIS, `@github/copilot-${PLATFORM}/copilot`);
 
 function callOf(act: Act, root: string): [string, object] {
   if ('shell' in act)

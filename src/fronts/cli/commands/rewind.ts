@@ -1,7 +1,10 @@
 import { type Command, Option } from 'commander';
 import { execaSync } from 'execa';
 import { messageOf, UserError } from '../../../base/system/errors.ts';
-import { count, listed, oneLine, plain, shellQuote } from '../../../base/text/plain.ts';
+import { findProject, realPath } from '../../../base/system/project.ts';
+import { argumentsFor, commandToPaste } from '../../../base/system/shell.ts';
+import { installedProgram } from '../../../base/system/spawn.ts';
+import { count, listed, oneLine, plain } from '../../../base/text/plain.ts';
 import { summarise } from '../../../engine/timeline.ts';
 import { type Handoff, leaveHandoff } from '../../../remedies/rewind/handoff.ts';
 import {
@@ -14,10 +17,11 @@ import {
 import type { Workspace } from '../../../store/settings/load.ts';
 import { findJournal, type Recorded, replay } from '../../../watch/recorded.ts';
 import { onTerminal } from '../confirm.ts';
-import { here } from '../context.ts';
+import { currentHost, here } from '../context.ts';
 import { printList, printTakeBack } from '../files-view.ts';
 import { colors, positiveInteger, print, printJson } from '../output.ts';
 import { reworded } from '../reworded.ts';
+import { withSession } from '../session-context.ts';
 import { spell, spellNextStep } from '../spelling.ts';
 import { formatStep } from '../timeline-view.ts';
 
@@ -54,11 +58,11 @@ export function define(command: Command): void {
       '\nExamples:\n  stopdigging rewind\n  stopdigging rewind --to 12 -m "Seed the generator; leave the tolerance alone."',
     )
     .action(async (options: Options) => {
-      const where = here();
+      const where = withSession(options.session);
       await rewind(where, options).catch((error: unknown) => {
         if (options.inPlace && options.session) {
           const summary = plain(`${messageOf(error)}\n${error instanceof UserError ? spellNextStep(error.next) : ''}`);
-          leaveHandoff(where.project, options.session, { summary });
+          leaveHandoff(here().project, options.session, { summary });
         }
         throw error;
       });
@@ -105,7 +109,7 @@ async function rewind(where: Workspace, options: Options): Promise<void> {
   // The dialog may have been open for minutes, and the user may have set the agent going again.
   if (dialog && !request.force) assertIdle(read(recorded.header.session));
   const result = await plan.apply(choice.prompt);
-  if (options.inPlace) leaveHandoff(where.project, recorded.header.session, handoffOf(result, choice.start));
+  if (options.inPlace) leaveHandoff(here().project, recorded.header.session, handoffOf(result, choice.start));
   else finish(result, choice.start);
 }
 
@@ -120,7 +124,12 @@ function handoffOf(
   if (resume.length === 0) return { summary };
   return {
     summary,
-    next: { session: empty ? undefined : session, prompt, send, command: plain(resume.map(shellQuote).join(' ')) },
+    next: {
+      session: empty ? undefined : session,
+      prompt,
+      send,
+      command: plain(commandToPaste(resume, undefined, process.env)),
+    },
   };
 }
 
@@ -159,8 +168,11 @@ function printPlan(
 }
 
 function finish({ restored, resume, cwd, diff, proposals, prompt }: RewindResult, start: boolean): void {
+  // The session may have moved to a worktree.
+  const isHere = findProject(currentHost(), cwd).root === findProject(currentHost()).root;
+  const undo = isHere ? spell('stopdigging undo') : plain(commandToPaste(['stopdigging', 'undo'], cwd, process.env));
   print(
-    `\n${colors.green('Done.')} ${count(restored.length, 'file')} went back.${restored.length ? ` To take that back, run: ${spell('stopdigging undo')}` : ''}`,
+    `\n${colors.green('Done.')} ${count(restored.length, 'file')} went back.${restored.length ? ` To take that back, run: ${undo}` : ''}`,
   );
   if (diff) print(colors.dim(`The abandoned changes are in ${plain(diff)}`));
   if (proposals) print(`A version of each conflict, with markers where it is text, is in ${plain(proposals)}`);
@@ -169,10 +181,10 @@ function finish({ restored, resume, cwd, diff, proposals, prompt }: RewindResult
     print(`The conversation still holds those changes, so tell the agent:\n\n${plain(prompt)}`);
     return;
   }
+  const path = start ? installedProgram(program, process.env) : undefined;
+  const options = { cwd, stdio: 'inherit', windowsHide: false, reject: false } as const;
   // `code` is set only where the program could not be started.
-  if (start && !execaSync(program, args, { cwd, stdio: 'inherit', windowsHide: false, reject: false }).code) return;
-  const move = cwd === process.cwd() ? '' : `cd ${shellQuote(cwd)} && `;
-  print(
-    `${start ? `${program} could not be started. ` : ''}To go on, run:\n\n${plain(move + resume.map(shellQuote).join(' '))}`,
-  );
+  if (path && !execaSync(path, argumentsFor(path, args), options).code) return;
+  const command = commandToPaste(resume, realPath(cwd) === realPath('.') ? undefined : cwd, process.env);
+  print(`${start ? `${program} could not be started. ` : ''}To go on, run:\n\n${plain(command)}`);
 }
