@@ -273,3 +273,14 @@ test('old journals and undo records are cleaned up unasked, and recent ones stay
   await box.cli(['rewind', '--files-only', '--to', '1', '--yes']);
   expect(box.read('a.txt')).toBe('a');
 });
+
+test.each([
+  ['Cursor', { cursor_version: '3.32.24' }, {}, 2],
+  ['Grok', { hookEventName: 'user_prompt_submit' }, { CLAUDE_CODE_SESSION_ID: 'an outer session' }, 2],
+  ['a later Claude Code', { timestamp: 1 }, { CLAUDE_CODE_SESSION_ID: 'one' }, 0],
+])("a hook in Claude Code's settings is journalled only for Claude Code: %s", async (_, more, env, status) => {
+  const box = sandbox();
+  const payload = { hook_event_name: 'UserPromptSubmit', session_id: 'one', cwd: box.root, prompt: 'Hello', ...more };
+  expect(await raw(box, JSON.stringify(payload), env)).toEqual(SILENT);
+  expect((await box.cli(['status'])).code).toBe(status);
+});

@@ -1,10 +1,10 @@
 // The settings by which a user, a project or an administrator keeps hooks from running.
 import { join } from 'node:path';
-import { listIfExists, readIfExists } from '../../base/system/files.ts';
+import { listIfExists } from '../../base/system/files.ts';
 import type { Host } from '../../base/system/host.ts';
-import { asArray, asObject, parseJson } from '../../base/text/json.ts';
-import { withoutMark } from '../../base/text/plain.ts';
+import { asArray } from '../../base/text/json.ts';
 import type { Check } from '../install/installer.ts';
+import { settingsIn } from '../install/settings.ts';
 import { configDir } from './spelling.ts';
 
 const MANAGED: Partial<Record<NodeJS.Platform, string>> = {
@@ -38,7 +38,7 @@ export function checkSwitches(
   return Object.entries(readFrom).flatMap(([key, paths]): Check[] => {
     // The first file that sets a key decides it, for the user's hooks too.
     const decider = paths
-      .map((path) => ({ path, value: asObject(parseJson(withoutMark(readIfExists(path) ?? '')))[key] }))
+      .map((path) => ({ path, value: settingsIn(path)[key] }))
       .find(({ value }) => value !== undefined);
     if (!decider || (decider.value !== true && !asArray(decider.value).includes('hooks'))) return [];
     const next = managed.includes(decider.path)

@@ -26,7 +26,15 @@ const promptStepId = (promptId: string, text: string): string => `${promptId}#${
 const isHeadless = ({ CLAUDE_CODE_SESSION_ATTENDED: attended, CLAUDE_CODE_ENTRYPOINT: entry = '' }: Env): boolean =>
   attended ? attended === '0' : /^sdk-|github-action$/.test(entry);
 
+/** Copilot CLI, Cursor and Grok also run the hooks in Claude Code's settings. Their payloads add one of these fields. */
+const OTHERS_FIELDS = ['timestamp', 'cursor_version', 'hookEventName'];
+
+/** Claude Code may add such a field itself one day, but no other agent names the session in its variable. */
+const isAnothers = (payload: JsonObject, env: Env): boolean =>
+  env.CLAUDE_CODE_SESSION_ID !== payload.session_id && OTHERS_FIELDS.some((field) => field in payload);
+
 function readHook(payload: JsonObject, env: Env): HookCall | undefined {
+  if (isAnothers(payload, env)) return undefined;
   const [session, cwd] = [asString(payload.session_id), asString(payload.cwd)];
   const reading = session && cwd ? readEvent(payload, cwd) : undefined;
   if (!session || !cwd || !reading) return undefined;

@@ -42,9 +42,9 @@ export function watchdogCommand(command: Command, { isWatchdog }: Surroundings):
   return watchdogLoss(call, `run "${call}", which is the user's to decide`, [shown(command)]);
 }
 
-/** Our settings, our state, and a plugin or extension that is our hook. */
+/** Our settings, our state, and a plugin, extension or file of hooks that is all ours. */
 export const isWatchdogFile = (path: string): boolean =>
-  /(?:^|\/)\.stopdigging\.json$|(?:\.config|\.local\/state|XDG_(?:CONFIG|STATE)_HOME\}?)\/stopdigging(?:\/|$)|(?:opencode|(?:^|\/)\.[\w-]+(?:\/agent)?)\/(?:plugins?|extensions)\/stopdigging[^/]*$/.test(
+  /(?:^|\/)\.stopdigging\.json$|(?:\.config|\.local\/state|XDG_(?:CONFIG|STATE)_HOME\}?)\/stopdigging(?:\/|$)|(?:opencode|(?:^|\/)\.[\w-]+(?:\/agent)?)\/(?:plugins?|extensions|hooks)\/stopdigging[^/]*$/.test(
     path,
   );
 

@@ -1,5 +1,6 @@
-import { basename, dirname, join } from 'node:path';
 import { messageOf, UserError } from '../../base/system/errors.ts';
+import type { Host } from '../../base/system/host.ts';
+import { basename, dirname, join } from '../../base/system/path.ts';
 import { type Project, realPath } from '../../base/system/project.ts';
 import { projectPath } from '../../base/text/paths.ts';
 import { listed, oneLine } from '../../base/text/plain.ts';
@@ -12,9 +13,11 @@ import { changesBetween } from '../../store/checkpoints/changes.ts';
 import { checkpointInHook, whyNoCheckpoints } from '../../store/checkpoints/checkpoint.ts';
 import { Store } from '../../store/checkpoints/store.ts';
 import type { Workspace } from '../../store/settings/load.ts';
+import { fromShell } from '../../watch/probes/shell-path.ts';
 import type { Recorded } from '../../watch/recorded.ts';
 import { spareOnlyCopies } from './only-copies.ts';
 import { completeChanges, type Deed, deedsOf, recoverMissed, transitionsOf } from './own-changes.ts';
+import { spareRespelt } from './respelt.ts';
 import { linesOf, usersLinesLost } from './users-lines.ts';
 
 export type FilesPlan = TakeBack & {
@@ -35,7 +38,8 @@ export function planFiles({ host, project, settings }: Workspace, recorded: Reco
   try {
     completeChanges(store, cut);
     const recovered = recoverMissed(store, project, recorded.header.session, cut, now);
-    const plan = planSafely(store, cut, all);
+    const atCut = cut.find(({ call }) => call.checkpoint?.tree)?.call.checkpoint;
+    const plan = spareRespelt(store, planSafely(store, cut, all), atCut?.tree);
     const earlier = all.findLast((deed) => deed.step < step && deed.result.checkpoint?.tree)?.result.checkpoint;
     const before =
       earlier ?? recorded.steps.slice(step - 1).find(({ call }) => call?.checkpoint?.tree)?.call?.checkpoint;
@@ -45,7 +49,7 @@ export function planFiles({ host, project, settings }: Workspace, recorded: Reco
     return {
       ...plan,
       kept: [...new Set([...plan.kept, ...others])].sort(),
-      unprotected: [...new Set(steps.flatMap((one) => unprotectedBy(one, project)))].sort(),
+      unprotected: [...new Set(steps.flatMap((one) => unprotectedBy(one, project, host)))].sort(),
       recovered,
     };
   } catch (error) {
@@ -114,7 +118,7 @@ function changedBetween(store: Store, before?: Checkpoint, after?: Checkpoint): 
   }
 }
 
-function unprotectedBy({ call, result }: Step, { root }: Project): string[] {
+function unprotectedBy({ call, result }: Step, { root }: Project, host: Host): string[] {
   if (!call || !result || result.status === 'refused' || result.status === 'rejected') return [];
   const { tool, checkpoint } = call;
   const cwd = (tool.kind === 'shell' && tool.cwd) || root;
@@ -123,12 +127,14 @@ function unprotectedBy({ call, result }: Step, { root }: Project): string[] {
   const named = isRealChange && result.status === 'ok' ? (call.shell?.writes ?? editedPaths(tool)) : [];
   const isSeen = (path: string): boolean =>
     /^\/dev\/|[*?$]/.test(path) || Boolean(result.changes?.some((change) => `${change.path}/`.startsWith(`${path}/`)));
-  const unseen = named.flatMap((name) => {
-    const full = projectPath(name, undefined, cwd);
-    // What changed is a link itself, or the file behind it.
-    const [link, file] = [join(realPath(dirname(full)), basename(full)), realPath(full)];
-    return [link, file].some((path) => isSeen(projectPath(path, root))) ? [] : projectPath(file, root);
-  });
+  const unseen = named
+    .filter((name) => !name.startsWith('/dev/'))
+    .flatMap((name) => {
+      const full = projectPath(fromShell(name, host), undefined, cwd);
+      // What changed is a link itself, or the file behind it.
+      const [link, file] = [join(realPath(dirname(full)), basename(full)), realPath(full)];
+      return [link, file].some((path) => isSeen(projectPath(path, root))) ? [] : projectPath(file, root);
+    });
   if (!checkpoint?.tree || !result.checkpoint?.tree || checkpoint.unsavedStamp === result.checkpoint.unsavedStamp)
     return unseen;
   const stamps = [checkpoint, result.checkpoint].map(({ unsaved = [] }) => unsaved);

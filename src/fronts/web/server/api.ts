@@ -97,7 +97,7 @@ export function api(host: Host, catalogue: Catalogue): Hono {
   app.get('/sessions/:key', async (context) => {
     const overview = (await screenOf(context))?.overview ?? currentOverview(await sessionOf(context));
     const journal = catalogue.journalOf(overview.key);
-    const rewound = journal ? rewoundOf(journal, overview.steps) : undefined;
+    const rewound = journal ? rewoundOf(host, journal, overview.steps) : undefined;
     const stands = rewound && !rewound.undone && !rewound.wentOn;
     const standing = stands && rewound.command ? 'rewound' : overview.standing;
     return context.json({

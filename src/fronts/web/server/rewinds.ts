@@ -1,7 +1,9 @@
 import { randomUUID } from 'node:crypto';
 import { join } from 'node:path';
 import { UserError } from '../../../base/system/errors.ts';
-import { plain, shellQuote } from '../../../base/text/plain.ts';
+import type { Host } from '../../../base/system/host.ts';
+import { commandToPaste } from '../../../base/system/shell.ts';
+import { plain } from '../../../base/text/plain.ts';
 import { assertIdle, assertIdleSince } from '../../../remedies/rewind/at-work.ts';
 import { amendedPrompt } from '../../../remedies/rewind/prompt.ts';
 import { latestRewind } from '../../../remedies/rewind/record.ts';
@@ -29,7 +31,7 @@ function recordOf({ project, settings, journal }: Watched): Recorded {
 }
 
 /** A session's latest rewind, whether from the page or from the command line. */
-export function rewoundOf(journal: string, stepsNow: number): Rewound | undefined {
+export function rewoundOf({ env }: Host, journal: string, stepsNow: number): Rewound | undefined {
   const record = latestRewind(journal);
   if (!record) return undefined;
   const { at, steps, undone, message, result } = record;
@@ -39,7 +41,7 @@ export function rewoundOf(journal: string, stepsNow: number): Rewound | undefine
     wentOn: stepsNow > steps,
     restored: lines(restored),
     conflicts: lines(conflicts),
-    command: resume.length ? plain(`cd ${shellQuote(cwd)} && ${resume.map(shellQuote).join(' ')}`) : undefined,
+    command: resume.length ? plain(commandToPaste(resume, cwd, env)) : undefined,
   };
 }
 
@@ -108,7 +110,7 @@ export class Rewinds {
     await plan.apply(prompt ?? amendedPrompt(plan.generated, message), message).catch((error: unknown) => {
       throw error instanceof UserError && /\bagain\.$/.test(error.next) ? new UserError(error.message, AGAIN) : error;
     });
-    const rewound = rewoundOf(watched.journal, steps);
+    const rewound = rewoundOf(watched.host, watched.journal, steps);
     if (rewound) remember(this.applied, id, { watched, at: rewound.at });
     return rewound;
   }
