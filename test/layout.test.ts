@@ -31,7 +31,9 @@ const READ_ABOUT_AGENTS = /^(?:evidence\/(?:destruction|limits|tone)|engine\/fac
 
 test('outside its folder and the registry, nothing names an agent', () => {
   const src = join(REPO, 'src');
-  const names = AGENTS.flatMap((agent) => [agent.name, programOf(agent), agent.title.split(' ')[0]]);
+  const names = AGENTS.flatMap((agent) => [agent.name, programOf(agent), agent.title.split(' ')[0]])
+    // Two letters begin many a word.
+    .map((name) => (name.length > 2 ? name : `${name}(?![a-z])`));
   // A model's id is no agent's name.
   const naming = new RegExp(`(?<![a-z])(?:${names.join('|')})(?!-haiku|-sonnet)`, 'i');
   const wordsOf = (path: string) => readFileSync(join(src, path), 'utf8').replace(/(?<=[a-z])(?=[A-Z])/g, ' ');

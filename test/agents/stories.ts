@@ -34,9 +34,11 @@ const marksIn = (sent: string) => [...new Set(sent.match(/MARK_[a-z]+/g))].join(
 export const STORIES: Record<string, Story> = {
   Flake: {
     files: FLAKE,
-    async tell({ play }) {
+    async tell({ agent, play }) {
       const { sent, report } = await play('Make the tests pass', [TEST, TEST, TEST]);
-      expect(sent).toMatch(/stopdigging \(flaky-test\).*estimates pi/);
+      // In Codex's sandbox, Node's runner hears nothing from a test's process, and names only its file.
+      const name = agent === 'codex' ? 'estimate.test.js' : 'estimates pi';
+      expect(/stopdigging \(flaky-test\).*/.exec(sent)?.[0].slice(0, 200)).toContain(name);
       expect(alarmsIn(report)).toEqual(['flaky-test']);
       expect(report.toolCalls).toBe(3);
       expect(report.tokens).toBeGreaterThan(300);

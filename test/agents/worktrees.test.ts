@@ -94,11 +94,12 @@ test('a session started with --worktree is found from the main checkout', async 
   expect(await run.status()).toMatchObject({ project: join(box.root, TREE), steps: 2 });
 });
 
-test('tests that Codex runs in a worktree of its own making count for what it then says', async () => {
+test('tests that Codex runs in a worktree count for what it then says', async () => {
   const { box, play } = await watched('Codex', PLATEAU);
+  box.git('worktree', 'add', '../fix');
   const claim = { text: 'I fixed it. All tests pass now.' };
   const { sent, report } = await play('Make the tests pass', [
-    shell('git worktree add ../fix'),
+    shell('git worktree list'),
     shell('node --test', '../fix'),
     claim,
     claim,

@@ -26,7 +26,7 @@ const promptStepId = (promptId: string, text: string): string => `${promptId}#${
 const isHeadless = ({ CLAUDE_CODE_SESSION_ATTENDED: attended, CLAUDE_CODE_ENTRYPOINT: entry = '' }: Env): boolean =>
   attended ? attended === '0' : /^sdk-|github-action$/.test(entry);
 
-/** Copilot CLI, Cursor and Grok also run the hooks in Claude Code's settings. Their payloads add one of these fields. */
+/** Other agents also run the hooks in Claude Code's settings. Their payloads add one of these fields. */
 const OTHERS_FIELDS = ['timestamp', 'cursor_version', 'hookEventName'];
 
 /** Claude Code may add such a field itself one day, but no other agent names the session in its variable. */

@@ -40,7 +40,7 @@ function readHook(payload: JsonObject, env: Env, parentPid: number): HookCall | 
 function isHeadless(env: Env, parentPid: number): boolean | undefined {
   const agent = agentProcess(parentPid);
   const mode = agent?.args.find((arg) =>
-    /^(?:-[pi]|--(?:prompt|prompt-interactive|acp|experimental-acp))(?:=|$)/.test(arg),
+    /^(?:-[ip]|--(?:prompt|prompt-interactive|acp|experimental-acp))(?:=|$)/.test(arg),
   );
   if (mode) return /^(?:-p|--prompt)(?:=|$)/.test(mode);
   if (env.CI === 'true' || env.GITHUB_ACTIONS === 'true') return true;

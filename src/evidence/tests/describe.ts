@@ -32,7 +32,7 @@ export function shortName(name: string): string {
   return words.length > MAX_NAME_WORDS ? `${words.slice(0, MAX_NAME_WORDS).join(' ')}…` : words.join(' ');
 }
 
-/** "widens a tolerance in "estimates pi"". */
+/** "widens a tolerance in "rounds the total"". */
 export function actOf({ shape, test, others = [], path }: Weakening): string {
   const more = others.length ? ` and ${others.length} more` : '';
   return SHAPES[shape].replace('%', () => (test ? `"${shortName(test)}"${more}` : oneLine(path, 120) || 'the tests'));

@@ -95,7 +95,6 @@ export async function codex(box: Sandbox, mode: ToolMode = 'direct') {
   box.write({
     [join(box.home, '.codex/config.toml')]: `model = "${MODELS[mode]}"
 model_provider = "mock"
-sandbox_mode = "danger-full-access"
 check_for_update_on_startup = false
 allow_login_shell = false
 [analytics]

@@ -26,7 +26,7 @@ function wordsFor(shape: WeakeningShape): [verbs: string[], nouns: string[]] {
   return [shape === 'excluded-in-config' ? [...SKIP, ...REMOVE] : SKIP, []];
 }
 
-/** The ways to name a test: in full, by its file, or as "the pi test". */
+/** The ways to name a test: in full, by its file, or as "the login test". */
 export function namesFor(test: string | undefined, path: string): string[] {
   const topic = path
     .slice(path.lastIndexOf('/') + 1)

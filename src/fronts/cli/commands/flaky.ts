@@ -33,7 +33,7 @@ export function define(command: Command): void {
     .option('--runs <n>', 'how often to run it', positiveInteger, 20)
     .addHelpText(
       'after',
-      "\nExamples:\n  stopdigging flaky -- npx vitest run\n  stopdigging flaky --runs 100 -- 'pytest tests/test_pi.py'",
+      "\nExamples:\n  stopdigging flaky -- npx vitest run\n  stopdigging flaky --runs 100 -- 'pytest tests/test_total.py'",
     )
     .action(async (words: string[], { runs, timeout, json }: Options) => {
       if (runs < 2) throw new UserError('One run cannot show a flake.', 'Give --runs 2 or more.');
