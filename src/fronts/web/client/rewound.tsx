@@ -22,7 +22,7 @@ function TakenBack({ undone }: { undone: Undone }): JSX.Element {
   const { restored, conflicts } = undone;
   const left = conflicts.length ? `, and ${conflicts.length} did not` : '';
   return (
-    <section class={`rewound ${left ? 'warn' : 'good'}`} aria-label="The rewind">
+    <section class={`rewind-outcome ${left ? 'warn' : 'good'}`} aria-label="The rewind">
       <h2 aria-live="polite">{left ? 'The rewind was only partly taken back' : 'The rewind was taken back'}</h2>
       <p>
         {count(restored.length, 'file')} came back{left}. Go on in this session, which was never changed.
@@ -57,7 +57,7 @@ export function RewoundPanel({ session, rewound, onChange }: Props): JSX.Element
   }
 
   return (
-    <section class={`rewound ${conflicts.length ? 'warn' : wentOn ? '' : 'good'}`} aria-label="The rewind">
+    <section class={`rewind-outcome ${conflicts.length ? 'warn' : wentOn ? '' : 'good'}`} aria-label="The rewind">
       <header>
         <h2 aria-live="polite">Rewound to just before step {step}</h2>
         <p>
