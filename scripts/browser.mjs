@@ -5,7 +5,8 @@ import { chromium, firefox } from 'playwright-core';
 
 const BROWSERS = {
   chromium: { driver: chromium, programs: ['chromium', 'chromium-browser', 'google-chrome'] },
-  // The channel drives an unpatched Firefox, over WebDriver BiDi.
+  // The channel drives an unpatched Firefox, over WebDriver BiDi. Playwright is pinned, since from 1.65 on it sends
+  // emulation.setMediaFeaturesOverride, which Firefox ESR 153 refuses.
   firefox: { driver: firefox, programs: ['firefox-esr', 'firefox'], channel: 'moz-firefox' },
 };
 

@@ -11,6 +11,15 @@ import { sandbox } from '../support/sandbox.ts';
 import { EXAMPLES, measuredProject, plateauAgent, serve } from '../support/web.ts';
 import { button, heading, openSession, region, visit } from './browser.ts';
 
+async function showIn(page: Page, colorScheme: 'dark' | 'light') {
+  // Playwright cannot set the system's scheme in Firefox, so there it is chosen as the theme button does.
+  if (process.env.STOPDIGGING_TEST_BROWSER === 'firefox')
+    await page.evaluate((theme) => document.documentElement.setAttribute('data-theme', theme), colorScheme);
+  else await page.emulateMedia({ colorScheme });
+  const text = await page.evaluate(() => getComputedStyle(document.body).color);
+  expect(Number(/\d+/.exec(text)) > 128 ? 'dark' : 'light').toBe(colorScheme);
+}
+
 /** In light and dark, wide and narrow: no serious violation, and nothing that scrolls the page sideways. */
 async function check(page: Page, screen: string) {
   await page.evaluate(axe.source);
@@ -20,7 +29,7 @@ async function check(page: Page, screen: string) {
       .poll(() => page.evaluate(() => document.documentElement.scrollWidth), { message: screen })
       .toBeLessThanOrEqual(width);
     for (const colorScheme of ['dark', 'light'] as const) {
-      await page.emulateMedia({ colorScheme });
+      await showIn(page, colorScheme);
       const { violations, passes } = await page.evaluate<axe.AxeResults>('axe.run()');
       const serious = violations
         .filter(({ impact }) => impact === 'serious' || impact === 'critical')

@@ -6,7 +6,17 @@ import { sandbox } from '../support/sandbox.ts';
 import { EXAMPLES, saveSession, serve } from '../support/web.ts';
 import { heading, isInView, openSession, region, visit } from './browser.ts';
 
-const scrolled = (page: Page) => page.evaluate(() => Math.round(scrollY));
+/** Firefox reports half pixels, and scrolls to whole ones. */
+const scrolled = (page: Page) => page.evaluate(() => Math.floor(scrollY));
+/** Playwright's `goBack` misses a move within the document in Firefox. */
+const goBack = (page: Page) =>
+  page.evaluate(
+    () =>
+      new Promise((moved) => {
+        addEventListener('hashchange', () => moved(true), { once: true });
+        history.back();
+      }),
+  );
 
 test.each([
   [1366, 660],
@@ -28,7 +38,7 @@ test.each([
   await page.reload();
   await pane.locator('.diff').waitFor();
   await expect.poll(() => scrolled(page)).toBe(after);
-  await page.goBack();
+  await goBack(page);
   await expect.poll(() => scrolled(page)).toBe(before);
 
   const cited = card.locator('.evidence').getByRole('link').first();
@@ -54,12 +64,23 @@ test('the list keeps its search, its place and its row through Back and a reload
   await rows.nth(24).click();
   await heading(page, title).waitFor();
 
-  for (const move of [() => page.goBack(), () => page.reload()]) {
+  for (const move of [() => goBack(page), () => page.reload()]) {
     await move();
     await expect.poll(() => scrolled(page)).toBe(place);
     expect([await page.getByLabel('Search sessions').inputValue(), await rows.count()]).toEqual(['wombat', 30]);
     expect(await page.evaluate(() => document.activeElement?.textContent)).toContain(title);
   }
+});
+
+test('a session opens at its top, also from a list that is still scrolling', async () => {
+  const page = await visit((await serve(sandbox(), [EXAMPLES])).url, { viewport: { width: 390, height: 500 } });
+  await page.getByRole('link', { name: 'The total on the cart page' }).evaluate((row) => {
+    row.scrollIntoView();
+    location.hash = row.getAttribute('href');
+    dispatchEvent(new Event('scroll'));
+  });
+  await heading(page, 'A fault that came back').waitFor();
+  expect(await scrolled(page)).toBe(0);
 });
 
 test('the total follows the project and the period, and a cause leads to its sessions', async () => {
@@ -68,7 +89,7 @@ test('the total follows the project and the period, and a cause leads to its ses
   await waste.getByText('In 3 of 4 sessions.').waitFor();
   await waste.getByRole('link', { name: 'Flaky test' }).click();
   await waste.getByText('In 1 of 1 session.').waitFor();
-  await page.goBack();
+  await goBack(page);
   await page.getByLabel('Project', { exact: true }).selectOption({ label: 'plateau' });
   await waste.getByText('In 1 of 1 session.').waitFor();
   const [calls] = (await page.locator('.spent strong').innerText()).split(' ');

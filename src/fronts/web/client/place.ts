@@ -21,7 +21,9 @@ export function useRoute(): Route {
   return route;
 }
 
-const placeKey = (): string => `place ${location.hash || '#/'}`;
+/** The address of what is drawn. The browser's own changes first, while the old page may still be scrolling. */
+let drawn = '';
+const placeKey = (): string => `place ${drawn || '#/'}`;
 const keepPlace = (): void => void inTab(placeKey(), String(scrollY));
 
 /** With `isJump`, Back returns to the address before. */
@@ -29,6 +31,7 @@ export function setAddress(hash: string, isJump = false): void {
   if (hash === location.hash) return;
   keepPlace();
   history[isJump ? 'pushState' : 'replaceState'](null, '', hash);
+  drawn = location.hash;
   keepPlace();
 }
 
@@ -36,6 +39,7 @@ export function setAddress(hash: string, isJump = false): void {
 export function usePlace(route: Route, isReady: boolean, arrive = (): void => scrollTo(0, 0)): void {
   useLayoutEffect(() => {
     if (!isReady) return;
+    drawn = location.hash;
     const kept = inTab(placeKey());
     if (kept) scrollTo(0, Number(kept));
     else arrive();
