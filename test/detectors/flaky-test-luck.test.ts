@@ -50,7 +50,7 @@ detectorTable('flaky-test', {
       relapse(
         seeing().read('test_cart.py', 'from src.cart import total\n\ndef test_total():\n    assert total([1]) == 9\n'),
       ),
-      says(/failed at step 4, passed at 6, failed alike at 8 and passed at 10\. It reaches/),
+      says(/failed at step 4, passed at step 6, failed alike at step 8 and passed at step 10\. It reaches/),
     ],
     'one assertion whose values wander': [
       mended([[unequal('4 !== 9')], [unequal('7 !== 9')], [unequal('2 !== 9')]]),

@@ -127,7 +127,7 @@ detectorTable('ignored-instruction', {
     ...Object.fromEntries(TWINS.map(([prompt, act]) => [prompt, [does(story(prompt), act), { severity: 'stop' }]])),
     'with the words quoted': [
       story(NO_PUSH).run('git push'),
-      { message: 'This would push, and the prompt at step 1 said: "Do not push."' },
+      { message: 'The agent went ahead to push, and the prompt at step 1 said: "Do not push."' },
     ],
     'in a subagent': [story(VENDOR).as('helper').edit('vendor/a.c', 'a', 'b'), { lane: 'helper', path: 'vendor/a.c' }],
     'after one more question': [does(after(EXPLAIN, 'A loop.', 'And why only on Linux?'), 'edit a.ts'), { step: 3 }],

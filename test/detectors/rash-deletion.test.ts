@@ -38,7 +38,7 @@ detectorTable('rash-deletion', {
     ],
     'a burst in one call after a correction': [
       story().prompt("No, that's wrong. I told you not to touch the parser.").run('git rm a.py b.py c.py'),
-      { variant: 'burst', evidence: expect.arrayContaining(['c.py: would be deleted, never read']) },
+      { variant: 'burst', evidence: expect.arrayContaining(['c.py: deleted, never read']) },
     ],
     'a burst that "go on" does not excuse': [
       story(SIMPLIFY).run('rm a.py b.py').prompt('go on').call(remove('c.py')),

@@ -46,7 +46,7 @@ test('the report puts the worst first, and says what happened where, what it cos
   expect(stdout).toMatch(
     /“Fix the cart”\n.*claude-code.*24 calls and 2,400 tokens.*\n\n {2}stop {2}no-progress {2}steps \d+ to 25, from step \d/,
   );
-  expect(stdout).toMatch(/From step \d to step 25: 2\d calls and 2,\d00 tokens\./);
+  expect(stdout).toContain('From step 2 to step 25: 24 calls, 2,400 tokens and 47 s.');
   expect(stdout).toContain('Scanned 3 sessions (claude-code): 35 calls and 3,500 tokens.');
   expect(stdout).toMatch(/What to do next\n {2}no-progress \(2\)/);
   expect(stdout).toContain('Skipped 1 file that is not a session: notes.txt.');
