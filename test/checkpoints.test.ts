@@ -221,6 +221,9 @@ test('a step that makes, changes or deletes thousands of files gets its checkpoi
   take();
   box.write(manyFiles('labels', 3100));
   expect(files()).toHaveLength(3101);
+  expect(
+    readdirSync(store.path('objects'), { recursive: true }).filter((name) => name.endsWith('.pack')).length,
+  ).toBeLessThan(2);
   box.write(manyFiles('labels', 3100, 'new '));
   expect(text('labels/f7')).toBe('new 7');
   rmSync(join(box.root, 'labels'), { recursive: true });

@@ -7,13 +7,14 @@ import { realPath } from '../../base/system/project.ts';
 import { endResidents } from '../../base/system/resident/control.ts';
 import { findProgram } from '../../base/system/spawn.ts';
 import { type Decoded, decodeExactly } from '../../base/text/encoding.ts';
+import { isOlder } from '../../base/text/version.ts';
 import type { Agent } from '../agent.ts';
 import { AGENTS, programOf } from '../registry.ts';
 import type { Installer, Placement } from './installer.ts';
 import { assertManifestIsOurs, type Install, readManifest, writeManifest } from './manifest.ts';
 import { type Draft, place, standing, unplace } from './placing.ts';
 import { targetOf } from './target.ts';
-import { isOlder, understands, versionOf } from './versions.ts';
+import { understands, versionOf } from './versions.ts';
 
 /** An agent may keep its history in the file that holds its MCP servers, which can grow to tens of megabytes. */
 const MAX_FILE_MEGABYTES = 128;

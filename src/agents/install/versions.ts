@@ -3,13 +3,10 @@ import { tmpdir } from 'node:os';
 import { execa } from 'execa';
 import type { Host } from '../../base/system/host.ts';
 import { findProgram } from '../../base/system/spawn.ts';
+import { isOlder } from '../../base/text/version.ts';
 import type { Installer, Placement } from './installer.ts';
 
 const TIMEOUT_MS = 20_000;
-
-/** A version that is not known is taken for a current one. */
-export const isOlder = (version: string | undefined, least: string): boolean =>
-  version !== undefined && version.localeCompare(least, 'en', { numeric: true }) < 0;
 
 /** Nothing where the program is not on the PATH, does not say, or was built from source and says 0.0.0. */
 export async function versionOf(program: string, { env }: Host): Promise<string | undefined> {

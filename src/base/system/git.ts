@@ -39,6 +39,9 @@ export function git(args: string[], options: GitOptions): string {
 /** The entries of `-z` output. */
 export const entriesOf = (output: string): string[] => output.split('\0').filter(Boolean);
 
+export const gitVersion = (options: GitOptions): string | undefined =>
+  /\d+\.\d+(?:\.\d+)?/.exec(git(['--version'], options))?.[0];
+
 /** The commit that a `--base` names, or a clear error. */
 export function resolveRevision(revision: string, options: GitOptions): string {
   if (runGit(['rev-parse', '--git-dir'], options).status !== 0) {

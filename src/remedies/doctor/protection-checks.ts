@@ -80,7 +80,8 @@ function checkCheckpoints(store: Store, project: Project, limits: Limits): Check
 /** Hooks never read back what they saved, so this is the only check that finds a damaged object. */
 function checkObjects(store: Store, tree: string): Check[] {
   const { status, stderr } = runGit(['rev-list', '--verify-objects', '--quiet', tree], store.options());
-  if (status === 0) return [];
+  // An older git names a damaged object and still exits 0.
+  if (status === 0 && !/^error:/m.test(stderr)) return [];
   mend(store);
   return [
     {

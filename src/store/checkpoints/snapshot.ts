@@ -2,12 +2,13 @@ import { accessSync, constants, copyFileSync, existsSync, linkSync, type Stats, 
 import { codeOf } from '../../base/system/errors.ts';
 import { isInUse, replaceFile } from '../../base/system/file-system.ts';
 import { lookAt } from '../../base/system/files.ts';
-import { entriesOf, runGit } from '../../base/system/git.ts';
+import { entriesOf, gitVersion, runGit } from '../../base/system/git.ts';
 import { answersToOtherCase, folded, spellingIn } from '../../base/system/letter-case.ts';
 import { removeQuietly } from '../../base/system/lock.ts';
 import { dirname, join } from '../../base/system/path.ts';
 import { fingerprint } from '../../base/text/hash.ts';
 import { osPath } from '../../base/text/names.ts';
+import { isOlder } from '../../base/text/version.ts';
 import type { Checkpoint } from '../../events/event.ts';
 import { isDamage, mend } from './mend.ts';
 import { recordModes } from './permissions.ts';
@@ -17,6 +18,8 @@ import { indexChecksum, logTree, readTrees, type TreeEntry } from './trees.ts';
 
 /** More than this goes into one pack, which is a tenth of the size of loose objects. */
 const MANY_FILES = 200;
+/** An older git writes a pack for each file instead, and slows to a crawl. */
+const PACKING_GIT = '2.37';
 const MAX_LISTED = 100;
 const FRESH_MS = 2000;
 const MAX_NAMED_PATHS = 100;
@@ -204,7 +207,8 @@ function isUnreadable(path: string): boolean {
 
 /** Returns the files that could not be read, which must not cost the others their checkpoint. */
 function addFiles(store: Store, index: string, paths: string[], timeLeft: TimeLeft): string[] {
-  const packed = paths.length > MANY_FILES ? ['-c', 'core.bigFileThreshold=1'] : [];
+  const isBulk = paths.length > MANY_FILES && !isOlder(gitVersion(store.options()), PACKING_GIT);
+  const packed = isBulk ? ['-c', 'core.bigFileThreshold=1'] : [];
   const unreadable: string[] = [];
   for (let rest = paths, retries = 0; rest.length > 0; retries++) {
     const options = store.options({ index, input: `${rest.join('\0')}\0`, timeoutMs: timeLeft() });
