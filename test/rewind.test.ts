@@ -227,6 +227,26 @@ test('a rewind whose checkpoints are lost refuses, and changes nothing', async (
   expect([box.read('a.txt'), box.read('new.txt')]).toEqual(['b', 'new']);
 });
 
+test('a prompt is cut where an older Claude Code gives its id to the transcript and not to the hook', async () => {
+  const box = sandbox();
+  const agent = claudeHooks(box);
+  const rows = ['Look around', 'Change it'].map((content, n) => ({
+    type: 'user',
+    uuid: `row-${n}`,
+    parentUuid: n ? 'row-0' : null,
+    promptId: `prompt-${n}`,
+    message: { role: 'user', content },
+  }));
+  for (const { message } of rows) {
+    await agent.send('UserPromptSubmit', { prompt: message.content });
+    await agent.send('Stop');
+  }
+  box.write({ [agent.transcript]: rows.map((row) => `${JSON.stringify(row)}\n`).join('') });
+  const { session } = JSON.parse((await box.cli(['rewind', '--to', '2', '--yes', '--json'])).stdout);
+  const copy = box.read(join(dirname(agent.transcript), `${session}.jsonl`));
+  expect(JSON.parse(copy)).toEqual({ ...rows[0], sessionId: session });
+});
+
 test('--fresh merges every instruction into one calm brief', async () => {
   const { box, start } = await session({ 'a.txt': 'a' }, async (agent) => {
     await agent.write('a.txt', 'b');

@@ -49,14 +49,16 @@ function locate(rows: Row[], steps: readonly Step[]): Map<string, number> {
   let after = -1;
   for (const { type, id } of steps) {
     if (type !== 'prompt') continue;
-    const [wanted, hash] = id.split('#');
+    const [wanted = '', hash] = id.split('#');
     const later = typed.filter(({ at }) => at > after);
     const inTurn = later.filter((row) => row.promptId === wanted);
-    // The row's text differs from the hook's for a slash command, and older versions give a prompt no id.
+    // Older versions give the row or the hook no prompt id. The step then has the time in its place.
+    const isUnnamed = /^\d+$/.test(wanted);
+    // The row's text differs from the hook's for a slash command.
     const row =
       inTurn.find((other) => other.hash === hash) ??
       inTurn[0] ??
-      later.find((other) => !other.promptId && other.hash === hash);
+      later.find((other) => (isUnnamed || !other.promptId) && other.hash === hash);
     if (row) places.set(id, row.at);
     after = row?.at ?? after;
   }
