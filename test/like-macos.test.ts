@@ -44,8 +44,10 @@ test.runIf(canHideProc)("without /proc, ps finds the agent's process and the res
   box.write({ [ps]: `#!/bin/sh\nexec unshare -m sh -c '${script}' ps "$@"\n` });
   chmodSync(ps, 0o755);
   const hidden = 'mount -t tmpfs none /proc && "$@"';
+  // Linux's loader needs /proc to find the libraries beside a program, such as those of conda-forge's Node.
+  const env = { LD_LIBRARY_PATH: join(process.execPath, '../../lib') };
   const withoutProc = (argv: string[], input = '') =>
-    box.run('unshare', ['-m', 'sh', '-c', hidden, 'sh', ...argv], { input });
+    box.run('unshare', ['-m', 'sh', '-c', hidden, 'sh', ...argv], { input, env });
 
   const prompt = {
     hook_event_name: 'UserPromptSubmit',
