@@ -159,8 +159,12 @@ function candidates(store: Store, run: Run, named?: string[]): string[] {
 
 /** Where case does not count, git still finds a file under the name that it had before only its case changed. */
 function earlierSpellings(root: string, run: Run, added: string[]): string[] {
-  const suspects = new Set(added.filter((path) => answersToOtherCase(root, path)).map(folded));
-  return suspects.size > 0 ? savedFiles(run).filter((path) => suspects.has(folded(path))) : [];
+  const isSuspect = (path: string): boolean => answersToOtherCase(root, path);
+  // For a few files, asking the disk is quicker than asking git.
+  const saved = added.length > MANY_FILES || added.some(isSuspect) ? savedFiles(run) : [];
+  if (saved.length === 0) return [];
+  const names = new Set(added.map(folded));
+  return saved.filter((path) => names.has(folded(path)) && isSuspect(path));
 }
 
 /** Behind a folder that has become a link, a file is gone as far as git is concerned. */
