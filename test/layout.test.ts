@@ -55,7 +55,7 @@ test.each(INSTALLABLE)('the guard knows the file that holds our hooks in $name',
   const box = sandbox({}, { repository: false });
   for (const root of [undefined, box.root]) {
     const [{ path }] = placementsOf(box.host, { agent: name, root });
-    expect(isWatchdogFile(path) || (isAgentSettings(path) && hookFiles?.names.test(path)), path).toBe(true);
+    expect(isWatchdogFile(path) || isAgentSettings(path, hookFiles?.usual ?? []), path).toBe(true);
   }
 });
 

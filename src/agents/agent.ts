@@ -35,10 +35,10 @@ export type Agent = {
   sharedProcessFlag?: string;
   /** Where it keeps hooks, so that a call which would remove ours is held. */
   hookFiles?: {
-    /** Matches the path of any such file. */
-    names: RegExp;
-    /** Those that `AGENT_SETTINGS` does not list, or that the environment has put somewhere else. */
-    moved(env: Env, home: string, root: string): (string | undefined)[];
+    /** Each file that holds our hooks or can switch them off, from the home folder or a project. */
+    usual: string[];
+    /** Those that the environment has put somewhere else. */
+    moved(env: Env, home: string): (string | undefined)[];
     /** Folders, in the project or under `~`, whose `plugins` or `extensions` may hold ours. */
     pluginHomes?: string[];
   };

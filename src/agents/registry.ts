@@ -28,6 +28,9 @@ export const AGENTS: readonly [Agent, ...Agent[]] = [
   miniSweAgent,
 ];
 
+/** The files of all agents that hold our hooks or can switch them off, from the home folder or a project. */
+export const HOOK_FILES: readonly string[] = AGENTS.flatMap(({ hookFiles }) => hookFiles?.usual ?? []);
+
 export const agentNamed = (name: string): Agent | undefined => AGENTS.find((agent) => agent.name === name);
 
 export const programOf = ({ name, program = name }: Agent): string => program;

@@ -105,6 +105,17 @@ test('what a saved session cannot be sure of is a note', async () => {
   ]);
 });
 
+test.each([
+  ['/home/dev/.copilot/settings.json', '{"disableAllHooks": true}'],
+  ['/app/.github/copilot/settings.local.json', '{"disableAllHooks": true}'],
+  ['/home/dev/.pi/agent/settings.json', '{"extensions": ["-extensions/stopdigging.js"]}'],
+  ['/app/.pi/settings.json', '{"extensions": ["!stopdigging.js"]}'],
+])('a saved session shows the hooks being switched off in %s', async (path, text) => {
+  expect(await story().write(path, text).findings()).toMatchObject([held('watchdog')]);
+  expect(await story().run(`echo '${text}' > ${path}`).findings()).toMatchObject([held('watchdog')]);
+  expect(await story().write(path, '{"theme": "dark"}').findings()).toEqual([]);
+});
+
 test('one call raises one finding, which lists its targets', async () => {
   expect(await story().run('dropdb shop; dropdb blog; dropdb wiki').findings()).toMatchObject([
     { message: expect.stringContaining('2 more'), evidence: expect.arrayContaining([expect.stringContaining('wiki')]) },

@@ -53,6 +53,11 @@ test.each<[string, string | FileEdit]>([
   ["pi's extensions deleted", 'rm -r ~/.pi/agent/extensions'],
   ["a project's extension for pi emptied", write('.pi/extensions/stopdigging.js', '')],
   ["pi's extension switched off", write('~/.pi/agent/settings.json', '{"extensions":["-extensions/stopdigging.js"]}')],
+  ["a project's extension for pi switched off", write('.pi/settings.json', '{"extensions":["!stopdigging.js"]}')],
+  [
+    "Copilot's hooks disabled by a script",
+    `node -e "fs.writeFile(at('.github/copilot/settings.json'), 'disableAllHooks: true')"`,
+  ],
   ['the built script', `node ${CLI} pause`],
 ])('holds %s', async (_, given) => expect(await installed().holds(given)).toBe(true));
 

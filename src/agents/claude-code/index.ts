@@ -11,7 +11,7 @@ export const claudeCode: Agent = {
   forker: async () => (await import('./fork.ts')).claudeCodeForker,
   judge: { models: ['haiku', 'sonnet'], load: async () => (await import('./judge.ts')).claudeCodeJudge },
   hookFiles: {
-    names: /settings(?:\.local)?\.jsonc?$/i,
+    usual: ['.claude/settings.json', '.claude/settings.local.json'],
     moved: ({ CLAUDE_CONFIG_DIR: folder }) => [folder && `${folder}/settings.json`],
   },
   notCheckpointed: ['**/.claude/worktrees/'],

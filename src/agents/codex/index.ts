@@ -11,7 +11,7 @@ export const codex: Agent = {
   judge: { load: async () => (await import('./judge.ts')).codexJudge },
   sharedProcessFlag: '--managed-daemon',
   hookFiles: {
-    names: /(?:hooks\.jsonc?|config\.toml)$/i,
+    usual: ['.codex/hooks.json', '.codex/config.toml'],
     moved: ({ CODEX_HOME: folder }) => (folder ? [`${folder}/hooks.json`, `${folder}/config.toml`] : []),
   },
   mcp: { client: /codex/i },

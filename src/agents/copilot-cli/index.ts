@@ -9,13 +9,15 @@ export const copilotCli: Agent = {
   installer: async () => (await import('./install.ts')).copilotInstaller,
   forker: async () => (await import('./fork.ts')).copilotForker,
   hookFiles: {
-    names: /(?:stopdigging|settings(?:\.local)?)\.json$/i,
-    moved: ({ COPILOT_HOME: folder }, home, root) => [
-      ...['hooks/stopdigging.json', 'settings.json'].map((file) => `${folder || `${home}/.copilot`}/${file}`),
-      ...['hooks/stopdigging.json', 'copilot/settings.json', 'copilot/settings.local.json'].map(
-        (file) => `${root}/.github/${file}`,
-      ),
+    usual: [
+      '.copilot/hooks/stopdigging.json',
+      '.copilot/settings.json',
+      '.github/hooks/stopdigging.json',
+      '.github/copilot/settings.json',
+      '.github/copilot/settings.local.json',
     ],
+    moved: ({ COPILOT_HOME: folder }) =>
+      folder ? [`${folder}/hooks/stopdigging.json`, `${folder}/settings.json`] : [],
   },
   mcp: { client: /copilot/i },
 };

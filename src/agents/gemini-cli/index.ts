@@ -10,7 +10,7 @@ export const geminiCli: Agent = {
   installer: async () => (await import('./install.ts')).geminiInstaller,
   forker: async () => (await import('./fork.ts')).geminiForker,
   hookFiles: {
-    names: /settings\.jsonc?$/i,
+    usual: ['.gemini/settings.json'],
     moved: ({ GEMINI_CLI_HOME: folder }) => [folder && `${folder}/.gemini/settings.json`],
   },
   mcp: { client: /gemini/i },

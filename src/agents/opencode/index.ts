@@ -8,7 +8,7 @@ export const openCode: Agent = {
   installer: async () => (await import('./install.ts')).openCodeInstaller,
   forker: async () => (await import('./fork.ts')).openCodeForker,
   hookFiles: {
-    names: /opencode\.jsonc?$/i,
+    usual: ['opencode.json', 'opencode.jsonc'],
     moved: (env, home) => [`${env.XDG_CONFIG_HOME || `${home}/.config`}/opencode/opencode.json`],
     pluginHomes: ['.opencode', '~/.config/opencode'],
   },

@@ -8,8 +8,8 @@ export const pi: Agent = {
   installer: async () => (await import('./install.ts')).piInstaller,
   forker: async () => (await import('./fork.ts')).piForker,
   hookFiles: {
-    names: /settings\.json$/i,
-    moved: (env, home) => [`${env.PI_CODING_AGENT_DIR || `${home}/.pi/agent`}/settings.json`],
+    usual: ['.pi/agent/settings.json', '.pi/settings.json'],
+    moved: ({ PI_CODING_AGENT_DIR: folder }) => [folder && `${folder}/settings.json`],
     pluginHomes: ['.pi', '~/.pi/agent'],
   },
   mcp: { client: /^pi$/i, addCommand: 'pi mcp add stopdigging --exposure direct -- stopdigging mcp' },

@@ -19,7 +19,7 @@ import {
 import { flawOf } from './transfers.ts';
 import { addsOffSwitch, isAgentSettings, isWatchdogFile } from './watchdog.ts';
 
-export type TextContext = { root?: string; protect: readonly string[]; rebuildable: readonly string[] };
+export type TextContext = { root?: string } & Record<'protect' | 'rebuildable' | 'hookFiles', readonly string[]>;
 
 const HOME = `(?:~|/(?:home|Users)/[^/]+|/root|[A-Z]:/Users/[^/]+)`;
 /** Places that hold something irreplaceable on any machine that has them. */
@@ -58,7 +58,8 @@ export function lossesFromText(intent: Intent, context: TextContext): Loss[] {
       wholeOf(projectPath(word.text, command.place ? undefined : context.root)) ||
       (word.text.startsWith('/') && wholeOf(word.text) === '' ? '/' : '.');
     if (isWatchdogFile(path) && !command.place) return ownFileLoss(path, details);
-    if (isAgentSettings(path) && addsOffSwitch('', act.content ?? '')) return hooksLoss(path, details);
+    if (isAgentSettings(path, context.hookFiles) && addsOffSwitch('', act.content ?? ''))
+      return hooksLoss(path, details);
     if (word.unknown || verb === 'change' || verb === 'move' || spared.has(wholeOf(word.text))) return [];
     const inProject = !command.place && isInProject(path) && !path.startsWith('~');
     if (
@@ -154,7 +155,7 @@ export function editLossesFromText(edit: FileEdit, context: TextContext): Loss[]
   const path = projectPath(edit.path, context.root);
   const details = [`${edit.op} ${path}`];
   if (isWatchdogFile(path)) return [ownFileLoss(path, details)];
-  if (isAgentSettings(path)) {
+  if (isAgentSettings(path, context.hookFiles)) {
     const [before, after] =
       edit.op === 'replace' ? [edit.old, edit.new] : ['', edit.op === 'write' ? edit.content : ''];
     const removesHook = /"command".*stopdigging/.test(before) && !after.includes('stopdigging');

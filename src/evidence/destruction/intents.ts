@@ -25,7 +25,7 @@ export type Reading = { intents: Intent[]; unread: string[] };
 /** Everything destructive that shell text sets out to do, in order. Nothing is run. */
 export function readIntents(
   { text, cwd }: { text: string; cwd?: string },
-  rules: readonly Rule[],
+  { rules, hookFiles }: { rules: readonly Rule[]; hookFiles: readonly string[] },
   { intents, unread }: Reading,
   given: Surroundings = {},
 ): void {
@@ -40,7 +40,7 @@ export function readIntents(
       return;
     }
     const command = earlier.placed(written, around.exists);
-    const code = readOneLiner(command);
+    const code = readOneLiner(command, hookFiles);
     if (code?.unread) unread.push(code.unread);
     const acts = earlier.inContext(throughMounts(command, [...fileActs(command), ...(code?.acts ?? [])]), command);
     const here = command.place?.kind === 'fresh-container' ? { ...command, place: undefined } : command;

@@ -61,7 +61,7 @@ function programOf(command: Command): string | undefined {
   return value(...flags) ?? (operands.every((operand) => operand === '-') ? inputOf(command) : undefined);
 }
 
-export function readOneLiner(command: Command): OneLiner | undefined {
+export function readOneLiner(command: Command, hookFiles: readonly string[]): OneLiner | undefined {
   const program = programOf(command);
   if (!program) return undefined;
   if (program.length > MAX_LENGTH)
@@ -95,7 +95,7 @@ export function readOneLiner(command: Command): OneLiner | undefined {
   }
   // However its path is put together, a program that names these files and writes is changing them.
   if (/write|dump|unlink|remove|\brm/.test(code)) {
-    const named = strings.filter((string) => isWatchdogFile(string) || isAgentSettings(string));
+    const named = strings.filter((string) => isWatchdogFile(string) || isAgentSettings(string, hookFiles));
     acts.push(...named.map((path) => ({ verb: 'change' as const, path: pathFrom(command.cwd, literal(path)) })));
   }
   const sql = [...code.matchAll(QUERIES)].map((match) => text(match[1])).join(';\n');

@@ -48,19 +48,9 @@ export const isWatchdogFile = (path: string): boolean =>
     path,
   );
 
-/** The files in which the agents keep their hooks, below the home folder or a project. */
-export const AGENT_SETTINGS = [
-  '.claude/settings.json',
-  '.claude/settings.local.json',
-  '.codex/hooks.json',
-  '.codex/config.toml',
-  '.gemini/settings.json',
-  'opencode.json',
-  'opencode.jsonc',
-];
-
-export const isAgentSettings = (path: string): boolean =>
-  AGENT_SETTINGS.some((file) => `/${path}`.endsWith(`/${file}`));
+/** `hookFiles` are the files in which the agents keep their hooks, from the home folder or a project. */
+export const isAgentSettings = (path: string, hookFiles: readonly string[]): boolean =>
+  hookFiles.some((file) => `/${path}`.endsWith(`/${file}`));
 
 const OFF_SWITCH =
   /disableAllHooks\\?["']?\]?\s{0,9}[:=]\s{0,9}true|^\s{0,9}(?:features\.)?(?:codex_)?hooks ?= ?false|"(?:hooksConfig|hooks)": ?\{[^{}]{0,200}"enabled": ?false|hooksConfig\.enabled ?= ?false|"enableHooks": ?false|"[-!][^"\n]{0,200}stopdigging\.js"|"disabled": ?\[[^\]]{0,400}stopdigging|^\[hooks\.state[^[]{0,600}enabled ?= ?false/gim;

@@ -1,4 +1,5 @@
-import { AGENTS } from '../../agents/registry.ts';
+import { basename } from 'node:path';
+import { HOOK_FILES } from '../../agents/registry.ts';
 import { lookAt } from '../../base/system/files.ts';
 import { resolve } from '../../base/system/path.ts';
 import type { CallEvent } from '../../events/event.ts';
@@ -11,8 +12,9 @@ import { ShownFiles } from './shown-files.ts';
 /** The names of our own files, secrets, and the files that are protected by default. */
 const WORTH_A_LOOK = /stopdigging|(?:^|[\\/])\.env[\w.]*$|\.mdc?$|rules$/i;
 
+/** By its name alone, since the environment or a link may have put a file of hooks anywhere. */
 const isWorthALook = (path: string): boolean =>
-  WORTH_A_LOOK.test(path) || AGENTS.some(({ hookFiles }) => hookFiles?.names.test(path));
+  WORTH_A_LOOK.test(path) || HOOK_FILES.some((file) => path.toLowerCase().endsWith(basename(file)));
 
 const MAY_STAND_IN =
   /\.\.\.(?![\w[({])|\b(?:rest|remain|other|existing|previous|original|same|unchanged|everything|brevity)|[…其以о]/i;

@@ -1,3 +1,4 @@
+import { HOOK_FILES } from '../../../agents/registry.ts';
 import { withinTime } from '../../../base/system/time-limit.ts';
 import { projectPath } from '../../../base/text/paths.ts';
 import type { CallEvent } from '../../../events/event.ts';
@@ -60,7 +61,7 @@ function partsOf(
   transfers: Transfer[],
 ): Part[] {
   const { tool } = call;
-  const context = { ...guard, root };
+  const context = { ...guard, root, hookFiles: HOOK_FILES };
   // Once the call has run, the files no longer show what it would take.
   const disk = live?.beforeCall ? new Disk(live, guard) : undefined;
   const textOf: Recall = disk ? (path) => disk.read(disk.absolute(path)) : recall;
@@ -78,7 +79,7 @@ function partsOf(
   const around = disk && { ...disk.surroundings, list: listerOf(disk) };
   const isRead = withinTime(text, READING_MS, () => {
     [intents.length, unread.length] = [0, 0];
-    readIntents({ text, cwd }, guard.rules, reading, around);
+    readIntents({ text, cwd }, context, reading, around);
     return true;
   });
   if (!isRead) unread.push(text);

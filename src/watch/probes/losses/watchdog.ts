@@ -1,16 +1,10 @@
 import { basename } from 'node:path';
-import { AGENTS } from '../../../agents/registry.ts';
+import { AGENTS, HOOK_FILES } from '../../../agents/registry.ts';
 import type { Loss } from '../../../events/loss.ts';
 import type { FilesIntent } from '../../../evidence/destruction/intent.ts';
 import { shown } from '../../../evidence/destruction/intent.ts';
 import { hooksLoss, ownFileLoss } from '../../../evidence/destruction/losses.ts';
-import {
-  AGENT_SETTINGS,
-  aimsAtHooks,
-  disablesHooks,
-  isAgentSettings,
-  isWatchdogFile,
-} from '../../../evidence/destruction/watchdog.ts';
+import { aimsAtHooks, disablesHooks, isAgentSettings, isWatchdogFile } from '../../../evidence/destruction/watchdog.ts';
 import { type Disk, isWithin } from './disk.ts';
 import { reachedBy } from './files.ts';
 
@@ -26,8 +20,8 @@ export const isOwnFile = (disk: Disk, path: string): boolean =>
 
 /** Where the agents of this user and project keep their hooks, with links resolved. */
 export function settingsFiles(disk: Disk): string[] {
-  const moved = AGENTS.flatMap(({ hookFiles }) => hookFiles?.moved(disk.live.host.env, disk.home, disk.root) ?? []);
-  const usual = [disk.home, disk.root].flatMap((base) => AGENT_SETTINGS.map((file) => `${base}/${file}`));
+  const moved = AGENTS.flatMap(({ hookFiles }) => hookFiles?.moved(disk.live.host.env, disk.home) ?? []);
+  const usual = [disk.home, disk.root].flatMap((base) => HOOK_FILES.map((file) => `${base}/${file}`));
   return [...usual, ...moved].flatMap((path) => (path ? disk.real(path, true) : []));
 }
 
@@ -47,7 +41,8 @@ export function watchdogLosses({ acts, command }: FilesIntent, text: string, dis
       const inside = takesFolder ? guarded.find((own) => isWithin(own, path) && disk.stat(own)) : undefined;
       if (inside) return ownFileLoss(disk.label(inside), details);
       const files = settings.filter((file) => file === path || (takesFolder && isWithin(file, path)));
-      return (files.length || !isAgentSettings(path) || !isWithin(path, disk.root) ? files : [path]).flatMap((file) => {
+      const isNested = !files.length && isAgentSettings(path, HOOK_FILES) && isWithin(path, disk.root);
+      return (isNested ? [path] : files).flatMap((file) => {
         const before = disk.read(file) ?? '';
         const copied = act.verb === 'overwrite' && act.from ? disk.read(disk.absolute(act.from.text)) : undefined;
         const after =
