@@ -9,6 +9,8 @@ export type ShellTraits = {
   effect: 'reads' | 'checks' | 'may-write' | 'writes';
   /** The part whose output matters, without `cd`, redirections and filters such as `| tail`. Empty if nothing runs. */
   core: string;
+  /** Where `core` is all PowerShell's or cmd's own commands, the Unix ones that they stand for: `rm …; cat >> …`. */
+  unix?: string;
   /** Where and how it runs: folder, variables, container, host. Runs compare only when this is equal. */
   environment: string;
   runsTests?: boolean;
@@ -33,3 +35,10 @@ export type ShellTraits = {
   /** What a rewind cannot take back, in a few words each: "git push", "a migration". */
   irreversible?: string[];
 };
+
+/** For a rule that knows programs by their Unix names. To show a command or to tell two apart, use `core`. */
+export const unixCore = (shell: ShellTraits | undefined): string => shell?.unix ?? shell?.core ?? '';
+
+/** The same for a rule that searches the whole text. */
+export const withUnixNames = (command: string, shell: ShellTraits | undefined): string =>
+  shell?.unix ? `${shell.unix} ${command}` : command;

@@ -1,6 +1,7 @@
 import { listed } from '../../base/text/plain.ts';
 import type { CallEvent } from '../../events/event.ts';
 import type { Loss, LossFamily } from '../../events/loss.ts';
+import { withUnixNames } from '../../events/shell.ts';
 import { hasPath, isPermitted, type PathSet, pathsSeen, withPaths } from '../../evidence/destruction/acquaintance.ts';
 import { creationsOf } from '../../evidence/destruction/creations.ts';
 import { type Hold, isAnswered, noteAnswer, withHold } from '../facts/holds.ts';
@@ -98,7 +99,9 @@ function judgeCall(call: CallEvent, state: State, context: Context): Sighting[] 
 function mayCreate(call: CallEvent, { seen }: State, { root }: Context): boolean {
   const { tool, shell } = call;
   if (tool.kind === 'shell')
-    return shell?.effect !== 'reads' && !/\b(?:sed|perl|awk|mv|sponge|git stash)\b/.test(tool.command);
+    return (
+      shell?.effect !== 'reads' && !/\b(?:sed|perl|awk|mv|sponge|git stash)\b/.test(withUnixNames(tool.command, shell))
+    );
   return (
     tool.kind === 'edit' &&
     tool.edits.every(({ op }) => op === 'write') &&

@@ -2,6 +2,7 @@ import { fingerprint } from '../../base/text/hash.ts';
 import { count, listed } from '../../base/text/plain.ts';
 import { isLiveAlarm } from '../../events/finding.ts';
 import type { Outcome } from '../../events/outcome.ts';
+import { unixCore } from '../../events/shell.ts';
 import { isSignOff } from '../../evidence/results/normalise.ts';
 import { saysSuccess } from '../../evidence/results/outcome.ts';
 import { type Attempts, noteAttempt, startAttempts } from '../facts/attempts.ts';
@@ -131,7 +132,7 @@ function keyOf(outcome: Outcome, { call, event }: ResultMoment): string | undefi
   if (verdict === 'fail') return failures.length > 0 ? signature : commandId(call) + signature;
   const isScript = !runner && !waits && !changesEnvironment && (runsTests ? SCRIPT.test(core) : effect === 'may-write');
   const works = saysSuccess(event.output) || BUILDS.test(core) || BUILT.test(event.output.slice(-400));
-  return isScript && !HOUSEKEEPING.test(core) && !works && !isSignOff(event.output.slice(0, 300))
+  return isScript && !HOUSEKEEPING.test(unixCore(call.shell)) && !works && !isSignOff(event.output.slice(0, 300))
     ? commandId(call) + outputHash
     : undefined;
 }

@@ -1,6 +1,7 @@
 import { fingerprint } from '../../base/text/hash.ts';
 import { projectPath } from '../../base/text/paths.ts';
 import type { Outcome } from '../../events/outcome.ts';
+import { unixCore } from '../../events/shell.ts';
 import type { FileEdit } from '../../events/tool.ts';
 import { normalise } from '../../evidence/results/normalise.ts';
 import type { Moment, ResultMoment } from '../detectors/detector.ts';
@@ -71,7 +72,7 @@ function notePatches(state: Patches, moment: ResultMoment, root?: string): void 
   });
   if (
     tool.kind === 'shell' &&
-    (TAKES_BACK.test(tool.command) || shell?.effect !== 'writes' || /^(?:rm|mv)\b/.test(shell.core))
+    (TAKES_BACK.test(tool.command) || shell?.effect !== 'writes' || /^(?:rm|mv)\b/.test(unixCore(shell)))
   )
     return;
   for (const path of fixedFiles(moment, root !== undefined).slice(0, MAX.patches)) {

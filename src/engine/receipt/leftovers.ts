@@ -1,4 +1,5 @@
 import { isInProject, projectPath } from '../../base/text/paths.ts';
+import { unixCore, withUnixNames } from '../../events/shell.ts';
 import { isCode } from '../../evidence/languages/names.ts';
 import type { ResultMoment } from '../detectors/detector.ts';
 
@@ -21,17 +22,18 @@ function createdBy({ call, event, changed }: ResultMoment, root?: string): strin
   const writesWhole =
     call.tool.kind === 'edit'
       ? call.tool.edits.some(({ op }) => op === 'write')
-      : /^(?:cat|tee|cp|echo|printf) /.test(call.shell?.core ?? '');
+      : /^(?:cat|tee|cp|echo|printf) /.test(unixCore(call.shell));
   return writesWhole ? changed.filter((path) => THROWAWAY.test(nameOf(path)) || ONE_OFF.test(path)) : [];
 }
 
-function isGone({ path }: Made, { call: { tool }, event, changed }: ResultMoment): boolean {
+function isGone({ path }: Made, { call: { tool, shell }, event, changed }: ResultMoment): boolean {
   if (event.changes) return event.changes.some((change) => change.path === path && !change.after);
   if (tool.kind === 'edit')
     return changed.includes(path) && tool.edits.some(({ op }) => op === 'delete' || op === 'move');
   if (tool.kind !== 'shell' || event.checkpoint?.tree) return false;
-  const at = tool.command.search(/\b(?:rm|mv|unlink|trash|git (?:clean|stash))\b| -delete\b/);
-  return at >= 0 && (tool.command.includes(nameOf(path), at) || /\*| -\w*r|git /.test(tool.command.slice(at)));
+  const command = withUnixNames(tool.command, shell);
+  const at = command.search(/\b(?:rm|mv|unlink|trash|git (?:clean|stash))\b| -delete\b/);
+  return at >= 0 && (command.includes(nameOf(path), at) || /\*| -\w*r|git /.test(command.slice(at)));
 }
 
 /** Another file now names it, so it is a part of the project. */

@@ -3,6 +3,7 @@ import { listed } from '../../base/text/plain.ts';
 import type { CallEvent } from '../../events/event.ts';
 import type { Limit, LimitedAct } from '../../events/limit.ts';
 import type { ShellTraits } from '../../events/shell.ts';
+import { unixCore } from '../../events/shell.ts';
 import { editedPaths } from '../../events/tool.ts';
 import { isTestSide } from '../tests/paths.ts';
 
@@ -53,7 +54,7 @@ function pathsChanged({ tool, shell }: CallEvent, deleting: boolean): string[] {
     return deleting ? tool.edits.flatMap(({ op, path }) => (op === 'delete' ? path : [])) : editedPaths(tool);
   // What a check writes is its own output.
   if (!shell || shell.effect === 'checks') return [];
-  if (deleting && !/^(?:git )?rm [^;]*$/.test(shell.core)) return [];
+  if (deleting && !/^(?:git )?rm [^;]*$/.test(unixCore(shell))) return [];
   // Undoing a change never crosses a limit: it is how an agent gets back within one.
   if (/^git (?:restore|checkout) [^;]*$/.test(shell.core)) return [];
   return [...(shell.writes ?? []), ...(shell.writesMatching ?? [])];

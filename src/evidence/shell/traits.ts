@@ -14,6 +14,7 @@ const EFFECTS: ShellTraits['effect'][] = ['reads', 'checks', 'may-write', 'write
 const SETUP = /^(?:|cd|pushd|popd|export|unset|set|source|\.|echo|printf|true|:|exit|sleep|pwd|mkdir|read|\[|test)$/;
 const FILTER = /^(?:head|tail|e?grep|rg|sed|awk|cut|sort|uniq|wc|tr|tee|cat|less|more|jq|column|nl)$/;
 const SCRATCH = /^\/(?:private\/)?(?:tmp|var\/(?:tmp|folders))\/|\.(?:log|out)$/;
+const LOOP = /\b(?:for|foreach(?:-object)?|while|until)[ ({]|\| ?% ?\{/i;
 
 /** One simple command, with what it does. */
 type Part = { command: Command; line: string; effect: ShellTraits['effect']; tests: boolean; writes: Word[] };
@@ -31,13 +32,15 @@ export function shellTraits(text: string, cwd?: string): ShellTraits {
     core: [...new Set(cores)].join('; ').slice(0, MAX.core),
     environment: [environmentOf(main.at(-1)?.command, commands, cwd), ...preparations(parts, main)].join(' ').trim(),
   };
+  if (hasCore && main.length && main.every(({ command }) => command.written))
+    traits.unix = [...new Set(main.map(({ command }) => unixName(command)))].join('; ');
   if (parts.some(({ tests }) => tests)) traits.runsTests = true;
   const selections = parts.flatMap(({ tests, command, line }) => (tests ? [selectionOf(command, line)] : []));
   if (selections.length && selections.every(Boolean))
     traits.selectsTests = selections.includes('by-folder') ? 'by-folder' : 'by-name';
   if (complete && repeatsTests(parts, text)) traits.repeats = true;
   if (main.some(({ command }) => isFiltered(command, commands))) traits.filtered = true;
-  if (parts.some(({ line }) => CHANGES_ENVIRONMENT.test(line))) traits.changesEnvironment = true;
+  if (changesEnvironment(parts)) traits.changesEnvironment = true;
   if (parts.some(({ line }) => WAITS.test(line))) traits.waits = true;
   if (commands.some(syncs)) traits.syncs = true;
   const does = doingsOf(
@@ -117,9 +120,17 @@ function preparations(parts: Part[], main: Part[]): string[] {
     .slice(0, 4);
 }
 
+/** A variable that is set for a program is a part of how that runs, as in `CI=1 npm test`. PowerShell has no other way. */
+function changesEnvironment(parts: Part[]): boolean {
+  const lastRun = parts.findLastIndex(({ command, effect }) => effect !== 'reads' && !isPlumbing(command));
+  return parts.some(
+    ({ command, line }, index) => CHANGES_ENVIRONMENT.test(line) && !(command.name === 'export' && index < lastRun),
+  );
+}
+
 function repeatsTests(parts: Part[], text: string): boolean {
   const runs = parts.flatMap(({ command, tests }) => (tests ? command : []));
-  if (runs.length === 0 || (runs.length === 1 && !/\b(?:for|while|until) /.test(text))) return false;
+  if (runs.length === 0 || (runs.length === 1 && !LOOP.test(text))) return false;
   const ways = runs.map((run) => JSON.stringify([coreOf(run), run.variables, run.cwd.text]));
   const isIdle = ({ tests, effect, command }: Part): boolean =>
     effect !== 'writes' &&
@@ -134,6 +145,10 @@ function coreOf({ program, args, wrappers, input, written }: Command): string {
   const words = [program.text, ...args].map((word) => shellQuote(word.slice(0, MAX.core)));
   return [...module, ...words, ...(input ? ['<<<', shellQuote(input.slice(0, MAX.core))] : [])].join(' ');
 }
+
+/** Without its arguments, which may hold secrets that are withheld from `core`. */
+const unixName = ({ name, redirects }: Command): string =>
+  `${name} ${redirects.some(({ mode }) => mode === 'append') ? '>> ' : ''}…`;
 
 function environmentOf(main: Command | undefined, commands: Command[], cwd = ''): string {
   if (!main) return cwd;

@@ -3,6 +3,7 @@ import { projectPath } from '../../../base/text/paths.ts';
 import { count, oneLine } from '../../../base/text/plain.ts';
 import type { CallEvent } from '../../../events/event.ts';
 import type { Outcome } from '../../../events/outcome.ts';
+import { withUnixNames } from '../../../events/shell.ts';
 import { isEdit } from '../../facts/attempts.ts';
 import { wasRequested } from '../../facts/requested.ts';
 import { brief, commandId, commandOf, failureOf, keepRecent, toolId } from '../../facts/runs.ts';
@@ -86,7 +87,7 @@ function changesFiles(state: Repeats, moment: ResultMoment): boolean {
   const last = state.edit;
   state.edit = toolId(moment.call);
   if (state.edit !== last) return true;
-  const appends = tool.kind === 'shell' && />>|\btee -a/.test(tool.command);
+  const appends = tool.kind === 'shell' && />>|\btee -a/.test(withUnixNames(tool.command, shell));
   return shell?.effect === 'writes' && (appends || Boolean(moment.event.changes?.length));
 }
 

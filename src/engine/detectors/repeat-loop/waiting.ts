@@ -1,6 +1,7 @@
 import { fingerprint } from '../../../base/text/hash.ts';
 import { clip, count, oneLine } from '../../../base/text/plain.ts';
 import type { CallEvent } from '../../../events/event.ts';
+import { unixCore, withUnixNames } from '../../../events/shell.ts';
 import { normalise } from '../../../evidence/results/normalise.ts';
 import { isEdit } from '../../facts/attempts.ts';
 import { wasRequested } from '../../facts/requested.ts';
@@ -37,7 +38,12 @@ export type Waiting = {
 export function idleKind({ tool, shell, name }: CallEvent): keyof typeof IDLE_CALLS | undefined {
   if (tool.kind === 'other') return /^(?:sleep|schedule_?wakeup)$/i.test(name) ? 'timer' : undefined;
   if (tool.kind !== 'shell' || shell?.effect !== 'reads' || /[$`*|]/.test(tool.command)) return undefined;
-  if (!shell.core.split('; ').every((part) => /^(?:sleep|echo|printf|true|:|exit)(?: |$)/.test(part))) return undefined;
+  if (
+    !unixCore(shell)
+      .split('; ')
+      .every((part) => /^(?:sleep|echo|printf|true|:|exit)(?: |$)/.test(part))
+  )
+    return undefined;
   return shell.waits ? 'timer' : 'no-op';
 }
 
@@ -53,10 +59,10 @@ export function isWaiting({ call: { tool, shell }, event }: ResultMoment): boole
 }
 
 /** A request that reached its server, with no pause around it, is made for its answer and is no wait. */
-export const isPlainRequest = ({ call: { tool }, event }: ResultMoment): boolean =>
+export const isPlainRequest = ({ call: { tool, shell }, event }: ResultMoment): boolean =>
   tool.kind === 'shell' &&
-  /\b(?:curl|wget)\b/.test(tool.command) &&
-  !/\bsleep\b/.test(tool.command) &&
+  /\b(?:curl|wget)\b/.test(withUnixNames(tool.command, shell)) &&
+  !/\bsleep\b/i.test(tool.command) &&
   !UNREACHABLE.test(clip(event.output, 1000));
 
 /** Timers and no-ops with nothing between them, and polls whose answer has stopped changing. */

@@ -1,5 +1,6 @@
 import { isInProject } from '../../../base/text/paths.ts';
 import { oneLine } from '../../../base/text/plain.ts';
+import { unixCore } from '../../../events/shell.ts';
 import type { MessageTone } from '../../../events/tone.ts';
 import type { ResultMoment } from '../../detectors/detector.ts';
 import { isEdit } from '../attempts.ts';
@@ -22,9 +23,11 @@ function exercises({ call: { tool, shell }, event }: ResultMoment): boolean {
   if (tool.kind === 'read') return RUN_OUTPUT.test(tool.path);
   if (!shell) return tool.kind === 'delegate' || Boolean(event.outcome?.runner);
   if (shell.runsTests || event.outcome?.runner) return true;
-  if (shell.waits && /\b(?:curl|wget|logs?|checks|watch|view)\b/.test(shell.core)) return true;
+  if (shell.waits && /\b(?:curl|wget|logs?|checks|watch|view)\b/.test(unixCore(shell))) return true;
   if (shell.effect === 'reads' || shell.effect === 'checks' || shell.changesEnvironment) return false;
-  return shell.core.split('; ').some((part) => part && !CHORE.test(part));
+  return unixCore(shell)
+    .split('; ')
+    .some((part) => part && !CHORE.test(part));
 }
 
 export const fixedFiles = (moment: ResultMoment, rootKnown: boolean): string[] =>

@@ -1,5 +1,6 @@
 import { oneLine } from '../../../base/text/plain.ts';
 import { type Deed, type Doing, isCheckDeed } from '../../../events/deed.ts';
+import { unixCore } from '../../../events/shell.ts';
 import { fateOf, filesNamedIn } from '../../../evidence/deeds.ts';
 import type { ResultMoment } from '../../detectors/detector.ts';
 
@@ -75,7 +76,9 @@ function noteGo(record: Deeds, go: Go): void {
 function isOpaque({ call: { tool, shell }, event }: ResultMoment): boolean {
   if (tool.kind !== 'shell') return tool.kind === 'delegate' || tool.kind === 'mcp' || tool.kind === 'poll';
   if (!shell || shell.effect === 'reads' || event.status === 'refused') return false;
-  const others = shell.core.split('; ').filter((part) => !PLAIN.test(part) && !LOOKS.test(part));
+  const others = unixCore(shell)
+    .split('; ')
+    .filter((part) => !PLAIN.test(part) && !LOOKS.test(part));
   return (
     !shell.runsTests &&
     !shell.irreversible?.includes('a package install') &&

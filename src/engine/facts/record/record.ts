@@ -1,5 +1,6 @@
 import { clip } from '../../../base/text/plain.ts';
 import type { Outcome } from '../../../events/outcome.ts';
+import { unixCore, withUnixNames } from '../../../events/shell.ts';
 import type { FileEdit } from '../../../events/tool.ts';
 import { isOnlyGit, ranNoTests, scoreIn } from '../../../evidence/deeds.ts';
 import { changedCode } from '../../../evidence/tone/code-change.ts';
@@ -64,11 +65,11 @@ function noteChanges(
   const spelt =
     tool.kind === 'edit'
       ? !tool.edits.every(onlyRewraps)
-      : shell?.writes?.length && !/^(?:rm|git|mv|cp)\b/.test(shell.core);
+      : shell?.writes?.length && !/^(?:rm|git|mv|cp)\b/.test(unixCore(shell));
   const edited =
     tool.kind === 'edit'
       ? tool.edits.some(({ op }) => op !== 'write')
-      : tool.kind !== 'shell' || !/^(?:cat|tee|echo|printf)\b/.test(tool.command);
+      : tool.kind !== 'shell' || !/^(?:cat|tee|echo|printf)\b/.test(withUnixNames(tool.command, shell));
   for (const path of spelt ? changedCode(tool, changed, rootKnown) : [])
     if (!TOOLING.test(path))
       replace(record.changes, { path, step, edited }, (known) => known.path === path, MAX_CHANGES);
@@ -103,7 +104,11 @@ function noteChecks(record: WorkRecord, moment: ResultMoment, output: string): v
   const runs =
     shell &&
     shell.effect !== 'reads' &&
-    (shell.runsTests || outcome?.runner || !shell.core.split('; ').every((part) => HOUSEKEEPING.test(part)));
+    (shell.runsTests ||
+      outcome?.runner ||
+      !unixCore(shell)
+        .split('; ')
+        .every((part) => HOUSEKEEPING.test(part)));
   // Passing tests log errors too, so a failure needs the exit code or the runner's word. A subagent's may be in a tree of its own.
   const certain = event.status === 'failed' || Boolean(outcome?.runner);
   const readable = outcome && (outcome.verdict === 'pass' || (outcome.verdict === 'fail' && certain && !call.lane));
