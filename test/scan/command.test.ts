@@ -187,6 +187,16 @@ test('filters by project and date', async () => {
   expect((await box.cli(['scan', '.', '--since', '7d'])).stdout).toContain('none that matches');
 });
 
+test('a project on Windows is found however an agent spelt it', async () => {
+  const box = scratch({
+    a: healthy({ id: 'as-listed', cwd: 'C:\\Users\\Ann\\My Shop' }).text(),
+    b: healthy({ id: 'lower', cwd: 'c:\\users\\ann\\my shop' }).text(),
+    c: healthy({ id: 'unix', cwd: '/home/ann/my shop' }).text(),
+  });
+  for (const project of ['C:/Users/Ann/My Shop', 'My Shop'])
+    expect((await ids(box, ['.', '--project', project])).sort()).toEqual(['as-listed', 'lower']);
+});
+
 test('a day counts whole, in local time', () => {
   const now = new Date(2026, 2, 10, 15);
   expect(parseWhen('2026-03-01', 'end', now)).toBe(new Date(2026, 2, 2).getTime() - 1);

@@ -40,6 +40,26 @@ test('the list has the order and the total of scan, and a fork adds nothing to t
   expect([troubled, causes[0]]).toMatchObject([4, { detector: 'no-progress', sessions: 2 }]);
 });
 
+test('a project on Windows is one project, however its agents spell it', async () => {
+  const box = sandbox();
+  const folders = [
+    'c:\\users\\ann\\shop',
+    'C:\\Users\\Ann\\Shop',
+    'C:/Users/Ann/Shop',
+    '/home/ann/Shop',
+    '/home/ann/shop',
+  ];
+  for (const [index, cwd] of folders.entries()) {
+    const path = join(box.root, `${index}.jsonl`);
+    saveSession(path, `s${index}`, 'Fix the total', plateau(0));
+    box.write({ [path]: box.read(path).replaceAll('"/home/dev/shop"', JSON.stringify(cwd)) });
+  }
+  const ui = await serve(box, ['.']);
+  expect((await ui.list()).projects).toEqual(['/home/ann/Shop', '/home/ann/shop', 'C:/Users/Ann/Shop']);
+  const { rows } = (await ui.api('/sessions?project=C:/Users/Ann/Shop')).body;
+  expect(rows.map(({ session }) => session).sort()).toEqual(['s0', 's1', 's2']);
+});
+
 test('the grid agrees with the finding that a failure is the same, though its line has moved', async () => {
   const box = sandbox();
   saveSession(join(box.root, 'a.jsonl'), 'a', 'Fix the total', plateau(5));

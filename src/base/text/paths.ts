@@ -1,12 +1,15 @@
 import { posix } from 'node:path';
 
-const WINDOWS_PATH = /^(?:[a-z]:[\\/]|\\\\)/i;
+export const isWindowsPath = (path: string): boolean => /^(?:[a-z]:[\\/]|\\\\)/i.test(path);
 
 /** Forward slashes, so that a session saved on Windows reads like any other. */
 export const slashed = (path: string): string =>
-  WINDOWS_PATH.test(path) ? path.replaceAll('\\', '/').replace(/^[a-z]:/, (drive) => drive.toUpperCase()) : path;
+  isWindowsPath(path) ? path.replaceAll('\\', '/').replace(/^[a-z]:/, (drive) => drive.toUpperCase()) : path;
 
-const isAbsolute = (path: string): boolean => path.startsWith('/') || WINDOWS_PATH.test(path);
+/** The same for each spelling of a folder. On Windows, agents save one with either slash, and some in lower case. */
+export const folderId = (path: string): string => (isWindowsPath(path) ? slashed(path).toLowerCase() : path);
+
+const isAbsolute = (path: string): boolean => path.startsWith('/') || isWindowsPath(path);
 
 /** Nearly every path is normal already, and Node takes a while to find that out. */
 const normal = (path: string): string => (/^$|\/\/|(?:^|\/)\.\.?(?:\/|$)/.test(path) ? posix.normalize(path) : path);
@@ -20,7 +23,7 @@ export const withDrive = (path: string): string =>
 
 /** Relative to the project where the path is inside it, absolute otherwise. Text only: it follows no links. */
 export function projectPath(path: string, root: string | undefined, cwd: string | undefined = root): string {
-  const isWindows = cwd !== undefined && (WINDOWS_PATH.test(cwd) || isShared(cwd));
+  const isWindows = cwd !== undefined && (isWindowsPath(cwd) || isShared(cwd));
   const given = isWindows ? slashed(withDrive(path)).replaceAll('\\', '/') : slashed(path);
   const whole = isAbsolute(given) || !cwd ? given : `${slashed(cwd)}/${given}`;
   const full = normal(whole);

@@ -1,6 +1,6 @@
 import { type Stats, statSync } from 'node:fs';
 import type { Source } from '../../agents/saved/format.ts';
-import { slashed } from '../../base/text/paths.ts';
+import { folderId, isWindowsPath } from '../../base/text/paths.ts';
 import type { Report } from '../../events/finding.ts';
 import { inputsOf } from './cache.ts';
 
@@ -12,13 +12,15 @@ export type Filter = {
   until?: number;
 };
 
-const asFolder = (path: string): string => `/${slashed(path)}/`.replace(/\/+/g, '/');
+const asFolder = (path: string): string => `/${folderId(path)}/`.replace(/\/+/g, '/');
 
 function inProject(project: string | undefined, { projects }: Filter): boolean {
   if (!projects) return true;
-  const folder = asFolder(project ?? '');
+  if (!project) return false;
   return projects.some((wanted) =>
-    /[\\/]/.test(wanted) ? folder.startsWith(asFolder(wanted)) : folder.includes(asFolder(wanted)),
+    /[\\/]/.test(wanted)
+      ? asFolder(project).startsWith(asFolder(wanted))
+      : asFolder(project).includes(asFolder(isWindowsPath(project) ? wanted.toLowerCase() : wanted)),
   );
 }
 

@@ -1,4 +1,5 @@
 // Filters, groups and orders the sessions, and adds up what they wasted.
+import { folderId } from '../../../base/text/paths.ts';
 import { causesOf, isTrouble, sum, wasteOf, worstFirst } from '../../../engine/waste.ts';
 import { GROUPS, type Group, type ListQuery, type SessionList, type SessionRow, WAITING } from '../model.ts';
 import type { Listed } from './summaries.ts';
@@ -15,7 +16,7 @@ function groupOf({ standing, alarms, activeAt }: SessionRow): Group {
 }
 
 function matches({ row, words }: Listed, { search, agent, project, days }: ListQuery): boolean {
-  if ((agent && row.agent !== agent) || (project && row.project !== project)) return false;
+  if ((agent && row.agent !== agent) || (project && folderId(row.project ?? '') !== folderId(project))) return false;
   // What waits for the user is never hidden by its age.
   if (days && row.activeAt < Date.now() - days * DAY_MS && !WAITING.includes(row.standing)) return false;
   const wanted = search.toLowerCase().split(/\s+/).filter(Boolean);
@@ -40,6 +41,10 @@ function withoutRepeats(sessions: Listed[]): Listed['findings'][] {
 const distinct = (values: (string | undefined)[]): string[] =>
   [...new Set(values.flatMap((value) => value || []))].sort();
 
+/** The first spelling of each, which in sorted order is one that has kept its capitals. */
+const onePerFolder = (paths: string[]): string[] =>
+  [...new Map(paths.toReversed().map((path) => [folderId(path), path])).values()].sort();
+
 export function listOf(all: Listed[], query: ListQuery): Omit<SessionList, 'unread' | 'problems'> {
   const found = all.filter((session) => matches(session, query));
   const rank = ({ group, standing }: SessionList['rows'][number]): number =>
@@ -60,6 +65,6 @@ export function listOf(all: Listed[], query: ListQuery): Omit<SessionList, 'unre
     total: all.length,
     waiting: all.filter(({ row }) => groupOf(row) === 'needs').length,
     agents: distinct(all.map(({ row }) => row.agent)),
-    projects: distinct(all.map(({ row }) => row.project)),
+    projects: onePerFolder(distinct(all.map(({ row }) => row.project))),
   };
 }
