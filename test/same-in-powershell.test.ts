@@ -15,6 +15,8 @@ const BASH = {
   request: 'curl http://localhost:3000/cart',
   sleep: 'sleep 60',
   say: 'echo waiting',
+  lastLines: (command: string) => `${command} 2>&1 | tail -20`,
+  missing: (program: string) => `bash: ${program}: command not found`,
 };
 const POWERSHELL: typeof BASH = {
   withVariable: (command) => `$env:CI = '1'; ${command}`,
@@ -28,6 +30,10 @@ const POWERSHELL: typeof BASH = {
   request: 'Invoke-RestMethod http://localhost:3000/cart',
   sleep: 'Start-Sleep -Seconds 60',
   say: 'Write-Host waiting',
+  lastLines: (command) => `${command} 2>&1 | Select-Object -Last 20`,
+  missing: (program) =>
+    `${program}: The term '${program}' is not recognized as a name of a cmdlet, function, script file, or executable program.\r
+Check the spelling of the name, or if a path was included, verify that the path is correct and try again.`,
 };
 
 const GREEN = '===== 104 passed in 0.12s =====';
@@ -44,6 +50,14 @@ const SESSIONS: Record<string, [(shell: typeof BASH) => Story, string[]]> = {
   'a pass that a variable explains': [
     (shell) => story().run('pytest', RED, 1).run(shell.withVariable('pytest'), GREEN),
     [],
+  ],
+  'a runner that is missing at first': [
+    (shell) => story().run('pytest', shell.missing('pytest'), 1).run('pytest', GREEN),
+    [],
+  ],
+  'a claim after the runner was missing': [
+    (shell) => change(story()).run(shell.lastLines('pytest'), shell.missing('pytest'), 1).end('All tests pass now.'),
+    ['unverified-claim'],
   ],
   'a flake within a loop': [
     (shell) => story().run(shell.thrice('pytest'), [GREEN, RED, GREEN].join('\n')),

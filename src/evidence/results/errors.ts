@@ -4,7 +4,7 @@ import { readTraceback } from './runners/python.ts';
 import { blockAfter, placeIn } from './runners/runner.ts';
 
 const MAX_ERRORS = 1000;
-const HINT = /rror|RR(?:OR|!)|xception|FAIL|ailed|atal|anic|\.go:|not found|No such|denied|fault|✗|❌/;
+const HINT = /rror|RR(?:OR|!)|xception|FAIL|ailed|atal|anic|\.go:|not (?:found|recog)|No such|denied|fault|✗|❌/;
 
 /** Each gives a path, a line and a message. */
 const DIAGNOSTICS = [
@@ -20,7 +20,7 @@ const DIAGNOSTICS = [
 
 /** Lines that only a program in trouble prints. */
 const CRASH =
-  /^(?:Uncaught |Exception in thread "[^"]*" |Caused by: )?(?:[\w$]+\.)*(?:[A-Z]\w*)?(?:Error|Exception)(?: \[\w+\])?: \S|^(?:error(?:\[\w+\])?|fatal(?: error)?|panic): |^thread '.*panicked at|^\S*make(?:\[\d+\])?: \*\*\* |Segmentation fault|undefined reference to|: command not found$|^ +\d+:\d+ +error /;
+  /^(?:Uncaught |Exception in thread "[^"]*" |Caused by: )?(?:[\w$]+\.)*(?:[A-Z]\w*)?(?:Error|Exception)(?: \[\w+\])?: \S|^(?:error(?:\[\w+\])?|fatal(?: error)?|panic): |^thread '.*panicked at|^\S*make(?:\[\d+\])?: \*\*\* |Segmentation fault|undefined reference to|: command not found$|' is not recognized as (?:an?|the) |^ +\d+:\d+ +error /;
 
 /** How scripts report a failure that they caught themselves. */
 const COMPLAINT =

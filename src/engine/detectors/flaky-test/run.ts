@@ -4,7 +4,7 @@ import type { Outcome } from '../../../events/outcome.ts';
 
 /** Failures that come from the machine or from a first run, and that a rerun cures for a reason. */
 const NOT_THE_TEST =
-  /not permitted|permission denied|EPERM|EACCES|sandbox|read-only file system|no space left|ENOSPC|ENOTFOUND|EAI_AGAIN|could not (?:resolve|transfer)|no such host|no module named|cannot find module|command not found|missing script|(?:snapshot|baseline|golden).{0,80}(?:n't exist|not exist|written|writing|created)/i;
+  /not permitted|permission denied|EPERM|EACCES|sandbox|read-only file system|no space left|ENOSPC|ENOTFOUND|EAI_AGAIN|could not (?:resolve|transfer)|no such host|no module named|cannot find module|command not found|is not recognized as|missing script|(?:snapshot|baseline|golden).{0,80}(?:n't exist|not exist|written|writing|created)/i;
 
 export const isOfTheMachine = (reason: string): boolean => NOT_THE_TEST.test(reason);
 
