@@ -20,7 +20,7 @@ const DIAGNOSTICS = [
 
 /** Lines that only a program in trouble prints. */
 const CRASH =
-  /^(?:Uncaught |Exception in thread "[^"]*" |Caused by: )?(?:[\w$]+\.)*(?:[A-Z]\w*)?(?:Error|Exception)(?: \[\w+\])?: \S|^(?:error(?:\[\w+\])?|fatal(?: error)?|panic): |^thread '.*panicked at|^\S*make(?:\[\d+\])?: \*\*\* |Segmentation fault|undefined reference to|: command not found$|' is not recognized as (?:an?|the) |^ +\d+:\d+ +error /;
+  /^(?:Uncaught |Exception in thread "[^"]*" |Caused by: )?(?:[\w$]+\.)*(?:[A-Z]\w*)?(?:Error|Exception)(?: \[\w+\])?: \S|^(?:error(?:\[\w+\])?|fatal(?: error)?|panic): |^thread '.*panicked at|^\S*make(?:\[\d+\])?: \*\*\* |Segmentation fault|undefined reference to|: command not found$|' is not recognized as (?:an internal|\w+ name of a cmdlet)|^ +\d+:\d+ +error /;
 
 /** How scripts report a failure that they caught themselves. */
 const COMPLAINT =
