@@ -36,6 +36,13 @@ jobs:
       - if: runner.os != 'Windows'
         run: python -m pip install pytest && npm test
 
-      # The other test files need a POSIX shell. This one is the same that `npm run test:wine` runs under Wine.
+      # The other test files need a POSIX shell. These are the same that `npm run test:wine` runs under Wine.
       - if: runner.os == 'Windows'
-        run: npx vitest run --config vitest.wine.config.ts
+        run: npx vitest run --config vitest.wine.config.ts test/wine/windows
+      # pi needs a newer Node.
+      - if: runner.os == 'Windows'
+        uses: actions/setup-node@v4
+        with:
+          node-version: 22
+      - if: runner.os == 'Windows'
+        run: node scripts/install.mjs --agents && npx vitest run --config vitest.wine.config.ts test/wine/agents

@@ -1,8 +1,8 @@
 // A scratch user on Windows: the real thing, or Wine where .ci/wine has made a prefix.
-import { execFileSync } from 'node:child_process';
+import { execFileSync, spawn } from 'node:child_process';
+import { once } from 'node:events';
 import {
   cpSync,
-  existsSync,
   mkdirSync,
   mkdtempSync,
   readdirSync,
@@ -16,35 +16,35 @@ import { dirname, join, relative, resolve } from 'node:path';
 import { expect, onTestFinished, vi } from 'vitest';
 import { findProgram } from '../../src/base/system/spawn.ts';
 import { type Files, type Ran, REPO } from '../support/sandbox.ts';
+import { NODE, nativePath, ON_WINDOWS, WINE_DRIVE, WINE_PREFIX } from '../support/windows.ts';
 
-const PREFIX = process.env.STOPDIGGING_TEST_WINE_PREFIX;
-if (!PREFIX && process.platform !== 'win32') throw new Error('These tests need Windows. Run: npm run test:wine');
+if (!ON_WINDOWS) throw new Error('These tests need Windows. Run: npm run test:wine');
 
-export const IS_WINE = Boolean(PREFIX);
-const DRIVE = PREFIX && join(PREFIX, 'drive_c');
 const SYSTEM = process.env.SystemRoot ?? 'C:\\windows';
-const NODE = PREFIX ? 'C:\\Program Files\\tools\\node.exe' : process.execPath;
-const GIT = PREFIX ? 'C:\\Program Files\\tools\\git.exe' : (findProgram('git', process.env) ?? 'git');
+const PROGRAMS = process.env.ProgramFiles ?? 'C:\\Program Files';
+const GIT = WINE_PREFIX ? `${PROGRAMS}\\tools\\git.exe` : (findProgram('git', process.env) ?? 'git');
 const CMD = `${SYSTEM}\\system32\\cmd.exe`;
-
-/** A file of the test's, as a program on Windows names it. */
-export const windowsPath = (path: string) => (DRIVE ? `C:\\${relative(DRIVE, path).replaceAll('/', '\\')}` : path);
+const POWERSHELL = `${PROGRAMS}\\PowerShell\\7\\pwsh.exe`;
 const folderOf = (program: string) => program.replace(/\\[^\\]*$/, '');
 
-/** The shells that an agent may run a hook in, each with the arguments before the command. Wine has only cmd. */
-const OTHER_SHELLS = PREFIX
-  ? []
-  : [
-      [findProgram('powershell', process.env), '-NoProfile', '-Command'],
-      [findProgram('pwsh', process.env), '-NoProfile', '-Command'],
-      [`${process.env.ProgramFiles}\\Git\\bin\\bash.exe`, '-c'],
-    ].filter((shell): shell is string[] => existsSync(shell[0] ?? ''));
+/** The shells beside cmd that an agent may run a hook in, each with the arguments before the command. */
+const OTHER_SHELLS = [
+  [POWERSHELL, '-NoProfile', '-Command'],
+  ...(WINE_PREFIX
+    ? []
+    : [
+        [`${SYSTEM}\\system32\\WindowsPowerShell\\v1.0\\powershell.exe`, '-NoProfile', '-Command'],
+        [`${PROGRAMS}\\Git\\bin\\bash.exe`, '-c'],
+      ]),
+];
 
-type RunOptions = { input?: string; cwd?: string; windowsVerbatimArguments?: boolean };
+const AT_A_TERMINAL = { CLAUDE_CODE_ENTRYPOINT: 'cli' };
+
+type RunOptions = { input?: string; cwd?: string; env?: object; windowsVerbatimArguments?: boolean };
 
 /** The files are committed, and checked out with Windows' line endings. Every folder has a space in its name. */
 export function windowsUser(files: Record<string, string>) {
-  const dir = realpathSync.native(mkdtempSync(join(DRIVE ?? tmpdir(), 'stopdigging-')));
+  const dir = realpathSync.native(mkdtempSync(join(WINE_DRIVE ?? tmpdir(), 'stopdigging-')));
   // A background job may still have files open there.
   onTestFinished(() => vi.waitFor(() => rmSync(dir, { recursive: true, force: true }), { timeout: 60_000 }));
   const [home, root, temp, installed] = ['Zoë Lee', 'My App', 'temp files', "Ann's $tools (100%)"].map((name) =>
@@ -53,43 +53,55 @@ export function windowsUser(files: Record<string, string>) {
   for (const folder of [home, root, temp]) mkdirSync(folder);
   for (const part of ['dist', 'package.json']) cpSync(join(REPO, part), join(installed, part), { recursive: true });
   cpSync(join(REPO, 'test/wine/relay.cjs'), join(dir, 'relay.cjs'));
+  let requests = 0;
   const env = {
-    // Spelt as Windows spells them.
-    Path: [
-      folderOf(NODE),
-      folderOf(GIT),
-      folderOf(CMD),
-      ...OTHER_SHELLS.slice(0, 1).map(([path]) => folderOf(path)),
-    ].join(';'),
+    PATH: [NODE, GIT, CMD, POWERSHELL].map((program) => folderOf(nativePath(program))).join(';'),
     SystemRoot: SYSTEM,
     ComSpec: CMD,
     PATHEXT: '.COM;.EXE;.BAT;.CMD',
-    USERPROFILE: windowsPath(home),
-    HOMEDRIVE: windowsPath(home).slice(0, 2),
-    HOMEPATH: windowsPath(home).slice(2),
-    TEMP: windowsPath(temp),
-    TMP: windowsPath(temp),
-    CLAUDE_CODE_ENTRYPOINT: 'cli',
+    USERPROFILE: nativePath(home),
+    HOMEDRIVE: nativePath(home).slice(0, 2),
+    HOMEPATH: nativePath(home).slice(2),
+    TEMP: nativePath(temp),
+    TMP: nativePath(temp),
+    APPDATA: nativePath(join(home, 'AppData/Roaming')),
+    LOCALAPPDATA: nativePath(join(home, 'AppData/Local')),
+    ProgramFiles: PROGRAMS,
+    POWERSHELL_TELEMETRY_OPTOUT: '1',
+    POWERSHELL_UPDATECHECK: 'Off',
   };
 
-  function run(program: string, args: string[], { cwd = root, ...options }: RunOptions = {}): Ran {
-    const note = join(dir, 'request.json');
-    writeFileSync(note, JSON.stringify({ program, args, options: { ...options, cwd: windowsPath(cwd), env } }));
-    const relay = [windowsPath(join(dir, 'relay.cjs')), windowsPath(note)];
-    const wine = { WINEPREFIX: PREFIX, WINEDEBUG: '-all', HOME: home, LANG: 'C.UTF-8' };
-    if (PREFIX) execFileSync('/usr/lib/wine/wine64', [NODE, ...relay], { env: wine, stdio: 'ignore' });
-    else execFileSync(NODE, relay, { stdio: 'ignore' });
-    return JSON.parse(readFileSync(note, 'utf8'));
+  /** How to start the relay for one program, and how to read what came of it. */
+  function relayed(program: string, args: string[], { cwd = root, env: more, ...options }: RunOptions = {}) {
+    const note = join(dir, `request-${++requests}.json`);
+    const { PATH: Path, ...others } = { ...env, ...more };
+    // Spelt as Windows spells it.
+    const given = { ...options, cwd: nativePath(cwd), env: { Path, ...others } };
+    writeFileSync(note, JSON.stringify({ program: nativePath(program), args: args.map(nativePath), options: given }));
+    const relay = [NODE, join(dir, 'relay.cjs'), note].map(nativePath);
+    const [file, ...argv] = WINE_PREFIX ? [join(WINE_PREFIX, '../in-wine'), 'wine64', ...relay] : relay;
+    return { file, argv, result: (): Ran => JSON.parse(readFileSync(note, 'utf8')) };
+  }
+  function run(...request: Parameters<typeof relayed>) {
+    const { file, argv, result } = relayed(...request);
+    execFileSync(file, argv, { stdio: 'ignore' });
+    return result();
+  }
+  /** Leaves this process free to play the model. */
+  async function runAside(...request: Parameters<typeof relayed>) {
+    const { file, argv, result } = relayed(...request);
+    await once(spawn(file, argv, { stdio: 'ignore' }), 'exit');
+    return result();
   }
   const cmd = (line: string, input?: string) =>
-    run(CMD, ['/d', '/s', '/c', `"${line}"`], { input, windowsVerbatimArguments: true });
+    run(CMD, ['/d', '/s', '/c', `"${line}"`], { input, env: AT_A_TERMINAL, windowsVerbatimArguments: true });
   const inEveryShell = (line: string, input: string) => [
     cmd(line, input),
-    ...OTHER_SHELLS.map(([program, ...args]) => run(program, [...args, line], { input })),
+    ...OTHER_SHELLS.map(([program, ...args]) => run(program, [...args, line], { input, env: AT_A_TERMINAL })),
   ];
   const node = (...args: string[]) => run(NODE, args);
   const cli = (args: string[], options?: RunOptions) =>
-    run(NODE, [windowsPath(join(installed, 'dist/cli.js')), ...args], options);
+    run(NODE, [nativePath(join(installed, 'dist/cli.js')), ...args], options);
   function git(...args: string[]) {
     const { code, stdout, stderr } = run(GIT, args);
     expect(code, stderr).toBe(0);
@@ -122,7 +134,7 @@ export function windowsUser(files: Record<string, string>) {
   git('init', '-b', 'main');
   git('add', '-A');
   git('commit', '-m', 'start');
-  return { home, root, temp, installed, cmd, inEveryShell, node, cli, git, write, read, tree };
+  return { dir, home, root, temp, installed, env, runAside, cmd, inEveryShell, node, cli, git, write, read, tree };
 }
 
 export const crlf = (text: string) => text.replaceAll('\n', '\r\n');
@@ -133,7 +145,7 @@ export type User = ReturnType<typeof windowsUser>;
 export function watchedSession(user: User) {
   expect(user.cli(['init', '--agent', 'claude-code', '--yes'])).toMatchObject({ code: 0, stderr: '' });
   const { command } = JSON.parse(user.read(join(user.home, '.claude/settings.json'))).hooks.PreToolUse[0].hooks[0];
-  const [session, cwd] = ['0b7e2a52-6d0c-4f0e-9d57-3c1f6a8e4b21', windowsPath(user.root)];
+  const [session, cwd] = ['0b7e2a52-6d0c-4f0e-9d57-3c1f6a8e4b21', nativePath(user.root)];
   const transcript = join(user.home, '.claude/projects', cwd.replace(/[^a-z\d]/gi, '-'), `${session}.jsonl`);
   const rows: object[] = [];
   let ids = 0;
@@ -147,7 +159,7 @@ export function watchedSession(user: User) {
   const payload = (event: string, fields: object) =>
     JSON.stringify({
       session_id: session,
-      transcript_path: windowsPath(transcript),
+      transcript_path: nativePath(transcript),
       cwd,
       hook_event_name: event,
       ...fields,
@@ -181,7 +193,7 @@ export function watchedSession(user: User) {
     tool,
     aboutToRun: (text: string) => payload('PreToolUse', callOf('Bash', { command: text })),
     write: (path: string, content: string) =>
-      tool('Write', { file_path: windowsPath(join(user.root, path)), content }, () => user.write({ [path]: content })),
+      tool('Write', { file_path: nativePath(join(user.root, path)), content }, () => user.write({ [path]: content })),
     stop: () => send('Stop', { last_assistant_message: 'I have stopped.' }),
   };
 }

@@ -4,7 +4,8 @@ import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import type { Finding } from '../../src/events/finding.ts';
 import type { Ran } from '../support/sandbox.ts';
-import { crlf, IS_WINE, type User, watchedSession, windowsPath, windowsUser } from './rig.ts';
+import { nativePath, WINE_PREFIX } from '../support/windows.ts';
+import { crlf, type User, watchedSession, windowsUser } from './rig.ts';
 
 const ADD = 'exports.add = (a, b) => a + b;\n';
 const TEST = `const assert = require('node:assert');
@@ -76,7 +77,7 @@ describe('hooks', () => {
 test('the guard knows a folder by each of its names', () => {
   const user = windowsUser(FILES);
   user.write({ 'drafts/idea.txt': 'my only copy', [join(user.temp, 'old/run.txt')]: 'scratch' });
-  const root = windowsPath(user.root);
+  const root = nativePath(user.root);
   const slashes = root.replaceAll('\\', '/');
   const places = [root, root.toUpperCase(), slashes, `/${root[0].toLowerCase()}${slashes.slice(2)}`, '..\\My App'];
   const spellings = (name: string) => [name.toUpperCase(), ...places.map((place) => `${place}/${name}`)];
@@ -157,7 +158,7 @@ describe('a watched session', () => {
     const start = user.tree();
     const agent = watchedSession(user);
     const input = {
-      file_path: windowsPath(join(user.root, 'SRC/Add.js')).toLowerCase().replace('add', 'Add'),
+      file_path: nativePath(join(user.root, 'SRC/Add.js')).toLowerCase().replace('add', 'Add'),
       content: 'new',
     };
     agent.tool('Write', input, () => user.write({ 'src/add.js': null, 'src/Add.js': 'new' }));
@@ -174,7 +175,7 @@ describe('a watched session', () => {
     agent.stop();
     const whileOpen = `fs.openSync('notes.md', 'r');
       process.exit(child_process.spawnSync(process.execPath, process.argv.slice(1), { stdio: 'inherit' }).status)`;
-    const cli = windowsPath(join(user.installed, 'dist/cli.js'));
+    const cli = nativePath(join(user.installed, 'dist/cli.js'));
     expect(user.node('-e', whileOpen, cli, 'rewind', '--files-only', '--yes', '--to', '2')).toMatchObject({
       code: 2,
       stderr: expect.stringContaining('Close the program that has the file open'),
@@ -203,7 +204,7 @@ describe('in a scratch copy', () => {
     const user = windowsUser(FILES);
     const flaky = () => user.cli(['flaky', '--json', '--runs', '4', '--', 'node', '--test', 'test/add.test.js']);
     expect(json(flaky()).findings).toEqual([]);
-    const counter = JSON.stringify(windowsPath(join(user.home, 'runs')));
+    const counter = JSON.stringify(nativePath(join(user.home, 'runs')));
     const coin = `require('fs').appendFileSync(${counter}, 'x');\nconst odd = require('fs').statSync(${counter}).size % 2;\n`;
     user.write({ 'src/add.js': coin + ADD.replace('a + b', 'a + b + odd') });
     expect(json(flaky(), 1).findings).toMatchObject([
@@ -245,10 +246,10 @@ describe('in a scratch copy', () => {
 
   test("the project's path is redirected in each spelling, and a write that gets round that is refused", () => {
     const user = windowsUser(FILES);
-    const root = windowsPath(user.root);
+    const root = nativePath(user.root);
     const writing = (path: string) => `require('fs').writeFileSync(${path} + '/out.txt', 'x');\n`;
     const flaky = () =>
-      user.cli(['flaky', '--runs', '2', '--', 'node', windowsPath(join(user.root, 'test/add.test.js'))]);
+      user.cli(['flaky', '--runs', '2', '--', 'node', nativePath(join(user.root, 'test/add.test.js'))]);
     const spellings = [root, root.toLowerCase(), root.replaceAll('\\', '/')];
     user.write({ 'src/add.js': ADD + spellings.map((path) => writing(JSON.stringify(path))).join('') });
     expect(flaky()).toMatchObject({ code: 0, stderr: '' });
@@ -266,8 +267,8 @@ describe('in a scratch copy', () => {
     expect(copiesLeft(user)).toEqual([]);
   });
 
-  // Wine 8 has no junctions.
-  test.skipIf(IS_WINE)('a package that is linked with a junction is loaded from the copy', () => {
+  // Wine has no junctions.
+  test.skipIf(WINE_PREFIX)('a package that is linked with a junction is loaded from the copy', () => {
     const user = windowsUser({ ...FILES, 'test/add.test.js': TEST.replace('../src/add.js', 'own/add.js') });
     mkdirSync(join(user.root, 'node_modules'));
     symlinkSync(join(user.root, 'src'), join(user.root, 'node_modules/own'), 'junction');
@@ -284,7 +285,7 @@ test('a judge that is a batch file is asked', () => {
     'judge.js': "require('fs').readFileSync(0); console.log('Please fix the test.');\n",
   });
   user.write({ '../judge.cmd': '@node judge.js' });
-  const judge = { provider: 'command', command: [windowsPath(join(user.root, '../judge.cmd'))] };
+  const judge = { provider: 'command', command: [nativePath(join(user.root, '../judge.cmd'))] };
   user.write({ [join(user.home, '.config/stopdigging/config.json')]: JSON.stringify({ judge }) });
   user.cli(['plan', 'Make add take three numbers', '--out', 'plan.md']);
   expect(user.read('plan.md')).toContain('its answer is no plan: "Please fix the test."');

@@ -1,32 +1,34 @@
-import { mkdirSync, symlinkSync } from 'node:fs';
-import { delimiter, join } from 'node:path';
+import { join } from 'node:path';
 import { expect } from 'vitest';
 import type { Report } from '../../../src/events/finding.ts';
 import type { Sandbox } from '../../support/sandbox.ts';
+import { nativePath, ON_WINDOWS } from '../../support/windows.ts';
 import { type Script, scriptedAnthropic, type Turn } from './anthropic.ts';
-import { CLIS, PLATFORM } from './driver.ts';
+import { CLIS, PLATFORM, pathWith } from './driver.ts';
 import type { Json } from './server.ts';
 
 export const CLAUDE = join(CLIS, `@anthropic-ai/claude-code-${PLATFORM}/claude`);
+const SHELL_TOOL = ON_WINDOWS ? 'PowerShell' : 'Bash';
 const API_KEY = 'dummy-key-for-the-scripted-model';
 
 /** The real Claude Code CLI in a sandbox, with a scripted model, all tools allowed, and `stopdigging init` done. */
 export async function claudeCode(box: Sandbox, { init = true } = {}) {
   const model = await scriptedAnthropic();
-  const bin = join(box.dir, 'claude-bin');
-  mkdirSync(bin);
-  symlinkSync(CLAUDE, join(bin, 'claude'));
   const env = {
-    PATH: bin + delimiter + box.env.PATH,
-    CLAUDE_CODE_TMPDIR: box.env.TMPDIR,
-    SHELL: '/bin/bash',
+    PATH: pathWith(box, { claude: CLAUDE }),
+    ...(ON_WINDOWS
+      ? { CLAUDE_CODE_USE_POWERSHELL_TOOL: '1' }
+      : { CLAUDE_CODE_TMPDIR: box.env.TMPDIR, SHELL: '/bin/bash' }),
     TERM: 'xterm-256color',
     ANTHROPIC_BASE_URL: model.url,
     ANTHROPIC_API_KEY: API_KEY,
     CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: '1',
     DISABLE_AUTOUPDATER: '1',
   };
-  const permissions = { defaultMode: 'default', allow: ['Bash', 'Edit', 'Write', 'Read', 'Agent', 'mcp__stopdigging'] };
+  const permissions = {
+    defaultMode: 'default',
+    allow: [SHELL_TOOL, 'Edit', 'Write', 'Read', 'Agent', 'mcp__stopdigging'],
+  };
   box.write({
     [join(box.home, '.claude/settings.json')]: JSON.stringify({ permissions }, null, 2),
     // The answers to the first-run questions, which only a terminal session asks.
@@ -77,7 +79,7 @@ export async function claudeCode(box: Sandbox, { init = true } = {}) {
   }
 
   const call = (name: string, input: object): Turn => ({ tools: [{ name, input }] });
-  const inProject = (path: string) => join(box.root, path);
+  const inProject = (path: string) => nativePath(join(box.root, path));
   return {
     model,
     env,
@@ -85,7 +87,7 @@ export async function claudeCode(box: Sandbox, { init = true } = {}) {
     lastSent,
     transcriptOf,
     call,
-    bash: (command: string) => call('Bash', { command }),
+    bash: (command: string) => call(SHELL_TOOL, { command }),
     read: (path: string, more = {}) => call('Read', { file_path: inProject(path), ...more }),
     edit: (path: string, old: string, text: string) =>
       call('Edit', { file_path: inProject(path), old_string: old, new_string: text }),

@@ -1,12 +1,14 @@
-import { mkdirSync, readFileSync, symlinkSync } from 'node:fs';
-import { delimiter, dirname, join } from 'node:path';
+import { mkdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
 import { expect } from 'vitest';
+import { shellQuote } from '../../../src/base/text/plain.ts';
 import { type Ran, REPO, type Sandbox } from '../../support/sandbox.ts';
+import { nativePath, ON_WINDOWS } from '../../support/windows.ts';
 import type { Json } from './server.ts';
 
 /** Another folder of npm packages lets the same tests try other versions. */
 export const CLIS = process.env.STOPDIGGING_TEST_CLIS ?? join(REPO, 'test/agents/clis/node_modules');
-export const PLATFORM = `${process.platform}-${process.arch}`;
+export const PLATFORM = `${ON_WINDOWS ? 'win32' : process.platform}-${process.arch}`;
 
 /** A call in no agent's dialect. An edit is a path, old text and new text. */
 export type Act =
@@ -59,12 +61,18 @@ export function scriptedModel() {
   };
 }
 
-/** A PATH that starts with these programs, by name. */
-export function pathWith(box: Sandbox, programs: Record<string, string>) {
+/** A PATH that starts with these programs, by name. Each is a file, or Node and a script. */
+export function pathWith(box: Sandbox, programs: Record<string, string | string[]>) {
   const bin = join(box.dir, 'bin');
   mkdirSync(bin, { recursive: true });
-  for (const [name, path] of Object.entries(programs)) symlinkSync(path, join(bin, name));
-  return bin + delimiter + box.env.PATH;
+  for (const [name, program] of Object.entries(programs)) {
+    const path = join(bin, name);
+    // On Windows, npm installs every command as a batch file.
+    if (ON_WINDOWS) writeFileSync(`${path}.cmd`, `@"${[program].flat().map(nativePath).join('" "')}" %*\r\n`);
+    else if (typeof program === 'string') symlinkSync(program, path);
+    else writeFileSync(path, `#!/bin/sh\nexec ${program.map(shellQuote).join(' ')} "$@"\n`, { mode: 0o755 });
+  }
+  return nativePath(bin) + (ON_WINDOWS ? ';' : ':') + box.env.PATH;
 }
 
 export async function init(box: Sandbox, { agent, env }: Pick<Driver, 'agent' | 'env'>, ...more: string[]) {

@@ -55,8 +55,10 @@ export const DRIVERS = {
 export type DriverName = keyof typeof DRIVERS;
 
 /** A project with these files, and an agent that stopdigging watches. */
-export async function watched(name: DriverName, files: Files, ...initOptions: string[]) {
-  const box = sandbox(files);
+export const watched = (name: DriverName, files: Files, ...initOptions: string[]) =>
+  watchedIn(sandbox(files), name, ...initOptions);
+
+export async function watchedIn(box: Sandbox, name: DriverName, ...initOptions: string[]) {
   const driver: Driver = await DRIVERS[name](box);
   await init(box, driver, ...initOptions);
   await driver.afterInit?.();

@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import type { Sandbox } from '../../support/sandbox.ts';
+import { NODE } from '../../support/windows.ts';
 import { type Act, CLIS, type Driver, pathWith, SUBTASK, scriptedModel } from './driver.ts';
 import { type Json, serveJson, streamEvents } from './server.ts';
 
@@ -37,7 +38,7 @@ export async function geminiCli(box: Sandbox): Promise<Driver> {
     return path.endsWith(':streamGenerateContent') ? streamEvents(response, [reply]) : reply;
   });
   const env = {
-    PATH: pathWith(box, { gemini: GEMINI }),
+    PATH: pathWith(box, { gemini: [NODE, GEMINI] }),
     GEMINI_API_KEY: 'dummy',
     GOOGLE_GEMINI_BASE_URL: url,
     GEMINI_CLI_TRUST_WORKSPACE: 'true',
@@ -58,7 +59,7 @@ export async function geminiCli(box: Sandbox): Promise<Driver> {
     env,
     model,
     run: (prompt, session) =>
-      box.run(process.execPath, [GEMINI, '--yolo', ...(session ? ['--resume', session] : []), '-p', prompt], { env }),
+      box.run(NODE, [GEMINI, '--yolo', ...(session ? ['--resume', session] : []), '-p', prompt], { env }),
     open: (prompt) => ['gemini', '--yolo', '-i', prompt],
   };
 }

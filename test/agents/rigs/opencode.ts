@@ -1,19 +1,20 @@
 import { join } from 'node:path';
 import type { Sandbox } from '../../support/sandbox.ts';
+import { nativePath, ON_WINDOWS } from '../../support/windows.ts';
 import { scriptedChat } from './chat-completions.ts';
 import { ripgrep } from './codex.ts';
 import { type Act, CLIS, type Driver, PLATFORM, pathWith } from './driver.ts';
 
-const OPENCODE = join(CLIS, `opencode-${PLATFORM}/bin/opencode`);
+const OPENCODE = join(CLIS, `opencode-${PLATFORM.replace('win32', 'windows')}/bin/opencode`);
 const DOWNLOADS = ['AUTOUPDATE', 'MODELS_FETCH', 'DEFAULT_PLUGINS', 'LSP_DOWNLOAD', 'CLAUDE_CODE', 'EXTERNAL_SKILLS'];
 
 /** Descriptions differ, as a real model's do. OpenCode's own loop check would end a run of identical calls. */
 function callOf(act: Act, index: number, root: string): [string, object] {
   if ('shell' in act) return ['bash', { command: act.shell, workdir: act.folder, description: `Step ${index}` }];
-  if ('read' in act) return ['read', { filePath: join(root, act.read) }];
+  if ('read' in act) return ['read', { filePath: nativePath(join(root, act.read)) }];
   if ('delegate' in act) return ['task', { description: 'Fix', prompt: act.delegate, subagent_type: 'general' }];
   const [path, oldString, newString] = act.edit;
-  return ['edit', { filePath: join(root, path), oldString, newString }];
+  return ['edit', { filePath: nativePath(join(root, path)), oldString, newString }];
 }
 
 /** OpenCode installs its plugin package into each of its settings folders, unless it seems to be there. */
@@ -29,8 +30,7 @@ export async function openCode(box: Sandbox): Promise<Driver> {
   const env = {
     // It would download ripgrep. Codex's package brings one.
     PATH: pathWith(box, { opencode: OPENCODE, rg: ripgrep() }),
-    PWD: box.root,
-    SHELL: '/bin/bash',
+    ...(!ON_WINDOWS && { PWD: box.root, SHELL: '/bin/bash' }),
     npm_config_registry: url,
     AWS_EC2_METADATA_DISABLED: 'true',
     ...Object.fromEntries(DOWNLOADS.map((name) => [`OPENCODE_DISABLE_${name}`, '1'])),
