@@ -290,3 +290,17 @@ test('a judge that is a batch file is asked', () => {
   user.cli(['plan', 'Make add take three numbers', '--out', 'plan.md']);
   expect(user.read('plan.md')).toContain('its answer is no plan: "Please fix the test."');
 });
+
+test('a temporary folder that a program still holds does not fail the work that was done in it', () => {
+  const user = windowsUser(FILES);
+  user.write({
+    '../bin/claude.cmd': '@node "%~dp0judge.js"',
+    '../bin/judge.js': `require('fs').readFileSync(0);
+      require('child_process').spawn(process.execPath, ['-e', 'setTimeout(Date, 15000)'], { detached: true, stdio: 'ignore' }).unref();
+      console.log(JSON.stringify({ type: 'result', subtype: 'success', result: 'Please fix the test.' }));`,
+    [join(user.home, '.config/stopdigging/config.json')]: JSON.stringify({ judge: { provider: 'claude-code' } }),
+  });
+  const env = { PATH: `${nativePath(join(user.dir, 'bin'))};${user.env.PATH}` };
+  user.cli(['plan', 'Make add take three numbers', '--out', 'plan.md'], { env });
+  expect(user.read('plan.md')).toContain('its answer is no plan: "Please fix the test."');
+});

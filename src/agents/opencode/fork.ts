@@ -1,10 +1,12 @@
 // Through OpenCode's own `export` and `import`: its database is not safe to write from outside.
+
 import { randomBytes } from 'node:crypto';
-import { closeSync, mkdtempSync, openSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { closeSync, mkdtempSync, openSync, readFileSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { execaSync } from 'execa';
 import { UserError } from '../../base/system/errors.ts';
+import { discardFolder } from '../../base/system/file-system.ts';
 import { findProgram } from '../../base/system/spawn.ts';
 import { asArray, asObject, asText, type JsonObject, parseJson, textOfBlocks } from '../../base/text/json.ts';
 import { oneLine, stripEscapes } from '../../base/text/plain.ts';
@@ -48,7 +50,7 @@ function runOpenCode({ host, cwd }: SourceSession, args: string[], file?: string
     return readFileSync(output, 'utf8');
   } finally {
     closeSync(stdout);
-    rmSync(folder, { recursive: true, force: true });
+    discardFolder(folder);
   }
 }
 

@@ -1,5 +1,5 @@
 // What Windows does otherwise with files: it keeps open ones in place, rations links and has only one permission.
-import { chmodSync, copyFileSync, lstatSync, renameSync, statSync, symlinkSync } from 'node:fs';
+import { chmodSync, copyFileSync, lstatSync, renameSync, rmSync, statSync, symlinkSync } from 'node:fs';
 import { codeOf } from './errors.ts';
 import { dirname, resolve } from './path.ts';
 import { WINDOWS } from './platform.ts';
@@ -28,6 +28,22 @@ export function replaceFile(from: string | Buffer, to: string | Buffer): void {
     else sleep(delay);
   }
   renameSync(from, to);
+}
+
+/**
+ * Removes a temporary folder of ours. Windows holds one for a moment after a program has run in it, and Node's own
+ * retries miss that. One that stays in use is left, since the work that was done in it is still good.
+ */
+export function discardFolder(path: string): void {
+  for (const delay of RETRY_DELAYS_MS) {
+    try {
+      rmSync(path, { recursive: true, force: true, maxRetries: WINDOWS ? 0 : 5 });
+      return;
+    } catch (error) {
+      if (!isInUse(error)) throw error;
+    }
+    sleep(delay);
+  }
 }
 
 /** The mode that a file is found to have once it has been given this one. */

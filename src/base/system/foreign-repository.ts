@@ -1,8 +1,9 @@
 // Git refuses a repository of another owner, such as a container's mount, because its config can name programs to run.
 // Naming the repository outright lifts the refusal, so every such program is switched off here.
 
-import { copyFileSync, mkdtempSync, rmSync, utimesSync } from 'node:fs';
+import { copyFileSync, mkdtempSync, utimesSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
+import { discardFolder } from './file-system.ts';
 import { lookAt } from './files.ts';
 import type { Env } from './host.ts';
 import { tempFolder } from './platform.ts';
@@ -48,7 +49,7 @@ function onSpareIndex(args: string[], env: Env, cwd: string, ask: Ask): Answer {
     }
     return ask(['-c', 'core.splitIndex=false', ...args], { ...env, GIT_INDEX_FILE: spare });
   } finally {
-    rmSync(dir, { recursive: true, force: true });
+    discardFolder(dir);
   }
 }
 

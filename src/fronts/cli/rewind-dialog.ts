@@ -1,8 +1,9 @@
-import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdtempSync, readFileSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { isCancel, select, text } from '@clack/prompts';
 import { execaSync } from 'execa';
+import { discardFolder } from '../../base/system/file-system.ts';
 import { WINDOWS } from '../../base/system/platform.ts';
 import { plain } from '../../base/text/plain.ts';
 import { summarise } from '../../engine/timeline.ts';
@@ -77,6 +78,6 @@ function editInEditor(prompt: string): string {
     if (failed) printError(`${editor} did not finish, so the prompt is unchanged. To use another editor, set EDITOR.`);
     return (!failed && readFileSync(join(dir, 'prompt.md'), 'utf8').trim()) || prompt;
   } finally {
-    rmSync(dir, { recursive: true, force: true });
+    discardFolder(dir);
   }
 }

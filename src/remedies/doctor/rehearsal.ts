@@ -1,10 +1,11 @@
-import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, mkdtempSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { execaSync } from 'execa';
 import type { Installable } from '../../agents/install/install.ts';
 import { portableHookCommand } from '../../agents/install/target.ts';
 import { faultsSince } from '../../base/system/faults.ts';
+import { discardFolder } from '../../base/system/file-system.ts';
 import { writeAtomically } from '../../base/system/files.ts';
 import { type Host, hostFrom } from '../../base/system/host.ts';
 import { bareEnvironment } from '../../base/system/platform.ts';
@@ -44,6 +45,6 @@ export function rehearse(installer: Installable, host: Host, hookCommand: string
     }
     return 'work: a test call was journalled and checkpointed';
   } finally {
-    rmSync(dir, { recursive: true, force: true, maxRetries: 5 });
+    discardFolder(dir);
   }
 }

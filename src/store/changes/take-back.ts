@@ -1,5 +1,6 @@
-import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdtempSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { discardFolder } from '../../base/system/file-system.ts';
 import { runGit } from '../../base/system/git.ts';
 import type { Host } from '../../base/system/host.ts';
 import { bareEnvironment, tempFolder } from '../../base/system/platform.ts';
@@ -121,6 +122,6 @@ function merge(host: Host, current: Content, after: Content, before: Content): R
     if (status === 0) return { content: { bytes: stdout, mode }, merged: true };
     return { reason: 'the same lines have been edited since', proposal: status < 128 ? stdout : before.bytes };
   } finally {
-    rmSync(dir, { recursive: true, force: true });
+    discardFolder(dir);
   }
 }

@@ -1,7 +1,8 @@
-import { mkdtempSync, rmSync } from 'node:fs';
+import { mkdtempSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { agentNamed, programOf } from '../../../agents/registry.ts';
+import { discardFolder } from '../../../base/system/file-system.ts';
 import { isObject, parseJson } from '../../../base/text/json.ts';
 import { converse, failureOf } from './process.ts';
 import { JudgeError, type Provider } from './provider.ts';
@@ -25,6 +26,6 @@ export const askAgent: Provider = async ({ host, judge, model, system, prompt, s
     if (text === undefined || ended.code !== 0) throw failureOf(program, ended, failure);
     return { text, tokens };
   } finally {
-    rmSync(folder, { recursive: true, force: true, maxRetries: 5 });
+    discardFolder(folder);
   }
 };
